@@ -1,0 +1,5 @@
+//! Datasets: where they come from, and how they are scaled and split.
+
+mod dataset;
+
+pub use dataset::{Dataset, Records, Truth};

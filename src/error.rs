@@ -1,0 +1,154 @@
+//! The one error type. An error names the place, the value and the way out.
+
+use std::fmt;
+use std::ops::Range;
+use std::path::Path;
+
+/// A result with recluster's [`Error`].
+pub type Result<T, E = Error> = std::result::Result<T, E>;
+
+/// Something that the user can mend, or several such things found together.
+#[derive(Debug, Clone)]
+pub struct Error(Vec<Fault>);
+
+#[derive(Debug, Clone, Default)]
+struct Fault {
+    message: String,
+    help: Option<String>,
+    file: Option<String>,
+    line: Option<usize>,
+    excerpt: Option<Excerpt>,
+}
+
+/// A line of a file, and the characters of it that are at fault.
+#[derive(Debug, Clone)]
+struct Excerpt {
+    text: String,
+    columns: Range<usize>,
+}
+
+impl Error {
+    /// An error that says what is wrong, in lower case and with no full stop.
+    pub fn new(message: impl Into<String>) -> Self {
+        Self(vec![Fault { message: message.into(), ..Fault::default() }])
+    }
+
+    /// A failure to `action` (such as "read") the file at `path`.
+    pub fn io(action: &str, path: &Path, cause: impl fmt::Display) -> Self {
+        Self::new(format!("cannot {action} {}: {cause}", path.display()))
+    }
+
+    /// `name` is not one of the `known` names of a `kind` of thing. Suggests the nearest.
+    pub fn unknown<S: AsRef<str>>(kind: &str, name: &str, known: impl IntoIterator<Item = S>) -> Self {
+        const MOST_LISTED: usize = 20;
+        let known: Vec<S> = known.into_iter().collect();
+        let known: Vec<&str> = known.iter().map(AsRef::as_ref).collect();
+        let help = match nearest(name, &known) {
+            Some(nearest) => format!("did you mean `{nearest}`?"),
+            None if known.is_empty() => "there are none here".to_owned(),
+            None => {
+                let listed = known[..known.len().min(MOST_LISTED)].join("`, `");
+                let more = if known.len() > MOST_LISTED { ", …" } else { "" };
+                format!("the choices are `{listed}`{more}")
+            }
+        };
+        Self::new(format!("unknown {kind} `{name}`")).help(help)
+    }
+
+    /// Adds the way out, after any that is there already.
+    #[must_use]
+    pub fn help(self, help: impl Into<String>) -> Self {
+        let help = help.into();
+        self.each(|fault| {
+            fault.help = Some(match fault.help.take() {
+                Some(first) if first.ends_with('?') => format!("{first} {help}"),
+                Some(first) => format!("{first}; {help}"),
+                None => help.clone(),
+            });
+        })
+    }
+
+    /// Names the file at fault, unless one is named already.
+    #[must_use]
+    pub fn in_file(self, path: &Path) -> Self {
+        self.each(|fault| {
+            fault.file.get_or_insert_with(|| path.display().to_string());
+        })
+    }
+
+    /// Names the line at fault, counted from 1.
+    #[must_use]
+    pub fn at_line(self, line: usize) -> Self {
+        self.each(|fault| fault.line = Some(line))
+    }
+
+    /// Quotes the `text` of a line and underlines its `columns` (characters, counted from 0).
+    /// A fault that has a place already keeps it.
+    #[must_use]
+    pub fn quoting(self, path: &Path, line: usize, text: &str, columns: Range<usize>) -> Self {
+        self.each(|fault| {
+            if fault.file.is_none() {
+                fault.file = Some(path.display().to_string());
+                fault.line = Some(line);
+                fault.excerpt = Some(Excerpt { text: text.to_owned(), columns: columns.clone() });
+            }
+        })
+    }
+
+    /// All of `errors` as one, or `Ok` if there are none.
+    pub fn gather(errors: impl IntoIterator<Item = Error>) -> Result<()> {
+        let faults: Vec<Fault> = errors.into_iter().flat_map(|error| error.0).collect();
+        if faults.is_empty() { Ok(()) } else { Err(Self(faults)) }
+    }
+
+    /// What is wrong and the way out, on one line, for a cell of a table.
+    pub fn brief(&self) -> String {
+        let brief = |fault: &Fault| match &fault.help {
+            Some(help) => format!("{}: {help}", fault.message),
+            None => fault.message.clone(),
+        };
+        self.0.iter().map(brief).collect::<Vec<_>>().join("; ")
+    }
+
+    fn each(mut self, change: impl FnMut(&mut Fault)) -> Self {
+        self.0.iter_mut().for_each(change);
+        self
+    }
+}
+
+/// The known name that `name` is most likely a slip for.
+fn nearest<'a>(name: &str, known: &[&'a str]) -> Option<&'a str> {
+    let name = name.to_lowercase();
+    let likeness = |other: &str| strsim::jaro_winkler(&name, &other.to_lowercase());
+    let scored = known.iter().rev().map(|&other| (likeness(other), other));
+    scored.filter(|(score, _)| *score >= 0.8).max_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, other)| other)
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        let faults: Vec<String> = self.0.iter().map(Fault::to_string).collect();
+        out.write_str(&faults.join("\n\n"))
+    }
+}
+
+impl fmt::Display for Fault {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        write!(out, "error: {}", self.message)?;
+        let file = self.file.as_deref().unwrap_or("input");
+        match (self.line, &self.excerpt) {
+            (Some(line), Some(Excerpt { text, columns })) => {
+                let gutter = " ".repeat(line.to_string().len());
+                let (indent, carets) = (" ".repeat(columns.start), "^".repeat(columns.len().max(1)));
+                write!(out, "\n{gutter}--> {file}:{line}:{}", columns.start + 1)?;
+                write!(out, "\n{gutter} |\n{line} | {text}\n{gutter} | {indent}{carets}")?;
+                return self.help.iter().try_for_each(|help| write!(out, " {help}"));
+            }
+            (Some(line), None) => write!(out, "\n  --> {file}:{line}")?,
+            (None, _) if self.file.is_some() => write!(out, "\n  --> {file}")?,
+            (None, _) => {}
+        }
+        self.help.iter().try_for_each(|help| write!(out, "\n  help: {help}"))
+    }
+}
+
+impl std::error::Error for Error {}

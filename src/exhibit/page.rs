@@ -1,0 +1,87 @@
+//! A whole report as plain data.
+
+use serde::{Deserialize, Serialize};
+
+use super::Exhibit;
+
+/// A report: verdicts first, then the exhibits, then method and provenance.
+#[derive(Debug, Clone, Default, PartialEq)]
+pub struct Page {
+    /// The title.
+    pub title: String,
+    /// Paragraphs under the title: the paper, the question, the main finding.
+    pub lead: Vec<String>,
+    /// One line for each claim and reading. The readings of a claim are adjacent.
+    pub claims: Vec<ClaimLine>,
+    /// What a reader should know before trusting a score.
+    pub cautions: Vec<String>,
+    /// The body.
+    pub sections: Vec<Section>,
+    /// How the results were made, as (term, description).
+    pub provenance: Vec<(String, String)>,
+}
+
+/// A titled part of a page.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+pub struct Section {
+    /// The title.
+    pub title: String,
+    /// Paragraphs before the exhibits.
+    pub text: Vec<String>,
+    /// The tables and figures.
+    pub exhibits: Vec<Exhibit>,
+}
+
+/// The verdict on a claim under one reading, worded for a reader.
+#[derive(Debug, Clone, PartialEq)]
+pub struct ClaimLine {
+    /// The claim's name in the experiment file.
+    pub id: String,
+    /// Where the paper makes it. May be empty.
+    pub source: String,
+    /// The claim in words.
+    pub says: String,
+    /// The choices under which it was judged. Empty if there is one reading.
+    pub reading: String,
+    /// The published value as printed. May be empty.
+    pub published: String,
+    /// Our value with its interval. May be empty.
+    pub measured: String,
+    /// The verdict.
+    pub verdict: Verdict,
+    /// Whether the data is a stand-in for the paper's. This is shown wherever the verdict is.
+    pub stand_in: bool,
+    /// Why, in one sentence.
+    pub reason: String,
+    /// Which choices decide between the claim's verdicts. The same on each of its lines; may be empty.
+    pub decided_by: String,
+}
+
+/// What the evidence says of a claim.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Verdict {
+    /// We get the published result.
+    Reproduced,
+    /// Luck of the seed could give the published result.
+    Consistent,
+    /// The runs do not settle it.
+    Inconclusive,
+    /// We get another result, by more than luck explains.
+    Contradicted,
+    /// It cannot be tested with the data at hand.
+    Untestable,
+}
+
+impl Verdict {
+    /// The verdict's word.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Reproduced => "reproduced",
+            Self::Consistent => "consistent",
+            Self::Inconclusive => "inconclusive",
+            Self::Contradicted => "contradicted",
+            Self::Untestable => "untestable",
+        }
+    }
+}

@@ -1,0 +1,9 @@
+//! Runs clustering experiments declared in YAML and says whether published claims hold.
+
+pub mod data;
+
+mod error;
+
+pub mod exhibit;
+
+pub use error::{Error, Result};
