@@ -3,13 +3,17 @@
 //! Every string here is plain text, never markup: any of it may come from a user's file.
 
 mod figure;
+mod number;
 mod page;
+mod spreadsheet;
 mod table;
 
 pub use figure::{
     Axis, BarGroup, Chart, Distribution, Figure, Guide, Interval, Line, Merge, Panel, PointSet,
 };
+pub use number::{format_number, format_p, format_share};
 pub use page::{ClaimLine, Page, Section, Verdict};
+pub use spreadsheet::{csv_bytes, csv_number, from_spreadsheet_text, spreadsheet_text};
 pub use table::{Cell, Table};
 
 use serde::{Deserialize, Serialize};
