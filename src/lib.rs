@@ -6,4 +6,6 @@ mod error;
 
 pub mod exhibit;
 
+pub mod stats;
+
 pub use error::{Error, Result};

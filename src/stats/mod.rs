@@ -1,0 +1,23 @@
+//! Summaries, paired tests, and the rules that turn runs into a verdict on a published value.
+//!
+//! Everything here takes finite numbers, and says "no value" with `None`, never with NaN.
+
+mod correction;
+mod correlation;
+mod distribution;
+mod paired;
+mod published;
+mod summary;
+mod verdict;
+mod wilcoxon;
+
+#[cfg(test)]
+mod tests;
+
+pub use correction::Correction;
+pub use correlation::{Correlation, pearson};
+pub use distribution::t_quantile;
+pub use paired::{Evidence, Paired, Test};
+pub use published::Published;
+pub use summary::{Summary, wilson};
+pub use verdict::{Judgement, Rule, Stat, ValueClaim};

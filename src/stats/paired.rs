@@ -1,0 +1,99 @@
+//! Tests of whether two algorithms differ, on runs that are paired by repeat.
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::distribution::{t_reach, t_tails};
+use super::summary::{Summary, around, rounding};
+use super::wilcoxon::signed_rank;
+
+/// A two-sided test of paired runs.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "kebab-case")]
+pub enum Test {
+    /// Student's paired t. With a split, it speaks of this dataset only.
+    PairedT,
+    /// Nadeau and Bengio's t, whose variance allows for training parts that overlap.
+    CorrectedT,
+    /// Wilcoxon's signed-rank test.
+    Wilcoxon,
+}
+
+/// How the first of each pair differs from the second.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Paired {
+    /// How many pairs there are.
+    pub n: usize,
+    /// The mean of first minus second.
+    pub difference: f64,
+    /// The t interval of that mean, widened under [`Test::CorrectedT`]. One pair has none.
+    pub interval: Option<(f64, f64)>,
+    /// The mean difference over the deviation of the differences, where they vary.
+    pub effect: Option<f64>,
+    /// What the test found, or why it does not apply.
+    pub evidence: Evidence,
+}
+
+/// The outcome of a test.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Evidence {
+    /// The differences vary, so the test applies.
+    Tested {
+        /// t, or for Wilcoxon the lesser of the two rank sums.
+        statistic: f64,
+        /// The two-sided p-value.
+        p: f64,
+    },
+    /// Both of every pair are the same, up to rounding.
+    Identical,
+    /// Every pair differs by the same amount, up to rounding.
+    Constant,
+    /// One pair says nothing of the spread.
+    OnePair,
+}
+
+impl Test {
+    /// Its name in an experiment file.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::PairedT => "paired-t",
+            Self::CorrectedT => "corrected-t",
+            Self::Wilcoxon => "wilcoxon",
+        }
+    }
+
+    /// Tests `pairs`, unless there are none, with an interval at a `level` such as 0.95.
+    ///
+    /// `test_over_train` is the number of held-out rows over the number of training rows, or 0 with no
+    /// split. Only [`Test::CorrectedT`] uses it.
+    pub fn run(self, pairs: &[(f64, f64)], test_over_train: f64, level: f64) -> Option<Paired> {
+        let differences: Vec<f64> = pairs.iter().map(|(a, b)| a - b).collect();
+        let Summary { n, mean, sd, min, max } = Summary::of(&differences)?;
+        let untested =
+            |difference, interval, evidence| Paired { n, difference, interval, effect: None, evidence };
+        let Some(sd) = sd else {
+            return Some(untested(mean, None, Evidence::OnePair));
+        };
+        let noise = pairs.iter().map(|(a, b)| rounding(a.abs().max(b.abs()))).fold(0.0, f64::max);
+        if max.max(-min) <= noise {
+            return Some(untested(0.0, Some((0.0, 0.0)), Evidence::Identical));
+        }
+        if max - min <= noise || sd == 0.0 {
+            return Some(untested(mean, Some((mean, mean)), Evidence::Constant));
+        }
+
+        let overlap = if self == Self::CorrectedT { test_over_train } else { 0.0 };
+        let error = sd * (1.0 / n as f64 + overlap).sqrt();
+        let (statistic, p) = match self {
+            Self::PairedT | Self::CorrectedT => (mean / error, t_tails(mean / error, (n - 1) as f64)),
+            Self::Wilcoxon => signed_rank(&differences),
+        };
+        Some(Paired {
+            n,
+            difference: mean,
+            interval: Some(around(mean, error * t_reach(level, n - 1))),
+            effect: Some(mean / sd),
+            evidence: Evidence::Tested { statistic, p },
+        })
+    }
+}
