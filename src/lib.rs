@@ -6,6 +6,8 @@ mod error;
 
 pub mod exhibit;
 
+pub mod input;
+
 pub mod stats;
 
 pub use error::{Error, Result};

@@ -9,6 +9,7 @@ pub struct Dataset {
     /// The names of the columns.
     pub columns: Vec<String>,
     /// The values: finite, in the data's own units, in standard (row-major) layout.
+    /// Only a file read with `missing: median` has NaN, in its gaps, for [`super::Medians`] to fill.
     pub values: Array2<f64>,
     /// The true classes: none, one labeling, or several.
     pub truths: Vec<Truth>,
@@ -16,6 +17,10 @@ pub struct Dataset {
     pub views: IndexMap<String, Vec<String>>,
     /// How the rows relate to the records of their source.
     pub records: Records,
+    /// The file's column that gave `records.ids`, whether it was named or evident.
+    pub id_column: Option<String>,
+    /// The file's column that gave the first of `truths`, whether it was named or evident.
+    pub label_column: Option<String>,
     /// Sentences that the user must hear: the encoding read, columns left out, rows dropped.
     pub notes: Vec<String>,
 }

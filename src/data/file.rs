@@ -1,0 +1,181 @@
+//! A user's file as a dataset.
+
+use std::path::PathBuf;
+
+use ndarray::Array2;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::file_labels::{UNLABELLED, keep_rows, read_labels_for, truth_from_column};
+use super::file_roles::{Asked, Roles};
+use super::{Dataset, Records, Truth};
+use crate::input::{self, Format, Table, Wanted, counted};
+use crate::{Error, Result};
+
+/// A file of rows to cluster. A column goes by its name or by its number from 1.
+#[derive(Debug, Clone, Default, PartialEq)]
+pub struct FileSource {
+    /// The file.
+    pub path: PathBuf,
+    /// The column of identifiers. By default an evident one, if there is any.
+    pub id: Option<String>,
+    /// The column of true classes. By default an evident one, unless there are `labels`.
+    pub label: Option<String>,
+    /// Files of true classes, with one label a row.
+    pub labels: Vec<PathBuf>,
+    /// The label that means noise.
+    pub noise_label: Option<String>,
+    /// What becomes of a row with a missing value.
+    pub missing: Missing,
+    /// The columns to cluster on. By default those that hold measurements.
+    pub columns: Option<Vec<String>>,
+    /// How the file is written, where that cannot be told.
+    pub format: Format,
+}
+
+/// What becomes of a row with a missing value.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "kebab-case")]
+pub enum Missing {
+    /// The row is left out, and counted.
+    #[default]
+    Drop,
+    /// The column's median in the training part takes the value's place.
+    Median,
+    /// The file is refused.
+    Error,
+}
+
+impl FileSource {
+    /// Reads the file. With [`Missing::Median`], missing values stay NaN for the runner to fill.
+    pub fn load(&self) -> Result<Dataset> {
+        let table = input::read(&self.path, &self.format)?;
+        let asked = Asked::resolve(self, &table)?;
+        let candidates = asked.candidates(&table);
+        let numbers = table.take_leniently(Wanted { numbers: &candidates, ..Wanted::default() })?;
+        let Roles { used, id, label, notes: role_notes } =
+            Roles::assign(&table, &asked, &candidates, &numbers)?;
+        let columns: Vec<usize> = used.iter().map(|&at| candidates[at]).collect();
+        let name = |column: usize| table.names()[column].clone();
+
+        let mut truths = Vec::new();
+        if let Some((column, text)) = &label {
+            let truth = truth_from_column(text, &table.names()[*column], self.noise_label.as_deref());
+            truths.push(truth);
+        }
+        for path in &self.labels {
+            truths.push(read_labels_for(
+                table.rows(),
+                path,
+                self.noise_label.as_deref(),
+                &Format::default(),
+            )?);
+        }
+
+        let mut notes = [table.notes(), &role_notes].concat();
+        let gaps = Gaps::find(&numbers.numbers, &used, &truths);
+        let dropped = self.rows_to_drop(&table, &columns, &gaps, &mut notes)?;
+        Ok(Dataset {
+            columns: columns.iter().copied().map(name).collect(),
+            values: compact(numbers.numbers, &used, &dropped),
+            truths: truths.iter().map(|truth| keep_rows(truth, &dropped)).collect(),
+            id_column: id.as_ref().map(|(column, _)| name(*column)),
+            label_column: label.map(|(column, _)| name(column)),
+            records: Records { ids: id.map(|(_, ids)| ids.iter().map(str::to_owned).collect()), dropped },
+            notes,
+            ..Dataset::default()
+        })
+    }
+
+    fn rows_to_drop(
+        &self,
+        table: &Table,
+        columns: &[usize],
+        gaps: &Gaps,
+        notes: &mut Vec<String>,
+    ) -> Result<Vec<usize>> {
+        let mut dropped = gaps.unlabelled.clone();
+        let at_fault = |error: Error| error.in_file(table.path());
+        match (self.missing, gaps.first, gaps.unlabelled.first()) {
+            (Missing::Error, Some((row, at)), _) => {
+                let error = table.fault(row, columns[at], "has no value");
+                return Err(error.help("fill it in, or set `missing: drop` or `missing: median`"));
+            }
+            (Missing::Error, _, Some(&row)) => {
+                let error = Error::new("this row has no label").at_line(table.line(row));
+                return Err(at_fault(error.help("give it one, or set `missing: drop`")));
+            }
+            (Missing::Median, Some(_), _) => {
+                notes.push(format!(
+                    "Each column's median stands in for {}.",
+                    counted(gaps.cells, "missing value")
+                ));
+            }
+            (Missing::Drop, ..) => {
+                dropped.extend(&gaps.incomplete);
+                dropped.sort_unstable();
+                dropped.dedup();
+            }
+            _ => {}
+        }
+        if dropped.len() == table.rows() {
+            let error = Error::new("every row lacks a value or a label");
+            return Err(at_fault(error.help("set `missing: median`, or name fuller columns in `columns`")));
+        }
+        if let Some(&first) = dropped.first() {
+            let (count, rows, line) = (dropped.len(), table.rows(), table.line(first));
+            let lack = if gaps.unlabelled.is_empty() { "values" } else { "values or labels" };
+            notes.push(format!(
+                "Dropped {count} of {rows} rows for missing {lack}, the first on line {line}."
+            ));
+        }
+        Ok(dropped)
+    }
+}
+
+/// Where values and labels are missing.
+#[derive(Default)]
+struct Gaps {
+    cells: usize,
+    /// The first gap's row, and its position among the columns used.
+    first: Option<(usize, usize)>,
+    incomplete: Vec<usize>,
+    unlabelled: Vec<usize>,
+}
+
+impl Gaps {
+    fn find(numbers: &Array2<f64>, used: &[usize], truths: &[Truth]) -> Self {
+        let mut gaps = Self::default();
+        for (row, values) in numbers.rows().into_iter().enumerate() {
+            let mut missing = used.iter().enumerate().filter(|(_, at)| values[**at].is_nan());
+            if let Some((first, _)) = missing.next() {
+                gaps.first.get_or_insert((row, first));
+                gaps.cells += 1 + missing.count();
+                gaps.incomplete.push(row);
+            }
+            if truths.iter().any(|truth| truth.labels[row] == UNLABELLED) {
+                gaps.unlabelled.push(row);
+            }
+        }
+        gaps
+    }
+}
+
+/// The `used` columns, which are distinct, without the `dropped` rows. In place, since the matrix may be large.
+fn compact(numbers: Array2<f64>, used: &[usize], dropped: &[usize]) -> Array2<f64> {
+    let (rows, width) = numbers.dim();
+    if dropped.is_empty() && used.iter().copied().eq(0..width) {
+        return numbers;
+    }
+    let (mut values, _) = numbers.into_raw_vec_and_offset();
+    let mut row = Vec::new();
+    for (to, from) in (0..rows).filter(|row| dropped.binary_search(row).is_err()).enumerate() {
+        row.clear();
+        row.extend(used.iter().map(|at| values[from * width + at]));
+        values[to * used.len()..][..used.len()].copy_from_slice(&row);
+    }
+    let shape = (rows - dropped.len(), used.len());
+    values.truncate(shape.0 * shape.1);
+    values.shrink_to_fit();
+    Array2::from_shape_vec(shape, values).expect("the values were cut to this shape")
+}

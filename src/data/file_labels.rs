@@ -1,0 +1,122 @@
+//! True classes or cluster labels, from a column or from a file of their own.
+
+use std::borrow::Cow;
+use std::path::Path;
+
+use super::Truth;
+use super::file_names::is_label_name;
+use crate::input::{self, Format, Table, Text, counted};
+use crate::{Error, Result};
+
+/// In a [`Truth`] from [`read_labels`], the label of a row that has none, such as one that was dropped.
+pub const UNLABELLED: i32 = -2;
+const NOISE: i32 = -1;
+
+/// Reads one label a row, with or without a header, or the `cluster` column of a `labels.csv`.
+///
+/// Noise is `noise_label`. By default it is `-1`, unless the labels are just the two classes -1 and 1.
+/// A row with an empty label gets [`UNLABELLED`]. Classes are sorted, as numbers if they all are.
+pub fn read_labels(path: &Path, noise_label: Option<&str>, format: &Format) -> Result<Truth> {
+    let table = input::read(path, format)?;
+    let (column, text) = label_column(&table)?;
+    let text = text.map(canonical);
+    let is_two_class =
+        text.values.iter().all(|label| matches!(label.as_str(), "-1" | "1") || is_unlabelled(label));
+    let default = (!is_two_class).then_some("-1");
+    Ok(truth_from_column(&text, &table.names()[column], noise_label.or(default)))
+}
+
+/// As [`read_labels`], for data with so many `rows`. Another count of labels is an error.
+pub fn read_labels_for(
+    rows: usize,
+    path: &Path,
+    noise_label: Option<&str>,
+    format: &Format,
+) -> Result<Truth> {
+    let mut truth = read_labels(path, noise_label, format)?;
+    let is_word = |class: &String| class.parse::<f64>().is_err();
+    // Among words, a first label that comes only once looks like a header, until the count shows otherwise.
+    if truth.labels.len() + 1 == rows && format.header.is_none() && truth.classes.iter().any(is_word) {
+        let table = input::read(path, format)?;
+        if table.names().len() == 1 && !is_label_name(&table.names()[0]) {
+            truth = read_labels(path, noise_label, &Format { header: Some(false), ..format.clone() })?;
+        }
+    }
+    if truth.labels.len() != rows {
+        let counts = format!("{} for {}", counted(truth.labels.len(), "label"), counted(rows, "row"));
+        let help = "give one label for each row, and `?` where it is unknown; any header must be a word";
+        return Err(Error::new(format!("there are {counts}")).in_file(path).help(help));
+    }
+    Ok(truth)
+}
+
+/// The only column, the one with a label's name, or the one beside the identifiers.
+fn label_column(table: &Table) -> Result<(usize, Text)> {
+    let names = table.names();
+    let named: Vec<usize> = (0..names.len()).filter(|&column| is_label_name(&names[column])).collect();
+    let column = match (names.len(), named.as_slice()) {
+        (1, _) => 0,
+        (_, &[only]) => only,
+        (2, _) if table.text(1)?.values == [""] => 0,
+        (2, []) if table.text(0)?.values.len() == table.rows() => 1,
+        _ => {
+            return Err(Error::new(format!("cannot tell which of {} columns holds the labels", names.len()))
+                .in_file(table.path())
+                .help("give one label a line, or name just one column `label` or `cluster`")
+                .help("for labels with spaces in them, quote them or set `separator: tab` under `format`"));
+        }
+    };
+    Ok((column, table.text(column)?))
+}
+
+/// Narrower than a missing number, since `-` and `None` are the names of real classes.
+pub(super) fn is_unlabelled(label: &str) -> bool {
+    ["", "?", "NA", "N/A", "n/a", "#N/A", "<NA>", "NaN", "nan", "null", "NULL"].contains(&label)
+}
+
+/// `1.0` and `1.000e+00` are how programs write the class `1`.
+fn canonical(label: &str) -> Cow<'_, str> {
+    match label.parse::<f64>() {
+        Ok(number) if label.contains('.') && number.fract() == 0.0 && number.abs() < 1e15 => {
+            (number as i64).to_string().into()
+        }
+        _ => label.into(),
+    }
+}
+
+/// The classes in the column `name`. In one named `cluster`, noise is -1 unless `noise_label` says otherwise.
+pub(super) fn truth_from_column(text: &Text, name: &str, noise_label: Option<&str>) -> Truth {
+    let text = text.map(canonical);
+    let noise = noise_label
+        .or(name.eq_ignore_ascii_case("cluster").then_some("-1"))
+        .map(|label| canonical(label.trim()));
+    let is_noise = |label: &str| noise.as_deref() == Some(label);
+    let mut order: Vec<usize> = (0..text.values.len()).collect();
+    order.retain(|&code| !is_noise(&text.values[code]) && !is_unlabelled(&text.values[code]));
+    let numbers: Vec<f64> = text.values.iter().map(|label| label.parse().unwrap_or(f64::INFINITY)).collect();
+    order.sort_by(|&a, &b| {
+        numbers[a].total_cmp(&numbers[b]).then_with(|| text.values[a].cmp(&text.values[b]))
+    });
+
+    let mut labels: Vec<i32> =
+        text.values.iter().map(|label| if is_noise(label) { NOISE } else { UNLABELLED }).collect();
+    order.iter().zip(0..).for_each(|(&code, class)| labels[code] = class);
+    Truth {
+        labels: text.codes.iter().map(|&code| labels[code as usize]).collect(),
+        classes: order.iter().map(|&code| text.values[code].clone()).collect(),
+    }
+}
+
+/// `truth` without the `dropped` rows, and without any class that only they had.
+pub(super) fn keep_rows(truth: &Truth, dropped: &[usize]) -> Truth {
+    let kept = truth.labels.iter().enumerate().filter(|(row, _)| dropped.binary_search(row).is_err());
+    let mut labels: Vec<i32> = kept.map(|(_, &label)| label).collect();
+    let mut renumbered = vec![None; truth.classes.len()];
+    labels.iter().filter(|&&label| label >= 0).for_each(|&label| renumbered[label as usize] = Some(0));
+    renumbered.iter_mut().flatten().zip(0..).for_each(|(class, number)| *class = number);
+    for label in labels.iter_mut().filter(|label| **label >= 0) {
+        *label = renumbered[*label as usize].unwrap_or(NOISE);
+    }
+    let classes = truth.classes.iter().zip(&renumbered).filter(|(_, kept)| kept.is_some());
+    Truth { labels, classes: classes.map(|(class, _)| class.clone()).collect() }
+}

@@ -1,0 +1,38 @@
+//! Fills the values that a file read with `missing: median` lacks.
+
+use ndarray::{Array2, ArrayView2};
+
+use crate::{Error, Result};
+
+/// Each column's median in the training part.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Medians(Vec<f64>);
+
+impl Medians {
+    /// The medians of the values in `train` that are not NaN. `columns` names them in an error.
+    pub fn fit(train: ArrayView2<f64>, columns: &[String]) -> Result<Self> {
+        let medians = train.columns().into_iter().zip(columns).map(|(values, name)| {
+            median(values.iter().copied().filter(|value| !value.is_nan()).collect()).ok_or_else(|| {
+                Error::new(format!("column `{name}` has no value in the training part"))
+                    .help("leave it out of `columns`")
+            })
+        });
+        medians.collect::<Result<_>>().map(Self)
+    }
+
+    /// Replaces each NaN with its column's median.
+    pub fn fill(&self, values: &mut Array2<f64>) {
+        for mut row in values.rows_mut() {
+            row.iter_mut()
+                .zip(&self.0)
+                .filter(|(value, _)| value.is_nan())
+                .for_each(|(value, median)| *value = *median);
+        }
+    }
+}
+
+fn median(mut values: Vec<f64>) -> Option<f64> {
+    let (middle, is_odd) = (values.len().checked_sub(1)? / 2, values.len() % 2 == 1);
+    let (_, &mut low, above) = values.select_nth_unstable_by(middle, f64::total_cmp);
+    Some(if is_odd { low } else { low.midpoint(above.iter().copied().min_by(f64::total_cmp)?) })
+}

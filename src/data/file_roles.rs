@@ -1,0 +1,208 @@
+//! Which columns of a file are measurements, which identifies the rows, and which holds their classes.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::FileSource;
+use super::file_evidence::{Evidence, Role};
+use super::file_labels::is_unlabelled;
+use super::file_names::{IdName, id_name, is_label_name};
+use crate::input::{Columns, Declared, Table, Text, Wanted};
+use crate::{Error, Result};
+
+/// The columns that the user named.
+pub(super) struct Asked {
+    pub id: Option<usize>,
+    pub label: Option<usize>,
+    pub columns: Option<Vec<usize>>,
+    /// Whether the true classes are given, in a column or in files.
+    pub has_truth: bool,
+}
+
+impl Asked {
+    pub fn resolve(source: &FileSource, table: &Table) -> Result<Self> {
+        let id = source.id.as_deref().map(|name| table.column(name)).transpose()?;
+        let label = source.label.as_deref().map(|name| table.column(name)).transpose()?;
+        let mut taken: BTreeSet<usize> = id.into_iter().chain(label).collect();
+        let mut column = |name: &String| match table.column(name)? {
+            column if taken.insert(column) => Ok(column),
+            _ => Err(Error::new(format!("column `{name}` is named twice among `columns`, `id` and `label`"))
+                .help("give each column one role")),
+        };
+        let columns =
+            source.columns.as_ref().map(|names| names.iter().map(&mut column).collect()).transpose()?;
+        Ok(Self { id, label, columns, has_truth: label.is_some() || !source.labels.is_empty() })
+    }
+
+    /// The columns to read as numbers: those asked for first, and then any whose role is open.
+    pub fn candidates(&self, table: &Table) -> Vec<usize> {
+        let (names, asked) = (table.names(), self.columns.clone().unwrap_or_default());
+        let settled: BTreeSet<usize> = asked.iter().copied().chain(self.id).chain(self.label).collect();
+        let may_have_role = |column: usize| {
+            let name = &names[column];
+            column == 0 || column + 1 == names.len() || id_name(name) != IdName::No || is_label_name(name)
+        };
+        let open = (0..names.len()).filter(|column| !settled.contains(column));
+        asked
+            .into_iter()
+            .chain(open.filter(|&column| self.columns.is_none() || may_have_role(column)))
+            .collect()
+    }
+}
+
+pub(super) struct Roles {
+    /// The measurements, as positions among the candidates.
+    pub used: Vec<usize>,
+    pub id: Option<(usize, Text)>,
+    pub label: Option<(usize, Text)>,
+    pub notes: Vec<String>,
+}
+
+impl Roles {
+    pub fn assign(table: &Table, asked: &Asked, candidates: &[usize], numbers: &Columns) -> Result<Self> {
+        let evidence = Evidence::new(table, candidates, numbers, asked.has_truth);
+        let given = asked.columns.as_ref().map_or(0, Vec::len);
+        let role = |at: usize| if at < given { Role::Measurement } else { evidence.role(at) };
+        let roles: Vec<Role> = (0..candidates.len()).map(role).collect();
+        let is_used =
+            |&at: &usize| if asked.columns.is_some() { at < given } else { roles[at] == Role::Measurement };
+        let used: Vec<usize> = (0..candidates.len()).filter(is_used).collect();
+        check_measurements(table, candidates, numbers, &used, asked.columns.is_none())?;
+
+        let open: Vec<(usize, Role)> = candidates.iter().copied().zip(roles).skip(given).collect();
+        let (id, label) = (id_column(table, asked, &open)?, label_column(table, asked, &open)?);
+        let mut notes = Vec::new();
+        let mut left_out = if asked.columns.is_none() { open } else { Vec::new() };
+        for (found, given, role) in
+            [(&id, asked.id, "identifies the rows"), (&label, asked.label, "holds the true classes")]
+        {
+            if let (Some((column, _)), None) = (found, given) {
+                notes.push(format!("`{}` {role}, and is not clustered on.", table.names()[*column]));
+                left_out.retain(|(other, _)| other != column);
+            }
+        }
+        notes.extend(left_out_notes(table, &left_out));
+        if used.is_empty() {
+            let error = Error::new("there is no column of measurements to cluster").in_file(table.path());
+            let found = notes.iter().map(|note| format!("{note} ")).collect::<String>();
+            return Err(error
+                .help(format!("{found}Name the columns in `columns`, or set `separator` under `format`")));
+        }
+        let commas: Vec<usize> = used
+            .iter()
+            .filter(|&&at| numbers.tallies[at].has_decimal_comma)
+            .map(|&at| candidates[at])
+            .collect();
+        notes.extend(
+            (!commas.is_empty()).then(|| format!("Read decimal commas in {}.", listed(table, &commas))),
+        );
+        Ok(Self { used, id, label, notes })
+    }
+}
+
+fn check_measurements(
+    table: &Table,
+    candidates: &[usize],
+    numbers: &Columns,
+    used: &[usize],
+    is_inferred: bool,
+) -> Result<()> {
+    const MOST_FAULTS: usize = 5;
+    let fault = |&at: &usize| {
+        let tally = &numbers.tallies[at];
+        let empty = || {
+            table.fault(0, candidates[at], "has no value, here or below").help("leave it out of `columns`")
+        };
+        let fault = tally
+            .stray
+            .clone()
+            .or_else(|| tally.fault.clone())
+            .or_else(|| (tally.values == 0).then(empty))?;
+        Some(if is_inferred {
+            fault.help("to do without this column, name the others in `columns`")
+        } else {
+            fault
+        })
+    };
+    Error::gather(used.iter().filter_map(fault).take(MOST_FAULTS))
+}
+
+/// The first of `columns` whose text passes `test`.
+fn first_passing(
+    table: &Table,
+    columns: &[usize],
+    test: impl Fn(usize, &Text) -> bool,
+) -> Result<Option<(usize, Text)>> {
+    const MOST_TRIED: usize = 4;
+    for &column in columns.iter().take(MOST_TRIED) {
+        let text = table.take(Wanted { text: &[column], ..Wanted::default() })?.text.remove(0);
+        if test(column, &text) {
+            return Ok(Some((column, text)));
+        }
+    }
+    Ok(None)
+}
+
+/// The column asked for, or else the likeliest identifier in which every row differs.
+fn id_column(table: &Table, asked: &Asked, open: &[(usize, Role)]) -> Result<Option<(usize, Text)>> {
+    if let Some(column) = asked.id {
+        return first_passing(table, &[column], |_, _| true);
+    }
+    let rank = |&(column, role): &(usize, Role)| match role {
+        Role::Identifier => Some((0, column)),
+        Role::Text if column == 0 || id_name(&table.names()[column]) != IdName::No => Some((1, column)),
+        Role::RowNumber => Some((2, column)),
+        _ => None,
+    };
+    let ranked: BTreeSet<(u8, usize)> = open.iter().filter_map(rank).collect();
+    let columns: Vec<usize> = ranked.into_iter().map(|(_, column)| column).collect();
+    first_passing(table, &columns, |_, text| {
+        text.values.len() == table.rows() && !text.values.contains(&String::new())
+    })
+}
+
+/// The column asked for, or else the one evident column of classes, if no row lacks its class.
+fn label_column(table: &Table, asked: &Asked, open: &[(usize, Role)]) -> Result<Option<(usize, Text)>> {
+    if asked.has_truth {
+        return first_passing(table, asked.label.as_slice(), |_, _| true);
+    }
+    let last = table.names().len() - 1;
+    let is_named = |column: usize| is_label_name(&table.names()[column]);
+    let rank = |&(column, role): &(usize, Role)| match role {
+        Role::Classes | Role::Text if is_named(column) => Some((0, last - column)),
+        Role::Classes if table.declared(column) != Some(Declared::Nominal) || column == last => {
+            Some((1, last - column))
+        }
+        Role::Text if !table.has_header() && (column == 0 || column == last) => Some((2, last - column)),
+        _ => None,
+    };
+    let ranked: BTreeSet<(u8, usize)> = open.iter().filter_map(rank).collect();
+    let columns: Vec<usize> = ranked.into_iter().map(|(_, from_end)| last - from_end).collect();
+    first_passing(table, &columns, |column, text| {
+        let most = if is_named(column) { table.rows() - 1 } else { table.rows() / 2 };
+        (2..=most).contains(&text.values.len()) && !text.values.iter().any(|label| is_unlabelled(label))
+    })
+}
+
+fn left_out_notes(table: &Table, columns: &[(usize, Role)]) -> Vec<String> {
+    let mut by_reason: BTreeMap<&str, Vec<usize>> = BTreeMap::new();
+    for &(column, role) in columns {
+        let reason = match role {
+            Role::Measurement => continue,
+            Role::Empty if !table.is_named(column) => continue,
+            Role::Empty | Role::Sparse => "mostly or wholly empty",
+            Role::Text => "text",
+            Role::Identifier => "identifiers",
+            Role::RowNumber => "row numbers",
+            Role::Classes => "categories",
+        };
+        by_reason.entry(reason).or_default().push(column);
+    }
+    by_reason
+        .iter()
+        .map(|(reason, columns)| format!("Left out as {reason}: {}.", listed(table, columns)))
+        .collect()
+}
+
+fn listed(table: &Table, columns: &[usize]) -> String {
+    columns.iter().map(|&column| format!("`{}`", table.names()[column])).collect::<Vec<_>>().join(", ")
+}

@@ -1,0 +1,199 @@
+//! Opens a text file as a table: its encoding, separator, names and rows.
+
+use encoding_rs::{Encoding, UTF_8};
+
+use super::encoding::{self, Encoded};
+use super::index::Index;
+use super::number::{Doubts, NumberColumn};
+use super::records::{Decoder, Dialect, Origin};
+use super::separator::{self, Kind, Sampled};
+use super::source::Source;
+use super::table::{Body, Declared, Heading, Table};
+use super::{Decimal, Format, Separator, arff, counted, header, limits};
+use crate::{Error, Result};
+
+/// How much of a file is looked at for its layout: this many bytes, or more for a few long lines.
+const HEAD_BYTES: u64 = 256 << 10;
+const HEAD_LINES: usize = 8;
+
+/// Rows that are still text.
+pub struct Delimited {
+    pub source: Source,
+    pub index: Index,
+    pub dialect: Dialect,
+    pub decoder: Decoder,
+    pub format: Format,
+    /// The decimal mark that the first rows show, in any column.
+    pub decimal: Option<Decimal>,
+}
+
+/// What stands above the rows.
+pub struct Preamble {
+    pub dialect: Dialect,
+    /// Each column's name, as bytes, and its declared type.
+    pub columns: Vec<(Vec<u8>, Option<Declared>)>,
+    pub has_header: bool,
+    /// Where in the head the rows start, and on which line from 0.
+    pub start: usize,
+    pub line: usize,
+    pub title_lines: usize,
+}
+
+pub fn read(source: Source, format: &Format) -> Result<Table> {
+    read_encoded(encoding::prepare(source, format)?, Origin::Delimited, format)
+}
+
+pub fn read_encoded(
+    Encoded { source, start, known }: Encoded,
+    origin: Origin,
+    format: &Format,
+) -> Result<Table> {
+    let mut end = source.line_end(start + HEAD_BYTES)?;
+    for _ in 0..HEAD_LINES {
+        end = source.line_end(end)?;
+    }
+    let mut head = source.bytes(start..end)?;
+    check_is_text(&head)?;
+    let guess = |blocks: Vec<_>| known.map_or_else(|| encoding::guess(&source, blocks, format), Ok);
+    let early_guess = guess(Vec::from_iter((!head.is_ascii()).then_some(start..end)))?;
+    let preamble = if origin == Origin::Delimited && arff::is_arff(&head) {
+        head = source.bytes(start..source.line_end(start + limits::LINE)?)?;
+        arff::preamble(&head, format)?
+    } else {
+        preamble(&head, Decoder { encoding: early_guess, origin }, format)?
+    };
+    let Preamble { dialect, line, .. } = preamble;
+    let (rows_start, width) = (start + preamble.start as u64, preamble.columns.len());
+    limits::check_shape(0, width)?;
+    let index = Index::build(&source, rows_start, line + 1, dialect, width)?;
+
+    let foreign = index.blocks.iter().filter(|block| !block.is_ascii).map(|block| block.bytes.clone());
+    let encoding = guess(std::iter::once(start..rows_start).chain(foreign).collect())?;
+    let decoder = Decoder { encoding, origin: dialect.origin };
+    let sample = separator::sample(&head[preamble.start..], 0, dialect, decoder);
+    let decimal = decimal_shown(&sample, width, decoder);
+    let mut body = Delimited { source, index, dialect, decoder, format: format.clone(), decimal };
+    let total = body.drop_total(&sample)?;
+    let notes = notes(&preamble, &body.index, known.is_none().then_some(encoding), total);
+    let headings = preamble.columns.iter().map(|(name, declared)| {
+        let name = decoder.text(name).ok_or_else(|| encoding::malformed(encoding).at_line(line.max(1)))?;
+        Ok(Heading::new(&name, *declared))
+    });
+    Table::new(headings.collect::<Result<_>>()?, preamble.has_header, Body::Text(Box::new(body)), notes)
+}
+
+fn check_is_text(head: &[u8]) -> Result<()> {
+    let start = &head[..head.len().min(4096)];
+    let controls = start.iter().filter(|byte| matches!(byte, 0..=8 | 14..=26)).count();
+    if controls > 2 && 20 * controls > start.len() {
+        return Err(Error::new("this is not a text file, an .xlsx workbook or an .npy array").help(
+            "save it as CSV; for UTF-16 with no byte-order mark, set `encoding: utf-16le` under `format`",
+        ));
+    }
+    Ok(())
+}
+
+fn preamble(head: &[u8], decoder: Decoder, format: &Format) -> Result<Preamble> {
+    // Excel's way to name the separator, on a line of its own.
+    let named = [Separator::Comma, Separator::Semicolon, Separator::Tab].into_iter().find(|separator| {
+        matches!(head.strip_prefix(b"sep="), Some([byte, b'\r' | b'\n', ..]) if *byte == separator.byte())
+    });
+    let skip = format.skip.unwrap_or(usize::from(named.is_some()));
+    let dialect =
+        |separator| Dialect { separator, origin: decoder.origin, one_per_line: format.one_per_line };
+    let sample = |separator| separator::sample(head, skip, dialect(separator), decoder);
+    let separator = format.separator.or(named).unwrap_or_else(|| separator::choose(format, sample));
+    let sample = sample(separator);
+    if sample.is_empty() {
+        return Err(Error::new(if skip > 0 {
+            "nothing is left below the lines skipped"
+        } else {
+            "the file is empty"
+        }));
+    }
+    let layout = header::find(&sample, separator, format)?;
+    let top = &sample[layout.top];
+    // A header with a bad quote is passed on as a row, to be reported like any other.
+    let first_row = sample.get(layout.top + usize::from(layout.names.is_some() && !top.is_flawed));
+    let name = |column: usize| {
+        let cell = layout.names.as_ref().and_then(|names| names[column].as_ref());
+        let name = cell.map_or(&[][..], |cell| cell.span.of(head));
+        name.strip_prefix(b"# ")
+            .filter(|_| column == 0 && !name.starts_with(b"# of "))
+            .unwrap_or(name)
+            .to_vec()
+    };
+    Ok(Preamble {
+        dialect: dialect(separator),
+        columns: (0..layout.width).map(|column| (name(column), None)).collect(),
+        has_header: layout.names.is_some(),
+        start: first_row.map_or(head.len(), |row| row.start),
+        line: first_row.map_or(top.line + 1, |row| row.line),
+        title_lines: if layout.top > 0 { top.line } else { 0 },
+    })
+}
+
+fn decimal_shown(sample: &[Sampled], width: usize, decoder: Decoder) -> Option<Decimal> {
+    let decoder = Decoder { encoding: UTF_8, ..decoder };
+    let read = |column: usize| {
+        let mut numbers = NumberColumn::new(Decimal::Point);
+        for cell in sample.iter().filter_map(|row| row.cells.get(column)) {
+            numbers.read(cell.text.as_bytes(), 0, decoder);
+        }
+        numbers
+    };
+    Doubts::shown_by(&(0..width).map(read).collect::<Vec<_>>())
+}
+
+impl Delimited {
+    /// Leaves out a last row that sums the others, and gives its line.
+    fn drop_total(&mut self, sample: &[Sampled]) -> Result<Option<usize>> {
+        const TOTALS: [&str; 10] =
+            ["total", "totals", "grand total", "sum", "summe", "gesamt", "合计", "总计", "合計", "總計"];
+        let is_total = |row: &Sampled| {
+            let mut cells = row.filled();
+            let word = cells.next().map(|cell| cell.text.trim_end_matches([':', '：']).to_lowercase());
+            word.is_some_and(|word| TOTALS.contains(&word.as_str()))
+                && cells.next().is_some()
+                && row.filled().skip(1).all(|cell| cell.kind != Kind::Word)
+        };
+        let last = separator::sample(
+            &self.source.bytes(self.index.last_row.clone())?,
+            0,
+            self.dialect,
+            self.decoder,
+        );
+        let rows = self.index.rows;
+        if rows < 2 || !last.iter().any(is_total) || sample.iter().take(rows - 1).any(is_total) {
+            return Ok(None);
+        }
+        self.index.drop_last_row();
+        Ok(Some(self.index.line(rows - 1)))
+    }
+}
+
+fn notes(
+    preamble: &Preamble,
+    index: &Index,
+    guessed: Option<&'static Encoding>,
+    total: Option<usize>,
+) -> Vec<String> {
+    let mut notes = Vec::new();
+    if let Some(encoding) = guessed.filter(|&encoding| encoding != UTF_8) {
+        notes.push(format!(
+            "Read as {}; if the text looks wrong, set `encoding` under `format`.",
+            encoding.name()
+        ));
+    }
+    let mut count = |lines: usize, before: &str, after: &str| {
+        if lines > 0 {
+            notes.push(format!("{before} {} {after}.", counted(lines, "line")));
+        }
+    };
+    count(preamble.title_lines, "Skipped", "above the table");
+    count(index.repairs.quotes, "Repaired", "with an unclosed quote");
+    count(index.repairs.padded, "Padded", "with too few cells");
+    count(index.repairs.tabs, "Read a doubled tab as one on", "with too many cells");
+    notes.extend(total.map(|line| format!("Left out the totals on line {line}.")));
+    notes
+}

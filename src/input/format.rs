@@ -1,0 +1,134 @@
+//! The keys that settle what a file leaves ambiguous.
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+use crate::{Error, Result};
+
+/// How a file is written. Whatever is left out is worked out from the file.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Format {
+    /// The text encoding, such as `utf-8`, `gbk`, `windows-1252` or `utf-16le`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub encoding: Option<String>,
+    /// What stands between cells.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub separator: Option<Separator>,
+    /// The decimal mark. The other mark may then group thousands.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub decimal: Option<Decimal>,
+    /// Whether the table starts with column names.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub header: Option<bool>,
+    /// How many lines stand above the table.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub skip: Option<usize>,
+    /// The worksheet to read, by name or by number from 1.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub sheet: Option<String>,
+    /// How to read a date such as 01/02/2024.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub dates: Option<DateOrder>,
+    /// True: every line is one record, so close quotes left open and pad short lines.
+    /// False: a quoted cell may hold line breaks, even around what looks like whole records.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub one_per_line: Option<bool>,
+    /// Whether the text is likely to be Chinese, which tips the guess at its encoding.
+    #[serde(skip)]
+    pub expect_chinese: bool,
+}
+
+/// What stands between cells.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "kebab-case")]
+pub enum Separator {
+    /// `,`
+    #[default]
+    #[serde(alias = ",")]
+    Comma,
+    /// `;`
+    #[serde(alias = ";")]
+    Semicolon,
+    /// One tab.
+    #[serde(alias = "\t")]
+    Tab,
+    /// Any run of spaces and tabs.
+    #[serde(alias = " ", alias = "space")]
+    Spaces,
+}
+
+/// The mark between a number's whole part and its fraction.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "kebab-case")]
+pub enum Decimal {
+    /// 1,234.5
+    #[default]
+    #[serde(alias = ".")]
+    Point,
+    /// 1.234,5
+    #[serde(alias = ",")]
+    Comma,
+}
+
+/// The order of a date's parts, where it does not start with a four-digit year.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "kebab-case")]
+pub enum DateOrder {
+    /// 31/01/2024
+    #[default]
+    DayFirst,
+    /// 01/31/2024
+    MonthFirst,
+    /// 24/01/31
+    YearFirst,
+}
+
+impl Format {
+    /// Whether no key is set.
+    pub fn is_empty(&self) -> bool {
+        *self == Self { expect_chinese: self.expect_chinese, ..Self::default() }
+    }
+
+    /// The format that `KEY=VALUE` arguments spell out.
+    pub fn from_pairs<S: AsRef<str>>(pairs: &[S]) -> Result<Self> {
+        let mut keys = serde_json::Map::new();
+        for pair in pairs.iter().map(AsRef::as_ref) {
+            let Some((key, value)) = pair.split_once('=') else {
+                return Err(Error::new(format!("`{pair}` is not KEY=VALUE"))
+                    .help("write it like `--format decimal=comma`"));
+            };
+            let typed = value.parse::<Value>().ok().filter(|_| !matches!(key, "sheet" | "encoding"));
+            keys.insert(key.to_owned(), typed.unwrap_or_else(|| value.into()));
+        }
+        serde_json::from_value(keys.into()).map_err(|cause| Error::new(format!("bad `--format`: {cause}")))
+    }
+}
+
+impl Separator {
+    pub(super) fn byte(self) -> u8 {
+        match self {
+            Self::Comma => b',',
+            Self::Semicolon => b';',
+            Self::Tab => b'\t',
+            Self::Spaces => b' ',
+        }
+    }
+}
+
+impl Decimal {
+    pub(super) fn byte(self) -> u8 {
+        match self {
+            Self::Point => b'.',
+            Self::Comma => b',',
+        }
+    }
+
+    pub(super) fn other(self) -> Self {
+        match self {
+            Self::Point => Self::Comma,
+            Self::Comma => Self::Point,
+        }
+    }
+}

@@ -1,0 +1,219 @@
+//! Finds the table in a file's first records: any title, the column names, and the first row.
+
+use super::separator::{Cell, Kind, Sampled, usual_width};
+use super::{Format, Separator};
+use crate::{Error, Result};
+
+/// How far down the column names may stand.
+const LONGEST_TITLE: usize = 50;
+
+/// Positions in the sample.
+pub struct Layout {
+    /// Where the table starts: everything above is a title.
+    pub top: usize,
+    /// The column names, if the table starts with them. Some may be `None`: unnamed.
+    pub names: Option<Vec<Option<Cell>>>,
+    pub width: usize,
+}
+
+/// What the sample's rows are like.
+struct Body<'a> {
+    sample: &'a [Sampled],
+    separator: Separator,
+    width: usize,
+    /// The columns that mostly hold numbers or dates.
+    typed: Vec<usize>,
+}
+
+pub fn find(sample: &[Sampled], separator: Separator, format: &Format) -> Result<Layout> {
+    let body = Body::new(sample, separator, format);
+    let top = match (format.skip, format.header) {
+        (Some(_), _) => 0,
+        (None, Some(false)) => body.below_titles(),
+        (None, _) => body.worded_header().unwrap_or_else(|| body.below_titles()),
+    };
+    let has_header = match format.header {
+        Some(given) => given,
+        None => body.is_header(top)?,
+    };
+    if !has_header {
+        body.check_not_decimal_commas(top, format)?;
+        return Ok(Layout { top, names: None, width: body.width });
+    }
+    let (mut names, rows) = (body.names(&sample[top]), &sample[top + 1..]);
+    let used = rows.iter().map(Sampled::extent).max().unwrap_or(0).min(body.width);
+    // R writes no name above its row names.
+    if names.len() + 1 == body.width && used == body.width && body.has_row_names(rows) {
+        names.insert(0, None);
+    }
+    let named = names.iter().rposition(Option::is_some).map_or(1, |last| last + 1);
+    let width = named.max(used.min(names.len()));
+    names.resize(width, None);
+    Ok(Layout { top, names: Some(names), width })
+}
+
+impl<'a> Body<'a> {
+    fn new(sample: &'a [Sampled], separator: Separator, format: &Format) -> Self {
+        let width = match format.one_per_line {
+            Some(true) => sample.iter().map(Sampled::extent).max().unwrap_or(1),
+            _ => usual_width(sample),
+        };
+        let rows = &sample[sample.len() / 2..];
+        let is_typed = |&column: &usize| {
+            let cells = || rows.iter().filter_map(|row| row.cells.get(column));
+            let values = cells().filter(|cell| cell.is_value()).count();
+            values > 0 && values >= cells().filter(|cell| cell.kind == Kind::Word).count()
+        };
+        Self { sample, separator, width: width.max(1), typed: (0..width).filter(is_typed).collect() }
+    }
+
+    fn typed_cells<'r>(&self, record: &'r Sampled) -> impl Iterator<Item = &'r Cell> {
+        self.typed.iter().filter_map(|&column| record.cells.get(column))
+    }
+
+    /// How many words, and how many values, `record` has where the rows have values.
+    fn words_and_values(&self, record: &Sampled) -> (usize, usize) {
+        let words = self.typed_cells(record).filter(|cell| cell.kind == Kind::Word).count();
+        (words, self.typed_cells(record).filter(|cell| cell.is_value()).count())
+    }
+
+    /// A record's cells as column names, without the `#` that NumPy puts before them.
+    fn names(&self, record: &Sampled) -> Vec<Option<Cell>> {
+        let is_hash = self.separator == Separator::Spaces && record.cells.len() > self.width;
+        let cells = &record.cells[usize::from(is_hash && record.cells[0].text == "#")..];
+        cells.iter().map(|cell| (cell.kind != Kind::Empty).then(|| cell.clone())).collect()
+    }
+
+    /// Whether `record` can be neither a row nor the column names.
+    fn is_title(&self, record: &Sampled) -> bool {
+        let first = &record.cells[0];
+        let starts_with_word = first.kind == Kind::Word;
+        if self.separator == Separator::Spaces {
+            let names = self.names(record).len();
+            let fits = names == self.width || (names + 1 == self.width && names > 1 && first.text != "#");
+            return starts_with_word && !fits && self.words_and_values(record).0 > 0;
+        }
+        let is_alone = self.width > 1 && record.extent() == 1;
+        let is_short = record.cells.len() < self.width && first.text.starts_with('#');
+        starts_with_word && (is_alone || is_short)
+    }
+
+    fn below_titles(&self) -> usize {
+        // A first row may hold nothing but its name, and then it has all its separators.
+        let may_be_row = |record: &Sampled| {
+            record.cells.len() == self.width && !self.typed.is_empty() && self.typed[0] != 0
+        };
+        self.sample.iter().position(|record| !self.is_title(record) || may_be_row(record)).unwrap_or(0)
+    }
+
+    /// The fullest record near the top with words above the columns of values, and no fuller row above it.
+    fn worded_header(&self) -> Option<usize> {
+        let mut best: Option<(usize, (bool, usize))> = None;
+        let mut fullest_row = 0;
+        for (at, record) in self.sample.iter().enumerate().take(LONGEST_TITLE) {
+            let (words, values) = self.words_and_values(record);
+            let filled = record.filled().count();
+            if self.is_title(record) {
+                continue;
+            }
+            if (words > values || self.is_numbered(at)) && filled > fullest_row {
+                let rank = (
+                    record.extent() <= self.width + usize::from(self.separator == Separator::Spaces),
+                    filled,
+                );
+                if best.is_none_or(|(_, best)| rank > best) {
+                    best = Some((at, rank));
+                }
+            } else if values > 0 {
+                let is_whole_row = words == 0 && record.cells.len() >= self.width;
+                if is_whole_row && best.is_some_and(|(_, (_, names))| 2 * names > self.width) {
+                    break;
+                }
+                // A line such as `Exported,2024-01-31` has a word first, and does not bar a header below.
+                let is_detail =
+                    record.cells[0].kind == Kind::Word && (filled <= 2 && (words > 0 || self.width > 2));
+                fullest_row = if is_detail { fullest_row } else { usize::MAX };
+            }
+        }
+        best.map(|(at, _)| at)
+    }
+
+    fn is_header(&self, top: usize) -> Result<bool> {
+        let (record, rows) = (&self.sample[top], &self.sample[top + 1..]);
+        let (words, values) = self.words_and_values(record);
+        if words > values || self.is_numbered(top) {
+            return Ok(true);
+        }
+        if words > 0 || (values > 2 && counts_from_zero(&self.whole_numbers(record))) {
+            return Err(Error::new("this line may be column names or the first row")
+                .at_line(record.line + 1)
+                .help("set `header: true` or `header: false` under `format`, or `skip` if it is part of a title"));
+        }
+        // With no numbers to go by, a name is a word that its column does not repeat.
+        let recurs = |(column, cell): (usize, &Cell)| {
+            let below = rows.iter().filter_map(|row| row.cells.get(column));
+            cell.kind != Kind::Empty && below.into_iter().any(|other| other.text == cell.text)
+        };
+        let has_gaps = self.typed_cells(record).next().is_some();
+        Ok(values == 0 && !has_gaps && !record.cells.iter().enumerate().any(recurs))
+    }
+
+    /// Whether the record at `at` names its columns by year, by date, or from 0 as pandas does.
+    fn is_numbered(&self, at: usize) -> bool {
+        let (record, rows) = (&self.sample[at], &self.sample[at + 1..]);
+        let below = || rows.iter().flat_map(|row| self.typed_cells(row));
+        let numbers = self.whole_numbers(record);
+        let values = self.words_and_values(record).1;
+        let is_year = |number: &i64| (1800..=2200).contains(number);
+        let is_fraction = |cell: &Cell| cell.kind == Kind::Number && cell.text.contains(['.', ',']);
+        if values < 2 {
+            false
+        } else if numbers.len() != values {
+            let dates = self.typed_cells(record).filter(|cell| cell.kind == Kind::Date).count();
+            dates == values && !rows.is_empty() && below().all(|cell| cell.kind != Kind::Date)
+        } else if counts_from_zero(&numbers) {
+            let corner_is_empty = record.cells[0].kind == Kind::Empty
+                && rows.iter().all(|row| row.cells[0].kind != Kind::Empty);
+            corner_is_empty || 2 * below().filter(|cell| is_fraction(cell)).count() > below().count()
+        } else {
+            let years_below =
+                below().filter(|cell| cell.text.parse().is_ok_and(|number| is_year(&number))).count();
+            numbers.iter().all(is_year)
+                && numbers.is_sorted_by(|a, b| a < b)
+                && 4 * years_below < below().count()
+        }
+    }
+
+    fn whole_numbers(&self, record: &Sampled) -> Vec<i64> {
+        self.typed_cells(record).filter_map(|cell| cell.text.parse().ok()).collect()
+    }
+
+    fn has_row_names(&self, rows: &[Sampled]) -> bool {
+        let mut names: Vec<&str> = rows.iter().map(|row| row.cells[0].text.as_str()).collect();
+        names.sort_unstable();
+        let are_distinct = names.windows(2).all(|pair| pair[0] != pair[1]);
+        let rise = rows
+            .iter()
+            .map(|row| row.cells[0].text.parse::<u64>().ok())
+            .is_sorted_by(|a, b| a.is_some() && a < b);
+        are_distinct && (rise || self.typed.first() != Some(&0))
+    }
+
+    /// One name above lines such as `1,5` is either a title or the name of a column with decimal commas.
+    fn check_not_decimal_commas(&self, top: usize, format: &Format) -> Result<()> {
+        let is_halved = |row: &Sampled| row.cells.iter().all(|cell| cell.text.parse::<i64>().is_ok());
+        let is_open =
+            format.separator.is_none() && format.decimal.is_none() && self.separator == Separator::Comma;
+        let is_under_name = top > 0 && self.sample[top - 1].cells.len() == 1;
+        if is_open && is_under_name && self.width == 2 && self.sample[top..].iter().all(is_halved) {
+            return Err(Error::new("this may be two columns of whole numbers, or one with decimal commas")
+                .at_line(self.sample[top].line + 1)
+                .help("set `separator: comma` or `decimal: comma` under `format`"));
+        }
+        Ok(())
+    }
+}
+
+fn counts_from_zero(numbers: &[i64]) -> bool {
+    !numbers.is_empty() && numbers.iter().copied().eq(0..numbers.len() as i64)
+}

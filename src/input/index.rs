@@ -1,0 +1,140 @@
+//! The first pass: checks every record's shape, and notes where blocks of rows lie.
+
+use std::ops::Range;
+
+use rayon::prelude::*;
+
+use super::limits;
+use super::records::{Dialect, Flaw};
+use super::rows::{Cause, Misfit, Repairs, Rows};
+use super::source::Source;
+use crate::Result;
+
+/// Blocks checked at a time, so that an early fault is reported early.
+const BATCH: usize = 256;
+
+/// Whole records, which can be parsed without the rest of the file.
+#[derive(Debug, Clone)]
+pub struct Block {
+    pub bytes: Range<u64>,
+    pub rows: usize,
+    pub is_ascii: bool,
+}
+
+#[derive(Debug, Default)]
+pub struct Index {
+    pub blocks: Vec<Block>,
+    pub rows: usize,
+    /// A row and its line, wherever that may not be the line after the row before.
+    pub lines: Vec<(usize, usize)>,
+    pub repairs: Repairs,
+    /// Where the last row lies.
+    pub last_row: Range<u64>,
+}
+
+/// What one block holds, up to its first misfit. Rows and lines count from the block's start.
+struct Checked {
+    block: Block,
+    lines: Vec<(usize, usize)>,
+    line_count: usize,
+    repairs: Repairs,
+    last_row: Range<u64>,
+    misfit: Option<Misfit>,
+}
+
+impl Index {
+    /// Indexes the rows from byte `start`, which is on line `line`.
+    ///
+    /// Each block is checked as if a record began there. One that ends inside a quoted cell proves that
+    /// wrong for the next, which is then checked again from the start of the open record.
+    pub fn build(
+        source: &Source,
+        start: u64,
+        mut line: usize,
+        dialect: Dialect,
+        width: usize,
+    ) -> Result<Self> {
+        let check = |bytes: &mut Vec<u8>, range: Range<u64>| {
+            source.read_into(range.clone(), bytes)?;
+            Ok(check_block(bytes, range, dialect, width))
+        };
+        let mut index = Self::default();
+        let mut open_record = None;
+        for batch in source.blocks(start)?.chunks(BATCH) {
+            let results: Vec<Result<Checked>> = batch.par_iter().cloned().map_init(Vec::new, check).collect();
+            for (range, result) in batch.iter().zip(results) {
+                let checked = match open_record.take() {
+                    Some(start) => check(&mut Vec::new(), start..range.end)?,
+                    None => result?,
+                };
+                index.add(&checked, line);
+                line += checked.line_count;
+                limits::check_shape(index.rows, width)?;
+                if let Some(Misfit { cause, .. }) = checked.misfit {
+                    let start = checked.block.bytes.end;
+                    let may_close = range.end < source.len() && range.end - start <= limits::LINE;
+                    if cause != Cause::Quote(Flaw::OpenQuote) || !may_close {
+                        return Err(cause.error().at_line(line));
+                    }
+                    open_record = Some(start);
+                }
+            }
+        }
+        Ok(index)
+    }
+
+    fn add(&mut self, checked: &Checked, first_line: usize) {
+        if checked.block.rows == 0 {
+            return;
+        }
+        self.lines.extend(checked.lines.iter().map(|(row, line)| (self.rows + row, first_line + line)));
+        self.rows += checked.block.rows;
+        self.repairs.quotes += checked.repairs.quotes;
+        self.repairs.padded += checked.repairs.padded;
+        self.repairs.tabs += checked.repairs.tabs;
+        self.last_row = checked.last_row.clone();
+        self.blocks.push(checked.block.clone());
+    }
+
+    pub fn drop_last_row(&mut self) {
+        if let Some(block) = self.blocks.last_mut() {
+            block.bytes.end = self.last_row.start;
+            block.rows -= 1;
+            self.rows -= 1;
+        }
+    }
+
+    pub fn line(&self, row: usize) -> usize {
+        let known = &self.lines[..self.lines.partition_point(|&(start, _)| start <= row)];
+        known.last().map_or(row + 1, |(start, line)| line + (row - start))
+    }
+}
+
+fn check_block(bytes: &[u8], mut range: Range<u64>, dialect: Dialect, width: usize) -> Checked {
+    let mut reader = Rows::new(bytes, dialect, width);
+    let (mut cells, mut lines) = (Vec::new(), Vec::new());
+    let (mut rows, mut next_line, mut last) = (0, usize::MAX, 0..0);
+    let misfit = loop {
+        cells.clear();
+        match reader.next(&mut cells) {
+            Ok(Some(record)) => {
+                if record.line != next_line {
+                    lines.push((rows, record.line));
+                }
+                (rows, next_line, last) = (rows + 1, record.line + 1, record.start..record.end);
+            }
+            end => break end.err(),
+        }
+    };
+    if let Some(misfit) = misfit {
+        range.end = range.start + misfit.record.start as u64;
+    }
+    Checked {
+        last_row: range.start + last.start as u64..range.start + last.end as u64,
+        block: Block { bytes: range, rows, is_ascii: bytes.is_ascii() },
+        lines,
+        line_count: misfit.map_or(reader.records.line, |misfit| misfit.record.line),
+        repairs: reader.repairs,
+        misfit,
+    }
+}

@@ -1,0 +1,54 @@
+//! The largest input that is read. docs/input.md states the same figures.
+
+use crate::{Error, Result};
+
+/// Bytes in one line, or in one record whose quoted cells span lines.
+pub const LINE: u64 = 16 << 20;
+/// Bytes that a .gz or .xlsx unpacks to, or that a pipe delivers.
+pub const UNPACKED: u64 = 1 << 30;
+/// Columns in a table.
+pub const COLUMNS: usize = 100_000;
+/// Rows × columns.
+pub const CELLS: usize = 500_000_000;
+
+pub fn check_shape(rows: usize, columns: usize) -> Result<()> {
+    if columns > COLUMNS {
+        return Err(Error::new(format!("the table has more than {COLUMNS} columns, which is the limit"))
+            .help("each row should be one record, on a line of its own"));
+    }
+    if rows.saturating_mul(columns) > CELLS {
+        let millions = CELLS / 1_000_000;
+        return Err(Error::new(format!(
+            "the table has more than {millions} million cells, which is the limit"
+        ))
+        .help("take a sample of its rows, or fewer columns"));
+    }
+    Ok(())
+}
+
+pub fn check_line(bytes: u64) -> Result<()> {
+    if bytes <= LINE {
+        return Ok(());
+    }
+    Err(Error::new(format!("a line is longer than {} MiB, which is the limit", LINE >> 20))
+        .help("a table has one record a line; is this file one?"))
+}
+
+pub fn check_unpacked(bytes: u64) -> Result<()> {
+    if bytes <= UNPACKED {
+        return Ok(());
+    }
+    Err(Error::new(format!("the file unpacks to more than {} GiB, which is the limit", UNPACKED >> 30))
+        .help("save it as a plain CSV file, which may be larger"))
+}
+
+/// `count` copies of `value`, or an error where the memory cannot be had.
+pub fn filled<T: Clone>(value: T, count: usize) -> Result<Vec<T>> {
+    // Asking first and then using `vec!` keeps its zeroed pages, which the threads touch in parallel.
+    if Vec::<T>::new().try_reserve_exact(count).is_err() {
+        let size = count.saturating_mul(size_of::<T>()) >> 20;
+        return Err(Error::new(format!("there is not enough memory for the table's {size} MiB"))
+            .help("take a sample of its rows, or fewer columns"));
+    }
+    Ok(vec![value; count])
+}

@@ -1,0 +1,93 @@
+//! Files as people save them, read into typed tables.
+//!
+//! [`read`] works out a file's layout and checks every row's shape. [`Table::take`] then parses the
+//! columns that the caller wants. Both passes run over blocks in parallel, and neither keeps the text.
+
+mod arff;
+mod date;
+mod delimited;
+mod encoding;
+mod format;
+mod header;
+mod index;
+mod limits;
+mod npy;
+mod number;
+mod records;
+mod rows;
+mod scan;
+mod separator;
+mod source;
+mod table;
+mod take;
+mod text;
+mod xlsx;
+
+use std::path::Path;
+
+pub use format::{DateOrder, Decimal, Format, Separator};
+pub use rows::Repairs;
+pub use table::{Declared, Table};
+pub use take::{Columns, Tally, Wanted};
+pub use text::Text;
+
+use crate::{Error, Result};
+use source::Source;
+
+/// Opens delimited text, ARFF, .xlsx or .npy, told apart by content. Text may be gzipped.
+pub fn read(path: &Path, format: &Format) -> Result<Table> {
+    let table = Source::open(path).and_then(|source| read_source(source, format));
+    let mut table = table.map_err(|error| error.in_file(path))?;
+    table.path = path.to_owned();
+    Ok(table)
+}
+
+fn read_source(source: Source, format: &Format) -> Result<Table> {
+    const OLD_EXCEL: &[u8] = b"\xD0\xCF\x11\xE0";
+    let magic = source.bytes(0..source.len().min(8))?;
+    if magic.starts_with(npy::MAGIC) {
+        npy::read(source)
+    } else if magic.starts_with(xlsx::MAGIC) {
+        xlsx::read(source, format)
+    } else if magic.starts_with(OLD_EXCEL) {
+        Err(Error::new("this is an .xls workbook, or one with a password")
+            .help("save it as .xlsx or CSV, with no password"))
+    } else {
+        delimited::read(source, format)
+    }
+}
+
+/// The start of a user's text, safe to show in a message.
+fn excerpt(text: &str) -> String {
+    const LONGEST: usize = 40;
+    let mut shown: String =
+        text.chars().take(LONGEST).map(|c| if c.is_control() { ' ' } else { c }).collect();
+    if text.chars().nth(LONGEST).is_some() {
+        shown.push('…');
+    }
+    shown
+}
+
+/// `count` and `noun`, in the plural where it takes one.
+pub(crate) fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
+
+/// A cell that a message may have to point at.
+#[derive(Debug, Clone)]
+struct Seen {
+    row: usize,
+    text: String,
+}
+
+impl Seen {
+    /// Puts this cell in `first`, unless an earlier one is there.
+    fn keep(first: &mut Option<Seen>, row: usize, text: &str) {
+        first.get_or_insert_with(|| Seen { row, text: excerpt(text) });
+    }
+
+    /// Puts `later` in `first`, unless an earlier one is there.
+    fn merge(first: &mut Option<Seen>, later: Option<Seen>) {
+        *first = first.take().or(later);
+    }
+}

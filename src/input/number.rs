@@ -1,0 +1,299 @@
+//! Numbers as people write them, and which decimal mark a column has.
+
+use std::borrow::Cow;
+
+use super::records::{Decoder, Dialect, Origin};
+use super::{Decimal, Seen, Separator};
+
+const CURRENCIES: [char; 8] = ['$', '€', '£', '¥', '￥', '₹', '₩', '元'];
+
+/// Whether `text` stands for a missing number or date.
+pub fn is_missing(text: &str) -> bool {
+    const WORDS: [&str; 14] =
+        ["", "?", "na", "n/a", "n.a.", "nan", "null", "none", "#n/a", "<na>", "\\n", "-", "--", "—"];
+    text.len() <= 4 && WORDS.iter().any(|word| text.eq_ignore_ascii_case(word))
+}
+
+/// Whether `text` is a number with either decimal mark.
+pub fn is_number(text: &str) -> bool {
+    plain(text.as_bytes(), Decimal::Point).is_some()
+        || Dressed::new(text).is_some_and(|number| number.is_valid())
+}
+
+/// A number with nothing but digits, a sign, the decimal `mark` and an exponent.
+#[inline]
+fn plain(cell: &[u8], mark: Decimal) -> Option<f64> {
+    if mark == Decimal::Point {
+        return fast_float2::parse(cell).ok();
+    }
+    let mut buffer = [0; 64];
+    let swapped = buffer.get_mut(..cell.len())?;
+    for (to, &from) in swapped.iter_mut().zip(cell) {
+        *to = match from {
+            b',' => b'.',
+            b'.' => return None,
+            other => other,
+        };
+    }
+    fast_float2::parse(swapped).ok()
+}
+
+/// A number in ASCII, with its currency or per cent sign set aside.
+struct Dressed<'a> {
+    digits: Cow<'a, str>,
+    currency: Option<char>,
+    is_percent: bool,
+}
+
+impl<'a> Dressed<'a> {
+    /// `None` for most text that is no number.
+    fn new(text: &'a str) -> Option<Self> {
+        if text.starts_with(|first: char| first.is_alphabetic()) {
+            return None;
+        }
+        let currency = text.chars().find(|c| CURRENCIES.contains(c));
+        let bare = text.strip_suffix(['%', '％']);
+        let is_percent = bare.is_some();
+        let mut digits = Cow::Borrowed(bare.unwrap_or(text).trim_end());
+        if let Some(currency) = currency {
+            let (before, after) = digits.split_once(currency)?;
+            if !matches!(before, "" | "-" | "−") && !after.is_empty() {
+                return None;
+            }
+            digits = [before.trim(), after.trim()].concat().into();
+        }
+        if !digits.is_ascii() {
+            digits = digits.chars().map(to_ascii).collect::<Option<String>>()?.into();
+        }
+        Some(Self { digits, currency, is_percent })
+    }
+
+    fn is_valid(&self) -> bool {
+        self.value(Decimal::Point).or(self.value(Decimal::Comma)).is_some()
+    }
+
+    fn value(&self, mark: Decimal) -> Option<f64> {
+        let unsigned = self.digits.strip_prefix(['-', '+']).unwrap_or(&self.digits);
+        let (whole, fraction) = unsigned.split_once(char::from(mark.byte())).unwrap_or((unsigned, ""));
+        let whole =
+            match whole.chars().find(|&c| c == ' ' || c == '\'' || c == char::from(mark.other().byte())) {
+                Some(between) if is_grouped(whole, between) => Cow::Owned(whole.replace(between, "")),
+                Some(_) => return None,
+                None => whole.into(),
+            };
+        let sign = &self.digits[..self.digits.len() - unsigned.len()];
+        let point = if fraction.is_empty() { "" } else { "." };
+        let is_whole_text = !unsigned.ends_with(char::from(mark.byte())) && !unsigned.starts_with(['-', '+']);
+        // Moving the point in the text rounds once, as a spreadsheet does; dividing by 100 would round twice.
+        let shift = if self.is_percent { "e-2" } else { "" };
+        let value: f64 = fast_float2::parse([sign, &whole, point, fraction, shift].concat()).ok()?;
+        (is_whole_text && !value.is_nan()).then_some(value)
+    }
+}
+
+/// Full-width forms, typographic minus signs and the spaces that group thousands.
+fn to_ascii(c: char) -> Option<char> {
+    match c {
+        '−' | '–' => Some('-'),
+        '’' => Some('\''),
+        '\u{A0}' | '\u{2009}' | '\u{202F}' => Some(' '),
+        '！'..='～' => char::from_u32(c as u32 - 0xFEE0),
+        _ => c.is_ascii().then_some(c),
+    }
+}
+
+/// The unit in `1.5 kg` or `170cm`. Codes such as `12B`, `3rd` and `2班` have none.
+fn unit(text: &str) -> Option<&str> {
+    let (number, unit) =
+        text.split_at(text.find(|c: char| c.is_alphabetic() || matches!(c, '°' | '℃' | '㎡'))?);
+    let is_joined = [
+        "kg", "g", "mg", "km", "m", "cm", "mm", "ml", "ms", "min", "°", "°C", "℃", "㎡", "岁", "次", "分",
+        "米",
+    ]
+    .contains(&unit);
+    let is_apart = number.ends_with([' ', '\u{A0}']) && unit.chars().count() <= 7 && !unit.contains(' ');
+    ((is_joined || is_apart) && is_number(number.trim_end())).then_some(unit)
+}
+
+fn is_grouped(whole: &str, between: char) -> bool {
+    let is_digits = |group: &str| group.bytes().all(|byte| byte.is_ascii_digit());
+    let mut groups = whole.split(between);
+    groups
+        .next()
+        .is_some_and(|first| (1..=3).contains(&first.len()) && is_digits(first) && !first.starts_with('0'))
+        && groups.all(|group| group.len() == 3 && is_digits(group))
+}
+
+/// Reads one column's cells, and gathers what they show.
+#[derive(Debug, Clone, Default)]
+pub struct NumberColumn {
+    /// The mark by which cells are read.
+    pub mark: Decimal,
+    pub numbers: usize,
+    /// Cells that are neither numbers nor missing, and the first of them.
+    pub strays: usize,
+    pub stray: Option<Seen>,
+    /// How many of the strays are a number and then the same unit as the first.
+    with_unit: usize,
+    pub infinite: Option<Seen>,
+    /// The first number that needs a decimal point, and the first that needs a decimal comma.
+    pub needs: [Option<Seen>; 2],
+    /// The first number, such as 1,234, whose value depends on the mark.
+    pub doubtful: Option<Seen>,
+    /// The first two currencies, and where each first stands.
+    pub currencies: Vec<(char, Seen)>,
+    /// Whether a cell is digits that no measurement has: a leading zero, or more than a float can hold.
+    pub has_code: bool,
+    has_bare_digits: bool,
+}
+
+impl NumberColumn {
+    pub fn new(mark: Decimal) -> Self {
+        Self { mark, ..Self::default() }
+    }
+
+    /// The cell's value, or NaN if it has none.
+    #[inline]
+    pub fn read(&mut self, cell: &[u8], row: usize, decoder: Decoder) -> f64 {
+        if cell.is_empty() {
+            return f64::NAN;
+        }
+        match plain(cell, self.mark) {
+            Some(value) if value.is_finite() => {
+                self.numbers += 1;
+                if self.needs[self.mark as usize].is_none() {
+                    self.weigh_plain(cell, row);
+                }
+                value
+            }
+            _ => self.read_dressed(&decoder.lossy(cell), row),
+        }
+    }
+
+    #[inline]
+    fn weigh_plain(&mut self, cell: &[u8], row: usize) {
+        let unsigned = if let [b'-' | b'+', rest @ ..] = cell { rest } else { cell };
+        let Some(at) = unsigned.iter().position(|byte| !byte.is_ascii_digit()) else {
+            self.has_bare_digits = true;
+            self.has_code |= matches!(cell, [b'0', _, ..]) || (17..=24).contains(&unsigned.len());
+            return;
+        };
+        if unsigned[at] == self.mark.byte() {
+            let may_group = (1..=3).contains(&at) && unsigned[0] != b'0' && unsigned.len() == at + 4;
+            let may_group = may_group && unsigned[at + 1..].iter().all(u8::is_ascii_digit);
+            let first = if may_group { &mut self.doubtful } else { &mut self.needs[self.mark as usize] };
+            if first.is_none() {
+                Seen::keep(first, row, &String::from_utf8_lossy(cell));
+            }
+        }
+    }
+
+    #[cold]
+    fn read_dressed(&mut self, text: &str, row: usize) -> f64 {
+        if is_missing(text) {
+            return f64::NAN;
+        }
+        let number = Dressed::new(text);
+        let value =
+            |mark| number.as_ref().map_or_else(|| plain(text.as_bytes(), mark), |number| number.value(mark));
+        let (ours, other) = (value(self.mark), value(self.mark.other()));
+        match (ours, other) {
+            (None, None) => {
+                self.strays += 1;
+                Seen::keep(&mut self.stray, row, text);
+                self.with_unit += usize::from(unit(text).is_some_and(|unit| Some(unit) == self.unit()));
+                return f64::NAN;
+            }
+            (Some(value), _) | (_, Some(value)) if value.is_infinite() => {
+                Seen::keep(&mut self.infinite, row, text)
+            }
+            (Some(_), None) => Seen::keep(&mut self.needs[self.mark as usize], row, text),
+            (None, Some(_)) => Seen::keep(&mut self.needs[self.mark.other() as usize], row, text),
+            _ if ours != other => Seen::keep(&mut self.doubtful, row, text),
+            _ => {}
+        }
+        if let Some(currency) = number.and_then(|number| number.currency) {
+            self.add_currency(currency, || Seen { row, text: super::excerpt(text) });
+        }
+        self.numbers += 1;
+        ours.filter(|value| value.is_finite()).unwrap_or(f64::NAN)
+    }
+
+    fn add_currency(&mut self, currency: char, seen: impl FnOnce() -> Seen) {
+        let currency = if matches!(currency, '￥' | '元') { '¥' } else { currency };
+        if self.currencies.len() < 2 && self.currencies.iter().all(|(known, _)| *known != currency) {
+            self.currencies.push((currency, seen()));
+        }
+    }
+
+    /// Adds what the rows below showed.
+    pub fn merge(&mut self, later: Self) {
+        self.numbers += later.numbers;
+        self.with_unit += if self.strays == 0 || self.unit() == later.unit() { later.with_unit } else { 0 };
+        self.strays += later.strays;
+        self.has_code |= later.has_code;
+        self.has_bare_digits |= later.has_bare_digits;
+        Seen::merge(&mut self.stray, later.stray);
+        Seen::merge(&mut self.infinite, later.infinite);
+        Seen::merge(&mut self.doubtful, later.doubtful);
+        self.needs.iter_mut().zip(later.needs).for_each(|(first, later)| Seen::merge(first, later));
+        later.currencies.into_iter().for_each(|(currency, seen)| self.add_currency(currency, || seen));
+    }
+
+    fn unit(&self) -> Option<&str> {
+        unit(&self.stray.as_ref()?.text)
+    }
+
+    pub fn has_units(&self) -> bool {
+        self.strays > 0 && self.with_unit == self.strays
+    }
+
+    /// Whether the column looks like identifiers. One with fractions does not, however its rows were split.
+    pub fn is_coded(&self) -> bool {
+        self.has_code && self.needs.iter().all(Option::is_none)
+    }
+
+    /// The mark that the column's earliest telling cell needs.
+    fn needed(&self) -> Option<Decimal> {
+        let first = |mark: Decimal| Some((self.needs[mark as usize].as_ref()?.row, mark));
+        [Decimal::Point, Decimal::Comma]
+            .into_iter()
+            .filter_map(first)
+            .min_by_key(|(row, _)| *row)
+            .map(|(_, mark)| mark)
+    }
+}
+
+/// What settles the mark of a column that does not show its own.
+pub struct Doubts {
+    pub dialect: Dialect,
+    /// The mark that the file's other columns show.
+    pub elsewhere: Option<Decimal>,
+}
+
+impl Doubts {
+    /// The one mark that the numeric ones among `columns` need, if they agree.
+    pub fn shown_by(columns: &[NumberColumn]) -> Option<Decimal> {
+        let mut marks =
+            columns.iter().filter(|column| column.numbers > column.strays).filter_map(NumberColumn::needed);
+        marks.next().filter(|&first| marks.all(|mark| mark == first))
+    }
+
+    /// The column's decimal mark, or `None` if only the user can say.
+    pub fn settle(&self, column: &NumberColumn) -> Option<Decimal> {
+        let Some(doubtful) = column.doubtful.as_ref().filter(|_| column.needed().is_none()) else {
+            return column.needed().or(Some(column.mark));
+        };
+        if doubtful.text.contains(',') {
+            return self.elsewhere;
+        }
+        // 1.234 is a thousand only where decimal commas are at home.
+        match (self.dialect.separator, self.elsewhere) {
+            _ if self.dialect.origin != Origin::Delimited => Some(Decimal::Point),
+            (Separator::Semicolon, elsewhere) | (Separator::Tab, elsewhere @ Some(_)) => elsewhere,
+            (Separator::Tab, None) if column.has_bare_digits => None,
+            (_, Some(Decimal::Comma)) => None,
+            _ => Some(Decimal::Point),
+        }
+    }
+}

@@ -1,0 +1,216 @@
+//! Typed access to a table's columns, and the messages for cells that will not be read.
+
+use jiff::civil::DateTime;
+use ndarray::{Array2, Axis};
+
+use super::date::DateColumn;
+use super::delimited::Delimited;
+use super::number::{Doubts, NumberColumn};
+use super::scan::{self, Scanned};
+use super::table::Body;
+use super::{Decimal, Seen, Table, Text, limits};
+use crate::{Error, Result};
+
+/// The columns to parse, by position. One column may be wanted in several ways.
+#[derive(Debug, Clone, Copy, Default)]
+pub struct Wanted<'a> {
+    /// As text.
+    pub text: &'a [usize],
+    /// As numbers.
+    pub numbers: &'a [usize],
+    /// As dates, with or without a time of day.
+    pub times: &'a [usize],
+}
+
+/// Parsed columns, in the order in which they were wanted.
+#[derive(Debug, Clone, Default)]
+pub struct Columns {
+    /// The text columns.
+    pub text: Vec<Text>,
+    /// Rows × numeric columns, in standard layout. A missing value is NaN, and none is infinite.
+    pub numbers: Array2<f64>,
+    /// The date columns. A date alone is at midnight, and a missing one is `None`.
+    pub times: Vec<Vec<Option<DateTime>>>,
+    /// What each numeric column held, and then each date column.
+    pub tallies: Vec<Tally>,
+}
+
+/// What a column of numbers or dates held.
+#[derive(Debug, Clone, Default)]
+pub struct Tally {
+    /// How many cells are of the type wanted.
+    pub values: usize,
+    /// How many are neither that nor missing.
+    pub strays: usize,
+    /// The error for the first stray.
+    pub stray: Option<Error>,
+    /// Why the values cannot be trusted, such as an unsettled decimal mark or an infinite number.
+    pub fault: Option<Error>,
+    /// Whether the numbers are written as only identifiers are: with leading zeros, or over 16 digits.
+    pub is_coded: bool,
+    /// Whether every stray is a number with the same unit beside it, as in `1.5 kg`.
+    pub has_units: bool,
+    /// Whether the numbers were read with a decimal comma.
+    pub has_decimal_comma: bool,
+}
+
+impl Table {
+    /// Parses the `wanted` columns in one pass. A cell of another type is an error with its line.
+    pub fn take(&self, wanted: Wanted) -> Result<Columns> {
+        let columns = self.take_leniently(wanted)?;
+        let fault =
+            columns.tallies.iter().find_map(|tally| tally.stray.as_ref().or(tally.fault.as_ref())).cloned();
+        fault.map_or(Ok(columns), Err)
+    }
+
+    /// As [`Self::take`], but a cell of another type counts as missing. The caller must look at the tallies.
+    pub fn take_leniently(&self, wanted: Wanted) -> Result<Columns> {
+        let columns = match &self.body {
+            Body::Text(text) => self.take_text(text, wanted),
+            Body::Array(values) => self.take_array(values, wanted),
+        };
+        columns.map_err(|error| error.in_file(&self.path))
+    }
+
+    /// One column as text. Each call is a pass over the file, so use [`Self::take`] for several.
+    pub fn text(&self, column: usize) -> Result<Text> {
+        Ok(self.take(Wanted { text: &[column], ..Wanted::default() })?.text.remove(0))
+    }
+
+    /// One column as numbers, with NaN for a missing value.
+    pub fn numbers(&self, column: usize) -> Result<Vec<f64>> {
+        Ok(self.take(Wanted { numbers: &[column], ..Wanted::default() })?.numbers.into_raw_vec_and_offset().0)
+    }
+
+    /// One column as dates and times.
+    pub fn times(&self, column: usize) -> Result<Vec<Option<DateTime>>> {
+        Ok(self.take(Wanted { times: &[column], ..Wanted::default() })?.times.remove(0))
+    }
+
+    /// Reads by the likeliest decimal mark and date order, and once more if a column shows another.
+    fn take_text(&self, body: &Delimited, wanted: Wanted) -> Result<Columns> {
+        let (format, width) = (&body.format, self.names().len());
+        let marks = vec![format.decimal.or(body.decimal).unwrap_or_default(); wanted.numbers.len()];
+        let orders = vec![format.dates.unwrap_or_default(); wanted.times.len()];
+        let mut scanned = scan::run(body, width, wanted, &marks, &orders)?;
+
+        let elsewhere = Doubts::shown_by(&scanned.numbers).or(body.decimal);
+        let doubts = Doubts { dialect: body.dialect, elsewhere };
+        let settled_marks: Vec<_> =
+            scanned.numbers.iter().map(|read| format.decimal.or(doubts.settle(read))).collect();
+        let settled_orders: Vec<_> =
+            scanned.dates.iter().map(|read| format.dates.or(read.settle())).collect();
+        let (new_marks, new_orders) = (or_default(&settled_marks), or_default(&settled_orders));
+        if (&new_marks, &new_orders) != (&marks, &orders) {
+            drop(scanned);
+            scanned = scan::run(body, width, wanted, &new_marks, &new_orders)?;
+        }
+
+        let Scanned { mut columns, numbers, dates } = scanned;
+        for ((read, &column), mark) in numbers.iter().zip(wanted.numbers).zip(settled_marks) {
+            columns.tallies.push(self.number_tally(read, column, mark.is_some()));
+        }
+        for ((read, &column), order) in dates.iter().zip(wanted.times).zip(settled_orders) {
+            columns.tallies.push(self.date_tally(read, column, order.is_some()));
+        }
+        Ok(columns)
+    }
+
+    fn cell_fault(&self, seen: &Seen, column: usize, complaint: &str) -> Error {
+        self.fault(seen.row, column, &format!("has `{}`, {complaint}", seen.text))
+    }
+
+    fn stray(&self, seen: &Seen, column: usize, kind: &str) -> Error {
+        let error = self.cell_fault(seen, column, &format!("which is not a {kind}"));
+        let error = error.help("correct it, or leave the cell empty if the value is missing");
+        if seen.row > 0 || !self.has_header() {
+            return error;
+        }
+        error.help("delete a row of units, or set `skip` under `format` if the column names are on this line")
+    }
+
+    fn number_tally(&self, read: &NumberColumn, column: usize, is_settled: bool) -> Tally {
+        const SET_MARK: &str = "set `decimal: point` or `decimal: comma` under `format`";
+        let mark = if read.mark == Decimal::Point { "point" } else { "comma" };
+        let fault = if let Some(seen) = &read.infinite {
+            Some(self.infinite(seen, column))
+        } else if let Some(seen) = &read.needs[read.mark.other() as usize] {
+            let error = self.cell_fault(seen, column, &format!("but is read with a decimal {mark}"));
+            Some(match &read.needs[read.mark as usize] {
+                Some(other) => error.help(format!(
+                    "line {} has `{}`: write both alike",
+                    self.line(other.row),
+                    other.text
+                )),
+                None => error.help(SET_MARK),
+            })
+        } else if let [(_, first), (_, seen)] = read.currencies.as_slice() {
+            let complaint = format!("but line {} has `{}`", self.line(first.row), first.text);
+            Some(self.cell_fault(seen, column, &complaint).help("convert the amounts to one currency"))
+        } else {
+            let seen = read.doubtful.as_ref().filter(|_| !is_settled);
+            seen.map(|seen| {
+                self.cell_fault(seen, column, "which may have decimals or thousands").help(SET_MARK)
+            })
+        };
+        Tally {
+            values: read.numbers,
+            strays: read.strays,
+            stray: read.stray.as_ref().map(|seen| match read.has_units() {
+                true => self
+                    .cell_fault(seen, column, "a number with a unit")
+                    .help("move the unit to the column's name"),
+                false => self.stray(seen, column, "number"),
+            }),
+            fault,
+            is_coded: read.is_coded(),
+            has_units: read.has_units(),
+            has_decimal_comma: read.mark == Decimal::Comma
+                && (read.needs[1].is_some() || read.doubtful.is_some()),
+        }
+    }
+
+    fn infinite(&self, seen: &Seen, column: usize) -> Error {
+        self.cell_fault(seen, column, "which is infinite")
+            .help("replace it with a number, or mark it as missing")
+    }
+
+    fn date_tally(&self, read: &DateColumn, column: usize, is_settled: bool) -> Tally {
+        let (values, strays, stray) = read.counts();
+        let fault = read.doubtful.as_ref().filter(|_| !is_settled).map(|seen| {
+            self.cell_fault(seen, column, "and no date that shows which part is the month")
+                .help("set `dates: day-first`, `month-first` or `year-first` under `format`")
+        });
+        let stray =
+            stray.map(|seen| self.stray(seen, column, "date like the others, such as 2024-01-31 08:47"));
+        Tally { values, strays, stray, fault, ..Tally::default() }
+    }
+
+    fn take_array(&self, values: &Array2<f64>, wanted: Wanted) -> Result<Columns> {
+        if let Some(&column) = wanted.times.first() {
+            return Err(self.fault(0, column, "holds numbers, not dates").help("save the table as CSV"));
+        }
+        let shown = |value: &f64| if value.is_nan() { String::new() } else { value.to_string() };
+        let text =
+            wanted.text.iter().map(|&column| values.column(column).iter().map(shown).collect()).collect();
+        let mut tallies = vec![Tally::default(); wanted.numbers.len()];
+        let mut numbers = scan::matrix(limits::filled(0.0, values.nrows() * tallies.len())?, values.nrows());
+        for (row, (mut to, from)) in numbers.axis_iter_mut(Axis(0)).zip(values.rows()).enumerate() {
+            for ((to, &column), tally) in to.iter_mut().zip(wanted.numbers).zip(&mut tallies) {
+                *to = from[column];
+                tally.values += usize::from(!to.is_nan());
+                if to.is_infinite() {
+                    tally
+                        .fault
+                        .get_or_insert_with(|| self.infinite(&Seen { row, text: to.to_string() }, column));
+                    *to = f64::NAN;
+                }
+            }
+        }
+        Ok(Columns { text, numbers, times: Vec::new(), tallies })
+    }
+}
+
+fn or_default<T: Copy + Default>(settled: &[Option<T>]) -> Vec<T> {
+    settled.iter().map(|choice| choice.unwrap_or_default()).collect()
+}
