@@ -7,6 +7,7 @@ mod error;
 pub mod exhibit;
 
 pub mod input;
+pub mod numeric;
 
 pub mod stats;
 

@@ -1,0 +1,208 @@
+//! What a candidate medoid would do to the total distance. Distances are computed on the fly, so
+//! memory stays linear.
+
+use fearless_simd::f64x8;
+use fearless_simd::prelude::*;
+
+use super::lanes::{Column, LANES, Lanes};
+use super::simd::vectorized;
+use super::{Norm, Points, Tiles, parallel};
+
+/// The candidates that share one pass over the rows.
+const BATCH: usize = 16;
+
+/// The distance from each row to the nearest of the centres chosen so far.
+pub(crate) struct Coverage<'a> {
+    tiles: &'a Tiles,
+    norm: Norm,
+    /// Zero in the padding, which then adds nothing to any sum.
+    nearest: Vec<Column>,
+}
+
+impl<'a> Coverage<'a> {
+    /// With no centre yet, every row is infinitely far.
+    pub fn new(tiles: &'a Tiles, norm: Norm) -> Self {
+        Self { tiles, norm, nearest: Column::pack(std::iter::repeat_n(f64::INFINITY, tiles.len()), 0.0) }
+    }
+
+    pub fn distances(&self) -> &[f64] {
+        &bytemuck::cast_slice(&self.nearest)[..self.tiles.len()]
+    }
+
+    /// Adds a centre.
+    pub fn add(&mut self, center: &[f64]) {
+        let (tiles, norm) = (self.tiles, self.norm);
+        parallel::map_chunks(&mut self.nearest, 256, 4 * LANES * (tiles.columns() + 2), |first, nearest| {
+            vectorized!(simd => for (index, nearest) in (first..).zip(nearest) {
+                let [distance] = tiles.tile(index).distances(simd, norm, [center]);
+                *nearest = distance.min(Lanes::load(simd, nearest)).to_column();
+            });
+        });
+    }
+
+    /// For each candidate, the total distance if it were added.
+    pub fn totals_with(&self, candidates: Points) -> Vec<f64> {
+        let steps = self.tiles.len() * (self.tiles.columns() + 8);
+        let batch_totals = |batch: Points| {
+            parallel::sum_ranges(
+                self.tiles.len(),
+                batch.len(),
+                batch.len() * (batch.columns() + 8),
+                |rows, totals| {
+                    vectorized!(simd => {
+                        let mut sums = [f64x8::splat(simd, 0.0); BATCH];
+                        for index in rows.start / LANES..rows.end.div_ceil(LANES) {
+                            let nearest = &self.nearest[index];
+                            self.tiles.tile(index).each_distance(simd, self.norm, batch, #[inline(always)] |slot, distance| {
+                                sums[slot] += distance.min(Lanes::load(simd, nearest)).fold();
+                            });
+                        }
+                        for (total, sum) in totals.iter_mut().zip(sums) {
+                            *total = sum.reduce_sum();
+                        }
+                    });
+                },
+            )
+        };
+        parallel::map_ranges(candidates.len(), BATCH, steps, |batch| batch_totals(candidates.slice(batch)))
+            .concat()
+    }
+}
+
+/// The rows grouped by their nearest medoid, which turns the cost of every swap into vector sums.
+pub(crate) struct SwapTable {
+    clusters: Vec<Cluster>,
+    norm: Norm,
+    rows: usize,
+}
+
+struct Cluster {
+    tiles: Tiles,
+    /// The distances to the nearest and second nearest medoids. Zero in the padding.
+    nearest: Vec<Column>,
+    second: Vec<Column>,
+}
+
+impl SwapTable {
+    /// `tiles` must be the layout of `points`.
+    pub fn new(points: Points, tiles: &Tiles, medoids: Points, norm: Norm) -> Self {
+        let mut members = vec![Vec::new(); medoids.len()];
+        let (mut nearest, mut second) = (Vec::new(), Vec::new());
+        vectorized!(simd => for index in 0..tiles.tile_count() {
+            let mut label = Lanes::splat_index(simd, 0);
+            let (mut least, mut next) = (Lanes::splat(simd, f64::INFINITY), Lanes::splat(simd, f64::INFINITY));
+            tiles.tile(index).each_distance(simd, norm.for_ranking(), medoids, #[inline(always)] |medoid, distance| {
+                label = distance.lt(least).select(Lanes::splat_index(simd, medoid), label);
+                next = next.min(distance.max(least));
+                least = least.min(distance);
+            });
+            for (lane, &label) in label.to_indices()[..tiles.rows_in(index)].iter().enumerate() {
+                members[label as usize].push(index * LANES + lane);
+            }
+            nearest.extend(norm.finish_lanes(simd, least).to_column().0);
+            second.extend(norm.finish_lanes(simd, next).to_column().0);
+        });
+        let cluster = |rows: &Vec<usize>| Cluster {
+            tiles: Tiles::select(points, rows),
+            nearest: Column::pack(rows.iter().map(|&row| nearest[row]), 0.0),
+            second: Column::pack(rows.iter().map(|&row| second[row]), 0.0),
+        };
+        Self { clusters: members.iter().map(cluster).collect(), norm, rows: points.len() }
+    }
+
+    /// The sum of the distances to the nearest medoids.
+    pub fn cost(&self) -> f64 {
+        self.clusters
+            .iter()
+            .flat_map(|cluster| &cluster.nearest)
+            .map(|column| column.0.iter().sum::<f64>())
+            .sum()
+    }
+
+    /// For each candidate, the medoid that it had best replace, and the change in cost.
+    pub fn best_swaps(&self, candidates: Points) -> Vec<(usize, f64)> {
+        let steps = self.rows * (candidates.columns() + 12);
+        let batches = parallel::map_ranges(candidates.len(), BATCH, steps, |batch| {
+            let batch = candidates.slice(batch);
+            vectorized!(simd => self.best_swaps_of_batch(simd, batch))
+        });
+        batches.concat()
+    }
+
+    /// A row nearer to the candidate than to its medoid gains whichever medoid goes. Otherwise it
+    /// loses only if its own goes, and then no more than the way to its second.
+    #[inline(always)]
+    fn best_swaps_of_batch<S: Simd>(&self, simd: S, batch: Points) -> Vec<(usize, f64)> {
+        let zero = f64x8::splat(simd, 0.0);
+        let mut gains = [zero; BATCH];
+        let mut best = vec![(0, f64::INFINITY); batch.len()];
+        for (medoid, cluster) in self.clusters.iter().enumerate() {
+            let mut losses = [zero; BATCH];
+            for (index, (nearest, second)) in cluster.nearest.iter().zip(&cluster.second).enumerate() {
+                cluster.tiles.tile(index).each_distance(
+                    simd,
+                    self.norm,
+                    batch,
+                    #[inline(always)]
+                    |slot, distance| {
+                        let change = distance.min(Lanes::load(simd, second)) - Lanes::load(simd, nearest);
+                        gains[slot] += change.min(Lanes::splat(simd, 0.0)).fold();
+                        losses[slot] += change.max(Lanes::splat(simd, 0.0)).fold();
+                    },
+                );
+            }
+            for (best, loss) in best.iter_mut().zip(losses) {
+                let loss = loss.reduce_sum();
+                if loss < best.1 {
+                    *best = (medoid, loss);
+                }
+            }
+        }
+        for (best, gain) in best.iter_mut().zip(gains) {
+            best.1 += gain.reduce_sum();
+        }
+        best
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+    use crate::numeric::testing::{self, any_norm, any_rows, naive_nearest};
+
+    fn naive_cost(points: Points, medoids: &[usize], norm: Norm) -> f64 {
+        naive_nearest(points, Points::of(&points.select(medoids)), norm).distances.iter().sum()
+    }
+
+    proptest! {
+        #![proptest_config(testing::config())]
+
+        #[test]
+        fn totals_match_adding_the_candidate(rows in any_rows(2..70), norm in any_norm()) {
+            let points = Points::of(&rows);
+            let tiles = Tiles::new(points);
+            let mut coverage = Coverage::new(&tiles, norm);
+            coverage.add(points.row(1));
+            for (candidate, total) in coverage.totals_with(points).into_iter().enumerate() {
+                prop_assert!((total - naive_cost(points, &[1, candidate], norm)).abs() < 1e-9);
+            }
+        }
+
+        #[test]
+        fn best_swaps_match_trying_every_swap(rows in any_rows(5..70), k in 1..5usize, norm in any_norm()) {
+            let points = Points::of(&rows);
+            let table = SwapTable::new(points, &Tiles::new(points), points.slice(0..k), norm);
+            for (candidate, (medoid, change)) in table.best_swaps(points).into_iter().enumerate() {
+                let cost_without = |gone: usize| {
+                    let medoids: Vec<usize> = (0..k).map(|row| if row == gone { candidate } else { row }).collect();
+                    naive_cost(points, &medoids, norm)
+                };
+                let least = (0..k).map(cost_without).fold(f64::INFINITY, f64::min);
+                prop_assert!((table.cost() + change - least).abs() < 1e-9);
+                prop_assert!((cost_without(medoid) - least).abs() < 1e-9);
+            }
+        }
+    }
+}

@@ -1,0 +1,46 @@
+//! Point layout, distance kernels, SIMD dispatch, ordered reductions and seeds.
+//!
+//! Everything here gives the same bits at any thread count and SIMD level: a point has a lane to
+//! itself, sums run over fixed-size chunks in index order, and the lowest index wins a tie.
+
+mod deadline;
+mod distance;
+mod lanes;
+mod linear;
+mod means;
+mod medoids;
+mod nearest;
+pub(crate) mod parallel;
+mod points;
+mod random;
+mod simd;
+#[cfg(test)]
+pub(crate) mod testing;
+mod tiles;
+
+pub use deadline::Deadline;
+pub use distance::{Distance, Norm, Space};
+pub use linear::{LinearMap, covariance, symmetric_eigen};
+pub use means::{ClusterSums, column_means, column_variances};
+pub(crate) use medoids::{Coverage, SwapTable};
+pub use nearest::{Assignment, Move, Nearest};
+pub use points::Points;
+pub(crate) use points::matrix;
+pub use random::{Rng, Seed, normal, permutation, sample};
+pub use simd::simd_level;
+pub use tiles::Tiles;
+
+/// The label of a row that is in no cluster.
+pub const NOISE: i32 = -1;
+
+/// The position of the least value. The first wins a tie.
+pub fn argmin(values: impl IntoIterator<Item = f64>) -> Option<usize> {
+    let earlier_unless_beaten =
+        |best: (usize, f64), next: (usize, f64)| if next.1 < best.1 { next } else { best };
+    values.into_iter().enumerate().reduce(earlier_unless_beaten).map(|(position, _)| position)
+}
+
+/// The position of the greatest value. The first wins a tie.
+pub fn argmax(values: impl IntoIterator<Item = f64>) -> Option<usize> {
+    argmin(values.into_iter().map(|value| -value))
+}

@@ -1,0 +1,100 @@
+//! Rows of numbers, as the kernels want them.
+
+use std::ops::Range;
+
+use ndarray::{Array2, ArrayBase, ArrayView2, Data, Ix2};
+
+/// A borrowed matrix whose rows lie one after another in memory. It has at least one column.
+#[derive(Debug, Clone, Copy)]
+pub struct Points<'a> {
+    values: &'a [f64],
+    columns: usize,
+    rows: usize,
+}
+
+impl<'a> Points<'a> {
+    /// `values` cut into rows of `columns`.
+    ///
+    /// # Panics
+    /// If there are no columns, or the last row is incomplete.
+    #[inline]
+    pub fn new(values: &'a [f64], columns: usize) -> Self {
+        assert!(
+            columns > 0 && values.len().is_multiple_of(columns),
+            "points need whole rows of a column or more"
+        );
+        Self { values, columns, rows: values.len() / columns }
+    }
+
+    /// The rows of `array`.
+    ///
+    /// # Panics
+    /// If it has no columns, or is not in standard layout (see `as_standard_layout`).
+    pub fn of<S: Data<Elem = f64>>(array: &'a ArrayBase<S, Ix2>) -> Self {
+        Self::new(array.as_slice().expect("points need an array in standard layout"), array.ncols())
+    }
+
+    /// The number of rows.
+    #[inline(always)]
+    pub fn len(self) -> usize {
+        self.rows
+    }
+
+    /// Whether there are no rows.
+    pub fn is_empty(self) -> bool {
+        self.rows == 0
+    }
+
+    /// The number of columns.
+    #[inline(always)]
+    pub fn columns(self) -> usize {
+        self.columns
+    }
+
+    /// One row.
+    #[inline(always)]
+    pub fn row(self, index: usize) -> &'a [f64] {
+        &self.values[index * self.columns..][..self.columns]
+    }
+
+    /// The rows in order.
+    #[inline(always)]
+    pub fn rows(self) -> std::slice::ChunksExact<'a, f64> {
+        self.values.chunks_exact(self.columns)
+    }
+
+    /// A run of rows.
+    #[inline(always)]
+    pub fn slice(self, rows: Range<usize>) -> Self {
+        let values = &self.values[rows.start * self.columns..rows.end * self.columns];
+        Self { values, columns: self.columns, rows: rows.len() }
+    }
+
+    /// Every value, row by row.
+    #[inline(always)]
+    pub fn values(self) -> &'a [f64] {
+        self.values
+    }
+
+    /// The same rows as an `ndarray` view.
+    pub fn view(self) -> ArrayView2<'a, f64> {
+        ArrayView2::from_shape((self.rows, self.columns), self.values).expect("the rows are whole")
+    }
+
+    /// A copy of the given rows, in the given order.
+    pub fn select(self, rows: &[usize]) -> Array2<f64> {
+        let mut values = Vec::with_capacity(rows.len() * self.columns);
+        rows.iter().for_each(|&row| values.extend_from_slice(self.row(row)));
+        matrix(values, self.columns)
+    }
+
+    /// A copy of the given columns, in the given order.
+    pub fn select_columns(self, columns: &[usize]) -> Array2<f64> {
+        Array2::from_shape_fn((self.rows, columns.len()), |(row, column)| self.row(row)[columns[column]])
+    }
+}
+
+/// `values` as a matrix of whole rows of `columns`.
+pub(crate) fn matrix(values: Vec<f64>, columns: usize) -> Array2<f64> {
+    Array2::from_shape_vec((values.len() / columns, columns), values).expect("the rows are whole")
+}

@@ -1,0 +1,56 @@
+//! Generators and naive twins for the property tests.
+
+use std::ops::Range;
+
+use ndarray::Array2;
+use proptest::prelude::*;
+use proptest::test_runner::RngSeed;
+use rand::RngExt;
+
+use super::{Nearest, Norm, Points, Seed, argmin, normal};
+
+/// The same quick cases on every run.
+pub fn config() -> ProptestConfig {
+    ProptestConfig {
+        cases: 48,
+        rng_seed: RngSeed::Fixed(1),
+        failure_persistence: None,
+        ..ProptestConfig::default()
+    }
+}
+
+/// Normal draws, among which no two distances tie.
+pub fn smooth_rows(rows: Range<usize>) -> impl Strategy<Value = Array2<f64>> {
+    (rows, 1..10usize, any::<u64>()).prop_map(|(rows, columns, seed)| {
+        let mut rng = Seed::new(seed).rng();
+        Array2::from_shape_simple_fn((rows, columns), || normal(&mut rng))
+    })
+}
+
+/// Half the time smooth rows, and half the time small whole numbers, which tie and repeat.
+pub fn any_rows(rows: Range<usize>) -> impl Strategy<Value = Array2<f64>> {
+    let tied = (rows.clone(), 1..6usize, any::<u64>()).prop_map(|(rows, columns, seed)| {
+        let mut rng = Seed::new(seed).rng();
+        Array2::from_shape_simple_fn((rows, columns), || f64::from(rng.random_range(0..3)))
+    });
+    prop_oneof![smooth_rows(rows), tied]
+}
+
+pub fn any_norm() -> impl Strategy<Value = Norm> {
+    prop::sample::select(vec![
+        Norm::Squared,
+        Norm::HalfSquared,
+        Norm::Euclidean,
+        Norm::Manhattan,
+        Norm::Chebyshev,
+    ])
+}
+
+pub fn naive_nearest(points: Points, centers: Points, norm: Norm) -> Nearest {
+    let nearest = |row: &[f64]| {
+        let label = argmin(centers.rows().map(|center| norm.for_ranking().between(row, center))).unwrap();
+        (label as i32, norm.between(row, centers.row(label)))
+    };
+    let (labels, distances) = points.rows().map(nearest).unzip();
+    Nearest { labels, distances }
+}
