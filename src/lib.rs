@@ -7,6 +7,8 @@ mod error;
 pub mod exhibit;
 
 pub mod input;
+pub mod metrics;
+
 pub mod numeric;
 
 pub mod stats;

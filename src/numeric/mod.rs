@@ -3,6 +3,7 @@
 //! Everything here gives the same bits at any thread count and SIMD level: a point has a lane to
 //! itself, sums run over fixed-size chunks in index order, and the lowest index wins a tie.
 
+mod cluster_distances;
 mod deadline;
 mod distance;
 mod lanes;
@@ -13,11 +14,13 @@ mod nearest;
 pub(crate) mod parallel;
 mod points;
 mod random;
+mod scatter;
 mod simd;
 #[cfg(test)]
 pub(crate) mod testing;
 mod tiles;
 
+pub(crate) use cluster_distances::{ClusterDistances, cluster_distances};
 pub use deadline::Deadline;
 pub use distance::{Distance, Norm, Space};
 pub use linear::{LinearMap, covariance, symmetric_eigen};
@@ -27,6 +30,7 @@ pub use nearest::{Assignment, Move, Nearest};
 pub use points::Points;
 pub(crate) use points::matrix;
 pub use random::{Rng, Seed, normal, permutation, sample};
+pub use scatter::Scatter;
 pub use simd::simd_level;
 pub use tiles::Tiles;
 

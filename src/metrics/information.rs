@@ -1,0 +1,81 @@
+//! Indices of the information that clusters and classes share, over the mean of their entropies.
+
+use super::contingency::Contingency;
+use super::{Clustering, Undefined};
+
+pub(super) fn nmi(clustering: &Clustering) -> Result<f64, Undefined> {
+    Ok(information_beyond(clustering.contingency()?, |_| 0.0))
+}
+
+pub(super) fn ami(clustering: &Clustering) -> Result<f64, Undefined> {
+    Ok(information_beyond(clustering.contingency()?, expected_information))
+}
+
+/// The mutual information, on a scale from `baseline` at 0 to the mean entropy at 1.
+fn information_beyond(table: &Contingency, baseline: fn(&Contingency) -> f64) -> f64 {
+    if table.is_perfect() {
+        return 1.0;
+    }
+    let n = table.rows as f64;
+    let entropy = |sizes: &[usize]| -> f64 {
+        sizes.iter().map(|&size| size as f64).map(|size| information(size, size * size, n)).sum()
+    };
+    let mean_entropy = (entropy(&table.cluster_sizes) + entropy(&table.class_sizes)) / 2.0;
+    let cells = table.overlaps.iter().map(|overlap| {
+        let margins = table.cluster_sizes[overlap.cluster] as f64 * table.class_sizes[overlap.class] as f64;
+        information(overlap.rows as f64, margins, n)
+    });
+    let baseline = baseline(table);
+    (cells.sum::<f64>().max(0.0) - baseline) / (mean_entropy - baseline)
+}
+
+/// What a cell with `shared` of the `n` rows adds, when the sizes of its cluster and class multiply to `margins`.
+fn information(shared: f64, margins: f64, n: f64) -> f64 {
+    if shared == 0.0 { 0.0 } else { shared / n * libm::log(n * shared / margins) }
+}
+
+/// The mean mutual information over all labellings with these sizes.
+fn expected_information(table: &Contingency) -> f64 {
+    // However many groups there are, they have at most √(2n) different sizes.
+    let class_sizes = distinct(&table.class_sizes);
+    let mut total = 0.0;
+    for (cluster_size, clusters) in distinct(&table.cluster_sizes) {
+        for &(class_size, classes) in &class_sizes {
+            total += clusters * classes * expected_in_cell(cluster_size, class_size, table.rows as f64);
+        }
+    }
+    total
+}
+
+/// Each size that occurs, and how often.
+fn distinct(sizes: &[usize]) -> Vec<(f64, f64)> {
+    let mut sizes = sizes.to_vec();
+    sizes.sort_unstable();
+    sizes.chunk_by(|a, b| a == b).map(|same| (same[0] as f64, same.len() as f64)).collect()
+}
+
+/// The mean information of the overlap of `a` and `b` rows drawn from `n`, which is hypergeometric.
+///
+/// Each chance follows from its neighbour's, outward from the likeliest overlap until they no longer count.
+/// That takes about √n steps, and none of the huge factorials that would cost digits.
+fn expected_in_cell(a: f64, b: f64, n: f64) -> f64 {
+    const NEGLIGIBLE: f64 = 1e-20;
+    let likeliest = ((a + 1.0) * (b + 1.0) / (n + 2.0)).floor();
+    let (mut chances, mut total) = (1.0, information(likeliest, a * b, n));
+    for step in [1.0, -1.0] {
+        let (mut shared, mut chance) = (likeliest, 1.0);
+        loop {
+            let low = shared.min(shared + step);
+            let (up, down) = ((a - low) * (b - low), (low + 1.0) * (n - a - b + low + 1.0));
+            chance *= if step > 0.0 { up / down } else { down / up };
+            // Past the possible overlaps, a factor above is exactly 0.
+            if chance < NEGLIGIBLE {
+                break;
+            }
+            shared += step;
+            chances += chance;
+            total += chance * information(shared, a * b, n);
+        }
+    }
+    total / chances
+}

@@ -1,0 +1,113 @@
+//! Indices that need no true labels. All of them leave noise out.
+
+use super::{Clustering, Undefined};
+use crate::numeric::{
+    ClusterDistances, LinearMap, Norm, Points, Scatter, Tiles, cluster_distances, column_variances,
+};
+
+const ONE_CLUSTER: Undefined = Undefined("there are fewer than two clusters");
+const OVERFLOW: Undefined = Undefined("the values are too large to square; scale the data");
+
+pub(super) fn sse(clustering: &Clustering) -> Result<f64, Undefined> {
+    finite(clustering.scatter()?.squares.iter().sum())
+}
+
+pub(super) fn distance_sum(clustering: &Clustering) -> Result<f64, Undefined> {
+    let Clustering { points, groups, .. } = clustering;
+    let (Some(centers), Some(&last)) = (clustering.centers, groups.labels.last()) else {
+        return finite(clustering.scatter()?.distances.iter().sum());
+    };
+    if centers.columns() != points.columns() || last as usize >= centers.len() {
+        return Err(Undefined("the centres returned do not fit the labels and columns"));
+    }
+    let used = centers.select(&groups.labels.iter().map(|&label| label as usize).collect::<Vec<_>>());
+    finite(Scatter::about(Points::of(&used), *points, &groups.of_row).distances.iter().sum())
+}
+
+/// The covariance is that of all rows, noise too, so that every clustering of them is measured alike.
+pub(super) fn mahalanobis(clustering: &Clustering) -> Result<f64, Undefined> {
+    let means = clustering.means()?;
+    // Whitening would take a column whose variance overflows for one with none, and score it 0.
+    finite(column_variances(clustering.points, means.row(0)).iter().sum())?;
+    let whitening = LinearMap::whitening(clustering.points);
+    let (means, points) = (whitening.apply(means), whitening.apply(clustering.points));
+    let scatter = Scatter::about(Points::of(&means), Points::of(&points), &clustering.groups.of_row);
+    finite(scatter.distances.iter().sum())
+}
+
+pub(super) fn dbi(clustering: &Clustering) -> Result<f64, Undefined> {
+    require_real_partition(clustering)?;
+    let totals = clustering.scatter()?.distances.iter().zip(clustering.sizes());
+    let spreads: Vec<f64> = totals.map(|(total, &size)| total / size as f64).collect();
+    davies_bouldin(clustering.means()?, &spreads)
+}
+
+/// The Davies–Bouldin index of clusters with these `means`, whose rows lie at a mean distance of `spreads` from them.
+///
+/// # Errors
+/// If there are fewer than two clusters, or two have the same mean. Skipping such a pair, as scikit-learn
+/// does, would give the worst of clusterings a good score.
+pub fn davies_bouldin(means: Points, spreads: &[f64]) -> Result<f64, Undefined> {
+    /// Means that are closer than this share of their clusters' spread differ only by rounding.
+    const ROUNDING: f64 = 1e-13;
+    if means.len() < 2 {
+        return Err(ONE_CLUSTER);
+    }
+    let tiles = Tiles::new(means);
+    let mut total = 0.0;
+    for (own, (mean, own_spread)) in means.rows().zip(spreads).enumerate() {
+        let mut worst: f64 = 0.0;
+        let others = tiles.distances_to(mean, Norm::Euclidean).into_iter().zip(spreads).enumerate();
+        for (_, (gap, spread)) in others.filter(|&(other, _)| other != own) {
+            let width = finite(own_spread + spread)?;
+            if finite(gap)? <= ROUNDING * width {
+                return Err(Undefined("two clusters have the same mean"));
+            }
+            worst = worst.max(width / gap);
+        }
+        total += worst;
+    }
+    Ok(total / means.len() as f64)
+}
+
+pub(super) fn ch(clustering: &Clustering) -> Result<f64, Undefined> {
+    require_real_partition(clustering)?;
+    let (means, sizes, within) = (clustering.means()?, clustering.sizes(), sse(clustering)?);
+    if within == 0.0 {
+        return Err(Undefined("every row lies on the mean of its cluster"));
+    }
+    let (rows, k) = (clustering.groups.members() as f64, sizes.len() as f64);
+    let between = (0..means.columns()).map(|column| {
+        // Offsets from one of the means keep their digits far from the origin.
+        let offsets = means.rows().map(|mean| mean[column] - means.row(0)[column]);
+        let weighted = offsets.zip(sizes.iter().map(|&size| size as f64));
+        let overall = weighted.clone().map(|(offset, size)| size * offset).sum::<f64>() / rows;
+        weighted.map(|(offset, size)| size * (offset - overall) * (offset - overall)).sum::<f64>()
+    });
+    finite(between.sum::<f64>() / within * (rows - k) / (k - 1.0))
+}
+
+pub(super) fn silhouette(clustering: &Clustering) -> Result<f64, Undefined> {
+    require_real_partition(clustering)?;
+    let rows = cluster_distances(clustering.points, clustering.groups.rows(), &clustering.deadline)
+        .ok_or(Undefined::OUT_OF_TIME)?;
+    let width = |row: &ClusterDistances| match row.own {
+        Some(own) if own > 0.0 || row.next > 0.0 => (row.next - own) / own.max(row.next),
+        // A row on its own scores 0, and so does one among copies of itself.
+        _ => 0.0,
+    };
+    finite(rows.iter().map(width).sum::<f64>() / rows.len() as f64)
+}
+
+/// Indices that weigh separation against spread need some of each.
+fn require_real_partition(clustering: &Clustering) -> Result<(), Undefined> {
+    match clustering.groups.len() {
+        0 | 1 => Err(ONE_CLUSTER),
+        k if k == clustering.groups.members() => Err(Undefined("every cluster has only one row")),
+        _ => Ok(()),
+    }
+}
+
+fn finite(value: f64) -> Result<f64, Undefined> {
+    if value.is_finite() { Ok(value) } else { Err(OVERFLOW) }
+}
