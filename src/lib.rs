@@ -1,5 +1,7 @@
 //! Runs clustering experiments declared in YAML and says whether published claims hold.
 
+pub mod algorithms;
+pub mod catalog;
 pub mod data;
 
 mod error;

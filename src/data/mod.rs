@@ -1,5 +1,6 @@
 //! Datasets: where they come from, and how they are scaled and split.
 
+mod centers;
 mod dataset;
 mod file;
 mod file_evidence;
@@ -8,7 +9,12 @@ mod file_medians;
 mod file_names;
 mod file_roles;
 
+pub mod generators;
+mod scale;
+
+pub use centers::read_centers;
 pub use dataset::{Dataset, Records, Truth};
 pub use file::{FileSource, Missing};
 pub use file_labels::{UNLABELLED, read_labels, read_labels_for};
 pub use file_medians::Medians;
+pub use scale::{Scale, Scaler, column_ranges, means_and_deviations, quantile};

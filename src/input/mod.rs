@@ -27,7 +27,7 @@ use std::path::Path;
 
 pub use format::{DateOrder, Decimal, Format, Separator};
 pub use rows::Repairs;
-pub use table::{Declared, Table};
+pub use table::{Declared, Table, column_position};
 pub use take::{Columns, Tally, Wanted};
 pub use text::Text;
 

@@ -131,23 +131,12 @@ impl Table {
 
     /// The column with the earliest of `names` that any has, ignoring case, spaces, `_` and `-`.
     pub fn find<S: AsRef<str>>(&self, names: &[S]) -> Option<usize> {
-        names.iter().map(AsRef::as_ref).find_map(|name| {
-            self.names.iter().position(|own| own == name).or_else(|| {
-                let name = loose(name);
-                self.names.iter().position(|own| !name.is_empty() && loose(own) == name)
-            })
-        })
+        names.iter().find_map(|name| named(&self.names, name.as_ref()))
     }
 
     /// The column that a user means by `name`: as in [`Self::find`], or by its number from 1.
     pub fn column(&self, name: &str) -> Result<usize> {
-        let numbered = || {
-            let name = name.trim().to_lowercase();
-            let number: usize = name.strip_prefix("column").unwrap_or(&name).trim().parse().ok()?;
-            (1..=self.names.len()).contains(&number).then(|| number - 1)
-        };
-        let column = self.find(&[name]).or_else(numbered);
-        column.ok_or_else(|| Error::unknown("column", name, &self.names).in_file(&self.path))
+        column_position(&self.names, name).map_err(|error| error.in_file(&self.path))
     }
 
     /// An error at a cell. `complaint` goes on from "column `name` ", as in "has no value".
@@ -167,6 +156,23 @@ impl fmt::Debug for Table {
             .field("rows", &self.rows())
             .finish_non_exhaustive()
     }
+}
+
+/// Which of `columns` a user means by `name`, ignoring case, spaces, `_` and `-`, or by its number from 1.
+pub fn column_position(columns: &[String], name: &str) -> Result<usize> {
+    let numbered = || {
+        let name = name.trim().to_lowercase();
+        let number: usize = name.strip_prefix("column").unwrap_or(&name).trim().parse().ok()?;
+        (1..=columns.len()).contains(&number).then(|| number - 1)
+    };
+    named(columns, name).or_else(numbered).ok_or_else(|| Error::unknown("column", name, columns))
+}
+
+fn named(columns: &[String], name: &str) -> Option<usize> {
+    columns.iter().position(|own| own == name).or_else(|| {
+        let name = loose(name);
+        columns.iter().position(|own| !name.is_empty() && loose(own) == name)
+    })
 }
 
 fn loose(name: &str) -> String {

@@ -3,10 +3,11 @@
 
 use fearless_simd::f64x8;
 use fearless_simd::prelude::*;
+use rand::RngExt;
 
 use super::lanes::{Column, LANES, Lanes};
 use super::simd::vectorized;
-use super::{Norm, Points, Tiles, parallel};
+use super::{Norm, Points, Rng, Tiles, parallel};
 
 /// The candidates that share one pass over the rows.
 const BATCH: usize = 16;
@@ -25,8 +26,26 @@ impl<'a> Coverage<'a> {
         Self { tiles, norm, nearest: Column::pack(std::iter::repeat_n(f64::INFINITY, tiles.len()), 0.0) }
     }
 
-    pub fn distances(&self) -> &[f64] {
-        &bytemuck::cast_slice(&self.nearest)[..self.tiles.len()]
+    /// Draws `count` rows, each in proportion to its distance. All are row 0 if no distance is left.
+    pub fn draw(&self, count: usize, rng: &mut Rng) -> Vec<usize> {
+        let mut total = 0.0;
+        let mut ends = Vec::with_capacity(self.nearest.len());
+        vectorized!(simd => for column in &self.nearest {
+            total += Lanes::load(simd, column).fold().reduce_sum();
+            ends.push(total);
+        });
+        let row_at = |target: f64| {
+            let tile = ends.partition_point(|&end| end <= target);
+            let mut remaining = target - tile.checked_sub(1).map_or(0.0, |before| ends[before]);
+            let distances = &self.nearest.get(tile)?.0;
+            let reached = distances.iter().position(|distance| {
+                remaining -= distance;
+                remaining < 0.0
+            });
+            // Rounding can leave the target just past the tile's last row.
+            Some(tile * LANES + reached.or_else(|| distances.iter().rposition(|&distance| distance > 0.0))?)
+        };
+        (0..count).map(|_| row_at(rng.random::<f64>() * total).unwrap_or(0)).collect()
     }
 
     /// Adds a centre.
@@ -174,6 +193,19 @@ mod tests {
 
     fn naive_cost(points: Points, medoids: &[usize], norm: Norm) -> f64 {
         naive_nearest(points, Points::of(&points.select(medoids)), norm).distances.iter().sum()
+    }
+
+    #[test]
+    fn rows_are_drawn_in_proportion_to_their_distance() {
+        let mut values = [0.0; 70];
+        (values[3], values[69]) = (1.0, 3.0);
+        let tiles = Tiles::new(Points::new(&values, 1));
+        let mut coverage = Coverage::new(&tiles, Norm::Manhattan);
+        coverage.add(&[0.0]);
+        let drawn = coverage.draw(4000, &mut crate::numeric::Seed::new(1).rng());
+        let times = |row: usize| drawn.iter().filter(|&&drawn| drawn == row).count();
+        assert_eq!(times(3) + times(69), 4000);
+        assert!((900..1100).contains(&times(3)));
     }
 
     proptest! {

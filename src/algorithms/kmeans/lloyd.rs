@@ -1,0 +1,129 @@
+//! Lloyd's iterations, from given centres to a local optimum.
+
+use ndarray::Array2;
+
+use crate::Result;
+use crate::algorithms::{Context, Model};
+use crate::numeric::{
+    Assignment, ClusterSums, Move, Norm, Points, Tiles, argmax, column_means, column_variances,
+};
+
+/// Rows made ready for any number of starts.
+pub struct Lloyd<'a> {
+    points: Points<'a>,
+    tiles: Tiles,
+    /// The total squared move of the centres at which to stop.
+    tolerance: Option<f64>,
+}
+
+/// Centres, and the nearest of them to each row.
+pub struct Solution {
+    pub labels: Vec<i32>,
+    pub centers: Array2<f64>,
+    pub iterations: usize,
+}
+
+impl<'a> Lloyd<'a> {
+    /// `tol` is a share of the columns' mean variance. At 0, only unchanged labels end a run.
+    pub fn new(points: Points<'a>, tol: f64) -> Self {
+        let variance =
+            || column_variances(points, &column_means(points)).iter().sum::<f64>() / points.columns() as f64;
+        Self { points, tiles: Tiles::new(points), tolerance: (tol > 0.0).then(|| tol * variance()) }
+    }
+
+    pub fn tiles(&self) -> &Tiles {
+        &self.tiles
+    }
+
+    /// Iterates from `centers`, at most `max_iter` times.
+    pub fn run(&self, centers: Array2<f64>, max_iter: usize, context: &mut Context) -> Result<Solution> {
+        self.run_watched(centers, max_iter, context, |context, labels| context.observe(|| labels))
+    }
+
+    /// The same, and shows `watch` the labels after every pass.
+    pub fn run_watched(
+        &self,
+        mut centers: Array2<f64>,
+        max_iter: usize,
+        context: &mut Context,
+        mut watch: impl FnMut(&mut Context, &[i32]),
+    ) -> Result<Solution> {
+        let mut assignment = Assignment::new(&self.tiles, Points::of(&centers));
+        let mut sums = ClusterSums::new(self.points, assignment.labels(), centers.nrows());
+        context.evaluations += 1;
+        watch(context, assignment.labels());
+
+        let mut iterations = 0;
+        while iterations < max_iter {
+            context.deadline.check()?;
+            let before = centers.clone();
+            let refills = self.refill_empty_clusters(&mut assignment, &sums, Points::of(&centers));
+            sums.apply(self.points, &refills);
+            sums.write_means(&mut centers);
+            let mut moves = assignment.update(&self.tiles, Points::of(&centers));
+            if moves.is_empty() && iterations > 0 {
+                // Running sums drift, so the last word goes to means that are summed afresh.
+                let drifted = centers.clone();
+                sums = ClusterSums::new(self.points, assignment.labels(), centers.nrows());
+                sums.write_means(&mut centers);
+                if centers != drifted {
+                    moves = assignment.update(&self.tiles, Points::of(&centers));
+                }
+            }
+            iterations += 1;
+            context.evaluations += 1;
+            watch(context, assignment.labels());
+            if moves.is_empty() || self.barely_moved(&before, &centers) {
+                break;
+            }
+            sums.apply(self.points, &moves);
+        }
+        Ok(Solution { labels: assignment.into_labels(), centers, iterations })
+    }
+
+    /// The SSE of `solution`, which is also reported to `context`.
+    pub fn score(&self, solution: &Solution, context: &mut Context) -> f64 {
+        let sse = self.tiles.nearest_sum(Points::of(&solution.centers), Norm::Squared);
+        context.record_objective(sse);
+        sse
+    }
+
+    fn barely_moved(&self, before: &Array2<f64>, after: &Array2<f64>) -> bool {
+        let moved = || Norm::Squared.between(Points::of(before).values(), Points::of(after).values());
+        self.tolerance.is_some_and(|tolerance| moved() <= tolerance)
+    }
+
+    /// Gives each empty cluster the row that is farthest from its centre and can be spared.
+    /// A cluster stays empty only if every such row sits on its centre.
+    fn refill_empty_clusters(
+        &self,
+        assignment: &mut Assignment,
+        sums: &ClusterSums,
+        centers: Points,
+    ) -> Vec<Move> {
+        let mut moves = Vec::new();
+        if !sums.sizes().contains(&0) {
+            return moves;
+        }
+        let (mut sizes, labels) = (sums.sizes().to_vec(), assignment.labels_mut());
+        let mut distances = self.tiles.nearest(centers, Norm::Squared).distances;
+        for empty in (0..centers.len()).filter(|&cluster| sums.sizes()[cluster] == 0) {
+            let spare =
+                |(&distance, &label): (&f64, &i32)| if sizes[label as usize] > 1 { distance } else { 0.0 };
+            let farthest = argmax(distances.iter().zip(labels.iter()).map(spare));
+            let Some(row) = farthest.filter(|&row| spare((&distances[row], &labels[row])) > 0.0) else {
+                break;
+            };
+            moves.push(Move { row, from: labels[row], to: empty as i32 });
+            sizes[labels[row] as usize] -= 1;
+            (labels[row], distances[row]) = (empty as i32, 0.0);
+        }
+        moves
+    }
+}
+
+impl Solution {
+    pub fn into_model(self) -> Model {
+        Model::with_centers(self.labels, self.centers).after_iterations(self.iterations)
+    }
+}

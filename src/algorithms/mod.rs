@@ -1,0 +1,89 @@
+//! The algorithm trait, the registry, and one file or folder for each algorithm.
+
+mod bisecting;
+mod context;
+mod kmeans;
+mod linfa;
+mod model;
+mod pam;
+mod random;
+
+pub use bisecting::{BisectingKmeans, MultiviewKmeans, ViewDistance, ViewInit};
+pub use context::Context;
+pub use kmeans::{CentersFile, Kmeans, KmeansInit};
+pub use model::Model;
+pub use pam::{Pam, PamInit, Swap};
+
+use schemars::JsonSchema;
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+
+use crate::catalog::Entry;
+use crate::numeric::Points;
+use crate::{Error, Result};
+
+/// The algorithms that come with recluster.
+pub fn built_in() -> Vec<Entry<dyn Algorithm>> {
+    vec![
+        entry::<Kmeans>("kmeans"),
+        entry::<Pam>("pam"),
+        entry::<BisectingKmeans>("bisecting-kmeans"),
+        entry::<MultiviewKmeans>("multiview-kmeans"),
+        entry::<random::Random>("random"),
+        entry::<linfa::LinfaKmeans>("linfa-kmeans"),
+    ]
+}
+
+/// The registry entry of an algorithm whose fields are its parameters.
+pub fn entry<A>(name: &'static str) -> Entry<dyn Algorithm>
+where
+    A: Algorithm + Serialize + DeserializeOwned + JsonSchema + 'static,
+{
+    Entry::new(name, |algorithm: A| -> Box<dyn Algorithm> { Box::new(algorithm) })
+}
+
+/// A way to cluster rows. It never sees their true classes, and never scores itself.
+pub trait Algorithm: Send + Sync {
+    /// Clusters `points`: finite values in at least `context.k` rows. Call it through [`fit`].
+    fn fit(&self, points: Points, context: &mut Context) -> Result<Model>;
+
+    /// Checks how the parameters go together, and reads any file that they name.
+    /// It is called once, before any run.
+    fn prepare(&mut self) -> Result<()> {
+        Ok(())
+    }
+
+    /// Checks that the parameters suit a dataset's `columns`, and `k`, before any run.
+    fn suits(&self, _columns: &[String], _k: Option<usize>) -> Result<()> {
+        Ok(())
+    }
+
+    /// Whether it must be told the number of clusters.
+    fn takes_k(&self) -> bool {
+        true
+    }
+
+    /// Whether its result depends on the seed.
+    fn is_random(&self) -> bool {
+        true
+    }
+
+    /// Whether it gives the same bits on any machine and at any thread count.
+    fn keeps_bits(&self) -> bool {
+        true
+    }
+}
+
+/// Fits `algorithm`, and checks what goes in and what comes out.
+pub fn fit(algorithm: &dyn Algorithm, points: Points, context: &mut Context) -> Result<Model> {
+    let (k, rows) = (context.k, points.len());
+    if rows == 0 {
+        return Err(Error::new("there are no rows to cluster"));
+    }
+    if algorithm.takes_k() && !(1..=rows).contains(&k) {
+        return Err(Error::new(format!("k is {k}, but must be from 1 to the number of rows, {rows}")));
+    }
+    let model = algorithm.fit(points, context)?;
+    model.check(points)?;
+    Ok(model)
+}

@@ -1,0 +1,33 @@
+//! The chance baseline.
+
+use rand::RngExt;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::model::drop_empty_clusters;
+use super::{Algorithm, Context, Model};
+use crate::Result;
+use crate::numeric::{Points, Seed};
+
+/// Uniform labels: the chance baseline.
+///
+/// Each row, held out or not, gets one of the k labels at random. Put it beside the others to see
+/// what a score is worth.
+///
+/// Cost: O(n).
+#[derive(Debug, Clone, Default, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Random {}
+
+impl Algorithm for Random {
+    fn fit(&self, points: Points, context: &mut Context) -> Result<Model> {
+        let draw = |seed: Seed, k: usize, rows: usize| -> Vec<i32> {
+            let mut rng = seed.rng();
+            (0..rows).map(|_| rng.random_range(0..k as i32)).collect()
+        };
+        let seed = Seed::new(context.rng.random());
+        let mut labels = draw(seed, context.k, points.len());
+        let found = drop_empty_clusters(&mut labels, context.k).len();
+        Ok(Model::new(labels).predicting(move |_, _, rows| draw(seed.derive("held out"), found, rows.len())))
+    }
+}

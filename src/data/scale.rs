@@ -1,0 +1,141 @@
+//! Putting columns on a common scale.
+
+use ndarray::Array2;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use crate::numeric::{Points, column_means, column_variances};
+
+/// How columns are scaled. A constant column scales to 0.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "kebab-case")]
+pub enum Scale {
+    /// As they are.
+    #[default]
+    None,
+    /// To mean 0 and standard deviation 1.
+    Standard,
+    /// To the range from 0 to 1.
+    Minmax,
+    /// To median 0 and interquartile range 1.
+    Robust,
+}
+
+/// A [`Scale`] fitted to training rows.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Scaler {
+    centers: Vec<f64>,
+    spreads: Vec<f64>,
+}
+
+impl Scale {
+    /// Fits the scale to one row or more. [`Scale::None`] needs no scaler.
+    pub fn fit(self, points: Points) -> Option<Scaler> {
+        let by_column = |measure: &dyn Fn(&mut [f64]) -> (f64, f64)| -> (Vec<f64>, Vec<f64>) {
+            points.view().columns().into_iter().map(|column| measure(&mut column.to_vec())).unzip()
+        };
+        let (centers, spreads) = match self {
+            Self::None => return None,
+            Self::Standard => means_and_deviations(points),
+            Self::Minmax => column_ranges(points).into_iter().map(|(low, high)| (low, high - low)).unzip(),
+            Self::Robust => {
+                by_column(&|column| (quantile(column, 0.5), quantile(column, 0.75) - quantile(column, 0.25)))
+            }
+        };
+        let spreads = spreads.into_iter().map(|spread| if spread > 0.0 { spread } else { 1.0 }).collect();
+        Some(Scaler { centers, spreads })
+    }
+}
+
+impl Scaler {
+    /// Scales `rows` in place.
+    pub fn apply(&self, rows: &mut Array2<f64>) {
+        self.change(rows, |value, center, spread| (value - center) / spread);
+    }
+
+    /// Puts scaled `rows` back in the data's own units.
+    pub fn invert(&self, rows: &mut Array2<f64>) {
+        self.change(rows, |value, center, spread| value * spread + center);
+    }
+
+    fn change(&self, rows: &mut Array2<f64>, change: impl Fn(f64, f64, f64) -> f64) {
+        let values = rows.as_slice_mut().expect("rows are in standard layout");
+        for row in values.chunks_exact_mut(self.centers.len()) {
+            for ((value, &center), &spread) in row.iter_mut().zip(&self.centers).zip(&self.spreads) {
+                *value = change(*value, center, spread);
+            }
+        }
+    }
+}
+
+/// The least and greatest value of each column.
+pub fn column_ranges(points: Points) -> Vec<(f64, f64)> {
+    let mut ranges = vec![(f64::INFINITY, f64::NEG_INFINITY); points.columns()];
+    for row in points.rows() {
+        ranges
+            .iter_mut()
+            .zip(row)
+            .for_each(|((low, high), &value)| (*low, *high) = (low.min(value), high.max(value)));
+    }
+    ranges
+}
+
+/// Each column's mean and standard deviation, also where squares would overflow or vanish.
+pub fn means_and_deviations(points: Points) -> (Vec<f64>, Vec<f64>) {
+    let direct = |points: Points| {
+        let means = column_means(points);
+        let deviations: Vec<f64> = column_variances(points, &means).into_iter().map(f64::sqrt).collect();
+        (means, deviations)
+    };
+    let (mut means, mut deviations) = direct(points);
+    for column in 0..points.columns() {
+        if !(1e-140..1e140).contains(&deviations[column]) {
+            let values = points.select_columns(&[column]);
+            let unit = values.fold(f64::MIN_POSITIVE, |largest, value| largest.max(value.abs()));
+            let (mean, deviation) = direct(Points::of(&(values / unit)));
+            (means[column], deviations[column]) = (mean[0] * unit, deviation[0] * unit);
+        }
+    }
+    (means, deviations)
+}
+
+/// The `share` quantile of one value or more, interpolated as numpy does. Reorders `values`.
+pub fn quantile(values: &mut [f64], share: f64) -> f64 {
+    let position = share * (values.len() - 1) as f64;
+    let (_, &mut below, above) = values.select_nth_unstable_by(position as usize, f64::total_cmp);
+    let above = above.iter().copied().reduce(f64::min).unwrap_or(below);
+    below + (above - below) * position.fract()
+}
+
+#[cfg(test)]
+mod tests {
+    use ndarray::array;
+
+    use super::*;
+
+    fn scaled(scale: Scale, mut rows: Array2<f64>) -> Array2<f64> {
+        scale.fit(Points::of(&rows)).unwrap().apply(&mut rows);
+        rows
+    }
+
+    #[test]
+    fn each_scale_matches_hand_arithmetic_and_sends_a_constant_to_zero() {
+        let rows = array![[1.0, 0.1], [1.0, 0.1], [5.0, 0.1], [5.0, 0.1]];
+        assert_eq!(
+            scaled(Scale::Standard, rows.clone()),
+            array![[-1.0, 0.0], [-1.0, 0.0], [1.0, 0.0], [1.0, 0.0]]
+        );
+        assert_eq!(scaled(Scale::Minmax, rows), array![[0.0, 0.0], [0.0, 0.0], [1.0, 0.0], [1.0, 0.0]]);
+        // The quartiles are 3, 6 and 11.
+        let rows = array![[0.0], [4.0], [8.0], [20.0]];
+        assert_eq!(scaled(Scale::Robust, rows), array![[-0.75], [-0.25], [0.25], [1.75]]);
+    }
+
+    #[test]
+    fn huge_and_tiny_columns_standardise() {
+        let rows = scaled(Scale::Standard, array![[1e300, 1e-300], [3e300, 3e-300]]);
+        assert!(
+            rows.iter().zip([-1.0, -1.0, 1.0, 1.0]).all(|(value, expected)| (value - expected).abs() < 1e-12)
+        );
+    }
+}
