@@ -14,5 +14,6 @@ pub mod metrics;
 pub mod numeric;
 
 pub mod stats;
+pub mod studies;
 
 pub use error::{Error, Result};

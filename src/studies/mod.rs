@@ -1,0 +1,91 @@
+//! The papers' whole systems: raw records → feature tables, and clusters → profiles.
+//!
+//! A study never clusters. It hands its tables to the one pipeline, and gets the groups back.
+
+use ndarray::ArrayView2;
+
+use crate::Result;
+use crate::catalog::{Auto, Entry, Params};
+use crate::data::{Dataset, Scale};
+use crate::exhibit::Section;
+use crate::numeric::Seed;
+
+/// The studies that come with recluster.
+pub fn built_in() -> Vec<Entry<dyn Study>> {
+    vec![
+        // One line a study.
+    ]
+}
+
+/// The generators of the studies' raw records, under the studies' names.
+pub fn generators() -> Vec<Entry<dyn RecordGenerator>> {
+    vec![
+        // One line a generator.
+    ]
+}
+
+/// A study's settings, which name its files.
+pub trait Study: Send + Sync {
+    /// Reads and cleans the records, and builds the feature tables.
+    /// With no files, the records come from the study's generator and `seed`.
+    fn load(&self, seed: Seed) -> Result<Box<dyn Cohort>>;
+}
+
+/// The people of a study, with everything that their records say of them.
+pub trait Cohort: Send + Sync {
+    /// Whether the records were generated.
+    fn is_synthetic(&self) -> bool;
+
+    /// The tables to cluster.
+    fn tables(&self) -> &[FeatureTable];
+
+    /// What the records show before any clustering, and the feature tables as files.
+    fn describe(&self) -> Result<Output>;
+
+    /// What the groups found in the table of this name mean.
+    fn profile(&self, table: &str, groups: &Groups) -> Result<Output>;
+}
+
+/// A table with a row for each person, and how the study would cluster it.
+#[derive(Debug, Clone)]
+pub struct FeatureTable {
+    /// Its name within the study, such as `dfm`.
+    pub name: &'static str,
+    /// The features, with the people's identifiers. Generated records also give the true groups.
+    pub dataset: std::sync::Arc<Dataset>,
+    /// The algorithm that the paper uses on it.
+    pub algorithm: &'static str,
+    /// That algorithm's parameters.
+    pub params: Params,
+    /// The number of groups.
+    pub k: Auto<usize>,
+    /// How its columns are scaled.
+    pub scale: Scale,
+}
+
+/// A clustering of all the rows of a [`FeatureTable`].
+pub struct Groups<'a> {
+    /// Each row's group, in the table's order. Groups count from 0, the largest first; noise is -1.
+    pub labels: &'a [i32],
+    /// The mean of each group, in the table's own units.
+    pub centers: ArrayView2<'a, f64>,
+    /// The fit's diagnostics, such as the weights of the views.
+    pub diagnostics: &'a indexmap::IndexMap<String, f64>,
+}
+
+/// What a study adds to the results.
+#[derive(Debug, Clone, Default)]
+pub struct Output {
+    /// Parts of the report. They never hold a person's identifier or record.
+    pub sections: Vec<Section>,
+    /// Files about persons, as (path within the results folder, content).
+    pub files: Vec<(String, Vec<u8>)>,
+    /// Sentences that the user must hear.
+    pub notes: Vec<String>,
+}
+
+/// A maker of raw records in a real system's layout.
+pub trait RecordGenerator: Send + Sync {
+    /// The records and the true groups, as (file name, content).
+    fn generate(&self, seed: Seed) -> Result<Vec<(String, Vec<u8>)>>;
+}
