@@ -58,6 +58,11 @@ pub trait Algorithm: Send + Sync {
         Ok(())
     }
 
+    /// About how many bytes a fit needs at its peak.
+    fn memory(&self, rows: usize, columns: usize, _k: usize) -> usize {
+        linear_memory(rows, columns)
+    }
+
     /// Whether it must be told the number of clusters.
     fn takes_k(&self) -> bool {
         true
@@ -72,6 +77,11 @@ pub trait Algorithm: Send + Sync {
     fn keeps_bits(&self) -> bool {
         true
     }
+}
+
+/// The bytes in a few copies of the rows, and a few numbers for each.
+fn linear_memory(rows: usize, columns: usize) -> usize {
+    rows.saturating_mul(3 * columns + 8).saturating_mul(size_of::<f64>())
 }
 
 /// Fits `algorithm`, and checks what goes in and what comes out.
