@@ -2,12 +2,21 @@
 //!
 //! A study never clusters. It hands its tables to the one pipeline, and gets the groups back.
 
+mod fields;
+mod scratch;
+
+pub use fields::{ColumnMap, Field};
+pub use scratch::Scratch;
+
 use ndarray::ArrayView2;
+use schemars::JsonSchema;
+use serde::Serialize;
+use serde::de::DeserializeOwned;
 
 use crate::Result;
 use crate::catalog::{Auto, Entry, Params};
 use crate::data::{Dataset, Scale};
-use crate::exhibit::Section;
+use crate::exhibit::{Section, csv_bytes, csv_number};
 use crate::numeric::Seed;
 
 /// The studies that come with recluster.
@@ -22,6 +31,22 @@ pub fn generators() -> Vec<Entry<dyn RecordGenerator>> {
     vec![
         // One line a generator.
     ]
+}
+
+/// The registry entry of a study whose fields are its settings.
+pub fn study<S>(name: &'static str) -> Entry<dyn Study>
+where
+    S: Study + Serialize + DeserializeOwned + JsonSchema + 'static,
+{
+    Entry::new(name, |study: S| -> Box<dyn Study> { Box::new(study) })
+}
+
+/// The registry entry of a generator whose fields are its parameters.
+pub fn generator<G>(name: &'static str) -> Entry<dyn RecordGenerator>
+where
+    G: RecordGenerator + Serialize + DeserializeOwned + JsonSchema + 'static,
+{
+    Entry::new(name, |generator: G| -> Box<dyn RecordGenerator> { Box::new(generator) })
 }
 
 /// A study's settings, which name its files.
@@ -61,6 +86,19 @@ pub struct FeatureTable {
     pub k: Auto<usize>,
     /// How its columns are scaled.
     pub scale: Scale,
+}
+
+impl FeatureTable {
+    /// The table as `features/NAME.csv`: `id`, and then its columns.
+    pub fn file(&self) -> (String, Vec<u8>) {
+        let Dataset { columns, values, records, .. } = &*self.dataset;
+        let header = std::iter::once("id").chain(columns.iter().map(String::as_str));
+        let rows = values.rows().into_iter().enumerate().map(|(row, values)| {
+            let id = records.ids.as_ref().map_or_else(|| (row + 1).to_string(), |ids| ids[row].clone());
+            std::iter::once(id).chain(values.into_iter().map(|&value| csv_number(value)))
+        });
+        (format!("features/{}.csv", self.name), csv_bytes(header, rows))
+    }
 }
 
 /// A clustering of all the rows of a [`FeatureTable`].
