@@ -86,6 +86,8 @@ pub struct FeatureTable {
     pub k: Auto<usize>,
     /// How its columns are scaled.
     pub scale: Scale,
+    /// Whether `recluster study` clusters it. If not, it is there for experiments to name.
+    pub is_main: bool,
 }
 
 impl FeatureTable {
