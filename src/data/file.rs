@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 use super::file_labels::{UNLABELLED, keep_rows, read_labels_for, truth_from_column};
 use super::file_roles::{Asked, Roles};
 use super::{Dataset, Records, Truth};
-use crate::input::{self, Format, Table, Wanted, counted};
+use crate::input::{self, Columns, Format, Table, Wanted, counted};
 use crate::{Error, Result};
 
 /// A file of rows to cluster. A column goes by its name or by its number from 1.
@@ -73,7 +73,7 @@ impl FileSource {
         }
 
         let mut notes = [table.notes(), &role_notes].concat();
-        let gaps = Gaps::find(&numbers.numbers, &used, &truths);
+        let gaps = Gaps::find(&numbers, &used, &truths);
         let dropped = self.rows_to_drop(&table, &columns, &gaps, &mut notes)?;
         Ok(Dataset {
             columns: columns.iter().copied().map(name).collect(),
@@ -81,7 +81,7 @@ impl FileSource {
             truths: truths.iter().map(|truth| keep_rows(truth, &dropped)).collect(),
             id_column: id.as_ref().map(|(column, _)| name(*column)),
             label_column: label.map(|(column, _)| name(column)),
-            records: Records { ids: id.map(|(_, ids)| ids.iter().map(str::to_owned).collect()), dropped },
+            records: Records { ids: id.map(|(_, ids)| ids.into_cells()), dropped },
             notes,
             ..Dataset::default()
         })
@@ -144,11 +144,14 @@ struct Gaps {
 }
 
 impl Gaps {
-    fn find(numbers: &Array2<f64>, used: &[usize], truths: &[Truth]) -> Self {
+    fn find(columns: &Columns, used: &[usize], truths: &[Truth]) -> Self {
+        let rows = columns.numbers.nrows();
+        let gappy: Vec<usize> =
+            (0..used.len()).filter(|&at| columns.tallies[used[at]].values < rows).collect();
         let mut gaps = Self::default();
-        for (row, values) in numbers.rows().into_iter().enumerate() {
-            let mut missing = used.iter().enumerate().filter(|(_, at)| values[**at].is_nan());
-            if let Some((first, _)) = missing.next() {
+        for row in 0..rows {
+            let mut missing = gappy.iter().filter(|&&at| columns.numbers[[row, used[at]]].is_nan());
+            if let Some(&first) = missing.next() {
                 gaps.first.get_or_insert((row, first));
                 gaps.cells += 1 + missing.count();
                 gaps.incomplete.push(row);

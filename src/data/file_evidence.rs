@@ -1,10 +1,11 @@
 //! What a column's name, place and values say that it is.
 
 use std::cell::OnceCell;
+use std::collections::BTreeSet;
 
 use ndarray::ArrayView1;
 
-use super::file_names::{IdName, id_name, is_label_name};
+use super::file_names::{IdName, id_name, is_date_name, is_label_name};
 use crate::input::{Columns, Declared, Table};
 
 /// The most classes that a column with no name may have.
@@ -21,6 +22,8 @@ pub(super) enum Role {
     /// Codes or declared categories.
     Classes,
     Text,
+    /// Dates that a spreadsheet wrote as numbers.
+    Dates,
     Empty,
     /// So many values are missing that most rows would be dropped for it.
     Sparse,
@@ -32,7 +35,7 @@ pub(super) struct Evidence<'a> {
     numbers: &'a Columns,
     has_truth: bool,
     /// The first and last columns that are not empty.
-    edges: [Option<usize>; 2],
+    pub edges: [Option<usize>; 2],
     /// How many columns hold numbers, and how many of those hold a few whole ones.
     numeric: usize,
     coded: OnceCell<usize>,
@@ -56,22 +59,30 @@ impl<'a> Evidence<'a> {
         let is_whole = || values.iter().all(|value| value.is_nan() || value.fract() == 0.0);
         let is_text = tally.strays > tally.values && declared != Some(Declared::Numeric) && !tally.has_units;
         let id = name.map_or(IdName::No, id_name);
+        let is_named_classes =
+            name.is_some_and(is_label_name) && is_whole() && (tally.strays > 0 || self.repeats(at));
         if tally.values + tally.strays == 0 {
             Role::Empty
-        } else if declared == Some(Declared::Nominal) {
-            Role::Classes
-        } else if name.is_some_and(is_label_name) && is_whole() && (tally.strays > 0 || self.repeats(at)) {
+        } else if declared == Some(Declared::Nominal) || is_named_classes {
             Role::Classes
         } else if id == IdName::Yes && is_whole() {
-            if counts_rows(values) && id_name_is_index(name) { Role::RowNumber } else { Role::Identifier }
-        } else if is_text || declared == Some(Declared::Text) || (id == IdName::Perhaps && tally.strays > 1) {
+            if counts_rows(values) { Role::RowNumber } else { Role::Identifier }
+        } else if is_text
+            || declared == Some(Declared::Text)
+            || (id == IdName::Perhaps && tally.strays > 1 && is_whole())
+        {
             Role::Text
+        } else if name.is_some_and(is_date_name) && values.iter().all(|&value| value.is_nan() || value >= 1e4)
+        {
+            Role::Dates
         } else if tally.is_coded {
             Role::Identifier
         } else if 2 * (tally.values + tally.strays) < self.table.rows() {
             Role::Sparse
-        } else if tally.strays == 0 && self.numeric > 1 && is_whole() {
-            self.role_of_whole_numbers(at, id)
+        } else if tally.strays == 0 && self.numeric > 1 {
+            // Checking that every value is whole takes longest, so it comes last.
+            let role = self.role_of_whole_numbers(at, id);
+            if role != Role::Measurement && is_whole() { role } else { Role::Measurement }
         } else {
             Role::Measurement
         }
@@ -89,17 +100,11 @@ impl<'a> Evidence<'a> {
         let is_first = self.edges[0] == Some(self.candidates[at]);
         let is_blank_corner = self.table.has_header() && self.name(at).is_none() && is_first;
         let is_hinted = id == IdName::Perhaps || is_blank_corner;
-        if counts_rows(values) && (is_hinted || rows >= FEWEST_ROWS) {
+        let may_count = is_hinted || (rows >= FEWEST_ROWS && (is_first || self.name(at).is_none()));
+        if (may_count && counts_rows(values)) || (is_blank_corner && distinct(values, rows).len() == rows) {
             Role::RowNumber
-        } else if is_blank_corner && distinct(values, rows).len() == rows {
-            Role::RowNumber
-        } else if is_hinted && looks_issued(values) {
-            Role::Identifier
-        } else if !self.table.has_header()
-            && is_first
-            && rows >= FEWEST_ROWS
-            && values[0] > 1e4
-            && rises_by_one(values)
+        } else if (is_hinted && looks_issued(values))
+            || (is_first && self.name(at).is_none() && is_serial(values))
         {
             Role::Identifier
         } else if !self.table.has_header() && !self.has_truth && self.is_class_code(at) {
@@ -149,13 +154,9 @@ impl<'a> Evidence<'a> {
     }
 }
 
-fn id_name_is_index(name: Option<&str>) -> bool {
-    name.is_some_and(|name| name == "序号" || name.to_lowercase().starts_with("unnamed"))
-}
-
 /// The different whole numbers in `values`, sorted. It stops once there are more than `most`.
-fn distinct(values: ArrayView1<f64>, most: usize) -> std::collections::BTreeSet<i64> {
-    let mut seen = std::collections::BTreeSet::new();
+fn distinct(values: ArrayView1<f64>, most: usize) -> BTreeSet<i64> {
+    let mut seen = BTreeSet::new();
     for &value in values.iter().filter(|value| !value.is_nan()) {
         if seen.insert(value as i64) && seen.len() > most {
             break;
@@ -166,6 +167,10 @@ fn distinct(values: ArrayView1<f64>, most: usize) -> std::collections::BTreeSet<
 
 fn rises_by_one(values: ArrayView1<f64>) -> bool {
     values.iter().zip(0..).all(|(&value, row)| value == values[0] + f64::from(row))
+}
+
+fn is_serial(values: ArrayView1<f64>) -> bool {
+    values.len() >= FEWEST_ROWS && values[0] > 1e4 && rises_by_one(values)
 }
 
 fn counts_rows(values: ArrayView1<f64>) -> bool {

@@ -5,7 +5,7 @@ use std::path::Path;
 
 use super::Truth;
 use super::file_names::is_label_name;
-use crate::input::{self, Format, Table, Text, counted};
+use crate::input::{self, Format, Separator, Table, Text, counted};
 use crate::{Error, Result};
 
 /// In a [`Truth`] from [`read_labels`], the label of a row that has none, such as one that was dropped.
@@ -17,7 +17,7 @@ const NOISE: i32 = -1;
 /// Noise is `noise_label`. By default it is `-1`, unless the labels are just the two classes -1 and 1.
 /// A row with an empty label gets [`UNLABELLED`]. Classes are sorted, as numbers if they all are.
 pub fn read_labels(path: &Path, noise_label: Option<&str>, format: &Format) -> Result<Truth> {
-    let table = input::read(path, format)?;
+    let table = read_label_table(path, format)?;
     let (column, text) = label_column(&table)?;
     let text = text.map(canonical);
     let is_two_class =
@@ -37,7 +37,7 @@ pub fn read_labels_for(
     let is_word = |class: &String| class.parse::<f64>().is_err();
     // Among words, a first label that comes only once looks like a header, until the count shows otherwise.
     if truth.labels.len() + 1 == rows && format.header.is_none() && truth.classes.iter().any(is_word) {
-        let table = input::read(path, format)?;
+        let table = read_label_table(path, format)?;
         if table.names().len() == 1 && !is_label_name(&table.names()[0]) {
             truth = read_labels(path, noise_label, &Format { header: Some(false), ..format.clone() })?;
         }
@@ -48,6 +48,17 @@ pub fn read_labels_for(
         return Err(Error::new(format!("there are {counts}")).in_file(path).help(help));
     }
     Ok(truth)
+}
+
+/// Lines such as `Cluster 1` are one label each, though they look like two columns.
+fn read_label_table(path: &Path, format: &Format) -> Result<Table> {
+    let table = input::read(path, format)?;
+    let may_be_split = format.separator.is_none() && table.names().len() > 1 && label_column(&table).is_err();
+    if may_be_split && table.numbers(0).is_err() {
+        let whole = input::read(path, &Format { separator: Some(Separator::Comma), ..format.clone() });
+        return Ok(whole.ok().filter(|whole| whole.names().len() == 1).unwrap_or(table));
+    }
+    Ok(table)
 }
 
 /// The only column, the one with a label's name, or the one beside the identifiers.
@@ -62,8 +73,7 @@ fn label_column(table: &Table) -> Result<(usize, Text)> {
         _ => {
             return Err(Error::new(format!("cannot tell which of {} columns holds the labels", names.len()))
                 .in_file(table.path())
-                .help("give one label a line, or name just one column `label` or `cluster`")
-                .help("for labels with spaces in them, quote them or set `separator: tab` under `format`"));
+                .help("give one label a line, or name just one column `label` or `cluster`"));
         }
     };
     Ok((column, table.text(column)?))

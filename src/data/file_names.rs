@@ -11,56 +11,34 @@ pub(super) enum IdName {
 }
 
 /// Things that get numbered. They find the words in `cardno`, and tell `userid` from `acid`.
-const NUMBERED: [&str; 27] = [
-    "account",
-    "card",
-    "case",
-    "client",
-    "cust",
-    "customer",
-    "employee",
-    "item",
-    "member",
-    "oper",
-    "order",
-    "participant",
-    "passenger",
-    "patient",
-    "peo",
-    "person",
-    "product",
-    "reader",
-    "record",
-    "respondent",
-    "row",
-    "sample",
-    "serial",
-    "stu",
-    "student",
-    "subject",
-    "user",
-];
+const NUMBERED: &str = "account card case client code cust customer employee invoice item member oper order \
+    participant passenger patient peo person phone product reader record reference registration respondent roll \
+    room row sample serial stu student subject term terminal ticket transaction user";
+const NUMBERING: &str = "id no nr number code key";
+const IDENTIFIERS: &str = "zip zipcode postcode postalcode phone isbn guid unnamed0";
+const CHINESE_ENDINGS: &str = "编号 序号 学号 卡号 工号 账号 帐号 单号 证号 考号 代号 流水号 号码 编码 代码 邮编 电话 手机 手机号 編號 學號";
+const PERHAPS: &str = "number num code key index idx sn obs name 姓名";
+const LABELS: &str = "class classes label labels target species variety cultivar group cluster category diagnosis \
+    outcome truth groundtruth 类别 标签 分类 种类 组别 类";
 
 pub(super) fn id_name(name: &str) -> IdName {
     let words = words(name);
     let (joined, last) = (words.concat(), words.last().map_or("", String::as_str));
-    let numbers_a_thing = ["id", "no", "nr", "number", "code", "key"].iter().any(|suffix| {
-        joined.strip_suffix(suffix).is_some_and(|stem| NUMBERED.iter().any(|thing| stem.ends_with(thing)))
-    });
-    let is_chinese =
-        ["号", "號", "编码", "代码", "邮编", "电话", "手机"].iter().any(|suffix| joined.ends_with(suffix));
-    let is_sure = ["id", "uid", "uuid", "guid", "zip", "zipcode", "postcode", "phone", "isbn", "unnamed0"];
-    if numbers_a_thing
-        || is_chinese
-        || is_sure.contains(&joined.as_str())
-        || matches!(last, "id" | "uid" | "uuid")
-        || (words.len() > 1 && (matches!(last, "nr" | "code") || words[0] == "id"))
-        || ["phonenumber", "postalcode"].contains(&joined.as_str())
+    let mut stems = NUMBERING.split(' ').filter_map(|suffix| joined.strip_suffix(suffix));
+    // `lines of code` is a measurement.
+    let is_phrase = words.len() > 1 && !words.iter().any(|word| word == "of");
+    if stems.any(|stem| ends_with_any(stem, NUMBERED))
+        || ends_with_any(&joined, CHINESE_ENDINGS)
+        || is_among(&joined, IDENTIFIERS)
+        || is_among(last, "id uid uuid")
+        || (is_phrase && (is_among(last, "nr code") || words[0] == "id"))
     {
         IdName::Yes
-    } else if matches!(last, "no" | "nr" | "number" | "num" | "code" | "key")
-        || ["", "index", "idx", "n", "sn", "obs", "name", "姓名"].contains(&joined.as_str())
-        || NUMBERED.contains(&joined.as_str())
+    } else if joined.is_empty()
+        || is_among(last, "no nr")
+        || joined.ends_with('号')
+        || is_among(&joined, PERHAPS)
+        || is_among(&joined, NUMBERED)
     {
         IdName::Perhaps
     } else {
@@ -68,38 +46,30 @@ pub(super) fn id_name(name: &str) -> IdName {
     }
 }
 
+/// Whether a column of this name would hold dates, even where a spreadsheet has turned them into numbers.
+pub(super) fn is_date_name(name: &str) -> bool {
+    let words = words(name);
+    let is_date = |word: &String| {
+        is_among(word, "date datetime datum dob birthdate birthday") || word.ends_with("日期")
+    };
+    words.first().is_some_and(is_date) || words.last().is_some_and(is_date)
+}
+
 /// Whether a column of this name holds classes or cluster labels.
 pub(super) fn is_label_name(name: &str) -> bool {
-    const LABELS: [&str; 21] = [
-        "class",
-        "classes",
-        "label",
-        "labels",
-        "target",
-        "species",
-        "variety",
-        "cultivar",
-        "group",
-        "cluster",
-        "category",
-        "diagnosis",
-        "outcome",
-        "truth",
-        "groundtruth",
-        "类别",
-        "标签",
-        "分类",
-        "种类",
-        "组别",
-        "类",
-    ];
     let joined = words(name).concat();
     let bare = joined.strip_prefix("true").unwrap_or(&joined);
-    let bare = ["id", "label", "name", "code"]
-        .iter()
-        .find_map(|suffix| bare.strip_suffix(suffix).filter(|stem| !stem.is_empty()))
-        .unwrap_or(bare);
-    LABELS.contains(&bare)
+    let mut stems =
+        ["", "id", "label", "name", "code"].into_iter().filter_map(|suffix| bare.strip_suffix(suffix));
+    stems.any(|stem| is_among(stem, LABELS))
+}
+
+fn is_among(word: &str, list: &str) -> bool {
+    list.split(' ').any(|listed| listed == word)
+}
+
+fn ends_with_any(word: &str, list: &str) -> bool {
+    list.split(' ').any(|listed| word.ends_with(listed))
 }
 
 /// The words of a name in lower case, split at punctuation and at the capitals of camel case.

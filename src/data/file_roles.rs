@@ -6,7 +6,7 @@ use super::FileSource;
 use super::file_evidence::{Evidence, Role};
 use super::file_labels::is_unlabelled;
 use super::file_names::{IdName, id_name, is_label_name};
-use crate::input::{Columns, Declared, Table, Text, Wanted};
+use crate::input::{Columns, Declared, Table, Text};
 use crate::{Error, Result};
 
 /// The columns that the user named.
@@ -69,7 +69,8 @@ impl Roles {
         check_measurements(table, candidates, numbers, &used, asked.columns.is_none())?;
 
         let open: Vec<(usize, Role)> = candidates.iter().copied().zip(roles).skip(given).collect();
-        let (id, label) = (id_column(table, asked, &open)?, label_column(table, asked, &open)?);
+        let (id, label) =
+            (id_column(table, asked, &open)?, label_column(table, asked, &open, evidence.edges)?);
         let mut notes = Vec::new();
         let mut left_out = if asked.columns.is_none() { open } else { Vec::new() };
         for (found, given, role) in
@@ -83,9 +84,13 @@ impl Roles {
         notes.extend(left_out_notes(table, &left_out));
         if used.is_empty() {
             let error = Error::new("there is no column of measurements to cluster").in_file(table.path());
-            let found = notes.iter().map(|note| format!("{note} ")).collect::<String>();
-            return Err(error
-                .help(format!("{found}Name the columns in `columns`, or set `separator` under `format`")));
+            let advice = if table.names().len() == 1 {
+                "Set `separator` under `format` if there are several columns"
+            } else {
+                "Name any that are measurements in `columns`"
+            };
+            notes.push(advice.to_owned());
+            return Err(error.help(notes.join(" ")));
         }
         let commas: Vec<usize> = used
             .iter()
@@ -134,7 +139,7 @@ fn first_passing(
 ) -> Result<Option<(usize, Text)>> {
     const MOST_TRIED: usize = 4;
     for &column in columns.iter().take(MOST_TRIED) {
-        let text = table.take(Wanted { text: &[column], ..Wanted::default() })?.text.remove(0);
+        let text = table.text(column)?;
         if test(column, &text) {
             return Ok(Some((column, text)));
         }
@@ -161,7 +166,12 @@ fn id_column(table: &Table, asked: &Asked, open: &[(usize, Role)]) -> Result<Opt
 }
 
 /// The column asked for, or else the one evident column of classes, if no row lacks its class.
-fn label_column(table: &Table, asked: &Asked, open: &[(usize, Role)]) -> Result<Option<(usize, Text)>> {
+fn label_column(
+    table: &Table,
+    asked: &Asked,
+    open: &[(usize, Role)],
+    edges: [Option<usize>; 2],
+) -> Result<Option<(usize, Text)>> {
     if asked.has_truth {
         return first_passing(table, asked.label.as_slice(), |_, _| true);
     }
@@ -172,7 +182,7 @@ fn label_column(table: &Table, asked: &Asked, open: &[(usize, Role)]) -> Result<
         Role::Classes if table.declared(column) != Some(Declared::Nominal) || column == last => {
             Some((1, last - column))
         }
-        Role::Text if !table.has_header() && (column == 0 || column == last) => Some((2, last - column)),
+        Role::Text if !table.has_header() && edges.contains(&Some(column)) => Some((2, last - column)),
         _ => None,
     };
     let ranked: BTreeSet<(u8, usize)> = open.iter().filter_map(rank).collect();
@@ -191,6 +201,7 @@ fn left_out_notes(table: &Table, columns: &[(usize, Role)]) -> Vec<String> {
             Role::Empty if !table.is_named(column) => continue,
             Role::Empty | Role::Sparse => "mostly or wholly empty",
             Role::Text => "text",
+            Role::Dates => "dates",
             Role::Identifier => "identifiers",
             Role::RowNumber => "row numbers",
             Role::Classes => "categories",

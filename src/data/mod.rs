@@ -8,6 +8,8 @@ mod file_labels;
 mod file_medians;
 mod file_names;
 mod file_roles;
+#[cfg(test)]
+mod file_tests;
 
 pub mod generators;
 mod scale;

@@ -50,7 +50,9 @@ pub fn read_encoded(
 ) -> Result<Table> {
     let mut end = source.line_end(start + HEAD_BYTES)?;
     for _ in 0..HEAD_LINES {
-        end = source.line_end(end)?;
+        if end - start < limits::LINE {
+            end = source.line_end(end)?;
+        }
     }
     let mut head = source.bytes(start..end)?;
     check_is_text(&head)?;

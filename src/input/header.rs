@@ -42,8 +42,12 @@ pub fn find(sample: &[Sampled], separator: Separator, format: &Format) -> Result
     }
     let (mut names, rows) = (body.names(&sample[top]), &sample[top + 1..]);
     let used = rows.iter().map(Sampled::extent).max().unwrap_or(0).min(body.width);
-    // R writes no name above its row names.
-    if names.len() + 1 == body.width && used == body.width && body.has_row_names(rows) {
+    // R writes no name above its row names. With commas, the extra cell may come from a decimal comma.
+    if separator != Separator::Comma
+        && names.len() + 1 == body.width
+        && used == body.width
+        && body.has_row_names(rows)
+    {
         names.insert(0, None);
     }
     let named = names.iter().rposition(Option::is_some).map_or(1, |last| last + 1);
@@ -106,33 +110,31 @@ impl<'a> Body<'a> {
         self.sample.iter().position(|record| !self.is_title(record) || may_be_row(record)).unwrap_or(0)
     }
 
-    /// The fullest record near the top with words above the columns of values, and no fuller row above it.
+    /// The fullest record near the top with words above the columns of values, and no row above it.
     fn worded_header(&self) -> Option<usize> {
+        let widest = self.width + usize::from(self.separator == Separator::Spaces);
         let mut best: Option<(usize, (bool, usize))> = None;
-        let mut fullest_row = 0;
+        let mut needs_gap = false;
         for (at, record) in self.sample.iter().enumerate().take(LONGEST_TITLE) {
             let (words, values) = self.words_and_values(record);
             let filled = record.filled().count();
+            needs_gap &= at == 0 || self.sample[at - 1].line + 1 == record.line;
             if self.is_title(record) {
                 continue;
             }
-            if (words > values || self.is_numbered(at)) && filled > fullest_row {
-                let rank = (
-                    record.extent() <= self.width + usize::from(self.separator == Separator::Spaces),
-                    filled,
-                );
-                if best.is_none_or(|(_, best)| rank > best) {
+            if words > values || self.is_numbered(at) {
+                let rank = (record.extent() <= widest, filled);
+                if !needs_gap && best.is_none_or(|(_, best)| rank > best) {
                     best = Some((at, rank));
                 }
             } else if values > 0 {
-                let is_whole_row = words == 0 && record.cells.len() >= self.width;
-                if is_whole_row && best.is_some_and(|(_, (_, names))| 2 * names > self.width) {
+                // A line such as `Rows,3` may be part of a title. If it may also be a row, a gap must follow.
+                let may_be_row = words == 0 && record.cells.len() >= self.width;
+                let is_under_names = best.is_some_and(|(_, (_, names))| 2 * names > self.width);
+                if record.cells[0].kind != Kind::Word || filled > 2 || (may_be_row && is_under_names) {
                     break;
                 }
-                // A line such as `Exported,2024-01-31` has a word first, and does not bar a header below.
-                let is_detail =
-                    record.cells[0].kind == Kind::Word && (filled <= 2 && (words > 0 || self.width > 2));
-                fullest_row = if is_detail { fullest_row } else { usize::MAX };
+                needs_gap |= may_be_row;
             }
         }
         best.map(|(at, _)| at)
@@ -144,7 +146,7 @@ impl<'a> Body<'a> {
         if words > values || self.is_numbered(top) {
             return Ok(true);
         }
-        if words > 0 || (values > 2 && counts_from_zero(&self.whole_numbers(record))) {
+        if words > 0 || (values > 2 && self.whole_numbers(record).into_iter().eq(0..values as i64)) {
             return Err(Error::new("this line may be column names or the first row")
                 .at_line(record.line + 1)
                 .help("set `header: true` or `header: false` under `format`, or `skip` if it is part of a title"));
@@ -166,15 +168,16 @@ impl<'a> Body<'a> {
         let values = self.words_and_values(record).1;
         let is_year = |number: &i64| (1800..=2200).contains(number);
         let is_fraction = |cell: &Cell| cell.kind == Kind::Number && cell.text.contains(['.', ',']);
-        if values < 2 {
+        let counts_from_zero = values > 0 && numbers.iter().copied().eq(0..values as i64);
+        if counts_from_zero && record.cells[0].kind == Kind::Empty {
+            self.has_row_names(rows)
+        } else if values < 2 {
             false
         } else if numbers.len() != values {
             let dates = self.typed_cells(record).filter(|cell| cell.kind == Kind::Date).count();
             dates == values && !rows.is_empty() && below().all(|cell| cell.kind != Kind::Date)
-        } else if counts_from_zero(&numbers) {
-            let corner_is_empty = record.cells[0].kind == Kind::Empty
-                && rows.iter().all(|row| row.cells[0].kind != Kind::Empty);
-            corner_is_empty || 2 * below().filter(|cell| is_fraction(cell)).count() > below().count()
+        } else if counts_from_zero {
+            2 * below().filter(|cell| is_fraction(cell)).count() > below().count()
         } else {
             let years_below =
                 below().filter(|cell| cell.text.parse().is_ok_and(|number| is_year(&number))).count();
@@ -212,8 +215,4 @@ impl<'a> Body<'a> {
         }
         Ok(())
     }
-}
-
-fn counts_from_zero(numbers: &[i64]) -> bool {
-    !numbers.is_empty() && numbers.iter().copied().eq(0..numbers.len() as i64)
 }

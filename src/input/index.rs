@@ -2,10 +2,11 @@
 
 use std::ops::Range;
 
+use memchr::{memchr, memchr_iter};
 use rayon::prelude::*;
 
 use super::limits;
-use super::records::{Dialect, Flaw};
+use super::records::{Dialect, Flaw, Origin};
 use super::rows::{Cause, Misfit, Repairs, Rows};
 use super::source::Source;
 use crate::Result;
@@ -56,7 +57,8 @@ impl Index {
     ) -> Result<Self> {
         let check = |bytes: &mut Vec<u8>, range: Range<u64>| {
             source.read_into(range.clone(), bytes)?;
-            Ok(check_block(bytes, range, dialect, width))
+            let plain = check_plain_block(bytes, range.clone(), dialect, width);
+            Ok(plain.unwrap_or_else(|| check_block(bytes, range, dialect, width)))
         };
         let mut index = Self::default();
         let mut open_record = None;
@@ -108,6 +110,33 @@ impl Index {
         let known = &self.lines[..self.lines.partition_point(|&(start, _)| start <= row)];
         known.last().map_or(row + 1, |(start, line)| line + (row - start))
     }
+}
+
+/// Most blocks have no quote and no empty line, and counting separators is all that they need.
+fn check_plain_block(bytes: &[u8], range: Range<u64>, dialect: Dialect, width: usize) -> Option<Checked> {
+    let separator = dialect.separator.byte();
+    if separator == b' ' || dialect.origin == Origin::Arff || memchr(b'"', bytes).is_some() {
+        return None;
+    }
+    let (mut rows, mut returns, mut last) = (0, 0, 0..0);
+    let mut start = 0;
+    for end in memchr_iter(b'\n', bytes) {
+        let line = &bytes[start..end];
+        let is_filled = line.first().is_some_and(|&first| first > b' ' && first != separator);
+        if !is_filled || memchr_iter(separator, line).count() + 1 != width {
+            return None;
+        }
+        returns += usize::from(line.ends_with(b"\r"));
+        (rows, last, start) = (rows + 1, start as u64..end as u64, end + 1);
+    }
+    (start == bytes.len() && returns == memchr_iter(b'\r', bytes).count()).then(|| Checked {
+        last_row: range.start + last.start..range.start + last.end,
+        block: Block { bytes: range, rows, is_ascii: bytes.is_ascii() },
+        lines: vec![(0, 0)],
+        line_count: rows,
+        repairs: Repairs::default(),
+        misfit: None,
+    })
 }
 
 fn check_block(bytes: &[u8], mut range: Range<u64>, dialect: Dialect, width: usize) -> Checked {

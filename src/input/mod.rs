@@ -5,6 +5,7 @@
 
 mod arff;
 mod date;
+mod decimal;
 mod delimited;
 mod encoding;
 mod format;
@@ -20,6 +21,8 @@ mod separator;
 mod source;
 mod table;
 mod take;
+#[cfg(test)]
+pub(crate) mod tests;
 mod text;
 mod xlsx;
 

@@ -2,15 +2,15 @@
 
 use std::borrow::Cow;
 
-use super::records::{Decoder, Dialect, Origin};
-use super::{Decimal, Seen, Separator};
+use super::records::{Decoder, Dialect, Origin, Span};
+use super::{Decimal, Seen, Separator, decimal};
 
 const CURRENCIES: [char; 8] = ['$', '€', '£', '¥', '￥', '₹', '₩', '元'];
 
 /// Whether `text` stands for a missing number or date.
 pub fn is_missing(text: &str) -> bool {
-    const WORDS: [&str; 14] =
-        ["", "?", "na", "n/a", "n.a.", "nan", "null", "none", "#n/a", "<na>", "\\n", "-", "--", "—"];
+    const WORDS: [&str; 15] =
+        ["", "?", "na", "n/a", "n.a.", "nan", "-nan", "null", "none", "#n/a", "<na>", "\\n", "-", "--", "—"];
     text.len() <= 4 && WORDS.iter().any(|word| text.eq_ignore_ascii_case(word))
 }
 
@@ -152,31 +152,45 @@ impl NumberColumn {
         Self { mark, ..Self::default() }
     }
 
-    /// The cell's value, or NaN if it has none.
-    #[inline]
+    /// The value of the cell at `span`, or NaN if it has none.
+    #[inline(always)]
+    pub fn read_at(&mut self, bytes: &[u8], span: Span, row: usize, decoder: Decoder) -> f64 {
+        match decimal::parse(bytes, span.range(), self.mark.byte()) {
+            Some((value, true)) => self.count_plain(value, &bytes[span.range()], row),
+            Some((value, false)) => {
+                self.numbers += 1;
+                self.weigh_digits(&bytes[span.range()]);
+                value
+            }
+            None => self.read(span.of(bytes), row, decoder),
+        }
+    }
+
+    /// The value of a cell of any spelling, or NaN if it has none.
     pub fn read(&mut self, cell: &[u8], row: usize, decoder: Decoder) -> f64 {
         if cell.is_empty() {
             return f64::NAN;
         }
         match plain(cell, self.mark) {
-            Some(value) if value.is_finite() => {
-                self.numbers += 1;
-                if self.needs[self.mark as usize].is_none() {
-                    self.weigh_plain(cell, row);
-                }
-                value
-            }
+            Some(value) if value.is_finite() => self.count_plain(value, cell, row),
             _ => self.read_dressed(&decoder.lossy(cell), row),
         }
+    }
+
+    #[inline(always)]
+    fn count_plain(&mut self, value: f64, cell: &[u8], row: usize) -> f64 {
+        self.numbers += 1;
+        if self.needs[self.mark as usize].is_none() {
+            self.weigh_plain(cell, row);
+        }
+        value
     }
 
     #[inline]
     fn weigh_plain(&mut self, cell: &[u8], row: usize) {
         let unsigned = if let [b'-' | b'+', rest @ ..] = cell { rest } else { cell };
         let Some(at) = unsigned.iter().position(|byte| !byte.is_ascii_digit()) else {
-            self.has_bare_digits = true;
-            self.has_code |= matches!(cell, [b'0', _, ..]) || (17..=24).contains(&unsigned.len());
-            return;
+            return self.weigh_digits(cell);
         };
         if unsigned[at] == self.mark.byte() {
             let may_group = (1..=3).contains(&at) && unsigned[0] != b'0' && unsigned.len() == at + 4;
@@ -186,6 +200,12 @@ impl NumberColumn {
                 Seen::keep(first, row, &String::from_utf8_lossy(cell));
             }
         }
+    }
+
+    #[inline(always)]
+    fn weigh_digits(&mut self, cell: &[u8]) {
+        self.has_bare_digits = true;
+        self.has_code |= (cell.first() == Some(&b'0')) & (cell.len() > 1) | (17..=24).contains(&cell.len());
     }
 
     #[cold]

@@ -6,6 +6,8 @@
 use std::borrow::Cow;
 
 use encoding_rs::Encoding;
+use fearless_simd::prelude::*;
+use fearless_simd::{Level, dispatch, u8x64};
 
 use super::Separator;
 
@@ -33,10 +35,15 @@ pub enum Origin {
 pub struct Span(u32, u32);
 
 impl Span {
+    #[inline]
+    pub fn range(self) -> std::ops::Range<usize> {
+        self.0 as usize..self.1 as usize
+    }
+
     /// The cell, without the space around it.
     #[inline]
     pub fn of(self, bytes: &[u8]) -> &[u8] {
-        let mut cell = &bytes[self.0 as usize..self.1 as usize];
+        let mut cell = &bytes[self.range()];
         while let [0..=b' ', rest @ ..] | [rest @ .., 0..=b' '] = cell {
             cell = rest;
         }
@@ -197,26 +204,21 @@ impl<'a> Records<'a> {
         (mark, self.bytes[mark])
     }
 
-    /// Written so that the compiler compares a vector of bytes at a time on any CPU.
+    /// The baseline vector unit is enough here, and needs no call to reach.
+    #[inline(always)]
     fn marks_at(&self, window: usize) -> u64 {
         let rest = &self.bytes[window..];
-        let bytes = rest.first_chunk::<64>().copied().unwrap_or_else(|| {
-            let mut padded = [0; 64];
+        let mut padded = [0; 64];
+        let bytes = rest.first_chunk::<64>().unwrap_or_else(|| {
             padded[..rest.len()].copy_from_slice(rest);
-            padded
+            &padded
         });
         let ([a, b], [c, d]) = (self.separators, self.quotes);
-        let mut hits = [0u8; 64];
-        for (hit, x) in hits.iter_mut().zip(bytes) {
-            *hit = u8::from((x == a) | (x == b) | (x == c) | (x == d) | (x == b'\n') | (x == b'\r'));
-        }
-        // The product gathers the low bits of eight bytes into its top byte.
-        let gather = |eight: [u8; 8]| u64::from_le_bytes(eight).wrapping_mul(0x0102_0408_1020_4080) >> 56;
-        hits.as_chunks::<8>()
-            .0
-            .iter()
-            .enumerate()
-            .fold(0, |marks, (i, &eight)| marks | gather(eight) << (8 * i))
+        dispatch!(const { Level::baseline() }, simd => {
+            let x = u8x64::load_array_ref(simd, bytes);
+            let ends = x.simd_eq(b'\n') | x.simd_eq(b'\r');
+            (x.simd_eq(a) | x.simd_eq(b) | x.simd_eq(c) | x.simd_eq(d) | ends).to_bitmask()
+        })
     }
 }
 

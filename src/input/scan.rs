@@ -56,8 +56,8 @@ pub fn run(
         values: &mut values,
         times: times.iter_mut().map(Vec::as_mut_slice).collect(),
     };
-    // One share a thread, since each share has its own distinct values to merge.
-    let blocks_each = rest.blocks.len().div_ceil(rayon::current_num_threads());
+    // Few shares, since each has its own distinct values to merge, but enough to even out a slow thread.
+    let blocks_each = rest.blocks.len().div_ceil(4 * rayon::current_num_threads());
     let shares: Vec<Share> = std::iter::from_fn(|| rest.split_off(blocks_each, marks.len())).collect();
     let fresh = |rows| Readers {
         rows,
@@ -131,7 +131,7 @@ impl<'a> Share<'a> {
                 for ((value, &column), numbers) in
                     values.iter_mut().zip(wanted.numbers).zip(&mut readers.numbers)
                 {
-                    *value = numbers.read(spans[column].of(&bytes), row, body.decoder);
+                    *value = numbers.read_at(&bytes, spans[column], row, body.decoder);
                 }
             }
         }
@@ -166,7 +166,8 @@ fn split_block(
 
 /// Decodes each share's distinct cells, and renumbers its codes to count through the whole column.
 fn merge_text(body: &Delimited, parts: &[Readers], column: usize, mut codes: Vec<u32>) -> Result<Text> {
-    let mut distinct = Distinct::default();
+    let mut distinct =
+        Distinct::with_capacity(parts.iter().map(|part| part.cells[column].iter().len()).sum());
     for part in parts {
         let codes = &mut codes[part.rows.clone()];
         let renumber = |(cell, code): (&[u8], u32)| match body.decoder.text(cell) {

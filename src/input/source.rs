@@ -21,6 +21,10 @@ impl<T: Read + Seek + Send> Stream for T {}
 
 pub struct Source {
     stream: Mutex<Box<dyn Stream>>,
+    /// The same file, where threads can read it at once with no lock.
+    #[cfg_attr(not(unix), allow(dead_code))]
+    file: Option<File>,
+
     len: u64,
 }
 
@@ -32,14 +36,15 @@ impl Source {
         if reader.fill_buf().map_err(unreadable)?.starts_with(b"\x1F\x8B") {
             Self::spool(MultiGzDecoder::new(reader))
         } else if about.is_file() {
-            Ok(Self { stream: Mutex::new(Box::new(reader.into_inner())), len: about.len() })
+            let file = reader.into_inner();
+            Ok(Self { file: file.try_clone().ok(), stream: Mutex::new(Box::new(file)), len: about.len() })
         } else {
             Self::spool(reader)
         }
     }
 
     pub fn in_memory(bytes: Vec<u8>) -> Self {
-        Self { len: bytes.len() as u64, stream: Mutex::new(Box::new(Cursor::new(bytes))) }
+        Self { len: bytes.len() as u64, file: None, stream: Mutex::new(Box::new(Cursor::new(bytes))) }
     }
 
     /// Keeps what can be read only once.
@@ -57,7 +62,7 @@ impl Source {
                 .map_err(|cause| Error::new(format!("cannot unpack into the temporary folder: {cause}")))?;
             piece.clear();
         }
-        Ok(Self { stream: Mutex::new(Box::new(kept)), len })
+        Ok(Self { stream: Mutex::new(Box::new(kept)), file: None, len })
     }
 
     pub fn len(&self) -> u64 {
@@ -72,6 +77,10 @@ impl Source {
 
     pub fn read_into(&self, range: Range<u64>, bytes: &mut Vec<u8>) -> Result<()> {
         bytes.resize((range.end - range.start) as usize, 0);
+        #[cfg(unix)]
+        if let Some(file) = &self.file {
+            return std::os::unix::fs::FileExt::read_exact_at(file, bytes, range.start).map_err(unreadable);
+        }
         let mut stream = self.stream.lock().unwrap_or_else(PoisonError::into_inner);
         stream.seek(SeekFrom::Start(range.start)).and_then(|_| stream.read_exact(bytes)).map_err(unreadable)
     }

@@ -25,6 +25,15 @@ impl Text {
         self.codes.iter().map(|&code| self.values[code as usize].as_str())
     }
 
+    /// The text of each row, without a copy where all rows differ.
+    pub fn into_cells(self) -> Vec<String> {
+        if self.values.len() == self.codes.len() {
+            self.values
+        } else {
+            self.iter().map(str::to_owned).collect()
+        }
+    }
+
     /// The same column with each value rewritten. Values that become equal share a code.
     #[must_use]
     pub fn map(&self, rewrite: impl Fn(&str) -> Cow<'_, str>) -> Self {
@@ -47,6 +56,10 @@ impl<S: AsRef<str>> FromIterator<S> for Text {
 pub struct Distinct(IndexSet<String, RandomState>);
 
 impl Distinct {
+    pub fn with_capacity(count: usize) -> Self {
+        Self(IndexSet::with_capacity_and_hasher(count, RandomState::default()))
+    }
+
     pub fn add(&mut self, text: Cow<str>) -> u32 {
         self.0.get_index_of(text.as_ref()).unwrap_or_else(|| self.0.insert_full(text.into_owned()).0) as u32
     }
@@ -66,7 +79,7 @@ impl RawCells {
         self.0.get_index_of(cell).unwrap_or_else(|| self.0.insert_full(cell.into()).0) as u32
     }
 
-    pub fn iter(&self) -> impl Iterator<Item = &[u8]> {
+    pub fn iter(&self) -> impl ExactSizeIterator<Item = &[u8]> {
         self.0.iter().map(AsRef::as_ref)
     }
 }

@@ -1,0 +1,187 @@
+use ndarray::array;
+
+use super::{Dataset, FileSource, Medians, Missing, Truth, UNLABELLED, read_labels, read_labels_for};
+use crate::Result;
+use crate::input::Format;
+use crate::input::tests::{file, gzip, refused};
+
+fn load_with(text: &str, source: FileSource) -> Result<Dataset> {
+    let saved = file(text);
+    FileSource { path: saved.path().into(), ..source }.load()
+}
+
+fn load(text: &str) -> Result<Dataset> {
+    load_with(text, FileSource::default())
+}
+
+fn lines(header: &str, line: impl Fn(usize) -> String) -> String {
+    (0..30).fold(header.to_owned(), |text, row| text + &line(row) + "\n")
+}
+
+/// A column's name, and its cell in each row.
+type Column = (&'static str, fn(usize) -> String);
+
+/// Whether the column is clustered on, as the first of three.
+fn is_used((name, cell): Column) -> bool {
+    let data =
+        load(&lines(&format!("{name},a,b\n"), |row| format!("{},{row}.5,0.{row}", cell(row)))).unwrap();
+    let is_used = data.columns.len() == 3;
+    assert!(is_used || data.notes.concat().contains(&format!("`{name}")), "{name} is left out in silence");
+    is_used
+}
+
+fn labels(text: impl AsRef<[u8]>, noise: Option<&str>) -> Result<Truth> {
+    read_labels(file(text).path(), noise, &Format::default())
+}
+
+#[test]
+fn identifiers_classes_and_text_are_left_out_by_name() {
+    let columns: [Column; 14] = [
+        ("CardNo", |row| (700_001 + row * row).to_string()),
+        ("CARDNO", |row| (row % 4).to_string()),
+        ("student_id", |row| (row * 37 % 101).to_string()),
+        ("学号", |row| (row * 37).to_string()),
+        ("Sample code number", |row| (1_000_025 + row * 991).to_string()),
+        ("No", |row| (row * 7 % 30 + 1).to_string()),
+        ("", |row| (row * 3).to_string()),
+        ("line", |row| (row + 1).to_string()),
+        ("area", |row| format!("{:04}", row * 50)),
+        ("passport", |row| format!("11010119900307{:04}", row * 50)),
+        ("Class", |row| (row % 3).to_string()),
+        ("Date", |row| (43_575 + row * 2).to_string()),
+        ("major", |row| format!("18专业{}", row % 3)),
+        ("rare", |row| if row == 3 { "1.5" } else { "" }.to_owned()),
+    ];
+    for column in columns {
+        assert!(!is_used(column), "{}", column.0);
+    }
+}
+
+#[test]
+fn a_measurement_that_is_unique_or_sorted_is_used() {
+    let columns: [Column; 10] = [
+        ("age", |row| (18 + row).to_string()),
+        ("income", |row| (30_000 + row * 1013).to_string()),
+        ("paid", |row| (10_000 + row * 17).to_string()),
+        ("rating", |row| (row / 10 + 1).to_string()),
+        ("NO", |row| (row * 13 % 200).to_string()),
+        ("price index", |row| (100 + row).to_string()),
+        ("lines of code", |row| (row * 997).to_string()),
+        ("信号", |row| (row * 11).to_string()),
+        ("ID", |row| format!("{row}.25")),
+        ("target", |row| format!("{row}.25")),
+    ];
+    for column in columns {
+        assert!(is_used(column), "{}", column.0);
+    }
+}
+
+#[test]
+fn the_best_identifier_keeps_its_zeros_and_the_saved_roles_repeat_the_result() {
+    let text = "Index,CardNo,x,species\n1,007,1.5,a\n2,008,,b\n3,009,2.5,a\n4,010,3.5,c\n";
+    let data = load(text).unwrap();
+    assert_eq!(data.values, array![[1.5], [2.5], [3.5]]);
+    assert_eq!(data.records.ids.as_ref().unwrap(), &["007", "008", "009", "010"]);
+    assert_eq!(data.records.dropped, [1]);
+    assert_eq!(data.truths, [Truth { labels: vec![0, 0, 1], classes: vec!["a".into(), "c".into()] }]);
+    assert!(data.notes.concat().contains("Dropped 1 of 4 rows"));
+
+    let (id, label, columns) =
+        (data.id_column.clone(), data.label_column.clone(), Some(data.columns.clone()));
+    let again = load_with(text, FileSource { id, label, columns, ..FileSource::default() }).unwrap();
+    assert_eq!(Dataset { notes: data.notes.clone(), ..again }, data);
+}
+
+#[test]
+fn a_class_code_in_a_file_with_no_header_is_the_label() {
+    let label = |line: fn(usize) -> String| load(&lines("", line)).unwrap().label_column;
+    assert_eq!(label(|row| format!("{row}.5\t0.{row}\t{}", row / 10 + 1)).unwrap(), "column3");
+    assert_eq!(label(|row| format!("{row}.5,0.{row},{}", row % 2)).unwrap(), "column3");
+    assert_eq!(label(|row| format!("{},{row}.5,0.{row}", row / 10 + 1)).unwrap(), "column1");
+    assert_eq!(label(|row| format!("{row}.5,0.{row},{},", ["a", "b"][row % 2])).unwrap(), "column3");
+    assert_eq!(label(|row| format!("{},{},{}", row / 10 + 1, row % 5 + 1, row % 3 + 1)), None);
+    assert_eq!(label(|row| format!("{row}.5,0.{row},{}", row * row)), None);
+}
+
+#[test]
+fn balance_scale_is_the_same_as_data_and_as_arff() {
+    let mut plain = String::new();
+    let attributes = ["a", "b", "c", "d"].map(|name| format!("@attribute {name} real\n")).concat();
+    let mut arff = format!("@relation balance\n{attributes}@attribute class {{ L, B, R}}\n@data\n");
+    for row in 0..625 {
+        let [a, b, c, d] = [125, 25, 5, 1].map(|step| row / step % 5 + 1);
+        let class = ["R", "B", "L"][((a * b).cmp(&(c * d)) as i32 + 1) as usize];
+        plain += &format!("{class},{a},{b},{c},{d}\n");
+        arff += &format!("{a},{b},{c},{d},{class}\n");
+    }
+    let (plain, arff) = (load(&plain).unwrap(), load(&arff).unwrap());
+    assert_eq!((plain.values.dim(), plain.truths[0].classes.concat()), ((625, 4), "BLR".to_owned()));
+    assert_eq!((plain.values, plain.truths), (arff.values, arff.truths));
+}
+
+#[test]
+fn a_faulty_column_is_an_error_and_not_left_out() {
+    let text = lines("x,y\n", |row| format!("{row}.5,{}", if row == 20 { "oops" } else { "1" }));
+    refused(load(&text), &[":22\n", "column `y`", "`oops`"]);
+    refused(load("x,y\n1,1.5 kg\n2,2 kg\n"), &["column `y`", "unit"]);
+    refused(load("x,y\n1,inf\n2,3\n"), &["infinite"]);
+    refused(load("x,y\na,NA\nb,NA\n"), &["no column of measurements"]);
+    refused(load("x,y\n1,\n,2\n"), &["every row"]);
+}
+
+#[test]
+fn named_columns_are_taken_as_asked() {
+    let with = |names: &[&str]| {
+        let columns = Some(names.iter().map(|&name| name.to_owned()).collect());
+        load_with("id,x,t\n1,5,a\n2,6,b\n", FileSource { columns, ..FileSource::default() })
+    };
+    assert_eq!(with(&["2", " ID"]).unwrap().values, array![[5.0, 1.0], [6.0, 2.0]]);
+    assert_eq!(with(&["x"]).unwrap().id_column.unwrap(), "id");
+    refused(with(&["t"]), &["not a number"]);
+    refused(with(&["x", "X"]), &["twice"]);
+    refused(with(&["z"]), &["unknown column `z`"]);
+}
+
+#[test]
+fn missing_values_are_refused_or_filled_from_the_training_part() {
+    let text = "x,y\n1,10\n3,?\n8,20\n,90\n";
+    let with = |missing| load_with(text, FileSource { missing, ..FileSource::default() });
+    refused(with(Missing::Error), &[":3\n", "column `y` has no value"]);
+    let mut data = with(Missing::Median).unwrap();
+    let medians = Medians::fit(data.values.slice(ndarray::s![..3, ..]), &data.columns).unwrap();
+    refused(Medians::fit(data.values.slice(ndarray::s![3.., ..]), &data.columns), &["column `x`"]);
+    medians.fill(&mut data.values);
+    assert_eq!(data.values, array![[1.0, 10.0], [3.0, 15.0], [8.0, 20.0], [3.0, 90.0]]);
+}
+
+#[test]
+fn label_files_in_their_usual_forms() {
+    for text in [
+        "10\n2\n10\n",
+        "\"kmeans\"\n10\n2\n10\n",
+        "1.0e+01\n2.0\n10\n",
+        ",0\n0,10\n1,2\n2,10\n",
+        "x,label,y\n1,10,1\n1,2,1\n1,10,1\n",
+    ] {
+        let expected = Truth { labels: vec![1, 0, 1], classes: vec!["2".into(), "10".into()] };
+        assert_eq!(labels(text, None).unwrap_or_else(|error| panic!("{text}\n{error}")), expected, "{text}");
+    }
+    assert_eq!(labels(gzip("0\n1\n2\n"), Some("0")).unwrap().labels, [-1, 0, 1]);
+    assert_eq!(labels("0\n-1\n1\n", None).unwrap().labels, [0, -1, 1]);
+    assert_eq!(labels("1\n-1\n1\n", None).unwrap().labels, [1, 0, 1]);
+    assert_eq!(labels("id,cluster\n007,1\n008,\n009,-1\n", None).unwrap().labels, [0, UNLABELLED, -1]);
+    assert_eq!(
+        labels("Cluster 1\nCluster 2\nCluster 1\n", None).unwrap().classes,
+        ["Cluster 1", "Cluster 2"]
+    );
+    refused(labels("1,2,3\n4,5,6\n", None), &["cannot tell"]);
+}
+
+#[test]
+fn label_files_must_match_the_rows() {
+    let words = file("a\nb\nb\n");
+    assert_eq!(read_labels_for(3, words.path(), None, &Format::default()).unwrap().labels, [0, 1, 1]);
+    let source = FileSource { labels: vec![words.path().into()], ..FileSource::default() };
+    assert_eq!(load_with("1.5\nNA\n3.5\n", source.clone()).unwrap().truths[0].labels, [0, 1]);
+    refused(load_with("1.5\n2\n3\n4\n", source), &["2 labels for 4 rows"]);
+}
