@@ -8,6 +8,8 @@ mod error;
 
 pub mod exhibit;
 
+pub mod report;
+
 pub mod input;
 pub mod metrics;
 

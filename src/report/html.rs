@@ -1,0 +1,235 @@
+//! The report as one page that needs no script and no other file.
+
+use maud::{DOCTYPE, Markup, PreEscaped, html};
+use rayon::prelude::*;
+
+use super::claims::{self, Claim, Outcome, STAND_IN};
+use super::figure::{self, Medium, Palette};
+use super::table::{Column, Grid};
+use super::text::{columns, counted, join_present, printable};
+use crate::exhibit::{ClaimLine, Exhibit, Heading, Page, Table};
+
+/// Up to this many lines of verdicts, every reading is unfolded.
+const MOST_UNFOLDED: usize = 16;
+
+/// The page. `stems` name its exhibits in order.
+pub fn page(page: &Page, stems: &[String], palette: &Palette) -> String {
+    let exhibits: Vec<&Exhibit> = page.sections.iter().flat_map(|section| &section.exhibits).collect();
+    let exhibits: Vec<Markup> =
+        exhibits.par_iter().zip(stems).map(|(it, stem)| exhibit(it, stem, palette)).collect();
+    let mut exhibits = exhibits.into_iter();
+    let mut parts: Vec<(&str, Markup)> = Vec::new();
+    if !page.claims.is_empty() {
+        parts.push(("Verdicts", verdicts(&page.claims)));
+    }
+    if !page.cautions.is_empty() {
+        parts.push((
+            "Cautions",
+            html! { ul.cautions { @for caution in &page.cautions { li { (printable(caution)) } } } },
+        ));
+    }
+    for section in &page.sections {
+        let own = exhibits.by_ref().take(section.exhibits.len());
+        parts.push((&section.title, html! { (paragraphs(&section.text)) @for exhibit in own { (exhibit) } }));
+    }
+    if !page.provenance.is_empty() {
+        parts.push(("Method and provenance", provenance(&page.provenance)));
+    }
+    document(page, &parts).into_string()
+}
+
+fn document(page: &Page, parts: &[(&str, Markup)]) -> Markup {
+    html! {
+        (DOCTYPE)
+        html lang="en" {
+            head {
+                meta charset="utf-8";
+                meta name="viewport" content="width=device-width, initial-scale=1";
+                meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'";
+                title { (printable(&page.title)) }
+                style { (PreEscaped(include_str!("report.css"))) }
+            }
+            body {
+                header {
+                    h1 { (printable(&page.title)) }
+                    (paragraphs(&page.lead))
+                    nav aria-label="Contents" {
+                        @for (index, (title, _)) in parts.iter().enumerate().filter(|(_, part)| !part.0.is_empty()) {
+                            a href={ "#section:" (index + 1) } { (printable(title)) } " "
+                        }
+                    }
+                }
+                main {
+                    @for (index, (title, body)) in parts.iter().enumerate() {
+                        section id={ "section:" (index + 1) } {
+                            @if !title.is_empty() { h2 { (printable(title)) } }
+                            (body)
+                        }
+                    }
+                }
+            }
+        }
+    }
+}
+
+fn paragraphs(texts: &[String]) -> Markup {
+    html! { @for text in texts { p { (printable(text)) } } }
+}
+
+fn provenance(terms: &[(String, String)]) -> Markup {
+    html! { dl { @for (term, description) in terms { dt { (printable(term)) } dd { (printable(description)) } } } }
+}
+
+fn verdicts(lines: &[ClaimLine]) -> Markup {
+    let claims = Claim::all(lines);
+    html! {
+        ul.tally aria-label=(claims::summary(&claims)) {
+            @for (outcome, count) in claims::tally(&claims) {
+                li class=(class(outcome)) {
+                    b { (count.all) } " " span { (outcome.name()) }
+                    @if count.stand_in > 0 { " " small { (count.stand_in) " on " (STAND_IN) } }
+                    small.meaning { (meaning(outcome)) }
+                }
+            }
+        }
+        div.line.labels aria-hidden="true" { div { "Claim" } div { "Published" } div { "Ours" } div { "Verdict" } }
+        @for &it in &claims { (claim(it, lines.len() <= MOST_UNFOLDED)) }
+    }
+}
+
+fn class(outcome: Outcome) -> &'static str {
+    if outcome == Outcome::Mixed { "mixed" } else { outcome.name() }
+}
+
+fn meaning(outcome: Outcome) -> &'static str {
+    use crate::exhibit::Verdict::*;
+    match outcome {
+        Outcome::Agreed(Reproduced) => "We get the published result.",
+        Outcome::Agreed(Consistent) => "Luck of the seed could give it.",
+        Outcome::Agreed(Inconclusive) => "The runs do not settle it.",
+        Outcome::Agreed(Contradicted) => "We differ by more than luck.",
+        Outcome::Agreed(Untestable) => "The data at hand cannot test it.",
+        Outcome::Mixed => "The paper leaves a choice open.",
+    }
+}
+
+fn claim(claim: Claim, unfolded: bool) -> Markup {
+    let first = claim.first();
+    let title = html! {
+        b { (printable(if first.says.is_empty() { &first.id } else { &first.says })) } " "
+        small { (printable(&join_present(&[&first.source, &first.id], " · "))) }
+    };
+    html! {
+        article.claim {
+            @if let [only] = claim.readings {
+                (line(html! { (title) @if !only.reading.is_empty() { small { (printable(&only.reading)) } } }, only))
+            } @else {
+                (overview(title, claim))
+                details open[unfolded] {
+                    summary { (counted(claim.readings.len(), "reading")) }
+                    @for reading in claim.readings { (line(html! { (printable(&reading.reading)) }, reading)) }
+                }
+            }
+        }
+    }
+}
+
+/// What a claim's readings add up to, with the first one's figures for scale.
+fn overview(title: Markup, claim: Claim) -> Markup {
+    let first = claim.first();
+    let differ = claim.readings.iter().any(|line| line.measured != first.measured);
+    let verdicts = html! {
+        @for (outcome, count) in claim.tally() {
+            span class={ "verdict " (class(outcome)) } { (outcome.name()) " " small { (count.all) "/" (claim.readings.len()) } } " "
+        }
+    };
+    let aside = if differ { "in the first reading" } else { "" };
+    let agreed_reason =
+        claim.readings.iter().all(|line| line.reason == first.reason).then_some(first.reason.as_str());
+    let reason = join_present(&[agreed_reason.unwrap_or(""), &first.decided_by], " ");
+    row(title, first, aside, html! { (verdicts) (stand_in(claim.stand_in())) }, &reason)
+}
+
+fn line(title: Markup, line: &ClaimLine) -> Markup {
+    let name = line.verdict.name();
+    row(
+        title,
+        line,
+        "",
+        html! { span class={ "verdict " (name) } { (name) } " " (stand_in(line.stand_in)) },
+        &line.reason,
+    )
+}
+
+fn stand_in(shown: bool) -> Markup {
+    html! { @if shown { span.badge { (STAND_IN) } } }
+}
+
+fn row(title: Markup, figures: &ClaimLine, aside: &str, verdict: Markup, reason: &str) -> Markup {
+    html! {
+        div.line {
+            div.says { (title) }
+            div.published data-label="Published" { (printable(&figures.published)) }
+            div.ours data-label="Ours" { (printable(&figures.measured)) @if !aside.is_empty() { " " small { (aside) } } }
+            div.outcome { (verdict) }
+            @if !reason.is_empty() { p.reason { (printable(reason)) } }
+        }
+    }
+}
+
+fn exhibit(exhibit: &Exhibit, stem: &str, palette: &Palette) -> Markup {
+    html! {
+        figure id=(stem) {
+            (caption(exhibit.heading()))
+            @match exhibit {
+                Exhibit::Table(it) => (table(it)),
+                Exhibit::Figure(it) => {
+                    // A figure shrunk to a phone is illegible, so it is laid out again.
+                    div.wide { (PreEscaped(figure::svg(it, palette, Medium::Page))) }
+                    div.narrow { (PreEscaped(figure::svg(it, palette, Medium::Phone))) }
+                }
+            }
+        }
+    }
+}
+
+fn caption(heading: &Heading) -> Markup {
+    html! {
+        figcaption {
+            h3 { (printable(&heading.title)) @if let Some(badge) = &heading.badge { " " span.badge { (printable(badge)) } } }
+            @if !heading.caption.is_empty() { p { (printable(&heading.caption)) } }
+        }
+    }
+}
+
+fn table(table: &Table) -> Markup {
+    let grid = Grid::new(table);
+    let cells: Vec<Vec<Markup>> = grid.columns.iter().map(cells).collect();
+    html! {
+        div.scroll tabindex="0" {
+            table.many[grid.columns.len() > 7] {
+                thead { tr { @for column in &grid.columns { th.number[column.numeric] scope="col" { (column.name) } } } }
+                tbody { @for row in 0..grid.height { tr { @for column in &cells { (column[row]) } } } }
+            }
+        }
+        @for note in &table.notes { p.note { (printable(note)) } }
+    }
+}
+
+/// A column's cells. Whatever trails a value takes the same room in each, so the values line up.
+fn cells(column: &Column) -> Vec<Markup> {
+    const WIDEST_UNWRAPPED: usize = 28;
+    let room = column.widest(|entry| columns(&entry.spread) + columns(&entry.marks)).saturating_sub(1);
+    let prose = column.widest(|entry| entry.width()) > WIDEST_UNWRAPPED;
+    let cells = column.entries.iter().map(|entry| {
+        html! {
+            td.number[column.numeric].prose[prose && !column.numeric] {
+                @if entry.best { b { (entry.value) } } @else { (entry.value) }
+                @if room > 0 || !entry.marks.is_empty() {
+                    span.spread style={ "width:" (room) "ch" } { (entry.spread) @if !entry.marks.is_empty() { sup { (entry.marks) } } }
+                }
+            }
+        }
+    });
+    cells.collect()
+}
