@@ -85,7 +85,7 @@ impl Roles {
         if used.is_empty() {
             let error = Error::new("there is no column of measurements to cluster").in_file(table.path());
             let advice = if table.names().len() == 1 {
-                "Set `separator` under `format` if there are several columns"
+                "If there are several columns, put commas between them or set `separator` under `format`"
             } else {
                 "Name any that are measurements in `columns`"
             };

@@ -75,7 +75,7 @@ pub fn read_encoded(
     let sample = separator::sample(&head[preamble.start..], 0, dialect, decoder);
     let decimal = decimal_shown(&sample, width, decoder);
     let mut body = Delimited { source, index, dialect, decoder, format: format.clone(), decimal };
-    let total = body.drop_total(&sample)?;
+    let total = body.drop_totals(&sample, width)?;
     let notes = notes(&preamble, &body.index, known.is_none().then_some(encoding), total);
     let headings = preamble.columns.iter().map(|(name, declared)| {
         let name = decoder.text(name).ok_or_else(|| encoding::malformed(encoding).at_line(line.max(1)))?;
@@ -147,30 +147,34 @@ fn decimal_shown(sample: &[Sampled], width: usize, decoder: Decoder) -> Option<D
     Doubts::shown_by(&(0..width).map(read).collect::<Vec<_>>())
 }
 
+/// Whether a row is a word such as `Total` and then numbers.
+fn is_summary(row: &Sampled) -> bool {
+    const WORDS: &str =
+        "total|totals|grand total|sum|mean|average|summe|gesamt|合计|总计|合計|總計|平均|平均值";
+    let mut cells = row.filled();
+    let word = cells.next().map(|cell| cell.text.trim_end_matches([':', '：']).to_lowercase());
+    word.is_some_and(|word| WORDS.split('|').any(|known| known == word))
+        && cells.next().is_some()
+        && row.filled().skip(1).all(|cell| cell.kind != Kind::Word)
+}
+
 impl Delimited {
-    /// Leaves out a last row that sums the others, and gives its line.
-    fn drop_total(&mut self, sample: &[Sampled]) -> Result<Option<usize>> {
-        const TOTALS: [&str; 10] =
-            ["total", "totals", "grand total", "sum", "summe", "gesamt", "合计", "总计", "合計", "總計"];
-        let is_total = |row: &Sampled| {
-            let mut cells = row.filled();
-            let word = cells.next().map(|cell| cell.text.trim_end_matches([':', '：']).to_lowercase());
-            word.is_some_and(|word| TOTALS.contains(&word.as_str()))
-                && cells.next().is_some()
-                && row.filled().skip(1).all(|cell| cell.kind != Kind::Word)
-        };
-        let last = separator::sample(
-            &self.source.bytes(self.index.last_row.clone())?,
-            0,
-            self.dialect,
-            self.decoder,
-        );
-        let rows = self.index.rows;
-        if rows < 2 || !last.iter().any(is_total) || sample.iter().take(rows - 1).any(is_total) {
+    /// Leaves out the last rows where they sum up the others, and gives the line on which they start.
+    fn drop_totals(&mut self, sample: &[Sampled], width: usize) -> Result<Option<usize>> {
+        const MOST: usize = 4;
+        // Such words among ordinary rows are ordinary values.
+        if sample.windows(2).any(|pair| is_summary(&pair[0]) && !is_summary(&pair[1])) {
             return Ok(None);
         }
-        self.index.drop_last_row();
-        Ok(Some(self.index.line(rows - 1)))
+        let rows = self.index.rows;
+        while self.index.rows > rows.saturating_sub(MOST).max(1) {
+            let last = self.source.bytes(self.index.last_row.clone())?;
+            if !separator::sample(&last, 0, self.dialect, self.decoder).iter().any(is_summary) {
+                break;
+            }
+            self.index.drop_last_row(&self.source, self.dialect, width)?;
+        }
+        Ok((self.index.rows < rows).then(|| self.index.line(self.index.rows)))
     }
 }
 
@@ -196,6 +200,6 @@ fn notes(
     count(index.repairs.quotes, "Repaired", "with an unclosed quote");
     count(index.repairs.padded, "Padded", "with too few cells");
     count(index.repairs.tabs, "Read a doubled tab as one on", "with too many cells");
-    notes.extend(total.map(|line| format!("Left out the totals on line {line}.")));
+    notes.extend(total.map(|line| format!("Left out the totals from line {line}.")));
     notes
 }

@@ -37,7 +37,7 @@ pub fn find(sample: &[Sampled], separator: Separator, format: &Format) -> Result
         None => body.is_header(top)?,
     };
     if !has_header {
-        body.check_not_decimal_commas(top, format)?;
+        body.check_not_one_column(top, format)?;
         return Ok(Layout { top, names: None, width: body.width });
     }
     let (mut names, rows) = (body.names(&sample[top]), &sample[top + 1..]);
@@ -45,7 +45,7 @@ pub fn find(sample: &[Sampled], separator: Separator, format: &Format) -> Result
     // R writes no name above its row names. With commas, the extra cell may come from a decimal comma.
     if separator != Separator::Comma
         && names.len() + 1 == body.width
-        && used == body.width
+        && rows.iter().any(|row| row.filled().count() == body.width)
         && body.has_row_names(rows)
     {
         names.insert(0, None);
@@ -202,16 +202,29 @@ impl<'a> Body<'a> {
         are_distinct && (rise || self.typed.first() != Some(&0))
     }
 
-    /// One name above lines such as `1,5` is either a title or the name of a column with decimal commas.
-    fn check_not_decimal_commas(&self, top: usize, format: &Format) -> Result<()> {
-        let is_halved = |row: &Sampled| row.cells.iter().all(|cell| cell.text.parse::<i64>().is_ok());
-        let is_open =
-            format.separator.is_none() && format.decimal.is_none() && self.separator == Separator::Comma;
+    /// A name above lines such as `1,5` or `1 234` is a title, or else names a column that has been split.
+    fn check_not_one_column(&self, top: usize, format: &Format) -> Result<()> {
+        let is_halved = |row: &Sampled| {
+            let are_digits = row.cells.iter().all(|cell| cell.text.parse::<i64>().is_ok());
+            match self.separator {
+                Separator::Comma => are_digits && format.decimal.is_none(),
+                Separator::Spaces => are_digits && row.cells[1..].iter().all(|cell| cell.text.len() == 3),
+                _ => false,
+            }
+        };
         let is_under_name = top > 0 && self.sample[top - 1].cells.len() == 1;
-        if is_open && is_under_name && self.width == 2 && self.sample[top..].iter().all(is_halved) {
-            return Err(Error::new("this may be two columns of whole numbers, or one with decimal commas")
+        if format.separator.is_none()
+            && is_under_name
+            && self.width == 2
+            && self.sample[top..].iter().all(is_halved)
+        {
+            let keys = match self.separator {
+                Separator::Comma => "`separator: comma` for two, or `decimal: comma` for one",
+                _ => "`separator: spaces` for two, or `separator: tab` for one",
+            };
+            return Err(Error::new("this may be two columns of whole numbers, or one column")
                 .at_line(self.sample[top].line + 1)
-                .help("set `separator: comma` or `decimal: comma` under `format`"));
+                .help(format!("under `format`, set {keys}")));
         }
         Ok(())
     }

@@ -98,12 +98,18 @@ impl Index {
         self.blocks.push(checked.block.clone());
     }
 
-    pub fn drop_last_row(&mut self) {
+    pub fn drop_last_row(&mut self, source: &Source, dialect: Dialect, width: usize) -> Result<()> {
         if let Some(block) = self.blocks.last_mut() {
             block.bytes.end = self.last_row.start;
             block.rows -= 1;
             self.rows -= 1;
         }
+        self.blocks.pop_if(|block| block.rows == 0);
+        if let Some(Block { bytes, .. }) = self.blocks.last() {
+            self.last_row =
+                check_block(&source.bytes(bytes.clone())?, bytes.clone(), dialect, width).last_row;
+        }
+        Ok(())
     }
 
     pub fn line(&self, row: usize) -> usize {

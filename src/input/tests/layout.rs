@@ -27,6 +27,8 @@ fn files_as_people_save_them_equal_the_clean_one() {
         format!("\u{FEFF}{CLEAN}"),
         format!("{CLEAN},,\n,,\n"),
         format!("{CLEAN}Total,9.5,12\n"),
+        format!("{CLEAN}\n合计,9.5,12\nMean:,3.2,4\n"),
+        format!("id\tx\ty\n{}", rows.replace(',', "\t").replace('\n', "\t\n")),
         format!("Spending, by card\n\n{CLEAN}"),
         format!("Spending,,\n,,\n{CLEAN}"),
         format!("Exported,2024-01-31\nRows,3\n\n{CLEAN}"),
@@ -76,6 +78,8 @@ fn an_ambiguous_layout_names_the_key_that_settles_it() {
     refused(open(mixed, &[]), &[":1", "`header: true`"]);
     assert_eq!(open(mixed, &["header=false"]).unwrap().rows(), 3);
     refused(open("0,1,2\n4,5,6\n7,8,9\n", &[]), &["`header: true`"]);
+    refused(open("x\n1 234\n2 345\n", &[]), &["`separator: tab`"]);
+    assert_eq!(open("x\n1 234\n", &["separator=tab"]).unwrap().numbers(0).unwrap(), [1234.0]);
     let halves = "x\n1,5\n2,25\n";
     refused(open(halves, &[]), &["`decimal: comma`"]);
     assert_eq!(open(halves, &["decimal=comma"]).unwrap().numbers(0).unwrap(), [1.5, 2.25]);
@@ -127,6 +131,7 @@ fn a_doubled_tab_is_a_gap_unless_the_line_is_too_long() {
     let table = open("1\t2\t3\n4\t\t6\n7\t\t8\t9\n1\t2\t3\n", &[]).unwrap();
     assert_eq!(cells(&table)[2..4], ["4||6", "7|8|9"]);
     assert_eq!(table.repairs().tabs, 1);
+    assert_eq!(cells(&open("a\tb\n1\t\t2\n3\t\t4\n", &[]).unwrap()), ["a|b", "1|2", "3|4"]);
 }
 
 #[test]
