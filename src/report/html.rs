@@ -102,7 +102,7 @@ fn class(outcome: Outcome) -> &'static str {
 }
 
 fn meaning(outcome: Outcome) -> &'static str {
-    use crate::exhibit::Verdict::*;
+    use crate::exhibit::Verdict::{Consistent, Contradicted, Inconclusive, Reproduced, Untestable};
     match outcome {
         Outcome::Agreed(Reproduced) => "We get the published result.",
         Outcome::Agreed(Consistent) => "Luck of the seed could give it.",

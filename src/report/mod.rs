@@ -8,6 +8,8 @@ mod html;
 mod names;
 mod table;
 pub mod terminal;
+#[cfg(test)]
+mod tests;
 mod text;
 
 use rayon::prelude::*;

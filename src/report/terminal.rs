@@ -56,10 +56,10 @@ impl Screen {
         }
         let widths = table.column_max_content_widths();
         for (column, widest) in table.column_iter_mut().zip(widths).skip(1) {
-            let most = (self.width / 5).max(Verdict::Contradicted.name().len()) as u16;
+            let most = (self.width / 4).max(Verdict::Contradicted.name().len()) as u16;
             column.set_constraint(ColumnConstraint::Absolute(Width::Fixed(widest.min(most) + GUTTER as u16)));
         }
-        format!("{}\n{}", finish(table), self.wrapped(&claims::summary(&claims)))
+        format!("{}\n\n{}", finish(table), self.wrapped(&claims::summary(&claims)))
     }
 
     pub fn table(self, table: &Table) -> String {
@@ -68,7 +68,7 @@ impl Screen {
         let title = self.wrapped(&join_present(&[&table.heading.title, &badge.unwrap_or_default()], " "));
         let blocks: Vec<String> =
             self.blocks(&grid).iter().map(|block| self.block(block, grid.height)).collect();
-        let mut parts = vec![title, blocks.join("\n")];
+        let mut parts = vec![title, blocks.join("\n\n")];
         parts.extend(table.notes.iter().map(|note| self.wrapped(note)));
         parts.retain(|part| !part.is_empty());
         parts.join("\n")
@@ -112,7 +112,7 @@ impl Screen {
     fn frame(self) -> comfy_table::Table {
         let rule = LineStyle::none().fill('─');
         let mut table = comfy_table::Table::new();
-        table.load_style(TableStyle::new().header_separator(rule).bottom_border(rule));
+        table.load_style(TableStyle::new().header_separator(rule));
         table
             .set_content_arrangement(ContentArrangement::Dynamic)
             .set_width(self.width as u16)

@@ -79,6 +79,15 @@ impl<'a> Bands<'a> {
         Rect::between(self.across(lane, from)[0], self.across(lane, to)[1])
     }
 
+    /// Where a bar has room for its series' marker. At its foot, that is not taken for a value.
+    fn foot(&self, lane: Lane, value: f64) -> Option<Point> {
+        const INSET: f64 = 8.0;
+        let (base, tip) = (self.point(lane.middle, 0.0), self.point(lane.middle, value));
+        let share = INSET / ((tip.0 - base.0).abs() + (tip.1 - base.1).abs());
+        let fits = share <= 0.5 && 2.0 * lane.half * self.thickness() >= INSET;
+        fits.then_some((base.0 + (tip.0 - base.0) * share, base.1 + (tip.1 - base.1) * share))
+    }
+
     /// A line along a lane, with a cap at `to`.
     fn whisker(&self, canvas: &Canvas, lane: Lane, from: f64, to: f64, colour: RGBColor) {
         canvas.line(&[self.point(lane.middle, from), self.point(lane.middle, to)], colour, 1.1);
@@ -143,8 +152,8 @@ pub fn bars(canvas: &mut Canvas, panel: &Panel, groups: &[BarGroup], palette: &P
             }
             let (style, bar) = (palette.style(name), bands.rect(lane, 0.0, height.value));
             canvas.fill(bar, style.colour, 1.0);
-            if most > 1 && bar.width().min(bar.height()) >= 8.0 {
-                style.in_colour(PAPER).mark(canvas, bar.centre(), 2.6, 1.0);
+            if let Some(foot) = bands.foot(lane, height.value).filter(|_| most > 1) {
+                style.in_colour(PAPER).mark(canvas, foot, 2.6, 1.0);
             }
             for end in extent(*height).skip(1).filter(|end| !end.is_nan()) {
                 bands.whisker(canvas, lane, height.value, end, INK);
@@ -181,7 +190,7 @@ pub fn boxes(
         canvas.outline(body, style.colour, 1.2);
         bands.whisker(canvas, lane, lower, least, style.colour);
         bands.whisker(canvas, lane, upper, greatest, style.colour);
-        canvas.line(&bands.across(lane, median), INK, 1.8);
+        canvas.line(&bands.across(lane, median), style.colour, 2.4);
         let outliers = sorted.iter().filter(|value| !(least..=greatest).contains(value));
         let mut spots: Vec<Point> = outliers.map(|&value| bands.point(lane.middle, value)).collect();
         spots.dedup_by_key(|spot| (spot.0.round(), spot.1.round()));

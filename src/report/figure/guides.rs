@@ -41,9 +41,9 @@ impl Stroke {
                 style.in_colour(PAPER).mark(canvas, ends[1], 2.1, 1.0);
             }
             (None, _) => {
-                // It may lie on a bar of its own colour.
-                canvas.line(&ends, PAPER, 5.0);
-                canvas.line(&ends, colour, 2.4);
+                // It may lie on a bar, where the series' own colour would not show.
+                canvas.line(&ends, PAPER, 4.6);
+                canvas.line(&ends, INK, 2.6);
             }
         }
     }

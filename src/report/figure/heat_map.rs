@@ -112,7 +112,7 @@ impl<'a> Shading<'a> {
     }
 
     /// Colours the cells, and writes their values if all of them fit.
-    fn cells(&self, canvas: &Canvas, cells: &[(Rect, Option<f64>)], width: f64) {
+    fn cells(&self, canvas: &mut Canvas, cells: &[(Rect, Option<f64>)], width: f64) {
         let whole = cells.iter().filter_map(|cell| cell.1).all(|value| value.fract() == 0.0);
         let labels: Vec<String> = cells
             .iter()
@@ -122,6 +122,7 @@ impl<'a> Shading<'a> {
         for ((cell, value), label) in cells.iter().zip(&labels) {
             let Some(place) = value.and_then(|value| self.scale.place(value)) else {
                 canvas.disc(cell.centre(), 1.0, MUTED, 1.0);
+                canvas.note("A dot marks a cell with no value.");
                 continue;
             };
             let (colour, ink) = self.colours(place);

@@ -24,6 +24,8 @@ use axes::Slot;
 use canvas::{Align, Canvas, MUTED, Rect, SUBPIXELS};
 use font::{BODY, SMALL, TITLE};
 pub use palette::Palette;
+#[cfg(test)]
+pub use raster::parse;
 pub use raster::png;
 
 const MARGIN: f64 = 14.0;

@@ -19,6 +19,9 @@ const COLOURS: [RGBColor; 9] = [
     RGBColor(0x88, 0x22, 0x55),
 ];
 
+/// A series with no name must not pass for one that has.
+const UNNAMED: RGBColor = RGBColor(0x5f, 0x7d, 0x98);
+
 /// Each marker's corners around its centre, for a radius of 1. The first is a disc.
 #[rustfmt::skip]
 const MARKERS: [&[Point]; 9] = [
@@ -78,7 +81,7 @@ impl<'a> Palette<'a> {
         let mut page_uses = [0; COLOURS.len()];
         let choose = |(name, figures): (&'a str, Vec<usize>)| {
             if name.is_empty() {
-                return (name, Style { colour: COLOURS[0], marker: 0 });
+                return (name, Style::NEUTRAL.in_colour(UNNAMED));
             }
             let clashes = |colour: usize| figures.iter().map(|&figure| uses[figure][colour]).sum::<usize>();
             let colour =

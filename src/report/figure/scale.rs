@@ -52,7 +52,10 @@ impl<'a> Scale<'a> {
             _ if size < 1e3 / LARGEST => 1.0,
             _ => size * 0.1,
         };
-        Self { low: self.low - margin, high: self.high + margin, ..self }
+        // Shares that come near 100% are best read against it.
+        let nears_all = matches!(self.axis, Axis::Percent(_)) && self.high + 3.0 * margin >= 1.0;
+        let high = (self.high + margin).max(if nears_all { 1.0 } else { f64::MIN });
+        Self { low: self.low - margin, high, ..self }
     }
 
     /// The range for bars: it reaches zero, and has no margin beyond it.
@@ -202,10 +205,10 @@ mod tests {
     }
 
     #[test]
-    fn ticks_are_round_and_in_the_axis_s_units() {
+    fn ticks_are_round_and_in_the_units_of_the_axis() {
         assert_eq!(labels(Axis::Plain, [-0.2, 0.3]), "−0.2 −0.1 0.0 0.1 0.2 0.3");
         assert_eq!(labels(Axis::Whole, [2.0, 4.0]), "2 3 4");
-        assert_eq!(labels(Axis::Percent, [0.5, 0.97]), "50% 60% 70% 80% 90%");
+        assert_eq!(labels(Axis::Percent, [0.5, 0.97]), "50% 60% 70% 80% 90% 100%");
         assert_eq!(labels(Axis::Log, [0.01, 100.0]), "0.01 0.1 1 10 100");
         assert_eq!(labels(Axis::Clock, [360.0, 1200.0]), "6:00 9:00 12:00 15:00 18:00");
     }

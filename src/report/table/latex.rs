@@ -14,7 +14,7 @@ pub fn latex(table: &Table, stem: &str) -> String {
     let grid = Grid::new(table);
     let caption = format!("\\caption{{{}}}\\label{{tab:{stem}}}", caption(&table.heading));
     let notes: String = table.notes.iter().map(|note| format!("{}\\par\n", escape(note))).collect();
-    let notes = if notes.is_empty() { notes } else { format!("{{\\footnotesize\\raggedright\n{notes}}}\n") };
+    let notes = if notes.is_empty() { notes } else { format!("{{\\footnotesize\\centering\n{notes}}}\n") };
     let (packages, body) = if line_count(&grid) + table.notes.len() > MOST_LINES {
         ("array,booktabs,longtable", long_table(&grid, &caption, &notes))
     } else {
@@ -80,10 +80,10 @@ fn long_table(grid: &Grid, caption: &str, notes: &str) -> String {
         share => paragraph_column(column, &format!("\\dimexpr{share:.4}\\linewidth-2\\tabcolsep\\relax")),
     };
     let alignments: String = grid.columns.iter().zip(&shares).map(alignment).collect();
-    let points = (9.0 * CHARACTERS_A_LINE as f64 / total as f64).clamp(5.0, 9.0).floor();
+    let points = (9.0 * CHARACTERS_A_LINE as f64 / total as f64).clamp(4.0, 9.0).floor();
     let (header, rows) = (header(grid), rows(grid));
     format!(
-        "\\begingroup\\fontsize{{{points}}}{{{}}}\\selectfont\\setlength{{\\tabcolsep}}{{0.4em}}\n\
+        "\\begingroup\\fontsize{{{points}}}{{{}}}\\selectfont\\setlength{{\\tabcolsep}}{{0.3em}}\n\
          \\begin{{longtable}}{{{alignments}}}\n{caption}\\\\\n{header}\\endfirsthead\n{header}\\endhead\n\
          \\bottomrule\n\\endfoot\n{rows}\\end{{longtable}}\n\\endgroup\n{notes}",
         points + 2.0
@@ -121,7 +121,9 @@ fn header(grid: &Grid) -> String {
 fn rows(grid: &Grid) -> String {
     let columns: Vec<Vec<String>> = grid.columns.iter().map(cells).collect();
     let cells = |index: usize| columns.iter().map(|cells| cells[index].clone()).collect::<Vec<_>>();
-    (0..grid.height).map(|index| row(&cells(index))).collect()
+    let rows: Vec<String> = (0..grid.height).map(|index| row(&cells(index))).collect();
+    let some_wrap = line_count(grid) > grid.height;
+    rows.join(if some_wrap { "\\addlinespace[0.3em]\n" } else { "" })
 }
 
 fn row(cells: &[String]) -> String {
