@@ -81,7 +81,7 @@ impl FileSource {
             truths: truths.iter().map(|truth| keep_rows(truth, &dropped)).collect(),
             id_column: id.as_ref().map(|(column, _)| name(*column)),
             label_column: label.map(|(column, _)| name(column)),
-            records: Records { ids: id.map(|(_, ids)| ids.into_cells()), dropped },
+            records: Records { ids: id.map(|(_, ids)| ids), dropped },
             notes,
             ..Dataset::default()
         })

@@ -4,10 +4,14 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::FileSource;
 use super::file_evidence::{Evidence, Role};
+use super::file_ids::Ids;
 use super::file_labels::is_unlabelled;
 use super::file_names::{IdName, id_name, is_label_name};
 use crate::input::{Columns, Declared, Table, Text};
 use crate::{Error, Result};
+
+/// Trying a column as the identifier or the label may take a pass over the file.
+const MOST_TRIED: usize = 4;
 
 /// The columns that the user named.
 pub(super) struct Asked {
@@ -33,7 +37,7 @@ impl Asked {
         Ok(Self { id, label, columns, has_truth: label.is_some() || !source.labels.is_empty() })
     }
 
-    /// The columns to read as numbers: those asked for first, and then any whose role is open.
+    /// The columns to read as numbers: those asked for, any whose role is open, and then the given `id`.
     pub fn candidates(&self, table: &Table) -> Vec<usize> {
         let (names, asked) = (table.names(), self.columns.clone().unwrap_or_default());
         let settled: BTreeSet<usize> = asked.iter().copied().chain(self.id).chain(self.label).collect();
@@ -42,17 +46,15 @@ impl Asked {
             column == 0 || column + 1 == names.len() || id_name(name) != IdName::No || is_label_name(name)
         };
         let open = (0..names.len()).filter(|column| !settled.contains(column));
-        asked
-            .into_iter()
-            .chain(open.filter(|&column| self.columns.is_none() || may_have_role(column)))
-            .collect()
+        let open = open.filter(|&column| self.columns.is_none() || may_have_role(column));
+        asked.into_iter().chain(open).chain(self.id).collect()
     }
 }
 
 pub(super) struct Roles {
     /// The measurements, as positions among the candidates.
     pub used: Vec<usize>,
-    pub id: Option<(usize, Text)>,
+    pub id: Option<(usize, Vec<String>)>,
     pub label: Option<(usize, Text)>,
     pub notes: Vec<String>,
 }
@@ -61,47 +63,51 @@ impl Roles {
     pub fn assign(table: &Table, asked: &Asked, candidates: &[usize], numbers: &Columns) -> Result<Self> {
         let evidence = Evidence::new(table, candidates, numbers, asked.has_truth);
         let given = asked.columns.as_ref().map_or(0, Vec::len);
-        let role = |at: usize| if at < given { Role::Measurement } else { evidence.role(at) };
+        let role = |at: usize| match at {
+            _ if at < given => Role::Measurement,
+            _ if asked.id == Some(candidates[at]) => Role::Identifier,
+            _ => evidence.role(at),
+        };
         let roles: Vec<Role> = (0..candidates.len()).map(role).collect();
         let is_used =
             |&at: &usize| if asked.columns.is_some() { at < given } else { roles[at] == Role::Measurement };
         let used: Vec<usize> = (0..candidates.len()).filter(is_used).collect();
         check_measurements(table, candidates, numbers, &used, asked.columns.is_none())?;
 
-        let open: Vec<(usize, Role)> = candidates.iter().copied().zip(roles).skip(given).collect();
-        let (id, label) =
-            (id_column(table, asked, &open)?, label_column(table, asked, &open, evidence.edges)?);
-        let mut notes = Vec::new();
-        let mut left_out = if asked.columns.is_none() { open } else { Vec::new() };
-        for (found, given, role) in
-            [(&id, asked.id, "identifies the rows"), (&label, asked.label, "holds the true classes")]
-        {
-            if let (Some((column, _)), None) = (found, given) {
-                notes.push(format!("`{}` {role}, and is not clustered on.", table.names()[*column]));
-                left_out.retain(|(other, _)| other != column);
-            }
-        }
-        notes.extend(left_out_notes(table, &left_out));
+        let mut open: Vec<(usize, Role)> = candidates.iter().copied().zip(roles).collect();
+        let id = id_column(table, asked, &open, numbers)?;
+        let id_at = id.as_ref().map(|(column, _)| *column);
+        open.retain(|&(column, role)| role != Role::Measurement && Some(column) != id_at);
+        let label = label_column(table, asked, &open, evidence.edges)?;
+        let label_at = label.as_ref().map(|(column, _)| *column);
+        open.retain(|&(column, _)| asked.columns.is_none() && Some(column) != label_at);
+
+        let inferred = |found: Option<usize>, given: Option<usize>, role: &str| {
+            let column = found.filter(|_| given.is_none())?;
+            Some(format!("`{}` {role}, and is not clustered on.", table.names()[column]))
+        };
+        let mut notes = Vec::from_iter(inferred(id_at, asked.id, "identifies the rows"));
+        notes.extend(inferred(label_at, asked.label, "holds the true classes"));
+        notes.extend(left_out_notes(table, &open));
         if used.is_empty() {
-            let error = Error::new("there is no column of measurements to cluster").in_file(table.path());
-            let advice = if table.names().len() == 1 {
-                "If there are several columns, put commas between them or set `separator` under `format`"
-            } else {
-                "Name any that are measurements in `columns`"
-            };
-            notes.push(advice.to_owned());
-            return Err(error.help(notes.join(" ")));
+            return Err(no_measurements(table, &notes));
         }
-        let commas: Vec<usize> = used
-            .iter()
-            .filter(|&&at| numbers.tallies[at].has_decimal_comma)
-            .map(|&at| candidates[at])
-            .collect();
-        notes.extend(
-            (!commas.is_empty()).then(|| format!("Read decimal commas in {}.", listed(table, &commas))),
-        );
+        let commas = used.iter().filter(|&&at| numbers.tallies[at].has_decimal_comma);
+        let commas: Vec<usize> = commas.map(|&at| candidates[at]).collect();
+        if !commas.is_empty() {
+            notes.push(format!("Read decimal commas in {}.", listed(table, &commas)));
+        }
         Ok(Self { used, id, label, notes })
     }
+}
+
+fn no_measurements(table: &Table, notes: &[String]) -> Error {
+    let advice = match table.names().len() {
+        1 => "If there are several columns, put commas between them or set `separator` under `format`",
+        _ => "Name any that are measurements in `columns`",
+    };
+    let error = Error::new("there is no column of measurements to cluster").in_file(table.path());
+    error.help(format!("{} {advice}", notes.join(" ")).trim_start())
 }
 
 fn check_measurements(
@@ -131,38 +137,28 @@ fn check_measurements(
     Error::gather(used.iter().filter_map(fault).take(MOST_FAULTS))
 }
 
-/// The first of `columns` whose text passes `test`.
-fn first_passing(
+/// The column asked for, or else the likeliest identifier in which every row differs.
+fn id_column(
     table: &Table,
-    columns: &[usize],
-    test: impl Fn(usize, &Text) -> bool,
-) -> Result<Option<(usize, Text)>> {
-    const MOST_TRIED: usize = 4;
-    for &column in columns.iter().take(MOST_TRIED) {
-        let text = table.text(column)?;
-        if test(column, &text) {
-            return Ok(Some((column, text)));
+    asked: &Asked,
+    roles: &[(usize, Role)],
+    numbers: &Columns,
+) -> Result<Option<(usize, Vec<String>)>> {
+    let rank = |(at, &(column, role)): (usize, &(usize, Role))| match role {
+        _ if asked.id.is_some_and(|id| id != column) => None,
+        Role::Identifier => Some((0, column, at)),
+        Role::Text if column == 0 || id_name(&table.names()[column]) != IdName::No => Some((1, column, at)),
+        Role::RowNumber => Some((2, column, at)),
+        _ => None,
+    };
+    let ranked: BTreeSet<(u8, usize, usize)> = roles.iter().enumerate().filter_map(rank).collect();
+    for (_, column, at) in ranked.into_iter().take(MOST_TRIED) {
+        let ids = Ids::read(table, column, numbers, at)?;
+        if ids.are_distinct || asked.id.is_some() {
+            return Ok(Some((column, ids.cells)));
         }
     }
     Ok(None)
-}
-
-/// The column asked for, or else the likeliest identifier in which every row differs.
-fn id_column(table: &Table, asked: &Asked, open: &[(usize, Role)]) -> Result<Option<(usize, Text)>> {
-    if let Some(column) = asked.id {
-        return first_passing(table, &[column], |_, _| true);
-    }
-    let rank = |&(column, role): &(usize, Role)| match role {
-        Role::Identifier => Some((0, column)),
-        Role::Text if column == 0 || id_name(&table.names()[column]) != IdName::No => Some((1, column)),
-        Role::RowNumber => Some((2, column)),
-        _ => None,
-    };
-    let ranked: BTreeSet<(u8, usize)> = open.iter().filter_map(rank).collect();
-    let columns: Vec<usize> = ranked.into_iter().map(|(_, column)| column).collect();
-    first_passing(table, &columns, |_, text| {
-        text.values.len() == table.rows() && !text.values.contains(&String::new())
-    })
 }
 
 /// The column asked for, or else the one evident column of classes, if no row lacks its class.
@@ -173,7 +169,7 @@ fn label_column(
     edges: [Option<usize>; 2],
 ) -> Result<Option<(usize, Text)>> {
     if asked.has_truth {
-        return first_passing(table, asked.label.as_slice(), |_, _| true);
+        return asked.label.map(|column| Ok((column, table.text(column)?))).transpose();
     }
     let last = table.names().len() - 1;
     let is_named = |column: usize| is_label_name(&table.names()[column]);
@@ -186,11 +182,14 @@ fn label_column(
         _ => None,
     };
     let ranked: BTreeSet<(u8, usize)> = open.iter().filter_map(rank).collect();
-    let columns: Vec<usize> = ranked.into_iter().map(|(_, from_end)| last - from_end).collect();
-    first_passing(table, &columns, |column, text| {
+    for column in ranked.into_iter().map(|(_, from_end)| last - from_end).take(MOST_TRIED) {
+        let text = table.text(column)?;
         let most = if is_named(column) { table.rows() - 1 } else { table.rows() / 2 };
-        (2..=most).contains(&text.values.len()) && !text.values.iter().any(|label| is_unlabelled(label))
-    })
+        if (2..=most).contains(&text.values.len()) && !text.values.iter().any(|label| is_unlabelled(label)) {
+            return Ok(Some((column, text)));
+        }
+    }
+    Ok(None)
 }
 
 fn left_out_notes(table: &Table, columns: &[(usize, Role)]) -> Vec<String> {

@@ -93,6 +93,20 @@ fn the_best_identifier_keeps_its_zeros_and_the_saved_roles_repeat_the_result() {
 }
 
 #[test]
+fn identifiers_stay_as_written_and_must_differ_unless_named() {
+    for ids in
+        [["7", "0", "123456789012"], ["7", "+8", "9"], ["7", "-0", "1e3"], ["9007199254740993", "1", "2"]]
+    {
+        let text = format!("id,x\n{},1.5\n", ids.join(",2.5\n"));
+        assert_eq!(load(&text).unwrap().records.ids.unwrap(), ids);
+    }
+    let repeated = "x,id\n1.5,7\n2.5,8\n3.5,7\n";
+    assert_eq!(load(repeated).unwrap().records.ids, None);
+    let named = load_with(repeated, FileSource { id: Some("id".into()), ..FileSource::default() }).unwrap();
+    assert_eq!((named.records.ids.unwrap().concat(), named.columns.concat()), ("787".into(), "x".into()));
+}
+
+#[test]
 fn a_class_code_in_a_file_with_no_header_is_the_label() {
     let label = |line: fn(usize) -> String| load(&lines("", line)).unwrap().label_column;
     assert_eq!(label(|row| format!("{row}.5\t0.{row}\t{}", row / 10 + 1)).unwrap(), "column3");

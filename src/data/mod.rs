@@ -4,6 +4,7 @@ mod centers;
 mod dataset;
 mod file;
 mod file_evidence;
+mod file_ids;
 mod file_labels;
 mod file_medians;
 mod file_names;

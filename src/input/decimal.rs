@@ -31,7 +31,11 @@ pub fn parse(bytes: &[u8], cell: Range<usize>, mark: u8) -> Option<(f64, bool)> 
         return None;
     }
     let whole = value(head << (64 - 8 * whole_digits));
-    let places = length.saturating_sub(whole_digits + 1);
+    let signed = |size: f64| f64::from_bits(size.to_bits() | u64::from(is_negative) << 63);
+    if whole_digits == length {
+        return Some((signed(whole as i64 as f64), false));
+    }
+    let places = length - whole_digits - 1;
     let tail = bytes.get(..cell.end)?.last_chunk::<24>()?.as_chunks::<8>().0;
     let eight = |at: usize, digits: usize| (u64::from_le_bytes(tail[at]) ^ ZEROS) & LAST[digits.min(8)];
     let low = eight(2, places);
@@ -49,7 +53,7 @@ pub fn parse(bytes: &[u8], cell: Range<usize>, mark: u8) -> Option<(f64, bool)> 
         let fraction = value(high) * POWERS[16] + value(middle) * POWERS[8] + value(low);
         quotient(whole * POWERS[places] + fraction, POWERS[places])
     };
-    Some((f64::from_bits(size.to_bits() | u64::from(is_negative) << 63), whole_digits < length))
+    Some((signed(size), true))
 }
 
 /// The top bit of each byte above 9. A carry can only spoil bytes after one that is marked already.

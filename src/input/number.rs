@@ -144,7 +144,8 @@ pub struct NumberColumn {
     pub currencies: Vec<(char, Seen)>,
     /// Whether a cell is digits that no measurement has: a leading zero, or more than a float can hold.
     pub has_code: bool,
-    has_bare_digits: bool,
+    /// How many cells are digits alone. Not kept up once a cell has shown the decimal mark.
+    bare: usize,
 }
 
 impl NumberColumn {
@@ -204,7 +205,7 @@ impl NumberColumn {
 
     #[inline(always)]
     fn weigh_digits(&mut self, cell: &[u8]) {
-        self.has_bare_digits = true;
+        self.bare += usize::from(cell.first().is_some_and(u8::is_ascii_digit));
         self.has_code |= (cell.first() == Some(&b'0')) & (cell.len() > 1) | (17..=24).contains(&cell.len());
     }
 
@@ -252,7 +253,7 @@ impl NumberColumn {
         self.with_unit += if self.strays == 0 || self.unit() == later.unit() { later.with_unit } else { 0 };
         self.strays += later.strays;
         self.has_code |= later.has_code;
-        self.has_bare_digits |= later.has_bare_digits;
+        self.bare += later.bare;
         Seen::merge(&mut self.stray, later.stray);
         Seen::merge(&mut self.infinite, later.infinite);
         Seen::merge(&mut self.doubtful, later.doubtful);
@@ -271,6 +272,10 @@ impl NumberColumn {
     /// Whether the column looks like identifiers. One with fractions does not, however its rows were split.
     pub fn is_coded(&self) -> bool {
         self.has_code && self.needs.iter().all(Option::is_none)
+    }
+
+    pub fn is_plain_digits(&self, rows: usize) -> bool {
+        self.bare == rows && !self.has_code
     }
 
     /// The mark that the column's earliest telling cell needs.
@@ -311,7 +316,7 @@ impl Doubts {
         match (self.dialect.separator, self.elsewhere) {
             _ if self.dialect.origin != Origin::Delimited => Some(Decimal::Point),
             (Separator::Semicolon, elsewhere) | (Separator::Tab, elsewhere @ Some(_)) => elsewhere,
-            (Separator::Tab, None) if column.has_bare_digits => None,
+            (Separator::Tab, None) if column.bare > 0 => None,
             (_, Some(Decimal::Comma)) => None,
             _ => Some(Decimal::Point),
         }

@@ -8,7 +8,7 @@ use super::date::DateColumn;
 use super::delimited::Delimited;
 use super::index::Block;
 use super::number::NumberColumn;
-use super::records::Span;
+use super::records::{Decoder, Span};
 use super::rows::Rows;
 use super::text::{Distinct, RawCells};
 use super::{Columns, DateOrder, Decimal, Text, Wanted, encoding, limits};
@@ -125,18 +125,36 @@ impl<'a> Share<'a> {
                     *time = dates.read(spans[column].of(&bytes), row, body.decoder);
                 }
             }
-            for (values, (spans, row)) in
-                share.values.chunks_exact_mut(wanted.numbers.len().max(1)).zip(rows())
-            {
-                for ((value, &column), numbers) in
-                    values.iter_mut().zip(wanted.numbers).zip(&mut readers.numbers)
-                {
-                    *value = numbers.read_at(&bytes, spans[column], row, body.decoder);
-                }
+            if !wanted.numbers.is_empty() {
+                parse_numbers(
+                    &bytes,
+                    rows(),
+                    wanted.numbers,
+                    &mut readers.numbers,
+                    share.values,
+                    body.decoder,
+                );
             }
         }
         readers.rows.end = self.first_row;
         Ok(())
+    }
+}
+
+/// Apart from its caller, this loop keeps its state in registers.
+#[inline(never)]
+fn parse_numbers<'a>(
+    bytes: &[u8],
+    rows: impl Iterator<Item = (&'a [Span], usize)>,
+    columns: &[usize],
+    readers: &mut [NumberColumn],
+    values: &mut [f64],
+    decoder: Decoder,
+) {
+    for (values, (spans, row)) in values.chunks_exact_mut(columns.len()).zip(rows) {
+        for ((value, &column), reader) in values.iter_mut().zip(columns).zip(readers.iter_mut()) {
+            *value = reader.read_at(bytes, spans[column], row, decoder);
+        }
     }
 }
 

@@ -48,6 +48,8 @@ pub struct Tally {
     pub fault: Option<Error>,
     /// Whether the numbers are written as only identifiers are: with leading zeros, or over 16 digits.
     pub is_coded: bool,
+    /// Whether every cell is digits alone, with no leading zero, so that its value gives its text.
+    pub is_plain_digits: bool,
     /// Whether every stray is a number with the same unit beside it, as in `1.5 kg`.
     pub has_units: bool,
     /// Whether the numbers were read with a decimal comma.
@@ -164,6 +166,7 @@ impl Table {
             }),
             fault,
             is_coded: read.is_coded(),
+            is_plain_digits: read.is_plain_digits(self.rows()),
             has_units: read.has_units(),
             has_decimal_comma: read.mark == Decimal::Comma
                 && (read.needs[1].is_some() || read.doubtful.is_some()),
