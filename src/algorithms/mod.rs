@@ -2,6 +2,8 @@
 
 mod bisecting;
 mod context;
+mod dbscan;
+mod hierarchical;
 mod kmeans;
 mod linfa;
 mod model;
@@ -10,6 +12,8 @@ mod random;
 
 pub use bisecting::{BisectingKmeans, MultiviewKmeans, ViewDistance, ViewInit};
 pub use context::Context;
+pub use dbscan::Dbscan;
+pub use hierarchical::{Hierarchical, Linkage};
 pub use kmeans::{CentersFile, Kmeans, KmeansInit};
 pub use model::Model;
 pub use pam::{Pam, PamInit, Swap};
@@ -27,10 +31,13 @@ pub fn built_in() -> Vec<Entry<dyn Algorithm>> {
     vec![
         entry::<Kmeans>("kmeans"),
         entry::<Pam>("pam"),
+        entry::<Dbscan>("dbscan"),
+        entry::<Hierarchical>("hierarchical"),
         entry::<BisectingKmeans>("bisecting-kmeans"),
         entry::<MultiviewKmeans>("multiview-kmeans"),
         entry::<random::Random>("random"),
         entry::<linfa::LinfaKmeans>("linfa-kmeans"),
+        entry::<dbscan::LinfaDbscan>("linfa-dbscan"),
     ]
 }
 

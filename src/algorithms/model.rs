@@ -4,7 +4,7 @@ use indexmap::IndexMap;
 use ndarray::Array2;
 
 use crate::exhibit::Exhibit;
-use crate::numeric::{NOISE, Norm, Points, Tiles};
+use crate::numeric::{Deadline, NOISE, Norm, Points, Space, Tiles, Tree, first_copies};
 use crate::{Error, Result};
 
 /// A clustering of the training rows, and a rule for placing others.
@@ -57,6 +57,25 @@ impl Model {
         rule: impl Fn(&Model, Points, Points) -> Vec<i32> + Send + Sync + 'static,
     ) -> Self {
         Self { rule: Some(Box::new(rule)), ..self }
+    }
+
+    /// Puts a new row with the nearest in `space` of the training rows `anchors`, or in the noise if none
+    /// is within `radius`.
+    pub(super) fn predicting_by_nearest(self, space: Space, anchors: Vec<usize>, radius: f64) -> Self {
+        self.predicting(move |model, training, rows| {
+            let tree_of = |rows: Points| Tree::new(Points::of(&space.embed(rows)), space.norm());
+            // Copies of a row would all tie, and a search would visit each.
+            let firsts = first_copies(Points::of(&training.select(&anchors))).into_iter().enumerate();
+            let distinct: Vec<usize> =
+                firsts.filter(|(index, first)| index == first).map(|(index, _)| anchors[index]).collect();
+            let nearest = tree_of(Points::of(&training.select(&distinct)))
+                .nearest_within(&tree_of(rows), radius, Deadline::default())
+                .expect("only a deadline stops a search");
+            nearest
+                .into_iter()
+                .map(|found| found.map_or(NOISE, |index| model.labels[distinct[index]]))
+                .collect()
+        })
     }
 
     /// The clusters of new `rows`. A model keeps no copy of its `training` rows, so pass them again.

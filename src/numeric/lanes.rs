@@ -1,6 +1,6 @@
 //! One number for each row of a tile, with arithmetic that reads like scalar code.
 
-use std::ops::{Add, Mul, Sub};
+use std::ops::{Add, Div, Mul, Sub};
 
 use bytemuck::{Pod, Zeroable};
 use fearless_simd::prelude::*;
@@ -117,6 +117,29 @@ impl<S: Simd> Lanes<S> {
         Mask(each!(part => self.0[part].simd_lt(other.0[part])))
     }
 
+    #[inline(always)]
+    pub fn le(self, other: Self) -> Mask<S> {
+        Mask(each!(part => self.0[part].simd_le(other.0[part])))
+    }
+
+    #[inline(always)]
+    pub fn eq(self, other: Self) -> Mask<S> {
+        Mask(each!(part => self.0[part].simd_eq(other.0[part])))
+    }
+
+    #[inline(always)]
+    pub fn greatest(self) -> f64 {
+        self.0[0].max(self.0[1]).max(self.0[2].max(self.0[3])).reduce_max()
+    }
+
+    /// The first lane with the least value of those in `lanes`, which has a bit set, and that value.
+    #[inline(always)]
+    pub fn least_among(self, simd: S, lanes: u32) -> (usize, f64) {
+        let Self([a, b, c, d]) = Mask::from_bits(simd, lanes).select(self, Self::splat(simd, f64::INFINITY));
+        let least = a.min(b).min(c.min(d)).reduce_min();
+        ((lanes & !Self::splat(simd, least).lt(self).to_bits()).trailing_zeros() as usize, least)
+    }
+
     /// The lanes added down to eight, in a fixed order: the cheap part of a running sum.
     #[inline(always)]
     pub fn fold(self) -> f64x8<S> {
@@ -148,11 +171,18 @@ macro_rules! operator {
 operator!(Add, add);
 operator!(Sub, sub);
 operator!(Mul, mul);
+operator!(Div, div);
 
 impl<S: Simd> Mask<S> {
     #[inline(always)]
     pub fn from_bits(simd: S, bits: u32) -> Self {
         Self(each!(part => mask64x8::from_bitmask(simd, u64::from(bits >> (8 * part) & 0xff))))
+    }
+
+    #[inline(always)]
+    pub fn to_bits(self) -> u32 {
+        let [a, b, c, d] = each!(part => (self.0[part].to_bitmask() as u32) << (8 * part));
+        a | b | c | d
     }
 
     #[inline(always)]

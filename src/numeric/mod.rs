@@ -3,36 +3,49 @@
 //! Everything here gives the same bits at any thread count and SIMD level: a point has a lane to
 //! itself, sums run over fixed-size chunks in index order, and the lowest index wins a tie.
 
+mod centroids;
 mod cluster_distances;
+mod components;
 mod deadline;
 mod distance;
 mod lanes;
 mod linear;
+mod links;
 mod means;
 mod medoids;
+mod members;
 mod nearest;
+mod neighbors;
 pub(crate) mod parallel;
 mod points;
 mod random;
 mod scatter;
+mod sets;
 mod simd;
 #[cfg(test)]
 pub(crate) mod testing;
 mod tiles;
+mod tree;
+mod walk;
 
+pub(crate) use centroids::{Centers, Centroids};
 pub(crate) use cluster_distances::{ClusterDistances, cluster_distances};
 pub use deadline::Deadline;
 pub use distance::{Distance, Norm, Space};
 pub use linear::{LinearMap, covariance, symmetric_eigen};
+pub(crate) use links::{Link, Neighbor, Scan, Search};
 pub use means::{ClusterSums, column_means, column_variances};
 pub(crate) use medoids::{Coverage, SwapTable};
+pub(crate) use members::Members;
 pub use nearest::{Assignment, Move, Nearest};
 pub use points::Points;
 pub(crate) use points::matrix;
 pub use random::{Rng, Seed, normal, permutation, sample};
 pub use scatter::Scatter;
+pub(crate) use sets::{DisjointSets, first_copies};
 pub use simd::simd_level;
 pub use tiles::Tiles;
+pub(crate) use tree::Tree;
 
 /// The label of a row that is in no cluster.
 pub const NOISE: i32 = -1;

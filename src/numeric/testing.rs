@@ -7,7 +7,7 @@ use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 use rand::RngExt;
 
-use super::{Nearest, Norm, Points, Seed, argmin, normal};
+use super::{Distance, Nearest, Norm, Points, Seed, argmin, normal};
 
 /// The same quick cases on every run.
 pub fn config() -> ProptestConfig {
@@ -36,6 +36,17 @@ pub fn any_rows(rows: Range<usize>) -> impl Strategy<Value = Array2<f64>> {
     prop_oneof![smooth_rows(rows), tied]
 }
 
+/// The same normal draws on every call.
+pub fn normal_rows(rows: usize, columns: usize) -> Array2<f64> {
+    let mut rng = Seed::new(1).rng();
+    Array2::from_shape_simple_fn((rows, columns), || normal(&mut rng))
+}
+
+pub fn any_distance() -> impl Strategy<Value = Distance> {
+    use Distance::{Chebyshev, Cosine, Euclidean, Mahalanobis, Manhattan};
+    prop::sample::select(vec![Euclidean, Manhattan, Chebyshev, Cosine, Mahalanobis])
+}
+
 pub fn any_norm() -> impl Strategy<Value = Norm> {
     prop::sample::select(vec![
         Norm::Squared,
@@ -53,4 +64,8 @@ pub fn naive_nearest(points: Points, centers: Points, norm: Norm) -> Nearest {
     };
     let (labels, distances) = points.rows().map(nearest).unzip();
     Nearest { labels, distances }
+}
+
+pub fn on_threads<R: Send>(threads: usize, work: impl FnOnce() -> R + Send) -> R {
+    rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap().install(work)
 }

@@ -1,0 +1,148 @@
+//! DBSCAN: find the core points, connect those that are neighbours, and attach the border points.
+
+mod linfa;
+#[cfg(test)]
+mod tests;
+
+pub(super) use self::linfa::LinfaDbscan;
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::{Algorithm, Context, Model};
+use crate::catalog::Auto;
+use crate::numeric::{Deadline, Distance, NOISE, Norm, Points, Space, Tree, argmax};
+use crate::{Error, Result};
+
+/// DBSCAN, which finds dense regions of any shape and calls the other rows noise.
+///
+/// A core point has `min_points` rows within `eps`, and core points within `eps` of each other share a
+/// cluster (Ester, Kriegel, Sander and Xu, 1996). The original gives a border point to whichever cluster
+/// reaches it first. Here it goes to its nearest core point, and to the earliest row of several. Held-out
+/// rows follow the same rule, and are noise if no core point is within `eps`.
+///
+/// The library paper names DBSCAN and gives no settings, so the defaults are ours. `eps: auto` sorts each
+/// row's distance to its `min_points`th nearest row, and takes the knee: the point farthest below the
+/// straight line between the curve's ends. The radius used is the diagnostic `eps`.
+///
+/// Cost: about O(n·log n) in a few columns, rising to O(n²·d) in many. No neighbour lists are kept, so
+/// memory is O(n·d) at any radius.
+#[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+pub struct Dbscan {
+    /// The radius of a neighbourhood, inclusive, or `auto`.
+    #[schemars(extend("minimum" = 0))]
+    pub eps: Auto<f64>,
+    /// The rows that make a neighbourhood dense, the point itself included.
+    #[schemars(range(min = 1))]
+    pub min_points: usize,
+    /// The distance between rows.
+    pub distance: Distance,
+}
+
+impl Default for Dbscan {
+    fn default() -> Self {
+        Self { eps: Auto::Auto, min_points: 5, distance: Distance::Euclidean }
+    }
+}
+
+impl Algorithm for Dbscan {
+    fn fit(&self, points: Points, context: &mut Context) -> Result<Model> {
+        self.fit_with(points, context.deadline, |density| density.labels(context.deadline))
+    }
+
+    fn prepare(&mut self) -> Result<()> {
+        match self.eps {
+            Auto::Given(eps) if !(eps >= 0.0 && eps.is_finite()) => {
+                Err(Error::new(format!("`eps` is {eps}, but must be `auto` or a distance of 0 or more")))
+            }
+            _ => Ok(()),
+        }
+    }
+
+    fn takes_k(&self) -> bool {
+        false
+    }
+
+    fn is_random(&self) -> bool {
+        false
+    }
+}
+
+impl Dbscan {
+    /// Finds the radius and the core points, and makes a model of the labels that `cluster` gives them.
+    fn fit_with(
+        &self,
+        original: Points,
+        deadline: Deadline,
+        cluster: impl FnOnce(&Density) -> Result<Vec<i32>>,
+    ) -> Result<Model> {
+        let space = Space::fit(self.distance, original);
+        let embedded = space.embed(original);
+        let density = self.density(Points::of(&embedded), space.norm(), deadline)?;
+        let mut model = Model::new(cluster(&density)?);
+        let Density { eps, cores, .. } = density;
+        model.diagnostics.insert("eps".to_owned(), eps);
+        model.diagnostics.insert("core_points".to_owned(), cores.len() as f64);
+        if cores.is_empty() {
+            model.notes.push(format!("no row has {} rows within eps, so all are noise", self.min_points));
+        }
+        Ok(model.predicting_by_nearest(space, cores, eps))
+    }
+
+    fn density<'a>(&self, points: Points<'a>, norm: Norm, deadline: Deadline) -> Result<Density<'a>> {
+        let (tree, rows) = (Tree::new(points, norm), 0..points.len());
+        let (eps, (cores, fringe)) = match self.eps {
+            Auto::Given(eps) => {
+                let counts = tree.count_within(eps, self.min_points, deadline)?;
+                let candidates = rows.filter(|&row| counts[row] >= self.min_points.min(2));
+                (eps, candidates.partition(|&row| counts[row] >= self.min_points))
+            }
+            Auto::Auto => {
+                let distances = tree.kth_distances(self.min_points.clamp(1, points.len()), deadline)?;
+                let eps = knee(&distances);
+                (eps, rows.partition(|&row| distances[row] <= eps && self.min_points <= points.len()))
+            }
+        };
+        Ok(Density { points, norm, eps, cores, fringe })
+    }
+}
+
+/// Which rows are dense at a radius.
+struct Density<'a> {
+    points: Points<'a>,
+    norm: Norm,
+    eps: f64,
+    cores: Vec<usize>,
+    /// The other rows, less any that are known to have no neighbour.
+    fringe: Vec<usize>,
+}
+
+impl Density<'_> {
+    fn labels(&self, deadline: Deadline) -> Result<Vec<i32>> {
+        let tree_of = |rows: &[usize]| Tree::new(Points::of(&self.points.select(rows)), self.norm);
+        let cores = tree_of(&self.cores);
+        let clusters = cores.components_within(self.eps, deadline)?;
+        let nearest_cores = cores.nearest_within(&tree_of(&self.fringe), self.eps, deadline)?;
+
+        let mut labels = vec![NOISE; self.points.len()];
+        for (&row, &cluster) in self.cores.iter().zip(&clusters) {
+            labels[row] = cluster;
+        }
+        for (&row, core) in self.fringe.iter().zip(nearest_cores) {
+            labels[row] = core.map_or(NOISE, |core| clusters[core]);
+        }
+        Ok(labels)
+    }
+}
+
+/// The value at which the sorted `distances` lie farthest below the line between their ends. Of equals
+/// the last is taken, so a curve that never sags gives its top, and no row is noise.
+fn knee(distances: &[f64]) -> f64 {
+    let mut falling = distances.to_vec();
+    falling.sort_unstable_by_key(|distance| std::cmp::Reverse(distance.to_bits()));
+    let (top, last) = (falling[0], falling.len() - 1);
+    let line = |rank: usize| top - (top - falling[last]) * (rank as f64 / last.max(1) as f64);
+    let sags = falling[..last].iter().enumerate().map(|(rank, distance)| line(rank) - distance);
+    falling[argmax(sags).unwrap_or(0)]
+}

@@ -1,0 +1,159 @@
+//! Agglomerative clustering: merge the two nearest clusters until one is left, then cut the tree.
+
+mod dendrogram;
+mod merging;
+#[cfg(test)]
+mod tests;
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use self::dendrogram::Dendrogram;
+use self::merging::{merge_by_chain, merge_closest_first, merge_in_rounds};
+use super::{Algorithm, Context, Model, linear_memory};
+use crate::numeric::{
+    Centers, Centroids, Deadline, Distance, Link, Members, Norm, Points, Space, Tree, first_copies,
+};
+use crate::{Error, Result};
+
+/// Sums of squares of larger values could overflow.
+const LARGEST_VALUE: f64 = 1e140;
+
+/// Agglomerative hierarchical clustering, which merges the two nearest clusters until k are left.
+///
+/// The linkages and their heights are scipy's. The tree is cut by the number of merges, so there are k
+/// clusters even where heights tie or fall. Equal rows are never parted, so fewer than k distinct rows
+/// give fewer clusters. Where distances tie, the order of the rows decides. Held-out rows go to the
+/// cluster of the nearest training row.
+///
+/// The library paper says only "HC". Ward as the default is our choice.
+///
+/// Cost: O(n²·d), and about O(n·log n) for single and Ward in a few columns. Centroid and median can
+/// reach O(n³·d) on contrived data. Memory is O(n·d), except that complete, average and weighted keep a
+/// matrix of up to 4·n² bytes.
+#[derive(Debug, Clone, Default, Serialize, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+pub struct Hierarchical {
+    /// The distance between clusters.
+    pub linkage: Linkage,
+    /// The distance between rows. Ward, centroid and median take only euclidean and mahalanobis.
+    pub distance: Distance,
+}
+
+/// How far apart two clusters are.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "kebab-case")]
+pub enum Linkage {
+    /// The root of twice what merging them adds to the sum of squares.
+    #[default]
+    Ward,
+    /// As their nearest two rows.
+    Single,
+    /// As their farthest two rows.
+    Complete,
+    /// The mean over all pairs of their rows (UPGMA).
+    Average,
+    /// As average, but the two parts of a merged cluster count equally (WPGMA).
+    Weighted,
+    /// As their means (UPGMC).
+    Centroid,
+    /// As centroid, but a merged cluster's centre is midway between those of its parts (WPGMC).
+    Median,
+}
+
+impl Algorithm for Hierarchical {
+    fn fit(&self, original: Points, context: &mut Context) -> Result<Model> {
+        let space = Space::fit(self.distance, original);
+        let tree =
+            self.linkage.dendrogram(Points::of(&space.embed(original)), space.norm(), context.deadline)?;
+        let k = context.k.min(tree.distinct_rows);
+        let mut model = Model::new(tree.cut(k));
+        if let Some(height) = tree.height_of_next_merge(k) {
+            model.diagnostics.insert("next_merge_height".to_owned(), height);
+        }
+        if context.wants_exhibits {
+            model.exhibits.extend(tree.figure(k, &model.labels).map(Into::into));
+        }
+        Ok(model.predicting_by_nearest(space, (0..original.len()).collect(), f64::INFINITY))
+    }
+
+    fn prepare(&mut self) -> Result<()> {
+        let needs_centers = matches!(self.linkage, Linkage::Ward | Linkage::Centroid | Linkage::Median);
+        if needs_centers && !matches!(self.distance, Distance::Euclidean | Distance::Mahalanobis) {
+            let choice =
+                format!("`linkage: {:?}` does not work with `distance: {:?}`", self.linkage, self.distance);
+            return Err(Error::new(format!("{}, since it rests on means and squares", choice.to_lowercase()))
+                .help("use the distance euclidean or mahalanobis, or the linkage single, complete, average or weighted"));
+        }
+        Ok(())
+    }
+
+    fn memory(&self, rows: usize, columns: usize, _k: usize) -> usize {
+        let has_matrix = matches!(self.linkage, Linkage::Complete | Linkage::Average | Linkage::Weighted);
+        let matrix =
+            if has_matrix { rows.saturating_mul(rows).saturating_mul(size_of::<f64>() / 2) } else { 0 };
+        linear_memory(rows, columns).saturating_mul(2).saturating_add(matrix)
+    }
+
+    fn is_random(&self) -> bool {
+        false
+    }
+}
+
+impl Linkage {
+    /// Merges equal rows first. They would tie at every step, and often they are most of the data.
+    fn dendrogram(self, points: Points, norm: Norm, deadline: Deadline) -> Result<Dendrogram> {
+        if let Some(value) = points.values().iter().find(|value| value.abs() > LARGEST_VALUE) {
+            return Err(
+                Error::new(format!("the value {value:e} is too large to square")).help("scale the columns")
+            );
+        }
+        let (mut links, mut counts) = (Vec::with_capacity(points.len()), vec![0.0; points.len()]);
+        for (row, first) in first_copies(points).into_iter().enumerate() {
+            counts[first] += 1.0;
+            links.extend((first != row).then_some(Link { distance: 0.0, low: first, high: row }));
+        }
+        let (distinct, sizes): (Vec<usize>, Vec<f64>) =
+            counts.into_iter().enumerate().filter(|&(_, count)| count > 0.0).unzip();
+        let merges = self.merges(Points::of(&points.select(&distinct)), sizes, norm, deadline)?;
+        links.extend(merges.into_iter().map(|link| Link {
+            low: distinct[link.low],
+            high: distinct[link.high],
+            ..link
+        }));
+        Ok(Dendrogram { links, distinct_rows: distinct.len() })
+    }
+
+    /// The merges, in order, of distinct `points` that each stand for some number of rows.
+    fn merges(self, points: Points, sizes: Vec<f64>, norm: Norm, deadline: Deadline) -> Result<Vec<Link>> {
+        let mut live: Vec<usize> = (0..points.len()).collect();
+        let centers = || Centers::new(points, sizes, !matches!(self, Self::Weighted | Self::Median));
+        let unsquared = |links: Vec<Link>| -> Vec<Link> {
+            links.into_iter().map(|link| Link { distance: link.distance.sqrt(), ..link }).collect()
+        };
+        let mut links = match self {
+            Self::Single => {
+                let mut links = Tree::new(points, norm).spanning_tree(deadline)?;
+                links.sort_unstable_by_key(|link| (link.distance.to_bits(), link.low, link.high));
+                return Ok(links);
+            }
+            Self::Centroid | Self::Median => {
+                return merge_closest_first(&mut Centroids::new(centers(), false), &live, deadline)
+                    .map(unsquared);
+            }
+            Self::Ward => {
+                let mut clusters = Centroids::new(centers(), true);
+                let early = merge_in_rounds(&mut clusters, &mut live, deadline)?;
+                unsquared([early, merge_by_chain(&mut clusters, &live, deadline)?].concat())
+            }
+            Self::Complete | Self::Average | Self::Weighted => {
+                let mut clusters = Members::new(points, norm, centers(), self == Self::Complete);
+                let early = merge_in_rounds(&mut clusters, &mut live, deadline)?;
+                [early, merge_by_chain(&mut clusters.into_matrix(deadline)?, &live, deadline)?].concat()
+            }
+        };
+        // The sort is stable, so a merge stays behind those that made its parts.
+        links.sort_by_key(|link| link.distance.to_bits());
+        Ok(links)
+    }
+}
