@@ -2,6 +2,7 @@
 //!
 //! A study never clusters. It hands its tables to the one pipeline, and gets the groups back.
 
+pub mod campus;
 mod fields;
 mod scratch;
 
@@ -23,6 +24,7 @@ use crate::numeric::Seed;
 pub fn built_in() -> Vec<Entry<dyn Study>> {
     vec![
         // One line a study.
+        study::<campus::Campus>("campus"),
     ]
 }
 
@@ -30,6 +32,7 @@ pub fn built_in() -> Vec<Entry<dyn Study>> {
 pub fn generators() -> Vec<Entry<dyn RecordGenerator>> {
     vec![
         // One line a generator.
+        generator::<campus::CampusRecords>("campus"),
     ]
 }
 

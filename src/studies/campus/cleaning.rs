@@ -1,0 +1,160 @@
+//! The steps that remove records, and the count of what each removed.
+
+use std::cmp::Ordering;
+
+use super::calendar::clock;
+use super::features::Money;
+use super::records::Record;
+use super::settings::Campus;
+use crate::exhibit::{Cell, Heading, Table};
+use crate::{Error, Result};
+
+/// What becomes of a row. Steps are taken in this order, and a row counts under the first that fits.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Fate {
+    Incomplete,
+    Duplicate,
+    OtherType,
+    Night,
+    HighCounter,
+    UnknownCard,
+    Kept,
+}
+
+impl Fate {
+    pub const ALL: [Self; 7] = [
+        Self::Incomplete,
+        Self::Duplicate,
+        Self::OtherType,
+        Self::Night,
+        Self::HighCounter,
+        Self::UnknownCard,
+        Self::Kept,
+    ];
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Incomplete => "Incomplete",
+            Self::Duplicate => "Duplicates",
+            Self::OtherType => "Not purchases",
+            Self::Night => "At night",
+            Self::HighCounter => "High counter",
+            Self::UnknownCard => "Unknown card",
+            Self::Kept => "Kept",
+        }
+    }
+
+    fn rule(self, settings: &Campus) -> String {
+        match (self, settings.max_counter) {
+            (Self::Incomplete, _) => "No card or time, or a purchase with no amount or balance".to_owned(),
+            (Self::Duplicate, _) => "Another's card, time, amount, balance and counter".to_owned(),
+            (Self::OtherType, _) => "Deposits, refunds and other types".to_owned(),
+            (Self::Night, _) => format!("From 00:00 to before {}", clock(settings.hours.opens)),
+            (Self::HighCounter, Some(most)) => format!("A running counter above {most}"),
+            (Self::HighCounter, None) => "No limit is set".to_owned(),
+            (Self::UnknownCard, _) => "Not in the student table".to_owned(),
+            (Self::Kept, _) => "The purchases that the models use".to_owned(),
+        }
+    }
+
+    /// What to check when this step leaves nothing.
+    fn way_out(self) -> &'static str {
+        match self {
+            Self::OtherType => "list the types that mean a purchase under `purchase_types`",
+            Self::Night => "`time` must be one column with the date and the time of day; see also `hours`",
+            Self::HighCounter => "raise `max_counter`, or leave it out",
+            Self::UnknownCard => "check that `card` and `student_card` under `columns` hold the same numbers",
+            _ => "check that `columns` names the card, time, amount and balance",
+        }
+    }
+}
+
+/// How many rows met each [`Fate`].
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub struct Counts([usize; Fate::ALL.len()]);
+
+impl Counts {
+    pub fn of(&self, fate: Fate) -> usize {
+        self.0[fate as usize]
+    }
+
+    pub fn add(&mut self, fate: Fate, rows: usize) {
+        self.0[fate as usize] += rows;
+    }
+
+    pub fn merge(&mut self, other: Self) {
+        Fate::ALL.into_iter().for_each(|fate| self.add(fate, other.of(fate)));
+    }
+
+    pub fn total(&self) -> usize {
+        self.0.iter().sum()
+    }
+
+    /// Refuses records of which nothing is left, and names the step that took the last of them.
+    pub fn check(&self, settings: &Campus) -> Result<()> {
+        match Fate::ALL.into_iter().rfind(|&fate| self.of(fate) > 0) {
+            Some(Fate::Kept) | None => Ok(()),
+            Some(last) => {
+                let (rows, rule) = (self.of(last), last.rule(settings).to_lowercase());
+                Err(Error::new(format!("cleaning leaves no purchases; the last {rows} went as: {rule}"))
+                    .help(last.way_out()))
+            }
+        }
+    }
+
+    /// Each step's name and count, in one sentence.
+    pub fn in_words(&self) -> String {
+        let steps = Fate::ALL.into_iter().filter(|&fate| fate != Fate::Kept && self.of(fate) > 0);
+        let steps: Vec<_> =
+            steps.map(|fate| format!("{} {}", fate.name().to_lowercase(), self.of(fate))).collect();
+        let removed =
+            if steps.is_empty() { String::new() } else { format!(" (removed: {})", steps.join(", ")) };
+        format!("Kept {} of {} records{removed}.", self.of(Fate::Kept), self.total())
+    }
+
+    pub fn table(&self, settings: &Campus) -> Table {
+        let total = self.total();
+        let row = |name: &str, rows: usize, rule: String| {
+            vec![name.into(), rows.into(), Cell::Share(rows as f64 / total as f64), rule.into()]
+        };
+        let steps = Fate::ALL.map(|fate| row(fate.name(), self.of(fate), fate.rule(settings)));
+        Table::new(
+            Heading::new("cleaning", "Cleaning", "A record counts under the first step that removes it."),
+            ["Step", "Records", "Share", "Rule"],
+            std::iter::once(row("Read", total, "Every row of the card records".to_owned())).chain(steps),
+        )
+    }
+}
+
+/// Leaves one card's valid purchases in `records`, in order of time. Gives back what was paid in.
+pub fn clean(records: &mut Vec<Record>, settings: &Campus, counts: &mut Counts) -> Money {
+    let before = records.len();
+    records.sort_by(by_time);
+    records.dedup_by(|later, earlier| by_time(later, earlier).is_eq());
+    counts.add(Fate::Duplicate, before - records.len());
+
+    let deposited = records.iter().map(|record| record.deposit).filter(|&deposit| deposit != 0.0).collect();
+    records.retain(|record| flaw(record, settings).inspect(|&fate| counts.add(fate, 1)).is_none());
+    deposited
+}
+
+/// Within a minute the counter tells the order, or else the falling balance. Only duplicates are equal:
+/// two like purchases in one minute differ in their balance.
+fn by_time(a: &Record, b: &Record) -> Ordering {
+    a.time.cmp(&b.time).then_with(|| {
+        a.counter
+            .total_cmp(&b.counter)
+            .then(b.balance.total_cmp(&a.balance))
+            .then(a.amount.total_cmp(&b.amount))
+    })
+}
+
+fn flaw(record: &Record, settings: &Campus) -> Option<Fate> {
+    if !record.is_purchase {
+        Some(Fate::OtherType)
+    } else if settings.hours.is_night(record.time) {
+        Some(Fate::Night)
+    } else {
+        settings.max_counter.filter(|&most| record.counter > f64::from(most)).map(|_| Fate::HighCounter)
+    }
+}

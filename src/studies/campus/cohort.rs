@@ -1,0 +1,216 @@
+//! Takes every card through cleaning, meals and totals, and holds the result.
+
+use std::collections::{BTreeSet, HashSet};
+
+use foldhash::fast::RandomState;
+use jiff::civil::Date;
+
+use super::calendar::Day;
+use super::cleaning::{self, Counts, Fate};
+use super::dining::Dining;
+use super::features::{Account, Rows};
+use super::generator::TrueGroups;
+use super::meals::{Meal, meals};
+use super::profile;
+use super::records::{Ledger, Record};
+use super::settings::{Campus, Diners};
+use super::students::{Roster, Student};
+use crate::catalog::Auto;
+use crate::exhibit::{Section, format_number};
+use crate::input::{Text, counted};
+use crate::numeric::parallel::map_chunks;
+use crate::studies::{Cohort, FeatureTable, Groups, Output};
+use crate::{Error, Result};
+
+/// The students of a campus, and what their cards show.
+pub struct Students {
+    settings: Campus,
+    is_synthetic: bool,
+    counts: Counts,
+    empty_columns: Vec<String>,
+    /// Who and what the tables cover, in a sentence.
+    coverage: String,
+    dining: Dining,
+    tables: Vec<FeatureTable>,
+    /// The columns of `profile_by`, for the rows of the tables.
+    traits: Vec<(String, Text)>,
+    notes: Vec<String>,
+}
+
+/// What is left of a run of cards once their records are let go.
+#[derive(Default)]
+struct Digest {
+    counts: Counts,
+    /// By card number, for each card whose meals count.
+    accounts: Vec<(usize, Account)>,
+    meals: Vec<Meal>,
+    /// The days on which a student bought something.
+    days: HashSet<Day, RandomState>,
+}
+
+impl Digest {
+    fn add(&mut self, card: usize, mut records: Vec<Record>, is_student: bool, settings: &Campus) {
+        let deposited = cleaning::clean(&mut records, settings, &mut self.counts);
+        self.counts.add(if is_student { Fate::Kept } else { Fate::UnknownCard }, records.len());
+        if is_student {
+            self.days.extend(records.iter().map(|purchase| purchase.time.day()));
+        } else if settings.diners == Diners::Students {
+            return;
+        }
+        let meals = meals(&records, settings);
+        self.accounts.extend(Account::new(&records, &meals, deposited, settings).map(|it| (card, it)));
+        self.meals.extend(meals);
+    }
+}
+
+fn digest(ledger: &mut Ledger, holders: &[Option<Student>], settings: &Campus) -> Vec<Digest> {
+    const CARDS_AT_ONCE: usize = 256;
+    const STEPS_A_CARD: usize = 1 << 16;
+    map_chunks(&mut ledger.records, CARDS_AT_ONCE, STEPS_A_CARD, |first, cards| {
+        let mut digest = Digest::default();
+        for (records, card) in cards.iter_mut().zip(first..) {
+            digest.add(card, std::mem::take(records), holders[card].is_some(), settings);
+        }
+        digest
+    })
+}
+
+impl Students {
+    /// Reads the files that `settings` name. `truth` comes with generated ones.
+    pub fn read(settings: Campus, truth: Option<&TrueGroups>) -> Result<Self> {
+        let mut ledger = Ledger::read(&settings)?;
+        let roster = Roster::read(&settings, &ledger)?;
+        let holders = roster.holders(&ledger);
+        let digests = digest(&mut ledger, &holders, &settings);
+
+        let mut counts = Counts::default();
+        digests.iter().for_each(|digest| counts.merge(digest.counts));
+        counts.add(Fate::Incomplete, ledger.rows - counts.total());
+        counts.check(&settings)?;
+
+        let accounts = || digests.iter().flat_map(|digest| &digest.accounts);
+        let mut students: Vec<(&Student, &Account)> =
+            accounts().filter_map(|(card, account)| Some((holders[*card].as_ref()?, account))).collect();
+        students.sort_unstable_by_key(|&(student, _)| (student.id.len(), &student.id));
+        let meals = digests.iter().flat_map(|digest| &digest.meals);
+        let dining = Dining::new(&ledger.canteens, meals, accounts().map(|(_, it)| &it.meals), &settings);
+        let rows = Rows {
+            ids: students.iter().map(|(student, _)| student.id.clone()).collect(),
+            accounts: students.iter().map(|&(_, account)| account).collect(),
+            truth: truth.map(|truth| truth.of(students.iter().map(|(student, _)| student.row))),
+        };
+        check_spending(&rows, &dining, &settings)?;
+
+        let days: BTreeSet<Day> = digests.iter().flat_map(|digest| digest.days.iter().copied()).collect();
+        let period = Period::new(&Vec::from_iter(days.into_iter().map(Day::date)), settings.months);
+        let of_students =
+            |values: &Text| students.iter().map(|(student, _)| values.get(student.row)).collect();
+        // What the reader says of generated files is of no use to anyone.
+        let notes = ledger.notes.iter().chain(&roster.notes).filter(|_| truth.is_none()).cloned().collect();
+        Ok(Self {
+            is_synthetic: truth.is_some(),
+            counts,
+            empty_columns: ledger.empty_columns.into_iter().collect(),
+            coverage: format!(
+                "The tables hold the {} of {} who bought something {}.",
+                students.len(),
+                counted(roster.len(), "student"),
+                period.in_words
+            ),
+            dining,
+            tables: rows.tables(period.months, &settings),
+            traits: roster.traits.iter().map(|(name, values)| (name.clone(), of_students(values))).collect(),
+            notes,
+            settings,
+        })
+    }
+
+    fn cleaning(&self) -> Section {
+        let mut table = self.counts.table(&self.settings);
+        table.notes.push(match self.empty_columns.len() {
+            0 => "No unused column is mostly empty.".to_owned(),
+            count => format!(
+                "Dropped {} as mostly empty: {}.",
+                counted(count, "column"),
+                self.empty_columns.join(", ")
+            ),
+        });
+        Section {
+            title: "Card records".to_owned(),
+            text: vec![self.coverage.clone()],
+            exhibits: vec![table.into()],
+        }
+    }
+}
+
+/// Refuses records that would give tables of nonsense.
+fn check_spending(rows: &Rows, dining: &Dining, settings: &Campus) -> Result<()> {
+    if rows.accounts.iter().map(|account| account.spent().over(1.0)).sum::<f64>() <= 0.0 {
+        return Err(Error::new("the purchases do not add up to a positive amount")
+            .help("write what was spent as a positive number, and check `amount` under `columns`"));
+    }
+    if dining.is_empty() {
+        let words = settings.canteens.join("` or `");
+        return Err(Error::new(format!("no purchase is at a canteen: a place with `{words}` in its name"))
+            .help("list words that the canteens' names hold under `canteens`"));
+    }
+    Ok(())
+}
+
+/// The time that the records cover.
+struct Period {
+    months: f64,
+    in_words: String,
+}
+
+impl Period {
+    /// `dates` are in order, and there is at least one.
+    fn new(dates: &[Date], months: Auto<f64>) -> Self {
+        let (months, noun) = match months {
+            Auto::Given(months) => (months, "month"),
+            Auto::Auto => (
+                dates.chunk_by(|a, b| a.first_of_month() == b.first_of_month()).count() as f64,
+                "calendar month",
+            ),
+        };
+        let (days, first, last) = (counted(dates.len(), "day"), dates[0], dates[dates.len() - 1]);
+        let (shown, plural) = (format_number(months), if months == 1.0 { "" } else { "s" });
+        let in_words =
+            format!("on {days} from {first} to {last}. Totals are divided by {shown} {noun}{plural}");
+        Self { months, in_words }
+    }
+}
+
+impl Cohort for Students {
+    fn is_synthetic(&self) -> bool {
+        self.is_synthetic
+    }
+
+    fn tables(&self) -> &[FeatureTable] {
+        &self.tables
+    }
+
+    fn describe(&self) -> Result<Output> {
+        Ok(Output {
+            sections: vec![self.cleaning(), self.dining.section(&self.settings)],
+            files: self.tables.iter().map(FeatureTable::file).collect(),
+            notes: self
+                .notes
+                .iter()
+                .cloned()
+                .chain([self.counts.in_words(), self.coverage.clone()])
+                .collect(),
+        })
+    }
+
+    fn profile(&self, table: &str, groups: &Groups) -> Result<Output> {
+        let names = || self.tables.iter().map(|table| table.name);
+        let table = self
+            .tables
+            .iter()
+            .find(|it| it.name == table)
+            .ok_or_else(|| Error::unknown("table", table, names()))?;
+        let section = profile::section(table, groups, &self.traits, &self.settings);
+        Ok(Output { sections: vec![section], ..Output::default() })
+    }
+}

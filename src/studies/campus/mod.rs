@@ -1,0 +1,67 @@
+//! The campus study: card records → clean purchases → meals → three tables of how students spend.
+
+mod calendar;
+mod cleaning;
+mod cohort;
+mod dining;
+mod features;
+mod generator;
+mod meals;
+mod profile;
+mod records;
+mod settings;
+mod students;
+#[cfg(test)]
+mod tests;
+
+pub use calendar::{Calendar, Hours};
+pub use generator::CampusRecords;
+pub use settings::{Campus, Diners, Frequency, GroupCounts, Surplus};
+
+use super::{Cohort, Field, Scratch, Study};
+use crate::catalog::{Auto, OneOrMany};
+use crate::input::Format;
+use crate::numeric::Seed;
+use crate::{Error, Result};
+use cohort::Students;
+
+impl Study for Campus {
+    fn load(&self, seed: Seed) -> Result<Box<dyn Cohort>> {
+        self.check()?;
+        if !self.transactions.is_empty() {
+            return Ok(Box::new(Students::read(self.clone(), None)?));
+        }
+        let (files, truth) = self.generate.make(seed)?;
+        let scratch = Scratch::new(&files)?;
+        drop(files);
+        let mut settings = Self {
+            transactions: OneOrMany::One(scratch.file(generator::TRANSACTIONS)),
+            students: Some(scratch.file(generator::STUDENTS)),
+            format: Format { encoding: Some("gbk".to_owned()), ..Format::default() },
+            ..self.clone()
+        };
+        if settings.canteen_names.is_empty() {
+            settings.canteen_names = generator::english_names();
+        }
+        Ok(Box::new(Students::read(settings, Some(&truth))?))
+    }
+}
+
+impl Campus {
+    fn check(&self) -> Result<()> {
+        const MONTHS: std::ops::RangeInclusive<f64> = 0.01..=1200.0;
+        Field::check_keys(&[&records::FIELDS[..], &students::FIELDS].concat(), &self.columns)?;
+        self.hours.check()?;
+        match (self.transactions.is_empty(), &self.students, self.months) {
+            (true, Some(_), _) => Err(Error::new("there is a student table, but no card records")
+                .help("give `transactions` too, or neither to use generated records")),
+            (false, None, _) if !self.profile_by.is_empty() => {
+                Err(Error::new("`profile_by` needs the student table").help("give it as `students`"))
+            }
+            (.., Auto::Given(months)) if !MONTHS.contains(&months) => {
+                Err(Error::new(format!("`months` is {months}")).help("give `auto`, or from 0.01 to 1200"))
+            }
+            _ => Ok(()),
+        }
+    }
+}
