@@ -1,22 +1,30 @@
 //! The algorithm trait, the registry, and one file or folder for each algorithm.
 
+mod ant_colony;
 mod bisecting;
 mod context;
 mod dbscan;
 mod hierarchical;
 mod kmeans;
+mod kpag;
 mod linfa;
 mod model;
 mod pam;
 mod random;
+mod swarm;
 
+pub use ant_colony::AntColony;
 pub use bisecting::{BisectingKmeans, MultiviewKmeans, ViewDistance, ViewInit};
 pub use context::Context;
 pub use dbscan::Dbscan;
 pub use hierarchical::{Hierarchical, Linkage};
 pub use kmeans::{CentersFile, Kmeans, KmeansInit};
+pub use kpag::Kpag;
 pub use model::Model;
 pub use pam::{Pam, PamInit, Swap};
+pub use swarm::{
+    Firefly, FireflyMemory, FireflyStep, Fitness, Genetic, ParticleSwarm, SwarmInit, SwarmKmeans,
+};
 
 use schemars::JsonSchema;
 use serde::Serialize;
@@ -35,6 +43,11 @@ pub fn built_in() -> Vec<Entry<dyn Algorithm>> {
         entry::<Hierarchical>("hierarchical"),
         entry::<BisectingKmeans>("bisecting-kmeans"),
         entry::<MultiviewKmeans>("multiview-kmeans"),
+        entry::<SwarmKmeans<ParticleSwarm>>("pso-kmeans"),
+        entry::<SwarmKmeans<Genetic>>("ga-kmeans"),
+        entry::<SwarmKmeans<Firefly>>("ffa-kmeans"),
+        entry::<AntColony>("ant-colony"),
+        entry::<Kpag>("kpag"),
         entry::<random::Random>("random"),
         entry::<linfa::LinfaKmeans>("linfa-kmeans"),
         entry::<dbscan::LinfaDbscan>("linfa-dbscan"),

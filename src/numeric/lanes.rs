@@ -4,7 +4,7 @@ use std::ops::{Add, Div, Mul, Sub};
 
 use bytemuck::{Pod, Zeroable};
 use fearless_simd::prelude::*;
-use fearless_simd::{f64x8, mask64x8};
+use fearless_simd::{f64x8, mask64x8, u64x8};
 
 /// The rows in a tile.
 pub(super) const LANES: usize = 32;
@@ -81,15 +81,7 @@ impl<S: Simd> Lanes<S> {
     /// `self * factor + addend`, rounded once.
     #[inline(always)]
     pub fn mul_add(self, factor: Self, addend: Self) -> Self {
-        // Without the instruction, an inlined copy of its emulation would bloat every kernel.
-        #[inline(never)]
-        fn emulated<S: Simd>(a: f64x8<S>, b: f64x8<S>, c: f64x8<S>) -> f64x8<S> {
-            a.mul_add_precise(b, c)
-        }
-        if cfg!(target_arch = "x86_64") && S::f64s::LEN == 2 {
-            return Self(each!(part => emulated(self.0[part], factor.0[part], addend.0[part])));
-        }
-        Self(each!(part => self.0[part].mul_add_precise(factor.0[part], addend.0[part])))
+        Self(each!(part => fused(self.0[part], factor.0[part], addend.0[part])))
     }
 
     #[inline(always)]
@@ -140,6 +132,12 @@ impl<S: Simd> Lanes<S> {
         ((lanes & !Self::splat(simd, least).lt(self).to_bits()).trailing_zeros() as usize, least)
     }
 
+    /// Each lane's bits, moved up into the place of the exponent.
+    #[inline(always)]
+    pub fn shift_into_exponent(self) -> Self {
+        Self(each!(part => (self.0[part].bitcast::<u64x8<S>>() << 52).bitcast()))
+    }
+
     /// The lanes added down to eight, in a fixed order: the cheap part of a running sum.
     #[inline(always)]
     pub fn fold(self) -> f64x8<S> {
@@ -153,6 +151,21 @@ impl<S: Simd> Lanes<S> {
             return self;
         }
         Mask::from_bits(simd, (1 << rows) - 1).select(self, Self::splat(simd, 0.0))
+    }
+}
+
+/// `a * b + c`, rounded once.
+#[inline(always)]
+pub(super) fn fused<S: Simd>(a: f64x8<S>, b: f64x8<S>, c: f64x8<S>) -> f64x8<S> {
+    // Without the instruction, an inlined copy of its emulation would bloat every kernel.
+    #[inline(never)]
+    fn emulated<S: Simd>(a: f64x8<S>, b: f64x8<S>, c: f64x8<S>) -> f64x8<S> {
+        a.mul_add_precise(b, c)
+    }
+    if cfg!(target_arch = "x86_64") && S::f64s::LEN == 2 {
+        emulated(a, b, c)
+    } else {
+        a.mul_add_precise(b, c)
     }
 }
 

@@ -98,11 +98,16 @@ pub fn symmetric_eigen(symmetric: &Array2<f64>) -> (Vec<f64>, Array2<f64>) {
     order.sort_by(|&a, &b| eigen.eigenvalues[b].total_cmp(&eigen.eigenvalues[a]));
     let mut vectors =
         Array2::from_shape_fn((size, size), |(row, rank)| eigen.eigenvectors[(row, order[rank])]);
+    fix_signs(&mut vectors);
+    (order.iter().map(|&index| eigen.eigenvalues[index]).collect(), vectors)
+}
+
+/// Makes the largest entry of each column positive.
+pub(super) fn fix_signs(vectors: &mut Array2<f64>) {
     for mut vector in vectors.columns_mut() {
         let largest = super::argmax(vector.iter().map(|value| value.abs())).unwrap_or(0);
         vector *= vector[largest].signum();
     }
-    (order.iter().map(|&index| eigen.eigenvalues[index]).collect(), vectors)
 }
 
 #[cfg(test)]

@@ -3,11 +3,15 @@
 //! Everything here gives the same bits at any thread count and SIMD level: a point has a lane to
 //! itself, sums run over fixed-size chunks in index order, and the lowest index wins a tie.
 
+mod ants;
 mod centroids;
 mod cluster_distances;
 mod components;
 mod deadline;
 mod distance;
+mod exp;
+mod kernel;
+mod lanczos;
 mod lanes;
 mod linear;
 mod links;
@@ -17,33 +21,39 @@ mod members;
 mod nearest;
 mod neighbors;
 pub(crate) mod parallel;
+mod pca;
 mod points;
 mod random;
 mod scatter;
 mod sets;
 mod simd;
+mod swarm;
 #[cfg(test)]
 pub(crate) mod testing;
 mod tiles;
 mod tree;
 mod walk;
 
+pub(crate) use ants::Ants;
 pub(crate) use centroids::{Centers, Centroids};
 pub(crate) use cluster_distances::{ClusterDistances, cluster_distances};
 pub use deadline::Deadline;
 pub use distance::{Distance, Norm, Space};
+pub use kernel::{Kernel, KernelKind};
 pub use linear::{LinearMap, covariance, symmetric_eigen};
 pub(crate) use links::{Link, Neighbor, Scan, Search};
 pub use means::{ClusterSums, column_means, column_variances};
 pub(crate) use medoids::{Coverage, SwapTable};
 pub(crate) use members::Members;
 pub use nearest::{Assignment, Move, Nearest};
+pub use pca::Reduction;
 pub use points::Points;
 pub(crate) use points::matrix;
 pub use random::{Rng, Seed, normal, permutation, sample};
 pub use scatter::Scatter;
 pub(crate) use sets::{DisjointSets, first_copies};
 pub use simd::simd_level;
+pub use swarm::{Swarm, UpdateRule};
 pub use tiles::Tiles;
 pub(crate) use tree::Tree;
 
@@ -60,4 +70,11 @@ pub fn argmin(values: impl IntoIterator<Item = f64>) -> Option<usize> {
 /// The position of the greatest value. The first wins a tie.
 pub fn argmax(values: impl IntoIterator<Item = f64>) -> Option<usize> {
     argmin(values.into_iter().map(|value| -value))
+}
+
+/// The positions of `values`, from that of the least. The first wins a tie.
+pub fn ascending(values: &[f64]) -> Vec<usize> {
+    let mut order: Vec<usize> = (0..values.len()).collect();
+    order.sort_by(|&a, &b| values[a].total_cmp(&values[b]));
+    order
 }

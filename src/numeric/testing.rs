@@ -69,3 +69,15 @@ pub fn naive_nearest(points: Points, centers: Points, norm: Norm) -> Nearest {
 pub fn on_threads<R: Send>(threads: usize, work: impl FnOnce() -> R + Send) -> R {
     rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap().install(work)
 }
+
+/// `rows` of two columns in three clear groups. Row i is in group i mod 3.
+pub fn three_groups(rows: usize) -> Array2<f64> {
+    let mut rng = Seed::new(1).rng();
+    Array2::from_shape_fn((rows, 2), |(row, column)| 12.0 * f64::from(row % 3 == column) + normal(&mut rng))
+}
+
+/// Whether `labels` are the groups of [`three_groups`], under any names.
+pub fn are_three_groups(labels: &[i32]) -> bool {
+    let [a, b, c] = [labels[0], labels[1], labels[2]];
+    a != b && b != c && a != c && labels.iter().enumerate().all(|(row, &label)| label == labels[row % 3])
+}

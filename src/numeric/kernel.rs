@@ -1,0 +1,194 @@
+//! Kernel functions, and the matrix of their values between all pairs of rows.
+
+use fearless_simd::f64x8;
+use fearless_simd::prelude::*;
+use ndarray::Array2;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::lanczos::{Block, WIDTH};
+use super::lanes::{Column, LANES, Lanes, fused};
+use super::simd::vectorized;
+use super::tiles::Tile;
+use super::{Deadline, Norm, Points, Tiles, column_means, column_variances, matrix, parallel};
+use crate::{Error, Result};
+
+/// The rows of the matrix that are stored and multiplied together.
+const STRIP: usize = 8;
+/// A product is the sum of this many parts, each from every eighth strip, so that they cost alike.
+const PARTS: usize = 8;
+
+/// A family of kernels.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "kebab-case")]
+pub enum KernelKind {
+    /// exp(−‖x − y‖² / σ²), where σ is `sigma`.
+    #[default]
+    Gaussian,
+    /// (x·y + 1)^q, where q is `degree`.
+    Polynomial,
+}
+
+impl KernelKind {
+    /// Refuses a parameter of the other family, which would silently do nothing.
+    pub(crate) fn check(self, has_sigma: bool, has_degree: bool) -> Result<()> {
+        let (stray, owner) = match self {
+            Self::Gaussian if has_degree => ("degree", "polynomial"),
+            Self::Polynomial if has_sigma => ("sigma", "gaussian"),
+            _ => return Ok(()),
+        };
+        Err(Error::new(format!("`{stray}` belongs to another kernel"))
+            .help(format!("remove it, or write `kernel: {owner}`")))
+    }
+}
+
+/// An inner product of two rows in a space of features.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Kernel {
+    /// exp(−‖x − y‖² / σ²), with this σ.
+    Gaussian(f64),
+    /// (x·y + 1)^q, with this q of 1 or more.
+    Polynomial(u32),
+}
+
+impl Kernel {
+    /// A σ that suits `points` whatever their units: the root mean square distance between two of them.
+    pub fn typical_sigma(points: Points) -> f64 {
+        let squared = 2.0 * column_variances(points, &column_means(points)).iter().sum::<f64>();
+        if squared > 0.0 { squared.sqrt() } else { 1.0 }
+    }
+
+    /// The kernel between a tile's rows and `other`, less 1. Centring removes any constant, and without
+    /// this one a wide Gaussian keeps its digits.
+    #[inline(always)]
+    fn between<S: Simd>(self, simd: S, tile: Tile, other: &[f64]) -> Lanes<S> {
+        match self {
+            Self::Gaussian(sigma) => {
+                let factor = Lanes::splat(simd, (-1.0 / (sigma * sigma)).max(f64::MIN));
+                (tile.distances(simd, Norm::Squared, [other])[0] * factor).exp_m1(simd)
+            }
+            Self::Polynomial(degree) => {
+                let mut product = Lanes::splat(simd, 0.0);
+                for (column, &value) in tile.0.iter().zip(other) {
+                    product = Lanes::load(simd, column).mul_add(Lanes::splat(simd, value), product);
+                }
+                let (base, mut power) = (product + Lanes::splat(simd, 1.0), product);
+                for _ in 1..degree {
+                    power = power.mul_add(base, product);
+                }
+                power
+            }
+        }
+    }
+
+    /// For each of `rows`, its kernel values with the `training` rows, less their `means`, times `weights`.
+    pub(super) fn combine(
+        self,
+        rows: Points,
+        training: Points,
+        means: &[f64],
+        weights: Points,
+    ) -> Array2<f64> {
+        let (tiles, outputs) = (Tiles::new(rows), weights.columns());
+        let steps = LANES * training.len() * (rows.columns() + outputs + 16);
+        let parts = parallel::map_ranges(tiles.tile_count(), 1, steps, |index| {
+            let mut sums = vec![Column([0.0; LANES]); outputs];
+            vectorized!(simd => for ((other, &mean), weights) in training.rows().zip(means).zip(weights.rows()) {
+                let value = self.between(simd, tiles.tile(index.start), other) - Lanes::splat(simd, mean);
+                for (sum, &weight) in sums.iter_mut().zip(weights) {
+                    *sum = value.mul_add(Lanes::splat(simd, weight), Lanes::load(simd, sum)).to_column();
+                }
+            });
+            sums
+        });
+        let row = |row: usize| parts[row / LANES].iter().map(move |sum| sum.0[row % LANES]);
+        matrix((0..rows.len()).flat_map(row).collect(), outputs)
+    }
+}
+
+/// The lower half of a kernel matrix, with its diagonal halved: the whole is this plus its transpose.
+pub(super) struct KernelMatrix {
+    /// For each strip of rows, their values with each tile up to the diagonal.
+    strips: Vec<Vec<[Column; STRIP]>>,
+    rows: usize,
+}
+
+impl KernelMatrix {
+    pub fn new(kernel: Kernel, points: Points, deadline: &Deadline) -> Result<Self> {
+        let (tiles, rows) = (Tiles::new(points), points.len());
+        let strips = parallel::map_ranges(rows, STRIP, rows * (points.columns() + 16) / 2, |strip| {
+            deadline.check()?;
+            let mut values = Vec::with_capacity(strip.start / LANES + 1);
+            vectorized!(simd => for tile in 0..=strip.start / LANES {
+                let mut block = [Column([0.0; LANES]); STRIP];
+                for (column, row) in block.iter_mut().zip(strip.clone()) {
+                    *column = kernel.between(simd, tiles.tile(tile), points.row(row)).to_column();
+                }
+                values.push(block);
+            });
+            for (column, row) in values[strip.start / LANES].iter_mut().zip(strip) {
+                column.0[row % LANES] *= 0.5;
+                column.0[row % LANES + 1..].fill(0.0);
+            }
+            Ok(values)
+        });
+        Ok(Self { strips: strips.into_iter().collect::<Result<_>>()?, rows })
+    }
+
+    pub fn trace(&self) -> f64 {
+        (0..self.rows)
+            .map(|row| 2.0 * self.strips[row / STRIP][row / LANES][row % STRIP].0[row % LANES])
+            .sum()
+    }
+
+    pub fn multiply(&self, mut vectors: Block) -> Block {
+        vectors.resize(self.rows.next_multiple_of(LANES), [0.0; WIDTH]);
+        let parts = parallel::map_ranges(PARTS, 1, self.rows * self.rows, |part| {
+            let mut sums = vec![[0.0; WIDTH]; vectors.len()];
+            vectorized!(simd => for strip in (part.start..self.strips.len()).step_by(PARTS) {
+                multiply_strip(simd, &self.strips[strip], strip * STRIP, &vectors, &mut sums);
+            });
+            sums
+        });
+        let mut product = vec![[0.0; WIDTH]; self.rows];
+        for part in &parts {
+            product
+                .as_flattened_mut()
+                .iter_mut()
+                .zip(part.as_flattened())
+                .for_each(|(sum, part)| *sum += part);
+        }
+        product
+    }
+}
+
+/// Each value is read once, and serves both its own place and its mirror image.
+#[inline(always)]
+fn multiply_strip<S: Simd>(
+    simd: S,
+    strip: &[[Column; STRIP]],
+    first: usize,
+    vectors: &Block,
+    sums: &mut Block,
+) {
+    let (mut own, mut own_sums) = ([f64x8::splat(simd, 0.0); STRIP], [f64x8::splat(simd, 0.0); STRIP]);
+    for row in 0..STRIP {
+        own[row] = f64x8::load_array(simd, vectors[first + row]);
+    }
+    let tiles = vectors.as_chunks::<LANES>().0.iter().zip(sums.as_chunks_mut::<LANES>().0);
+    for (values, (vectors, sums)) in strip.iter().zip(tiles) {
+        for lane in 0..LANES {
+            let (vector, mut sum) =
+                (f64x8::load_array(simd, vectors[lane]), f64x8::load_array(simd, sums[lane]));
+            for row in 0..STRIP {
+                let value = f64x8::splat(simd, values[row].0[lane]);
+                own_sums[row] = fused(value, vector, own_sums[row]);
+                sum = fused(value, own[row], sum);
+            }
+            sums[lane] = sum.to_array();
+        }
+    }
+    for row in 0..STRIP {
+        sums[first + row] = (f64x8::load_array(simd, sums[first + row]) + own_sums[row]).to_array();
+    }
+}

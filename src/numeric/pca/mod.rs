@@ -1,0 +1,187 @@
+//! Principal components, of the rows themselves or of their images under a kernel.
+
+#[cfg(test)]
+mod tests;
+
+use std::collections::BTreeMap;
+
+use ndarray::Array2;
+
+use super::kernel::KernelMatrix;
+use super::lanczos::{Block, WIDTH, leading_eigen};
+use super::{Deadline, Kernel, LinearMap, Points, column_means, covariance};
+use crate::{Error, Result};
+
+/// An eigenvalue below this share of the size of the whole matrix is rounding error, and counts as 0.
+const ROUNDING: f64 = 1e-14;
+/// Beyond this size, sums of squares of the components could overflow.
+const LARGEST: f64 = 1e280;
+
+/// The leading principal components of some training rows.
+///
+/// Each component's sign is fixed. One that holds no variance is a column of zeros.
+#[derive(Debug, Clone)]
+pub struct Reduction {
+    /// The training rows, projected: a column for each component.
+    pub rows: Array2<f64>,
+    eigenvalues: Vec<f64>,
+    trace: f64,
+    projection: Projection,
+}
+
+#[derive(Debug, Clone)]
+enum Projection {
+    Linear(LinearMap),
+    Kernel { kernel: Kernel, training: Array2<f64>, means: Vec<f64>, weights: Array2<f64> },
+}
+
+impl Reduction {
+    /// Plain PCA.
+    ///
+    /// # Errors
+    /// If there are fewer columns than `components`, the values overflow, or time runs out.
+    pub fn pca(points: Points, components: usize, deadline: &Deadline) -> Result<Self> {
+        check_components(components, points.columns(), "columns")?;
+        let means = column_means(points);
+        let covariance = covariance(points, &means);
+        let trace: f64 = covariance.diag().iter().sum();
+        let multiply = |vectors: &Block| {
+            let product = |row: &[f64]| {
+                let add = |sums: [f64; WIDTH], (value, vector): (&f64, &[f64; WIDTH])| {
+                    std::array::from_fn(|lane| sums[lane] + value * vector[lane])
+                };
+                row.iter().zip(vectors).fold([0.0; WIDTH], add)
+            };
+            Points::of(&covariance).rows().map(product).collect()
+        };
+        let (eigenvalues, axes) = components_of(points.columns(), components, trace, multiply, deadline)?;
+        let map = LinearMap::new(means, axes);
+        Ok(Self { rows: map.apply(points), eigenvalues, trace, projection: Projection::Linear(map) })
+    }
+
+    /// Kernel PCA, centred in the space of features. It keeps half of an n × n matrix while it works.
+    ///
+    /// # Errors
+    /// If there are fewer rows than `components`, the kernel overflows, or time runs out.
+    pub fn kernel_pca(
+        points: Points,
+        kernel: Kernel,
+        components: usize,
+        deadline: &Deadline,
+    ) -> Result<Self> {
+        let rows = points.len();
+        check_components(components, rows, "rows")?;
+        let matrix = KernelMatrix::new(kernel, points, deadline)?;
+        let means: Vec<f64> =
+            matrix.multiply(vec![[1.0; WIDTH]; rows]).iter().map(|sums| sums[0] / rows as f64).collect();
+        let (diagonal, constant) = (matrix.trace(), means.iter().sum::<f64>());
+        let multiply = |vectors: &Block| centered(matrix.multiply(centered(vectors.clone())));
+        let (eigenvalues, vectors) =
+            components_of(rows, components, diagonal.abs() + constant.abs(), multiply, deadline)?;
+
+        let lengths: Vec<f64> = eigenvalues.iter().map(|value| value.sqrt()).collect();
+        // Rounding sets copies of a row slightly apart, and an algorithm might then split them.
+        let projected = Points::of(&vectors).select(&first_copies(points)) * ndarray::aview1(&lengths);
+        // Weights that add up to 0 centre a new row's own kernel values.
+        let offsets = column_means(Points::of(&vectors));
+        let weights = Array2::from_shape_fn(vectors.dim(), |(row, axis)| {
+            if lengths[axis] > 0.0 { (vectors[(row, axis)] - offsets[axis]) / lengths[axis] } else { 0.0 }
+        });
+        let projection = Projection::Kernel { kernel, training: points.view().to_owned(), means, weights };
+        Ok(Self { rows: projected, eigenvalues, trace: diagonal - constant, projection })
+    }
+
+    /// About how many bytes [`Self::pca`] needs at its peak.
+    pub fn pca_memory(rows: usize, columns: usize) -> usize {
+        // The covariance is added up from a part for every 2,048 rows, and at most 64.
+        let matrices = rows.div_ceil(2048).min(64) + 2;
+        columns
+            .saturating_mul(columns.saturating_mul(matrices).saturating_add(rows))
+            .saturating_mul(size_of::<f64>())
+    }
+
+    /// About how many bytes [`Self::kernel_pca`] needs at its peak.
+    pub fn kernel_pca_memory(rows: usize, columns: usize, components: usize) -> usize {
+        let basis = components.saturating_mul(8).saturating_add(400).min(rows.saturating_mul(4));
+        rows.saturating_mul((rows / 2 + 2 * columns).saturating_add(basis)).saturating_mul(size_of::<f64>())
+    }
+
+    /// Other rows, projected as the training rows were.
+    pub fn project(&self, points: Points) -> Array2<f64> {
+        match &self.projection {
+            Projection::Linear(map) => map.apply(points),
+            Projection::Kernel { kernel, training, means, weights } => {
+                kernel.combine(points, Points::of(training), means, Points::of(weights))
+            }
+        }
+    }
+
+    /// Each component's eigenvalue, largest first: of the sample covariance, or of the centred kernel matrix.
+    pub fn eigenvalues(&self) -> &[f64] {
+        &self.eigenvalues
+    }
+
+    /// Each component's share of the variance: its eigenvalue over the trace.
+    pub fn contributions(&self) -> Vec<f64> {
+        self.eigenvalues
+            .iter()
+            .map(|&value| if value > 0.0 { value / self.trace.max(value) } else { 0.0 })
+            .collect()
+    }
+}
+
+fn check_components(components: usize, most: usize, of: &str) -> Result<()> {
+    if (1..=most).contains(&components) {
+        return Ok(());
+    }
+    Err(Error::new(format!("`components` is {components}, but must be from 1 to the number of {of}, {most}")))
+}
+
+/// The leading eigenpairs of a matrix whose eigenvalues are at most about `magnitude`.
+/// Those that are only rounding error, and so may be negative, become zeros.
+fn components_of(
+    size: usize,
+    components: usize,
+    magnitude: f64,
+    multiply: impl Fn(&Block) -> Block,
+    deadline: &Deadline,
+) -> Result<(Vec<f64>, Array2<f64>)> {
+    if !(0.0..LARGEST).contains(&magnitude) {
+        return Err(Error::new("the values are too large to find their principal components")
+            .help("scale the data, or lower the kernel's `degree`"));
+    }
+    if magnitude < f64::MIN_POSITIVE {
+        return Ok((vec![0.0; components], Array2::zeros((size, components))));
+    }
+    let scaled = |vectors: &Block| {
+        let (mut product, factor) = (multiply(vectors), 1.0 / magnitude);
+        product.as_flattened_mut().iter_mut().for_each(|value| *value *= factor);
+        product
+    };
+    let (mut values, mut vectors) = leading_eigen(size, components, &scaled, deadline)?;
+    for (value, mut vector) in values.iter_mut().zip(vectors.columns_mut()) {
+        if *value > ROUNDING {
+            *value *= magnitude;
+        } else {
+            *value = 0.0;
+            vector.fill(0.0);
+        }
+    }
+    Ok((values, vectors))
+}
+
+/// For each row, the first that equals it.
+fn first_copies(points: Points) -> Vec<usize> {
+    let mut seen = BTreeMap::new();
+    // Adding 0 turns −0 into 0.
+    let bits = |row: &[f64]| row.iter().map(|value| (value + 0.0).to_bits()).collect::<Vec<_>>();
+    points.rows().enumerate().map(|(index, row)| *seen.entry(bits(row)).or_insert(index)).collect()
+}
+
+fn centered(mut vectors: Block) -> Block {
+    let means = column_means(Points::new(vectors.as_flattened(), WIDTH));
+    for row in &mut vectors {
+        row.iter_mut().zip(&means).for_each(|(value, mean)| *value -= mean);
+    }
+    vectors
+}
