@@ -29,6 +29,7 @@ mod xlsx;
 use std::path::Path;
 
 pub use format::{DateOrder, Decimal, Format, Separator};
+pub(crate) use number::is_missing;
 pub use rows::Repairs;
 pub use table::{Declared, Table, column_position};
 pub use take::{Columns, Tally, Wanted};

@@ -3,9 +3,15 @@
 //! A study never clusters. It hands its tables to the one pipeline, and gets the groups back.
 
 pub mod campus;
+mod describing;
 mod fields;
+pub mod library;
 mod scratch;
+pub mod survey;
+#[cfg(test)]
+mod testing;
 
+use describing::{FEWEST_SHOWN, best, mentions};
 pub use fields::{ColumnMap, Field};
 pub use scratch::Scratch;
 
@@ -23,16 +29,18 @@ use crate::numeric::Seed;
 /// The studies that come with recluster.
 pub fn built_in() -> Vec<Entry<dyn Study>> {
     vec![
-        // One line a study.
         study::<campus::Campus>("campus"),
+        study::<library::Library>("library"),
+        study::<survey::Survey>("survey"),
     ]
 }
 
 /// The generators of the studies' raw records, under the studies' names.
 pub fn generators() -> Vec<Entry<dyn RecordGenerator>> {
     vec![
-        // One line a generator.
         generator::<campus::CampusRecords>("campus"),
+        generator::<library::LibraryRecords>("library"),
+        generator::<survey::SurveyRecords>("survey"),
     ]
 }
 
@@ -98,7 +106,8 @@ impl FeatureTable {
     pub fn file(&self) -> (String, Vec<u8>) {
         let Dataset { columns, values, records, .. } = &*self.dataset;
         let header = std::iter::once("id").chain(columns.iter().map(String::as_str));
-        let rows = values.rows().into_iter().enumerate().map(|(row, values)| {
+        let kept = (0..).filter(|record| records.dropped.binary_search(record).is_err());
+        let rows = kept.zip(values.rows()).map(|(row, values)| {
             let id = records.ids.as_ref().map_or_else(|| (row + 1).to_string(), |ids| ids[row].clone());
             std::iter::once(id).chain(values.into_iter().map(|&value| csv_number(value)))
         });

@@ -1,0 +1,22 @@
+//! Small pieces for reading and describing people's records.
+
+/// A report describes no fewer people than this together, lest it describe a person.
+pub const FEWEST_SHOWN: usize = 5;
+
+/// Whether `text` has one of `words`, which are in lower case.
+pub fn mentions(text: &str, words: &[&str]) -> bool {
+    let text = text.to_lowercase();
+    words.iter().any(|word| text.contains(word))
+}
+
+/// The `count` items with the highest scores above 0, best first. The lowest item wins a tie.
+pub fn best<T: Ord + Copy>(scored: impl IntoIterator<Item = (T, f64)>, count: usize) -> Vec<(T, f64)> {
+    let mut scored: Vec<(T, f64)> = scored.into_iter().filter(|&(_, score)| score > 0.0).collect();
+    let order = |a: &(T, f64), b: &(T, f64)| b.1.total_cmp(&a.1).then(a.0.cmp(&b.0));
+    if scored.len() > count {
+        scored.select_nth_unstable_by(count, order);
+        scored.truncate(count);
+    }
+    scored.sort_unstable_by(order);
+    scored
+}

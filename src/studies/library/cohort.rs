@@ -1,0 +1,227 @@
+//! A library's readers, as the pipeline sees them.
+
+use super::features::{self, Features, View};
+use super::logs::Account;
+use super::records::Records;
+use super::roster::Level;
+use super::{Circle, FEWEST_SHOWN, Library, attendance, best, portraits, recommend};
+use crate::data::{self, Dataset, Truth};
+use crate::exhibit::{Cell, Heading, Section, Table};
+use crate::numeric::{Points, Seed};
+use crate::studies::{Cohort, FeatureTable, Groups, Output};
+use crate::{Error, Result};
+
+pub struct Readership {
+    pub records: Records,
+    pub features: Features,
+    /// The views that shape the groups.
+    pub views: Vec<View>,
+    pub study: Library,
+    pub seed: Seed,
+    tables: Vec<FeatureTable>,
+    /// For each table, the reader of each row.
+    members: Vec<Vec<usize>>,
+}
+
+impl Readership {
+    pub fn new(records: Records, study: &Library, truth: Option<Truth>, seed: Seed) -> Result<Self> {
+        let features = Features::new(&records, &records.loans, study.components);
+        let views = chosen_views(&study.views, features.views())?;
+        let all = Dataset { truths: truth.into_iter().collect(), ..features.dataset(&records, &views) };
+        let mut members = vec![(0..records.readers.len()).collect::<Vec<usize>>()];
+        let mut tables = Vec::new();
+        for level in [Level::Undergraduate, Level::Postgraduate] {
+            let rows = members[0].iter().copied().filter(|&row| records.readers[row].level == Some(level));
+            let rows: Vec<usize> = rows.collect();
+            if !rows.is_empty() {
+                tables.push(features::table(level.table(), subset(&all, &rows), false));
+                members.push(rows);
+            }
+        }
+        tables.insert(0, features::table("readers", all, true));
+        Ok(Self { records, features, views, study: study.clone(), seed, tables, members })
+    }
+
+    fn cleaning(&self) -> Table {
+        type Step = (&'static str, fn(&Account) -> usize);
+        const STEPS: [Step; 8] = [
+            ("Lines read", |account| account.read),
+            ("Repaired", |account| account.repaired),
+            ("Incomplete", |account| account.incomplete),
+            ("Duplicates", |account| account.duplicates),
+            ("Unknown readers", |account| account.strangers),
+            ("Exits and returns", |account| account.reversals),
+            ("Study rooms", |account| account.rooms),
+            ("Kept", |account| account.kept),
+        ];
+        let accounts = &self.records.accounts;
+        let row = |(name, count): Step| {
+            std::iter::once(name.into())
+                .chain(accounts.iter().map(|(_, account)| count(account).into()))
+                .collect()
+        };
+        let caption = "What became of each log's lines. A repaired line goes on to the steps below, which add up \
+                       to the lines read. Study rooms that are lent like books count as bookings.";
+        let columns = std::iter::once("Step").chain(accounts.iter().map(|(log, _)| log.name()));
+        Table::new(Heading::new("cleaning", "Cleaning the logs", caption), columns, STEPS.map(row))
+    }
+
+    fn components(&self) -> Table {
+        let interests = &self.features.interests;
+        let holders = interests.among(&self.members[0]);
+        let end = |component: &[f64], sign: f64| -> Cell {
+            let shared = component.iter().enumerate().filter(|&(term, _)| holders[term].1 >= FEWEST_SHOWN);
+            let strong =
+                shared.map(|(term, weight)| (term, sign * weight)).filter(|&(_, weight)| weight > 0.1);
+            best(strong, 4)
+                .iter()
+                .map(|&(term, _)| interests.term(term))
+                .collect::<Vec<_>>()
+                .join("; ")
+                .into()
+        };
+        let row = |(component, number): (&Vec<f64>, usize)| {
+            vec![format!("interest_{number}").into(), end(component, 1.0), end(component, -1.0)]
+        };
+        let caption =
+            "The subjects and title words that raise and lower each component of readers' interests.";
+        let heading = Heading::new("interest-components", "What the interest columns mean", caption);
+        Table::new(heading, ["Column", "High", "Low"], interests.components.iter().zip(1..).map(row))
+    }
+
+    fn notes(&self) -> Vec<String> {
+        let mut notes = self.records.notes.clone();
+        notes
+            .extend(self.records.accounts.iter().map(|(log, account)| account_in_words(log.name(), account)));
+        let given = self.features.views();
+        let absent: Vec<&str> =
+            View::ALL.iter().filter(|view| !given.contains(view)).map(|view| view.name()).collect();
+        if !absent.is_empty() {
+            notes.push(format!("These views have no records, and are left out: {}.", absent.join(", ")));
+        }
+        if self.records.visits.is_empty() {
+            notes.push(
+                "With no visit log there is no attendance, and loans and other uses are counts, not rates."
+                    .into(),
+            );
+        }
+        if self.views != given && self.study.views.is_empty() {
+            notes.push("The groups rest on interests alone. To group by the counts too, set `views`.".into());
+        }
+        notes
+    }
+}
+
+impl Cohort for Readership {
+    fn is_synthetic(&self) -> bool {
+        !self.tables[0].dataset.truths.is_empty()
+    }
+
+    fn tables(&self) -> &[FeatureTable] {
+        &self.tables
+    }
+
+    fn describe(&self) -> Result<Output> {
+        let Records { readers, books, loans, .. } = &self.records;
+        let mut section = Section {
+            title: "The library's records".into(),
+            text: vec![format!(
+                "Readers: {}. Loans: {}. Titles: {}.",
+                readers.len(),
+                loans.len(),
+                books.len()
+            )],
+            exhibits: vec![self.cleaning().into()],
+        };
+        if !self.features.interests.components.is_empty() {
+            section.exhibits.push(self.components().into());
+        }
+        section.exhibits.extend(attendance::by_major(&self.records));
+        // The file has every view, also those that do not shape the groups.
+        let everything = features::table("readers", self.features.dataset(&self.records, &View::ALL), true);
+        Ok(Output { sections: vec![section], files: vec![everything.file()], notes: self.notes() })
+    }
+
+    fn profile(&self, table: &str, groups: &Groups) -> Result<Output> {
+        let names = || self.tables.iter().map(|table| table.name);
+        let position =
+            names().position(|name| name == table).ok_or_else(|| Error::unknown("table", table, names()))?;
+        let count = groups.labels.iter().max().map_or(0, |&last| (last + 1) as usize);
+        let mut circles: Vec<Circle> =
+            (0..count).map(|group| Circle { name: format!("Group {group}"), readers: Vec::new() }).collect();
+        for (&reader, &label) in
+            self.members[position].iter().zip(groups.labels).filter(|&(_, &label)| label >= 0)
+        {
+            circles[label as usize].readers.push(reader);
+        }
+
+        let mut output = Output::default();
+        output.sections.push(portraits::of_groups(self, &circles, groups.diagnostics));
+        if position > 0 {
+            let section = &mut output.sections[0];
+            section.title = format!("{}: {table}", section.title);
+            section
+                .exhibits
+                .iter_mut()
+                .for_each(|exhibit| exhibit.heading_mut().name.push_str(&format!("-{table}")));
+            return Ok(output);
+        }
+        output.files.push(portraits::of_readers(self, groups.labels));
+        output.sections.extend(attendance::by_group(&self.records, &circles));
+        if !self.records.loans.is_empty() {
+            output.files.push(recommend::file(self, groups.labels));
+            output.sections.push(recommend::scored(self, count)?);
+        }
+        Ok(output)
+    }
+}
+
+/// A split on a view of one column removes most of that view's scatter, so such views decide the groups.
+/// Without visits they would be mere counts, which tell heavy users from light ones and hide all else.
+fn chosen_views(wanted: &[View], given: Vec<View>) -> Result<Vec<View>> {
+    if let Some(view) = wanted.iter().find(|view| !given.contains(view)) {
+        return Err(Error::new(format!("there are no records for the view `{}`", view.name()))
+            .help("name its log, or take it out of `views`"));
+    }
+    if given.is_empty() {
+        return Err(Error::new("the logs record no use of the library"));
+    }
+    let has_only_counts = !given.contains(&View::Activity) && given.contains(&View::Interests);
+    Ok(match wanted {
+        [] if has_only_counts => vec![View::Interests],
+        [] => given,
+        _ => wanted.to_vec(),
+    })
+}
+
+fn subset(all: &Dataset, rows: &[usize]) -> Dataset {
+    let ids = all.records.ids.as_ref().map(|ids| rows.iter().map(|&row| ids[row].clone()).collect());
+    let truth = |truth: &Truth| Truth {
+        labels: rows.iter().map(|&row| truth.labels[row]).collect(),
+        classes: truth.classes.clone(),
+    };
+    Dataset {
+        columns: all.columns.clone(),
+        values: Points::of(&all.values).select(rows),
+        truths: all.truths.iter().map(truth).collect(),
+        views: all.views.clone(),
+        records: data::Records { ids, dropped: Vec::new() },
+        ..Dataset::default()
+    }
+}
+
+fn account_in_words(log: &str, account: &Account) -> String {
+    let fates = [
+        (account.kept, "kept"),
+        (account.rooms, "kept as bookings of study rooms"),
+        (account.duplicates, "duplicate"),
+        (account.incomplete, "incomplete"),
+        (account.strangers, "of unknown readers"),
+        (account.reversals, "exits or returns"),
+    ];
+    let fates: Vec<String> =
+        fates.iter().filter(|fate| fate.0 > 0).map(|(count, fate)| format!("{count} {fate}")).collect();
+    let repaired =
+        if account.repaired > 0 { format!(", {} of them repaired", account.repaired) } else { String::new() };
+    format!("Lines of {log} read: {}{repaired}; {}.", account.read, fates.join(", "))
+}

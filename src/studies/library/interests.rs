@@ -1,0 +1,124 @@
+//! What readers borrow: the TF-IDF of their titles, and its leading components.
+
+use foldhash::fast::RandomState;
+use indexmap::IndexSet;
+use ndarray::Array2;
+
+use super::records::{Book, Loan};
+use super::subjects::Subject;
+use super::svd::{self, SparseRow};
+use super::titles::Segmenter;
+
+/// A book's subject counts as this many words of its title, which is about a whole title. Without it,
+/// readers of novels would have nothing in common, since no two novels share a word.
+const SUBJECT_WEIGHT: f64 = 3.0;
+
+pub struct Interests {
+    /// The subjects, and then the words of titles.
+    terms: Vec<String>,
+    /// Each reader's TF-IDF, of unit length unless it is empty.
+    pub weights: Vec<SparseRow>,
+    /// Each component's weight on each term.
+    pub components: Vec<Vec<f64>>,
+}
+
+impl Interests {
+    /// Nothing here depends on a book that is not in `loans`, which has a list for each reader.
+    pub fn new(books: &[Book], loans: &[&[Loan]], components: usize) -> Self {
+        let mut is_lent = vec![false; books.len()];
+        loans.iter().copied().flatten().for_each(|loan| is_lent[loan.book] = true);
+        let lent = || books.iter().enumerate().filter(|&(book, _)| is_lent[book]);
+        let segmenter = Segmenter::new(lent().map(|(_, book)| book.title.as_str()));
+
+        let mut words = IndexSet::<String, RandomState>::default();
+        let mut counts = vec![SparseRow::new(); books.len()];
+        for (position, book) in lent() {
+            let terms = segmenter.terms(&book.title).into_iter();
+            let terms = terms.map(|word| (Subject::COUNT + words.insert_full(word).0, 1.0));
+            let subject = (book.subject != Subject::UNCLASSIFIED).then_some((book.subject.0, SUBJECT_WEIGHT));
+            counts[position] = added_up(terms.chain(subject).collect());
+        }
+        let subjects = (0..Subject::COUNT).map(|subject| Subject(subject).name().to_owned());
+        let terms: Vec<String> = subjects.chain(words).collect();
+
+        let mut holders = vec![0.0; terms.len()];
+        counts.iter().flatten().for_each(|&(term, _)| holders[term] += 1.0);
+        let lent = lent().count() as f64;
+        let idf: Vec<f64> = holders.iter().map(|holders| libm::log(lent / holders + 0.01)).collect();
+        let weights: Vec<SparseRow> = loans.iter().map(|own| tf_idf(own, &counts, &idf)).collect();
+        // With nearly as many components as readers, whitening would set all readers equally far apart.
+        let components = components.min((loans.len() / 2).max(1));
+        Self { components: svd::right_vectors(&weights, terms.len(), components), terms, weights }
+    }
+
+    /// Each reader's place among the components, scaled to unit length: what is read, not how much.
+    pub fn scores(&self) -> Array2<f64> {
+        let mut scores = Array2::zeros((self.weights.len(), self.components.len()));
+        for (mut out, weights) in scores.rows_mut().into_iter().zip(&self.weights) {
+            let mut row: Vec<f64> =
+                self.components.iter().map(|vector| svd::project(weights, vector)).collect();
+            // What is left of a reader who shares no term with the components is rounding error.
+            if svd::normalize(&mut row) > 1e-6 {
+                out.assign(&ndarray::aview1(&row));
+            }
+        }
+        scores
+    }
+
+    pub fn term(&self, term: usize) -> &str {
+        &self.terms[term]
+    }
+
+    /// Whether a term is a word of a title, not a subject.
+    pub fn is_word(term: usize) -> bool {
+        term >= Subject::COUNT
+    }
+
+    /// For each term, its mean weight among `readers`, and how many of them have it.
+    pub fn among(&self, readers: &[usize]) -> Vec<(f64, usize)> {
+        let mut totals = vec![(0.0, 0); self.terms.len()];
+        for &(term, weight) in readers.iter().flat_map(|&reader| &self.weights[reader]) {
+            totals[term] = (totals[term].0 + weight / readers.len() as f64, totals[term].1 + 1);
+        }
+        totals
+    }
+}
+
+fn tf_idf(loans: &[Loan], counts: &[SparseRow], idf: &[f64]) -> SparseRow {
+    let own = added_up(loans.iter().flat_map(|loan| &counts[loan.book]).copied().collect());
+    let mut weights: Vec<f64> = own.iter().map(|&(term, count)| count * idf[term]).collect();
+    svd::normalize(&mut weights);
+    own.iter().map(|&(term, _)| term).zip(weights).collect()
+}
+
+/// One entry for each term, in order. The counts are whole, so their order does not matter.
+fn added_up(mut counts: SparseRow) -> SparseRow {
+    counts.sort_unstable_by_key(|&(term, _)| term);
+    counts.chunk_by(|a, b| a.0 == b.0).map(|same| (same[0].0, same.iter().map(|one| one.1).sum())).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn weights_match_hand_arithmetic() {
+        let book = |title: &str, call: &str| Book {
+            title: title.into(),
+            call_number: call.into(),
+            subject: Subject::of(call),
+        };
+        let books = [book("red fox", ""), book("red hen", ""), book("owl", "Q95"), book("red elk", "")];
+        let loan = |book| Loan { reader: 0, day: jiff::civil::date(2024, 1, 1), book };
+        let interests = Interests::new(&books, &[&[loan(0), loan(1)], &[loan(2)], &[]], 2);
+        let named = |reader: usize| -> Vec<(&str, f64)> {
+            let weights = interests.weights[reader].iter();
+            weights.map(|&(term, weight)| (interests.term(term), (weight * 1e4).round() / 1e4)).collect()
+        };
+        // Three books were lent. red: 2 ln(3/2 + 0.01) = 0.82422; fox and hen: ln(3.01) = 1.10194.
+        assert_eq!(named(0), [("red", 0.4675), ("fox", 0.6251), ("hen", 0.6251)]);
+        // 3 and 1, over √10.
+        assert_eq!(named(1), [("biology", 0.9487), ("owl", 0.3162)]);
+        assert_eq!(named(2), []);
+    }
+}

@@ -1,0 +1,136 @@
+//! A questionnaire's respondents, as the pipeline sees them.
+
+use std::sync::Arc;
+
+use super::answers::Answers;
+use super::screening::{Reason, screen};
+use super::warnings::Tagging;
+use super::{Survey, baseline, correlations};
+use crate::catalog::{Auto, Params};
+use crate::data::{Dataset, Records, Scale, Truth};
+use crate::exhibit::{Heading, Section, Table, csv_bytes};
+use crate::studies::{Cohort, FeatureTable, Groups, Output};
+use crate::{Error, Result};
+
+/// One for each of the paper's warnings: none, excess spending and excess online spending.
+const GROUPS: usize = 3;
+const SAMPLE_ROWS: usize = 5;
+
+pub struct Respondents {
+    kept: Answers,
+    /// The row, from 0, and identifier of each answer that was screened out.
+    screened: Vec<(usize, String, Reason)>,
+    tagging: Tagging,
+    table: FeatureTable,
+}
+
+impl Respondents {
+    pub fn new(all: Answers, study: &Survey, truth: Option<Truth>) -> Result<Self> {
+        let reasons = screen(&all);
+        let rows: Vec<usize> = (0..reasons.len()).filter(|&row| reasons[row].is_none()).collect();
+        let screened =
+            reasons.iter().enumerate().filter_map(|(row, &reason)| Some((row, all.id(row), reason?)));
+        let screened: Vec<_> = screened.collect();
+        if rows.len() < GROUPS {
+            let first = screened
+                .first()
+                .map_or(String::new(), |one| format!(" (first fault: {})", one.2.name().to_lowercase()));
+            return Err(Error::new(format!(
+                "only {} of {} answers pass screening{first}",
+                rows.len(),
+                reasons.len()
+            ))
+            .in_file(&all.path)
+            .help(format!("the study needs {GROUPS}: add answers, or check `items` and `grades`")));
+        }
+        let kept = all.select(&rows);
+        let truth =
+            truth.map(|truth| Truth { labels: rows.iter().map(|&row| truth.labels[row]).collect(), ..truth });
+        let dataset = Dataset {
+            columns: kept.names.clone(),
+            values: kept.items.clone(),
+            truths: truth.into_iter().collect(),
+            records: Records { ids: all.ids, dropped: screened.iter().map(|one| one.0).collect() },
+            ..Dataset::default()
+        };
+        let table = FeatureTable {
+            name: "answers",
+            dataset: Arc::new(dataset),
+            algorithm: "kpag",
+            params: Params::new(),
+            k: Auto::Given(GROUPS),
+            scale: Scale::Standard,
+            is_main: true,
+        };
+        Ok(Self { tagging: Tagging::new(&kept, study.tag_share), kept, screened, table })
+    }
+
+    fn screening(&self) -> Table {
+        let count = |reason| self.screened.iter().filter(|one| one.2 == reason).count();
+        let kept = self.kept.items.nrows();
+        let reasons = Reason::ALL.map(|reason| (reason.name(), count(reason)));
+        let rows =
+            [("Received", kept + self.screened.len())].into_iter().chain(reasons).chain([("Kept", kept)]);
+        let caption = "Each answer that was screened out counts under the first reason that applies.";
+        let heading = Heading::new("screening", "Screening the answers", caption);
+        Table::new(heading, ["Step", "Answers"], rows.map(|(name, count)| vec![name.into(), count.into()]))
+    }
+
+    fn sample(&self) -> Table {
+        let shown = 0..self.kept.items.nrows().min(SAMPLE_ROWS);
+        let row = |(item, name): (usize, &String)| {
+            let grades = shown.clone().map(|row| self.kept.items[(row, item)].into());
+            std::iter::once(name.as_str().into()).chain(grades).collect()
+        };
+        let columns =
+            std::iter::once("Item".to_owned()).chain(shown.clone().map(|row| format!("Answer {}", row + 1)));
+        let heading = Heading::new(
+            "sample-answers",
+            "Some of the answers",
+            "The first generated answers that were kept.",
+        );
+        Table::new(heading, columns, self.kept.names.iter().enumerate().map(row))
+    }
+}
+
+impl Cohort for Respondents {
+    fn is_synthetic(&self) -> bool {
+        !self.table.dataset.truths.is_empty()
+    }
+
+    fn tables(&self) -> &[FeatureTable] {
+        std::slice::from_ref(&self.table)
+    }
+
+    fn describe(&self) -> Result<Output> {
+        let mut exhibits = vec![self.screening().into()];
+        exhibits.extend(self.is_synthetic().then(|| self.sample().into()));
+        let first = Section { title: "The answers".into(), text: Vec::new(), exhibits };
+        let mut sections = vec![first, correlations::section(&self.kept)];
+        let mut notes = self.kept.notes.clone();
+        if !self.screened.is_empty() {
+            let (out, kept) = (self.screened.len(), self.kept.items.nrows());
+            notes.push(format!(
+                "Screened out {out} of {} answers; `screened.csv` says which, and why.",
+                out + kept
+            ));
+        }
+        notes.extend(self.tagging.notes());
+        match baseline::section(&self.kept, self.is_synthetic()) {
+            Some(section) => sections.push(section),
+            None => notes
+                .push("There is no regression baseline: it needs a column of `spending` that varies.".into()),
+        }
+        let screened = self
+            .screened
+            .iter()
+            .map(|(row, id, reason)| [id.clone(), (row + 1).to_string(), reason.name().into()]);
+        let files =
+            vec![self.table.file(), ("screened.csv".into(), csv_bytes(["id", "row", "reason"], screened))];
+        Ok(Output { sections, files, notes })
+    }
+
+    fn profile(&self, _: &str, groups: &Groups) -> Result<Output> {
+        Ok(self.tagging.profile(&self.kept, groups.labels))
+    }
+}

@@ -1,0 +1,64 @@
+//! Finds the answers that cannot be taken at their word.
+
+use super::answers::Answers;
+use crate::data::quantile;
+
+/// With fewer items, an honest respondent may well give them all one grade.
+const FEWEST_FOR_SAMENESS: usize = 10;
+/// An amount above this many times the median is taken for a slip of the pen.
+const WILDEST_AMOUNT: f64 = 20.0;
+
+/// Why a row is screened out. The first that applies counts.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Reason {
+    Repeated,
+    Blank,
+    OffScale,
+    AllAlike,
+    WildAmount,
+}
+
+impl Reason {
+    pub const ALL: [Self; 5] =
+        [Self::Repeated, Self::Blank, Self::OffScale, Self::AllAlike, Self::WildAmount];
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Repeated => "Submitted twice",
+            Self::Blank => "An item left blank",
+            Self::OffScale => "A grade off the scale",
+            Self::AllAlike => "One grade for every item",
+            Self::WildAmount => "Implausible spending or income",
+        }
+    }
+}
+
+/// For each row, the reason to screen it out, if there is one.
+pub fn screen(answers: &Answers) -> Vec<Option<Reason>> {
+    let amounts = [&answers.spending, &answers.income].into_iter().flatten();
+    let limits: Vec<(&Vec<f64>, f64)> = amounts.map(|amounts| (amounts, most_plausible(amounts))).collect();
+    let mut seen = foldhash::HashSet::default();
+    let reason = |row: usize| {
+        let items = answers.items.row(row);
+        let id = answers.ids.as_ref().map(|ids| &ids[row]).filter(|id| !id.is_empty());
+        let is_off = |(value, grades): (&f64, &Option<[f64; 2]>)| {
+            grades.is_some_and(|[low, high]| !(low..=high).contains(value))
+        };
+        let applies = [
+            id.is_some_and(|id| {
+                !seen.insert((id, items.iter().map(|value| value.to_bits()).collect::<Vec<_>>()))
+            }),
+            items.iter().any(|value| value.is_nan()),
+            items.iter().zip(&answers.grades).any(is_off),
+            items.len() >= FEWEST_FOR_SAMENESS && items.iter().all(|&value| value == items[0]),
+            limits.iter().any(|(amounts, most)| amounts[row] < 0.0 || amounts[row] > *most),
+        ];
+        Reason::ALL.into_iter().zip(applies).find_map(|(reason, applies)| applies.then_some(reason))
+    };
+    (0..answers.items.nrows()).map(reason).collect()
+}
+
+fn most_plausible(amounts: &[f64]) -> f64 {
+    let mut positive: Vec<f64> = amounts.iter().copied().filter(|&amount| amount > 0.0).collect();
+    if positive.is_empty() { 0.0 } else { WILDEST_AMOUNT * quantile(&mut positive, 0.5) }
+}
