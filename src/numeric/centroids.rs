@@ -2,12 +2,12 @@
 
 use fearless_simd::Simd;
 
-use super::lanes::{Column, LANES, Lanes, set_bits};
+use super::lanes::{Column, LANES, Lanes};
 use super::links::{Clusters, Link, Neighbor, Scan, Search};
 use super::simd::vectorized;
 use super::tiles::Tile;
 use super::tree::Tree;
-use super::walk::{DONE, Walk};
+use super::walk::Walk;
 use super::{Deadline, Norm, Points, parallel};
 use crate::Result;
 
@@ -46,9 +46,12 @@ impl Centers {
         Points::new(&self.values, self.columns)
     }
 
-    /// A tree of the `live` clusters' centres. Its rows count along `live`.
-    pub(super) fn tree(&self, live: &[usize], norm: Norm) -> Tree {
-        Tree::new(Points::of(&self.points().select(live)), norm)
+    /// Sets up a search of the `live` clusters' centres by those of the ones `asked` about.
+    pub(super) fn lookup<'a>(&self, live: &'a [usize], asked: &'a [usize], norm: Norm) -> Lookup<'a> {
+        let tree_of = |clusters| Tree::new(Points::of(&self.points().select(clusters)), norm);
+        let (tree, subset) = (tree_of(live), (asked.len() < live.len()).then(|| tree_of(asked)));
+        let clusters = Column::pack(tree.rows.iter().map(|&row| live[row] as f64), 0.0);
+        Lookup { tree, subset, asked, clusters }
     }
 
     /// Merges `high` into `low`, and returns the share that `high` has in the result.
@@ -60,6 +63,40 @@ impl Centers {
             *kept += share * (*gone - *kept);
         }
         share
+    }
+}
+
+/// A tree of clusters' centres, and the clusters that search it.
+pub(super) struct Lookup<'a> {
+    pub tree: Tree,
+    subset: Option<Tree>,
+    asked: &'a [usize],
+    /// The cluster in each lane of the tree.
+    clusters: Vec<Column>,
+}
+
+impl Lookup<'_> {
+    #[inline(always)]
+    pub fn queries(&self) -> &Tree {
+        self.subset.as_ref().unwrap_or(&self.tree)
+    }
+
+    /// The cluster in each lane of a tile of the queries.
+    pub fn asking(&self, tile: usize) -> [usize; LANES] {
+        let last = self.queries().tiles.rows_in(tile) - 1;
+        std::array::from_fn(|lane| self.asked[self.queries().row(tile, lane.min(last))])
+    }
+
+    /// The cluster in a lane of the tree.
+    #[inline(always)]
+    pub fn cluster(&self, tile: usize, lane: usize) -> usize {
+        self.clusters[tile].0[lane] as usize
+    }
+
+    /// The lanes of a tile of the tree that hold a cluster other than `own`.
+    #[inline(always)]
+    pub fn others<S: Simd>(&self, simd: S, tile: usize, own: usize) -> u32 {
+        self.tree.lanes_of(tile) & self.clusters[tile].differing(simd, own as f64)
     }
 }
 
@@ -125,7 +162,8 @@ impl Scan for Centroids {
                 let real = u32::MAX >> LANES.saturating_sub(count - index * LANES);
                 let others = real & !(u32::from(index == place / LANES) << (place % LANES));
                 let divisors = Lanes::load(simd, &rest[0]) + Lanes::splat(simd, divisor);
-                if let Some((lane, distance)) = least_quotient(simd, squares, divisors, others, nearest.distance) {
+                let least = least_quotient(simd, squares, divisors, nearest.distance, || others);
+                if let Some((lane, distance)) = least {
                     nearest.offer(distance, self.clusters[index * LANES + lane]);
                 }
             });
@@ -136,39 +174,31 @@ impl Scan for Centroids {
 }
 
 impl Search for Centroids {
-    fn nearest_of_each(&self, live: &[usize], asked: &[bool], deadline: Deadline) -> Result<Vec<Neighbor>> {
-        let tree = self.centers.tree(live, Norm::Squared);
-        let divisors = Column::pack(tree.rows.iter().map(|&row| self.divisor(live[row])), 0.0);
+    fn nearest_of_each(&self, live: &[usize], asked: &[usize], deadline: Deadline) -> Result<Vec<Neighbor>> {
+        let lookup = self.centers.lookup(live, asked, Norm::Squared);
+        let divisors = Column::pack(lookup.tree.rows.iter().map(|&row| self.divisor(live[row])), 0.0);
         let largest = divisors.iter().flat_map(|column| column.0).fold(0.0, f64::max);
-        tree.map_rows(deadline, |home| {
-            let mut nearest = [Neighbor::NONE; LANES];
-            let Some(mut reach) = tree.reach_of(home, asked) else { return nearest };
+        lookup.queries().map_rows(deadline, |home| {
+            let (mut nearest, mut reach) = ([Neighbor::NONE; LANES], Column([f64::INFINITY; LANES]));
+            let asking = lookup.asking(home).map(|cluster| (cluster, self.divisor(cluster)));
             vectorized!(simd => {
-                let mut walk = Walk::new(simd, &tree, &tree, home);
+                let mut walk = Walk::new(simd, &lookup.tree, lookup.queries(), home);
                 while let Some((tile, lanes)) = walk.next(&reach, |_| u32::MAX) {
                     walk.measure(tile, lanes, #[inline(always)] |lane, squares| {
-                        let (own, nearest) = (divisors[home].0[lane], &mut nearest[lane]);
-                        let others = tree.lanes_of(tile) & !(u32::from(tile == home) << lane);
-                        let sums = Lanes::load(simd, &divisors[tile]) + Lanes::splat(simd, own);
-                        if let Some((other, distance)) = least_quotient(simd, squares, sums, others, nearest.distance) {
-                            nearest.offer(distance, live[tree.row(tile, other)]);
-                            reach.0[lane] = nearest.distance * SLACK * (own + largest);
+                        let ((own, divisor), nearest) = (asking[lane], &mut nearest[lane]);
+                        let sums = Lanes::load(simd, &divisors[tile]) + Lanes::splat(simd, divisor);
+                        let least = least_quotient(simd, squares, sums, nearest.distance, #[inline(always)] || {
+                            lookup.others(simd, tile, own)
+                        });
+                        if let Some((other, distance)) = least {
+                            nearest.offer(distance, lookup.cluster(tile, other));
+                            reach.0[lane] = nearest.distance * SLACK * (divisor + largest);
                         }
                     });
                 }
             });
             nearest
         })
-    }
-}
-
-impl Tree {
-    /// An unlimited reach for those lanes of a tile whose rows are `asked` about, if any is.
-    pub(super) fn reach_of(&self, tile: usize, asked: &[bool]) -> Option<Column> {
-        let mut reach = Column([DONE; LANES]);
-        let lanes = set_bits(self.lanes_of(tile)).filter(|&lane| asked[self.row(tile, lane)]);
-        lanes.for_each(|lane| reach.0[lane] = f64::INFINITY);
-        reach.0.contains(&f64::INFINITY).then_some(reach)
     }
 }
 
@@ -179,9 +209,12 @@ fn least_quotient<S: Simd>(
     simd: S,
     squares: Lanes<S>,
     divisors: Lanes<S>,
-    lanes: u32,
     limit: f64,
+    lanes: impl FnOnce() -> u32,
 ) -> Option<(usize, f64)> {
-    let near = squares.le(divisors * Lanes::splat(simd, limit * SLACK)).to_bits() & lanes;
+    let mut near = squares.le(divisors * Lanes::splat(simd, limit * SLACK)).to_bits();
+    if near != 0 {
+        near &= lanes();
+    }
     if near == 0 { None } else { Some((squares / divisors).least_among(simd, near)) }
 }

@@ -56,7 +56,7 @@ impl<'a> Components<'a> {
     #[inline(always)]
     fn strangers_to<S: Simd>(&self, simd: S, node: Node, roots: &Column) -> u32 {
         match self.sole_root(node) {
-            Some(root) => differing(simd, roots, root as f64),
+            Some(root) => roots.differing(simd, root as f64),
             None => u32::MAX,
         }
     }
@@ -132,10 +132,8 @@ impl<'a> Components<'a> {
                 let mut walk = Walk::new(simd, tree, tree, home);
                 while let Some((tile, lanes)) = walk.next(&reach, #[inline(always)] |node| self.strangers_to(simd, node, own)) {
                     walk.measure(tile, lanes, #[inline(always)] |lane, distances| {
-                        let near = distances.le(Lanes::splat(simd, reach.0[lane])).to_bits()
-                            & differing(simd, &roots[tile], own.0[lane]);
-                        if near != 0 {
-                            let (other, distance) = distances.least_among(simd, near);
+                        let mut others = roots[tile].differing(simd, own.0[lane]);
+                        if let Some((other, distance)) = distances.take_least(simd, &mut others, reach.0[lane]) {
                             nearest[lane].offer(distance, tree.row(tile, other));
                             reach.0[lane] = distance;
                         }
@@ -153,11 +151,6 @@ impl<'a> Components<'a> {
     }
 }
 
-#[inline(always)]
-fn differing<S: Simd>(simd: S, roots: &Column, root: f64) -> u32 {
-    !Lanes::load(simd, roots).eq(Lanes::splat(simd, root)).to_bits()
-}
-
 impl Tree {
     /// Labels the groups that steps of at most `radius` connect, in the order of their first rows.
     pub fn components_within(&self, radius: f64, deadline: Deadline) -> Result<Vec<i32>> {
@@ -172,7 +165,7 @@ impl Tree {
     pub fn spanning_tree(&self, deadline: Deadline) -> Result<Vec<Link>> {
         let (components, positions, len) = (Components::new(self), self.positions(), self.rows.len());
         let sets = &components.sets;
-        let mut known = vec![[Neighbor { distance: 0.0, ..Neighbor::NONE }; LANES]; self.tiles.tile_count()];
+        let mut known = vec![[Neighbor::no_nearer_than(0.0); LANES]; self.tiles.tile_count()];
         let mut links = Vec::with_capacity(len);
         while links.len() + 1 < len {
             let roots: Vec<Column> = (0..known.len()).map(|tile| components.roots(tile)).collect();
@@ -183,7 +176,7 @@ impl Tree {
                     Some(other) if root(positions[other.index]) != root(position) => {
                         shortest[root(position)] = other.distance.min(shortest[root(position)]);
                     }
-                    _ => nearest.index = Neighbor::NONE.index,
+                    _ => *nearest = Neighbor::no_nearer_than(nearest.distance),
                 }
             }
             let shortest: Vec<AtomicU64> = shortest.into_iter().map(|far| far.to_bits().into()).collect();

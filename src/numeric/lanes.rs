@@ -21,6 +21,12 @@ impl Column {
         bytemuck::cast_slice_mut(&mut columns).iter_mut().zip(values).for_each(|(slot, value)| *slot = value);
         columns
     }
+
+    /// A bit for each lane that does not hold `value`.
+    #[inline(always)]
+    pub fn differing<S: Simd>(&self, simd: S, value: f64) -> u32 {
+        !Lanes::load(simd, self).eq(Lanes::splat(simd, value)).to_bits()
+    }
 }
 
 /// A value for each row of a tile, in registers.
@@ -136,6 +142,18 @@ impl<S: Simd> Lanes<S> {
     #[inline(always)]
     pub fn shift_into_exponent(self) -> Self {
         Self(each!(part => (self.0[part].bitcast::<u64x8<S>>() << 52).bitcast()))
+    }
+
+    /// Removes from `lanes` the first with the least value, if that is at most `limit`, and gives both.
+    #[inline(always)]
+    pub fn take_least(self, simd: S, lanes: &mut u32, limit: f64) -> Option<(usize, f64)> {
+        *lanes &= self.le(Self::splat(simd, limit)).to_bits();
+        if *lanes == 0 {
+            return None;
+        }
+        let (lane, least) = self.least_among(simd, *lanes);
+        *lanes &= !(1 << lane);
+        Some((lane, least))
     }
 
     /// The lanes added down to eight, in a fixed order: the cheap part of a running sum.

@@ -14,6 +14,11 @@ impl Neighbor {
     /// What any offer beats.
     pub const NONE: Self = Self { distance: f64::INFINITY, index: usize::MAX };
 
+    /// No neighbour, but a lower bound on the distance to one.
+    pub fn no_nearer_than(distance: f64) -> Self {
+        Self { distance, ..Self::NONE }
+    }
+
     /// Itself, if anything was offered.
     pub fn found(self) -> Option<Self> {
         (self.index != Self::NONE.index).then_some(self)
@@ -62,6 +67,6 @@ pub(crate) trait Scan: Clusters {
 
 /// Clusters that find many nearest neighbours at once, on a tree.
 pub(crate) trait Search: Clusters {
-    /// The nearest other cluster to each of the `live` ones that is `asked` about.
-    fn nearest_of_each(&self, live: &[usize], asked: &[bool], deadline: Deadline) -> Result<Vec<Neighbor>>;
+    /// For each of the clusters `asked` about, the nearest other of the `live` ones. Both lists ascend.
+    fn nearest_of_each(&self, live: &[usize], asked: &[usize], deadline: Deadline) -> Result<Vec<Neighbor>>;
 }

@@ -1,15 +1,14 @@
 //! Clusters whose distance is the greatest, or a weighted mean, of the distances between their rows:
 //! complete, average and weighted linkage.
 
-use rayon::prelude::*;
-
 use super::centroids::Centers;
 use super::lanes::{Column, LANES, Lanes};
-use super::links::{Clusters, Link, Neighbor, Scan, Search};
+use super::links::{Clusters, Link, Neighbor, Search};
 use super::simd::vectorized;
+use super::triangle::{Matrix, STRIP, Triangle};
 use super::walk::{DONE, Walk};
 use super::{Deadline, Norm, Points, Tiles, parallel};
-use crate::{Error, Result};
+use crate::Result;
 
 /// A search may subtract this many values for each live cluster. Beyond that the matrix is cheaper.
 const EFFORT: usize = 8;
@@ -18,7 +17,7 @@ const EFFORT: usize = 8;
 const SLACK: f64 = 1.0 + 1e-9;
 
 /// The rows of the matrix that share one pass over the points.
-const BLOCK: usize = 16;
+const BLOCK: usize = 2 * STRIP;
 
 /// Clusters as lists of rows, with no matrix. This suits them while they are small and many.
 pub(crate) struct Members<'a> {
@@ -79,17 +78,14 @@ impl<'a> Members<'a> {
     pub fn into_matrix(self, deadline: Deadline) -> Result<Matrix> {
         let clusters: Vec<usize> =
             (0..self.rows.len()).filter(|&cluster| !self.rows[cluster].is_empty()).collect();
-        let mut values = triangle(clusters.len())?;
-        let sorted = Sorted::new(&self, &clusters);
-        let mut rest = values.as_mut_slice();
-        let mut rows: Vec<&mut [f64]> =
-            (0..clusters.len()).filter_map(|slot| rest.split_off_mut(..slot)).collect();
-        parallel::map_chunks(&mut rows, BLOCK, self.points.values().len(), |first, rows| {
-            sorted.fill(&self, first, rows, deadline);
+        let mut distances = Triangle::new(clusters.len())?;
+        let (sorted, steps) = (Sorted::new(&self, &clusters), STRIP * self.points.values().len());
+        parallel::map_chunks(&mut distances.strips(), BLOCK / STRIP, steps, |first, strips| {
+            sorted.fill(&self, first * STRIP, strips, deadline);
         });
         deadline.check()?;
         let live = (0..clusters.len()).collect();
-        Ok(Matrix { values, clusters, live, centers: self.centers, farthest: self.farthest })
+        Ok(Matrix { distances, clusters, live, centers: self.centers, farthest: self.farthest })
     }
 }
 
@@ -104,26 +100,20 @@ impl Clusters for Members<'_> {
 impl Search for Members<'_> {
     /// Norms are convex, so two clusters are no nearer than their centres are, and few need be measured.
     /// A cluster for which that would still cost too much is left with no neighbour.
-    fn nearest_of_each(&self, live: &[usize], asked: &[bool], deadline: Deadline) -> Result<Vec<Neighbor>> {
-        let tree = self.centers.tree(live, self.norm);
+    fn nearest_of_each(&self, live: &[usize], asked: &[usize], deadline: Deadline) -> Result<Vec<Neighbor>> {
+        let lookup = self.centers.lookup(live, asked, self.norm);
         let budget = (EFFORT * live.len() / (self.points.columns() + 4)).max(LANES);
-        tree.map_rows(deadline, |home| {
+        lookup.queries().map_rows(deadline, |home| {
             let (mut nearest, mut spent) = ([Neighbor::NONE; LANES], [0; LANES]);
-            let Some(mut reach) = tree.reach_of(home, asked) else { return nearest };
+            let (asking, mut reach) = (lookup.asking(home), Column([f64::INFINITY; LANES]));
             vectorized!(simd => {
-                let mut walk = Walk::new(simd, &tree, &tree, home);
+                let mut walk = Walk::new(simd, &lookup.tree, lookup.queries(), home);
                 while let Some((tile, lanes)) = walk.next(&reach, |_| u32::MAX) {
                     walk.measure(tile, lanes, #[inline(always)] |lane, bounds| {
-                        let (nearest, reach) = (&mut nearest[lane], &mut reach.0[lane]);
-                        let mut near = tree.lanes_of(tile) & !(u32::from(tile == home) << lane);
-                        loop {
-                            near &= bounds.le(Lanes::splat(simd, *reach)).to_bits();
-                            if near == 0 {
-                                break;
-                            }
-                            let (other, _) = bounds.least_among(simd, near);
-                            near &= !(1 << other);
-                            let (own, other) = (live[tree.row(home, lane)], live[tree.row(tile, other)]);
+                        let (own, nearest, reach) = (asking[lane], &mut nearest[lane], &mut reach.0[lane]);
+                        let mut untried = lookup.others(simd, tile, own);
+                        while let Some((other, _)) = bounds.take_least(simd, &mut untried, *reach) {
+                            let other = lookup.cluster(tile, other);
                             nearest.offer(self.between(own, other, nearest.distance, &mut spent[lane]), other);
                             *reach = self.norm.unfinish(nearest.distance) * SLACK;
                             if spent[lane] > budget {
@@ -156,9 +146,9 @@ impl Sorted {
     }
 
     /// Fills in the distances from the slots that start at `first` to each earlier slot.
-    fn fill(&self, members: &Members, first: usize, out: &mut [&mut [f64]], deadline: Deadline) {
+    fn fill(&self, members: &Members, first: usize, strips: &mut [&mut [[f64; STRIP]]], deadline: Deadline) {
         let [start, end] =
-            [first, first + out.len()].map(|bound| self.slots.partition_point(|&slot| slot < bound));
+            [first, first + BLOCK].map(|bound| self.slots.partition_point(|&slot| slot < bound));
         let own = members.points.select(&self.rows[start..end]);
         let (own, own_slots, own_weights) =
             (Points::of(&own), &self.slots[start..end], &self.weights[start..end]);
@@ -171,80 +161,14 @@ impl Sorted {
                 *total = if members.farthest { before.max(distances) } else { before + weight * distances }.to_column();
             });
             for (lane, (&slot, &weight)) in slots.iter().zip(weights).enumerate() {
-                for (out, totals) in out.iter_mut().zip(&totals) {
-                    if let Some(total) = out.get_mut(slot) {
-                        *total = members.add(*total, totals.0[lane], weight);
+                for (strip, totals) in strips.iter_mut().zip(totals.as_chunks::<STRIP>().0) {
+                    if let Some(cells) = strip.get_mut(slot) {
+                        for (cell, totals) in cells.iter_mut().zip(totals) {
+                            *cell = members.add(*cell, totals.0[lane], weight);
+                        }
                     }
                 }
             }
         });
-    }
-}
-
-/// Zeros for each pair of `count` clusters.
-fn triangle(count: usize) -> Result<Vec<f64>> {
-    let (len, mut values) = (count.saturating_mul(count.saturating_sub(1)) / 2, Vec::new());
-    if values.try_reserve_exact(len).is_err() {
-        let gigabytes = len as f64 * 8e-9;
-        return Err(Error::new(format!(
-            "there is no memory for the distances between {count} clusters ({gigabytes:.0} GB)"
-        ))
-        .help("use fewer rows, or `linkage: ward` or `single`, which keep no matrix"));
-    }
-    values.par_extend(rayon::iter::repeat_n(0.0, len).with_min_len(1 << 18));
-    Ok(values)
-}
-
-/// The distances between clusters as a condensed matrix, kept up by the Lance-Williams formulas.
-pub(crate) struct Matrix {
-    /// The lower triangle, row by row.
-    values: Vec<f64>,
-    /// The cluster in each slot, ascending.
-    clusters: Vec<usize>,
-    /// The slots that have not been merged away, ascending.
-    live: Vec<usize>,
-    centers: Centers,
-    farthest: bool,
-}
-
-#[inline(always)]
-fn cell(a: usize, b: usize) -> usize {
-    let high = a.max(b);
-    high * (high - 1) / 2 + a.min(b)
-}
-
-impl Matrix {
-    fn slot(&self, cluster: usize) -> usize {
-        self.clusters.partition_point(|&other| other < cluster)
-    }
-}
-
-impl Scan for Matrix {
-    fn nearest(&self, cluster: usize) -> Neighbor {
-        let (own, mut nearest) = (self.slot(cluster), Neighbor::NONE);
-        for &slot in self.live.iter().filter(|&&slot| slot != own) {
-            nearest.offer(self.values[cell(own, slot)], slot);
-        }
-        Neighbor { index: self.clusters[nearest.index], ..nearest }
-    }
-}
-
-impl Clusters for Matrix {
-    fn merge(&mut self, Link { low, high, .. }: Link) {
-        let (share, kept, gone) = (self.centers.merge(low, high), self.slot(low), self.slot(high));
-        self.live.remove(self.live.partition_point(|&slot| slot < gone));
-        for &slot in self.live.iter().filter(|&&slot| slot != kept) {
-            let (other, own) = (self.values[cell(gone, slot)], &mut self.values[cell(kept, slot)]);
-            *own = if self.farthest { own.max(other) } else { *own + share * (other - *own) };
-        }
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    #[test]
-    fn a_matrix_too_large_for_memory_is_an_error() {
-        let error = super::triangle(1_000_000_000).unwrap_err().to_string();
-        assert!(error.contains("1000000000 clusters") && error.contains("linkage: ward"), "{error}");
     }
 }

@@ -32,6 +32,7 @@ mod swarm;
 pub(crate) mod testing;
 mod tiles;
 mod tree;
+mod triangle;
 mod walk;
 
 pub(crate) use ants::Ants;

@@ -66,14 +66,8 @@ impl Tree {
                 let mut walk = Walk::new(simd, self, self, home);
                 while let Some((tile, lanes)) = walk.next(&reach, |_| u32::MAX) {
                     walk.measure(tile, lanes, #[inline(always)] |lane, distances| {
-                        let mut near = self.lanes_of(tile);
-                        loop {
-                            near &= distances.le(Lanes::splat(simd, reach.0[lane])).to_bits();
-                            if near == 0 {
-                                break;
-                            }
-                            let (other, distance) = distances.least_among(simd, near);
-                            near &= !(1 << other);
+                        let mut untried = self.lanes_of(tile);
+                        while let Some((_, distance)) = distances.take_least(simd, &mut untried, reach.0[lane]) {
                             // A tie changes nothing, and duplicates would bring very many.
                             reach.0[lane] = replace_farthest(&mut nearest[lane], distance).next_down();
                         }
@@ -98,10 +92,8 @@ impl Tree {
                 let mut walk = Walk::new(simd, self, queries, home);
                 while let Some((tile, lanes)) = walk.next(&reach, |_| u32::MAX) {
                     walk.measure(tile, lanes, #[inline(always)] |lane, distances| {
-                        // The padding repeats the last row, and so loses the tie with it.
-                        let near = distances.le(Lanes::splat(simd, reach.0[lane])).to_bits();
-                        if near != 0 {
-                            let (other, distance) = distances.least_among(simd, near);
+                        let least = distances.take_least(simd, &mut self.lanes_of(tile), reach.0[lane]);
+                        if let Some((other, distance)) = least {
                             nearest[lane].offer(distance, self.row(tile, other));
                             reach.0[lane] = distance;
                         }

@@ -21,17 +21,17 @@ pub(super) fn merge_in_rounds(
     deadline: Deadline,
 ) -> Result<Vec<Link>> {
     let (mut links, mut nearest) = (Vec::new(), vec![Neighbor::NONE; live.len()]);
-    let (mut asked, mut gone) = (vec![true; live.len()], vec![false; live.len()]);
+    let (mut asked, mut gone) = (live.clone(), vec![false; live.len()]);
     while live.len() > 4 * LEAST_MERGES {
-        let found = clusters.nearest_of_each(live, &asked, deadline)?;
-        for index in (0..live.len()).filter(|&index| asked[index]) {
-            nearest[live[index]] = found[index];
+        for (&cluster, found) in asked.iter().zip(clusters.nearest_of_each(live, &asked, deadline)?) {
+            nearest[cluster] = found;
         }
         let (before, mut merged) = (links.len(), vec![false; nearest.len()]);
         for &cluster in live.iter() {
             let Some(other) = nearest[cluster].found() else { continue };
             // With ties, the other may have named a different cluster that is just as near.
-            let mutual = nearest[other.index].found().is_some_and(|back| other.distance <= back.distance);
+            let mutual =
+                nearest[other.index] != Neighbor::NONE && other.distance <= nearest[other.index].distance;
             if mutual && !merged[cluster] && !merged[other.index] {
                 let link = Link::new(cluster, other);
                 (merged[link.low], merged[link.high], gone[link.high]) = (true, true, true);
@@ -43,10 +43,24 @@ pub(super) fn merge_in_rounds(
         if links.len() - before < LEAST_MERGES {
             break;
         }
-        let lost_nearest = |cluster: usize| nearest[cluster].found().is_some_and(|other| merged[other.index]);
-        asked = live.iter().map(|&cluster| merged[cluster] || lost_nearest(cluster)).collect();
+        asked = worth_asking(live, &merged, &mut nearest);
     }
     Ok(links)
+}
+
+/// The clusters that should look for their nearest again. One whose neighbour has `merged` keeps only the
+/// distance, as a lower bound, and waits until that is among the shortest third: before, it seldom merges.
+fn worth_asking(live: &[usize], merged: &[bool], nearest: &mut [Neighbor]) -> Vec<usize> {
+    let mut distances: Vec<f64> = live.iter().map(|&cluster| nearest[cluster].distance).collect();
+    let short = distances.select_nth_unstable_by(live.len() / 3, f64::total_cmp).1.min(f64::MAX);
+    let is_due = |&cluster: &usize| {
+        let own = &mut nearest[cluster];
+        if own.found().is_some_and(|other| merged[other.index]) {
+            *own = Neighbor::no_nearer_than(own.distance);
+        }
+        merged[cluster] || own.found().is_none() && own.distance <= short
+    };
+    live.iter().copied().filter(is_due).collect()
 }
 
 /// Follows nearest neighbours from the first of the `live` clusters until the chain meets itself, merges
@@ -89,7 +103,7 @@ pub(super) fn merge_closest_first(
     let entry = |cluster: usize, nearest: Neighbor, seen: usize| {
         (Reverse(nearest.distance.to_bits()), seen, Reverse(cluster), nearest.index)
     };
-    let first = clusters.nearest_of_each(live, &vec![true; live.len()], deadline)?;
+    let first = clusters.nearest_of_each(live, live, deadline)?;
     let mut queue: BinaryHeap<_> =
         live.iter().zip(first).map(|(&cluster, nearest)| entry(cluster, nearest, 0)).collect();
     // How many merges there had been when each cluster last changed.
