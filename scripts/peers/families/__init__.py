@@ -1,5 +1,6 @@
 """The rows of the benchmark, one module a family. To add a family, list it here."""
 
-from . import indices, kmeans, pam, pipeline
+from . import dbscan, hierarchical, indices, kmeans, pam, pipeline
 
-ROWS = {row.name: row for rows in (kmeans.ROWS, pam.ROWS, indices.ROWS, pipeline.ROWS) for row in rows}
+FAMILIES = (kmeans, pam, dbscan, hierarchical, indices, pipeline)
+ROWS = {row.name: row for family in FAMILIES for row in family.ROWS}

@@ -46,7 +46,10 @@ ROWS = [
         f"{method} {blobs}",
         target,
         blobs,
-        {"algorithms": [{"use": "hierarchical", "with": {"k": blobs.k, "linkage": method}}], "metrics": ["sse"]},
+        {
+            "algorithms": [{"use": "hierarchical", "with": {"k": blobs.k, "linkage": method}}],
+            "metrics": ["sse"],
+        },
         peers(method),
     )
     for method, blobs, target in [

@@ -8,15 +8,15 @@ use serde::{Deserialize, Serialize};
 
 use super::{Dbscan, Density};
 use crate::algorithms::{Algorithm, Context, Model};
-use crate::numeric::{NOISE, Norm, Points};
+use crate::numeric::{NOISE, Norm, Points, Seed, permutation};
 use crate::{Error, Result};
 
 /// linfa's DBSCAN, as a second opinion.
 ///
-/// The labels are linfa's, and a border point goes to the first cluster that reaches it. linfa has no
-/// `eps: auto` and no rule for held-out rows, so those come from `dbscan`, whose search for the core
-/// points is part of the time. `min_points` must be 2 or more. Its results are outside the promise of
-/// the same bits, and a time limit cannot interrupt it.
+/// The labels are linfa's. It gets the rows in a fixed scrambled order, and gives a border point to the
+/// first cluster that reaches it. It has no `eps: auto` and no rule for held-out rows, so those come from
+/// `dbscan`, whose search for the core points is part of the time. `min_points` must be 2 or more. Its
+/// results are outside the promise of the same bits, and a time limit cannot interrupt it.
 ///
 /// Cost: a search of a k-d tree for each row, up to O(n²·d) in all.
 #[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
@@ -58,11 +58,17 @@ impl Algorithm for LinfaDbscan {
 
 impl LinfaDbscan {
     fn labels(&self, density: &Density, distance: impl LinfaDistance<f64>, radius: f64) -> Result<Vec<i32>> {
-        let labels = linfa_clustering::Dbscan::params_with(self.0.min_points, distance, KdTree)
+        // linfa's tree grows as deep as sorted rows are many.
+        let order = permutation(density.points.len(), &mut Seed::new(0).rng());
+        let found = linfa_clustering::Dbscan::params_with(self.0.min_points, distance, KdTree)
             // linfa refuses 0, and may round away a row that lies exactly at the radius.
             .tolerance(radius.next_up())
-            .transform(&density.points.view())
+            .transform(&density.points.select(&order))
             .map_err(|error| Error::new(format!("linfa: {error}")))?;
-        Ok(labels.iter().map(|label| label.map_or(NOISE, |label| label as i32)).collect())
+        let mut labels = vec![NOISE; order.len()];
+        for (&row, label) in order.iter().zip(found) {
+            labels[row] = label.map_or(NOISE, |label| label as i32);
+        }
+        Ok(labels)
     }
 }

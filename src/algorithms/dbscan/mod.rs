@@ -9,7 +9,7 @@ pub(super) use self::linfa::LinfaDbscan;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{Algorithm, Context, Model};
+use super::{Algorithm, Context, Model, check_squares};
 use crate::catalog::Auto;
 use crate::numeric::{Deadline, Distance, NOISE, Norm, Points, Space, Tree, argmax};
 use crate::{Error, Result};
@@ -77,6 +77,7 @@ impl Dbscan {
         deadline: Deadline,
         cluster: impl FnOnce(&Density) -> Result<Vec<i32>>,
     ) -> Result<Model> {
+        check_squares(original)?;
         let space = Space::fit(self.distance, original);
         let embedded = space.embed(original);
         let density = self.density(Points::of(&embedded), space.norm(), deadline)?;

@@ -69,14 +69,28 @@ fn core_points_noise_and_core_partition_are_scikit_learns_and_linfas() {
 
         let mut linfa = LinfaDbscan::deserialize(&case.with).unwrap();
         assert_eq!(linfa.prepare().is_ok(), ours.min_points > 1);
-        let second_opinion = (ours.min_points > 1).then(|| run(&linfa, &rows));
-        for model in second_opinion.into_iter().chain([run(&ours, &rows)]) {
-            for (row, (&label, &expected)) in model.labels.iter().zip(&case.labels).enumerate() {
-                let is_border = label != NOISE && expected != NOISE && !case.cores.contains(&row);
-                assert!(is_border || label == expected, "row {row} of {}", case.with);
-            }
+        let is_settled = |row: &usize| case.labels[*row] == NOISE || case.cores.contains(row);
+        let settled = |labels: &[i32]| -> Vec<i32> {
+            (0..labels.len()).filter(is_settled).map(|row| labels[row]).collect()
+        };
+        let (labels, expected) = (run(&ours, &rows).labels, settled(&case.labels));
+        assert_eq!(settled(&labels), expected, "{}", case.with);
+        assert_eq!(noise(&labels), noise(&case.labels), "{}", case.with);
+        if ours.min_points > 1 {
+            let labels = run(&linfa, &rows).labels;
+            assert_eq!(first_alike(&settled(&labels)), first_alike(&expected), "{}", case.with);
+            assert_eq!(noise(&labels), noise(&case.labels), "{}", case.with);
         }
     }
+}
+
+fn noise(labels: &[i32]) -> Vec<bool> {
+    labels.iter().map(|&label| label == NOISE).collect()
+}
+
+/// A partition without its numbering.
+fn first_alike(labels: &[i32]) -> Vec<Option<usize>> {
+    labels.iter().map(|label| labels.iter().position(|other| other == label)).collect()
 }
 
 proptest! {
@@ -146,9 +160,10 @@ fn too_few_rows_are_noise_with_a_note() {
 }
 
 #[test]
-fn a_negative_radius_and_a_passed_deadline_are_errors() {
+fn a_negative_radius_huge_values_and_a_passed_deadline_are_errors() {
     assert!(with(-1.0, 5).prepare().unwrap_err().to_string().contains("`eps` is -1"));
     let mut context = Context::new(0, Seed::new(0));
+    assert!(fit(&Dbscan::default(), Points::of(&array![[1e200], [-1e200]]), &mut context).is_err());
     context.deadline = Deadline::after(Some(Duration::ZERO));
     assert!(fit(&Dbscan::default(), Points::of(&normal_rows(50, 2)), &mut context).is_err());
 }

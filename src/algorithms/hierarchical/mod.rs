@@ -10,14 +10,11 @@ use serde::{Deserialize, Serialize};
 
 use self::dendrogram::Dendrogram;
 use self::merging::{merge_by_chain, merge_closest_first, merge_in_rounds};
-use super::{Algorithm, Context, Model, linear_memory};
+use super::{Algorithm, Context, Model, check_squares, linear_memory};
 use crate::numeric::{
     Centers, Centroids, Deadline, Distance, Link, Members, Norm, Points, Space, Tree, first_copies,
 };
 use crate::{Error, Result};
-
-/// Sums of squares of larger values could overflow.
-const LARGEST_VALUE: f64 = 1e140;
 
 /// Agglomerative hierarchical clustering, which merges the two nearest clusters until k are left.
 ///
@@ -63,6 +60,7 @@ pub enum Linkage {
 
 impl Algorithm for Hierarchical {
     fn fit(&self, original: Points, context: &mut Context) -> Result<Model> {
+        check_squares(original)?;
         let space = Space::fit(self.distance, original);
         let tree =
             self.linkage.dendrogram(Points::of(&space.embed(original)), space.norm(), context.deadline)?;
@@ -103,11 +101,6 @@ impl Algorithm for Hierarchical {
 impl Linkage {
     /// Merges equal rows first. They would tie at every step, and often they are most of the data.
     fn dendrogram(self, points: Points, norm: Norm, deadline: Deadline) -> Result<Dendrogram> {
-        if let Some(value) = points.values().iter().find(|value| value.abs() > LARGEST_VALUE) {
-            return Err(
-                Error::new(format!("the value {value:e} is too large to square")).help("scale the columns")
-            );
-        }
         let (mut links, mut counts) = (Vec::with_capacity(points.len()), vec![0.0; points.len()]);
         for (row, first) in first_copies(points).into_iter().enumerate() {
             counts[first] += 1.0;
