@@ -74,7 +74,7 @@ def tables(options: argparse.Namespace) -> dict[str, pd.DataFrame]:
 
 
 def agrees(path: Path, expected: pd.DataFrame) -> bool:
-    found = pd.read_csv(path, dtype={"id": str}, index_col="id", float_precision="round_trip")
+    found = pd.read_csv(path, dtype={"id": str}, index_col="id")
     if list(found.columns) != list(expected.columns) or sorted(found.index) != sorted(expected.index):
         print(f"{path}: other columns or students than expected")
         return False

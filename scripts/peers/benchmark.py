@@ -53,6 +53,8 @@ def contest(row: Row, binary: Path | None, options: Namespace) -> Outcome:
     folder.mkdir(parents=True, exist_ok=True)
     if row.inputs:
         row.inputs.write(folder, options.scale)
+    if row.command:
+        row.command.write(binary or options.binary or build(), folder, options.scale)
     ours = attempt(f"{row.name}: recluster", partial(measure.ours, row, binary, folder)) if binary else None
     peers = {
         name: attempt(f"{row.name}: {name}", partial(peer, row, name, folder, options)) for name in row.peers

@@ -8,9 +8,10 @@ import sys
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from statistics import fmean
+from tempfile import TemporaryDirectory
 
 from places import HERE
-from row import Result, Row
+from row import Command, Result, Row
 
 CORES = len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
 THREAD_SETTINGS = (
@@ -45,6 +46,8 @@ def peer(row: Row, name: str, folder: Path) -> Result:
 
 def ours(row: Row, binary: Path, folder: Path) -> Result:
     """recluster's result through its command line, with its default of all threads."""
+    if row.command:
+        return fastest(our_command(row.command, binary, folder) for _ in range(launches(row)))
     experiment, out = folder / "experiment.yaml", folder / "results"
     defaults = {"name": "peers", "seed": 1, "repeats": repeats(row), "shuffle": False}
     datasets = {"datasets": [{"name": "points", "file": "points.npy"}]}
@@ -61,6 +64,13 @@ def ours(row: Row, binary: Path, folder: Path) -> Result:
         return Result(seconds, fmean(answers), peak, CORES)
 
     return fastest(once() for _ in range(launches(row)))
+
+
+def our_command(command: Command, binary: Path, folder: Path) -> Result:
+    with TemporaryDirectory(dir=folder) as scratch:
+        out = Path(scratch, "results")
+        seconds, peak = watch([binary, *command.arguments(folder), "--out", out], os.environ)
+        return Result(seconds, command.answer(out), peak, CORES)
 
 
 def launches(row: Row) -> int:

@@ -17,6 +17,17 @@ class Inputs(Protocol):
     def write(self, folder: Path, scale: float) -> None: ...
 
 
+class Command(Protocol):
+    """Our side of a row that is no experiment. It is timed as a whole process."""
+
+    def write(self, binary: Path, folder: Path, scale: float) -> None:
+        """Has recluster generate the files that every contestant reads."""
+
+    def arguments(self, folder: Path) -> list[str]: ...
+
+    def answer(self, out: Path) -> float: ...
+
+
 @dataclass
 class Trial:
     """One run of a peer."""
@@ -59,6 +70,8 @@ class Row:
     """The relative difference up to which two answers are the same."""
     repeats: int = 3
     """Each side's time is its best of this many."""
+    command: Command | None = None
+    """Our side, in place of the experiment."""
 
 
 @dataclass(frozen=True)
