@@ -3,8 +3,8 @@
 use std::cmp::Ordering;
 
 use super::calendar::clock;
+use super::export::Record;
 use super::features::Money;
-use super::records::Record;
 use super::settings::Campus;
 use crate::exhibit::{Cell, Heading, Table};
 use crate::{Error, Result};

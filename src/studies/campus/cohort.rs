@@ -8,11 +8,12 @@ use jiff::civil::Date;
 use super::calendar::Day;
 use super::cleaning::{self, Counts, Fate};
 use super::dining::Dining;
+use super::export::Record;
 use super::features::{Account, Rows};
 use super::generator::TrueGroups;
+use super::ledger::Ledger;
 use super::meals::{Meal, meals};
 use super::profile;
-use super::records::{Ledger, Record};
 use super::settings::{Campus, Diners};
 use super::students::{Roster, Student};
 use crate::catalog::Auto;
@@ -101,8 +102,7 @@ impl Students {
         };
         check_spending(&rows, &dining, &settings)?;
 
-        let days: BTreeSet<Day> = digests.iter().flat_map(|digest| digest.days.iter().copied()).collect();
-        let period = Period::new(&Vec::from_iter(days.into_iter().map(Day::date)), settings.months);
+        let period = Period::new(&digests, settings.months);
         let of_students =
             |values: &Text| students.iter().map(|(student, _)| values.get(student.row)).collect();
         // What the reader says of generated files is of no use to anyone.
@@ -111,12 +111,7 @@ impl Students {
             is_synthetic: truth.is_some(),
             counts,
             empty_columns: ledger.empty_columns.into_iter().collect(),
-            coverage: format!(
-                "The tables hold the {} of {} who bought something {}.",
-                students.len(),
-                counted(roster.len(), "student"),
-                period.in_words
-            ),
+            coverage: period.in_words(students.len(), roster.len()),
             dining,
             tables: rows.tables(period.months, &settings),
             traits: roster.traits.iter().map(|(name, values)| (name.clone(), of_students(values))).collect(),
@@ -159,25 +154,33 @@ fn check_spending(rows: &Rows, dining: &Dining, settings: &Campus) -> Result<()>
 
 /// The time that the records cover.
 struct Period {
+    /// The days on which a student bought something, in order. There is at least one.
+    dates: Vec<Date>,
     months: f64,
-    in_words: String,
 }
 
 impl Period {
-    /// `dates` are in order, and there is at least one.
-    fn new(dates: &[Date], months: Auto<f64>) -> Self {
-        let (months, noun) = match months {
-            Auto::Given(months) => (months, "month"),
-            Auto::Auto => (
-                dates.chunk_by(|a, b| a.first_of_month() == b.first_of_month()).count() as f64,
-                "calendar month",
-            ),
+    fn new(digests: &[Digest], months: Auto<f64>) -> Self {
+        let days: BTreeSet<Day> = digests.iter().flat_map(|digest| digest.days.iter().copied()).collect();
+        let dates: Vec<Date> = days.into_iter().map(Day::date).collect();
+        let months = match months {
+            Auto::Given(months) => months,
+            Auto::Auto => dates.chunk_by(|a, b| a.first_of_month() == b.first_of_month()).count() as f64,
         };
-        let (days, first, last) = (counted(dates.len(), "day"), dates[0], dates[dates.len() - 1]);
-        let (shown, plural) = (format_number(months), if months == 1.0 { "" } else { "s" });
-        let in_words =
-            format!("on {days} from {first} to {last}. Totals are divided by {shown} {noun}{plural}");
-        Self { months, in_words }
+        Self { dates, months }
+    }
+
+    fn in_words(&self, buyers: usize, students: usize) -> String {
+        format!(
+            "The tables hold the {buyers} of {} who bought something. The purchases fall on {} from {} to {}, \
+             and count as {} month{} (`months`).",
+            counted(students, "student"),
+            counted(self.dates.len(), "day"),
+            self.dates[0],
+            self.dates[self.dates.len() - 1],
+            format_number(self.months),
+            if self.months == 1.0 { "" } else { "s" },
+        )
     }
 }
 

@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use ndarray::Array2;
 
+use super::export::Record;
 use super::meals::{Meal, MealTotals, follows};
-use super::records::Record;
 use super::settings::{Campus, Frequency, Surplus};
 use crate::catalog::{Auto, Params};
 use crate::data::{Dataset, Records, Scale, Truth};

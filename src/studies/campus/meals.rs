@@ -1,8 +1,8 @@
 //! Joins canteen swipes into meals.
 
 use super::calendar::Moment;
+use super::export::Record;
 use super::features::Money;
-use super::records::Record;
 use super::settings::Campus;
 
 /// One or more canteen swipes in quick succession, at the time and place of the first.

@@ -1,14 +1,16 @@
 //! The campus study: card records → clean purchases → meals → three tables of how students spend.
 
 mod calendar;
+mod card_number;
 mod cleaning;
 mod cohort;
 mod dining;
+mod export;
 mod features;
 mod generator;
+mod ledger;
 mod meals;
 mod profile;
-mod records;
 mod settings;
 mod students;
 #[cfg(test)]
@@ -50,7 +52,7 @@ impl Study for Campus {
 impl Campus {
     fn check(&self) -> Result<()> {
         const MONTHS: std::ops::RangeInclusive<f64> = 0.01..=1200.0;
-        Field::check_keys(&[&records::FIELDS[..], &students::FIELDS].concat(), &self.columns)?;
+        Field::check_keys(&[&export::FIELDS[..], &students::FIELDS].concat(), &self.columns)?;
         self.hours.check()?;
         match (self.transactions.is_empty(), &self.students, self.months) {
             (true, Some(_), _) => Err(Error::new("there is a student table, but no card records")

@@ -2,7 +2,9 @@
 
 use std::collections::BTreeMap;
 
-use super::records::{self, CARD_NAMES, Ledger};
+use super::card_number;
+use super::export::CARD_NAMES;
+use super::ledger::{self, Ledger};
 use super::settings::Campus;
 use crate::Result;
 use crate::input::{Table, Text, Wanted, counted};
@@ -36,14 +38,14 @@ impl Roster {
             notes.push("There is no student table, so every card counts as a student.".to_owned());
             return Ok(Self { cards: ledger.cards.iter().collect(), traits: Vec::new(), notes });
         };
-        let table = records::open(&file.0, settings, &mut notes)?;
+        let table = ledger::open(&file.0, settings, &mut notes)?;
         let mut wanted = vec![card_column(&table, &settings.columns)?];
         for name in settings.profile_by.iter() {
             wanted.push(trait_column(name, &table, &settings.columns)?);
         }
         let mut text = table.take(Wanted { text: &wanted, ..Wanted::default() })?.text;
         let traits = settings.profile_by.iter().cloned().zip(text.split_off(1)).collect();
-        let roster = Self { cards: text.remove(0), traits, notes };
+        let roster = Self { cards: card_number::restored(text.remove(0), &table, wanted[0])?, traits, notes };
         Ok(roster.noting_spare_rows(&table))
     }
 
@@ -51,7 +53,7 @@ impl Roster {
         let spare = table.rows() - self.len();
         if spare > 0 {
             let note = format!("Passed over {} with no card, or an earlier row's.", counted(spare, "row"));
-            self.notes.push(records::about(table.path(), &note));
+            self.notes.push(ledger::about(table.path(), &note));
         }
         self
     }
@@ -63,8 +65,8 @@ impl Roster {
 
     /// The holder of each card of `ledger`.
     ///
-    /// A spreadsheet may have turned one file's `0042` into `42` or `42.0`. So cards that match
-    /// nothing as written are compared as numbers, where that leaves only one choice on each side.
+    /// A spreadsheet may have turned one file's `0042` into `42`. So cards that match nothing
+    /// as written are compared without leading zeros, where that leaves only one choice on each side.
     pub fn holders(&self, ledger: &Ledger) -> Vec<Option<Student>> {
         let mut holders: Vec<Option<Student>> = ledger.cards.iter().map(|_| None).collect();
         let mut unmatched: BTreeMap<&str, (Vec<Student>, Vec<usize>)> = BTreeMap::new();
@@ -76,12 +78,12 @@ impl Roster {
             let student = Student { id: card.to_owned(), row };
             match ledger.cards.get_index_of(card) {
                 Some(number) => holders[number] = Some(student),
-                None => unmatched.entry(as_number(card)).or_default().0.push(student),
+                None => unmatched.entry(card.trim_start_matches('0')).or_default().0.push(student),
             }
         }
         for (number, card) in ledger.cards.iter().enumerate().filter(|&(number, _)| holders[number].is_none())
         {
-            unmatched.entry(as_number(card)).and_modify(|(_, cards)| cards.push(number));
+            unmatched.entry(card.trim_start_matches('0')).and_modify(|(_, cards)| cards.push(number));
         }
         for (mut students, cards) in unmatched.into_values() {
             if let ([_], &[number]) = (&students[..], &cards[..]) {
@@ -90,11 +92,6 @@ impl Roster {
         }
         holders
     }
-}
-
-fn as_number(card: &str) -> &str {
-    let whole = card.split_once('.').filter(|(_, fraction)| fraction.bytes().all(|digit| digit == b'0'));
-    whole.map_or(card, |(whole, _)| whole).trim_start_matches('0')
 }
 
 /// A name given for the records' `card` serves here too, if the table has it.

@@ -205,6 +205,7 @@ fn refusals_name_the_way_out() {
         (set(json!({"profile_by": "major"})), "columns: {major: NAME}"),
         (set(json!({"profile_by": "sex", "students": null})), "needs the student table"),
         (set(json!({"hours": {"lunch": ["08:00", "13:00"]}})), "out of order"),
+        (changed("\n9,", "\n2.01901E+11,"), "lost its last digits"),
         (set(json!({"months": 0})), "`months` is 0"),
         (set(json!({"copies": 0})), "no card records"),
     ];

@@ -102,7 +102,7 @@ impl<'a> Card<'a> {
             std::array::from_fn(|at| sitting.canteen_shares[at] * self.tastes[at]);
         let canteen = pick(&weights, &mut self.rng);
         let price = sitting.price * self.habits.price * self.setting.canteen_prices[canteen];
-        let swipes = 1 + pick(&[0.52, 0.33, 0.12, 0.03], &mut self.rng);
+        let swipes = 1 + pick(&[0.49, 0.35, 0.13, 0.03], &mut self.rng);
         for _ in 0..swipes {
             let yuan = price / swipes as f64 * stray(0.35, &mut self.rng);
             self.buy(canteen, yuan);

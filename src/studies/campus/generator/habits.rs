@@ -59,7 +59,7 @@ pub struct Sitting {
 
 pub const SITTINGS: [Sitting; 5] = [
     Sitting {
-        chance: [0.38, 0.19],
+        chance: [0.345, 0.17],
         arrivals: [(445.0, 14.0), (490.0, 35.0)],
         price: 2.9,
         canteen_shares: [0.17, 0.50, 0.008, 0.002, 0.32],
@@ -71,9 +71,9 @@ pub const SITTINGS: [Sitting; 5] = [
         canteen_shares: [0.15, 0.65, 0.0, 0.0, 0.2],
     },
     Sitting {
-        chance: [0.58, 0.33],
+        chance: [0.53, 0.30],
         arrivals: [(710.0, 16.0), (705.0, 26.0)],
-        price: 6.8,
+        price: 7.3,
         canteen_shares: [0.11, 0.20, 0.18, 0.28, 0.23],
     },
     Sitting {
@@ -83,9 +83,9 @@ pub const SITTINGS: [Sitting; 5] = [
         canteen_shares: [0.1, 0.45, 0.05, 0.05, 0.35],
     },
     Sitting {
-        chance: [0.43, 0.29],
+        chance: [0.39, 0.26],
         arrivals: [(1080.0, 28.0), (1070.0, 30.0)],
-        price: 6.5,
+        price: 7.0,
         canteen_shares: [0.11, 0.22, 0.17, 0.29, 0.21],
     },
 ];
