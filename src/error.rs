@@ -38,6 +38,11 @@ impl Error {
         Self::new(format!("cannot {action} {}: {cause}", path.display()))
     }
 
+    /// The rows' squares would overflow.
+    pub(crate) fn too_large_to_square() -> Self {
+        Self::new("the values are too large to square").help("scale the data")
+    }
+
     /// `name` is not one of the `known` names of a `kind` of thing. Suggests the nearest.
     pub fn unknown<S: AsRef<str>>(kind: &str, name: &str, known: impl IntoIterator<Item = S>) -> Self {
         const MOST_LISTED: usize = 20;

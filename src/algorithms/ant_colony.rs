@@ -65,7 +65,7 @@ impl AntColony {
     fn search(&self, points: Points, context: &mut Context) -> Result<Tour> {
         let mut ants = Ants::new(points, context.k, self.ants, &mut context.rng);
         if !(ants.total_scatter() * points.len() as f64).is_finite() {
-            return Err(Error::new("the values are too large to square").help("scale the data"));
+            return Err(Error::too_large_to_square());
         }
         let mut pheromone = Array2::ones((points.len(), context.k));
         let mut leaders = Vec::new();

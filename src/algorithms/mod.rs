@@ -4,6 +4,7 @@ mod ant_colony;
 mod bisecting;
 mod context;
 mod dbscan;
+mod gmm;
 mod hierarchical;
 mod kmeans;
 mod kpag;
@@ -17,6 +18,7 @@ pub use ant_colony::AntColony;
 pub use bisecting::{BisectingKmeans, MultiviewKmeans, ViewDistance, ViewInit};
 pub use context::Context;
 pub use dbscan::Dbscan;
+pub use gmm::{Covariance, Gmm};
 pub use hierarchical::{Hierarchical, Linkage};
 pub use kmeans::{CentersFile, Kmeans, KmeansInit};
 pub use kpag::Kpag;
@@ -43,6 +45,7 @@ pub fn built_in() -> Vec<Entry<dyn Algorithm>> {
         entry::<Hierarchical>("hierarchical"),
         entry::<BisectingKmeans>("bisecting-kmeans"),
         entry::<MultiviewKmeans>("multiview-kmeans"),
+        entry::<Gmm>("gmm"),
         entry::<SwarmKmeans<ParticleSwarm>>("pso-kmeans"),
         entry::<SwarmKmeans<Genetic>>("ga-kmeans"),
         entry::<SwarmKmeans<Firefly>>("ffa-kmeans"),
@@ -50,6 +53,7 @@ pub fn built_in() -> Vec<Entry<dyn Algorithm>> {
         entry::<Kpag>("kpag"),
         entry::<random::Random>("random"),
         entry::<linfa::LinfaKmeans>("linfa-kmeans"),
+        entry::<linfa::LinfaGmm>("linfa-gmm"),
         entry::<dbscan::LinfaDbscan>("linfa-dbscan"),
     ]
 }

@@ -7,7 +7,7 @@ use fearless_simd::Simd;
 
 use super::lanes::Lanes;
 
-/// Smaller arguments are raised to this, which keeps results and their products clear of subnormals.
+/// Below this, eˣ counts as 0, which keeps results and their products clear of subnormals.
 const LEAST_ARGUMENT: f64 = -400.0;
 /// What `LN_2` lacks of ln 2.
 const LN_2_REST: f64 = 2.319_046_813_846_299_6e-17;
@@ -25,6 +25,14 @@ const SERIES: [f64; 12] = {
 };
 
 impl<S: Simd> Lanes<S> {
+    /// eˣ for x ≤ 0.
+    #[inline(always)]
+    pub fn exp(self, simd: S) -> Self {
+        let (power, excess) = self.exp_parts(simd);
+        self.lt(Self::splat(simd, LEAST_ARGUMENT))
+            .select(Self::splat(simd, 0.0), power.mul_add(excess, power))
+    }
+
     /// eˣ − 1 for x ≤ 0, accurate near 0 too.
     #[inline(always)]
     pub fn exp_m1(self, simd: S) -> Self {
@@ -57,9 +65,13 @@ mod tests {
     fn it_is_within_two_roundings_of_libm() {
         let arguments = (0..3200).map(|step| -libm::pow(1.01, f64::from(step - 2600)));
         for column in Column::pack(arguments, 0.0) {
-            let ours = vectorized!(simd => Lanes::load(simd, &column).exp_m1(simd).to_column());
-            for (x, ours) in column.0.into_iter().zip(ours.0) {
-                assert!((ours / libm::expm1(x) - 1.0).abs() <= 2.0 * f64::EPSILON, "{x}");
+            let (exp, exp_m1) = vectorized!(simd => {
+                let x = Lanes::load(simd, &column);
+                (x.exp(simd).to_column().0, x.exp_m1(simd).to_column().0)
+            });
+            for ((x, exp), exp_m1) in column.0.into_iter().zip(exp).zip(exp_m1) {
+                assert!((exp / libm::exp(x) - 1.0).abs() <= 2.0 * f64::EPSILON, "{x}");
+                assert!((exp_m1 / libm::expm1(x) - 1.0).abs() <= 2.0 * f64::EPSILON, "{x}");
             }
         }
     }

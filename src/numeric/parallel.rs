@@ -55,7 +55,7 @@ pub fn sum_ranges(
     steps: usize,
     work: impl Fn(Range<usize>, &mut [f64]) + Sync,
 ) -> Vec<f64> {
-    let chunk = len.div_ceil(64).max(2048).next_multiple_of(super::lanes::LANES);
+    let chunk = summed_run(len);
     let parts = map_ranges(len, chunk, steps, |rows| {
         let mut part = vec![0.0; width];
         work(rows, &mut part);
@@ -66,4 +66,13 @@ pub fn sum_ranges(
         total
     };
     parts.into_iter().reduce(add).unwrap_or_else(|| vec![0.0; width])
+}
+
+/// How many vectors [`sum_ranges`] holds at once.
+pub fn partial_sums(len: usize) -> usize {
+    len.div_ceil(summed_run(len))
+}
+
+fn summed_run(len: usize) -> usize {
+    len.div_ceil(64).max(2048).next_multiple_of(super::lanes::LANES)
 }

@@ -161,7 +161,7 @@ impl Frame {
         let ranges: Vec<f64> =
             extremes.iter().map(|(low, high)| if high > low { high - low } else { 1.0 }).collect();
         if !ranges.iter().map(|range| range * range * points.len() as f64).sum::<f64>().is_finite() {
-            return Err(Error::new("the values are too large to square").help("scale the data"));
+            return Err(Error::too_large_to_square());
         }
         let bound = |((&(low, high), mean), range): ((&(f64, f64), &f64), &f64)| {
             ((low - mean) / range, (high - mean) / range)

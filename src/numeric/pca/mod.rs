@@ -93,8 +93,7 @@ impl Reduction {
 
     /// About how many bytes [`Self::pca`] needs at its peak.
     pub fn pca_memory(rows: usize, columns: usize) -> usize {
-        // The covariance is added up from a part for every 2,048 rows, and at most 64.
-        let matrices = rows.div_ceil(2048).min(64) + 2;
+        let matrices = super::parallel::partial_sums(rows) + 2;
         columns
             .saturating_mul(columns.saturating_mul(matrices).saturating_add(rows))
             .saturating_mul(size_of::<f64>())
