@@ -22,7 +22,7 @@ const TOLERANCE: f64 = 1e-9;
 const ROUNDING: f64 = 1e-13;
 
 /// Eight vectors side by side, a lane for each.
-pub(super) type Block = Vec<[f64; WIDTH]>;
+pub(crate) type Block = Vec<[f64; WIDTH]>;
 /// The weight of each vector of one block (the row) in each vector of another (the lane).
 type Weights = [[f64; WIDTH]; WIDTH];
 /// Eigenvalues, largest first, and their unit eigenvectors as columns.
@@ -31,7 +31,7 @@ type Multiply<'a> = &'a dyn Fn(&Block) -> Block;
 
 /// The `wanted` largest eigenvalues of the positive semi-definite matrix of `size` rows that `multiply`
 /// applies, and their eigenvectors, with signs as [`symmetric_eigen`] fixes them.
-pub(super) fn leading_eigen(
+pub(crate) fn leading_eigen(
     size: usize,
     wanted: usize,
     multiply: Multiply,

@@ -44,6 +44,7 @@ pub use deadline::Deadline;
 pub use distance::{Distance, Norm, Space};
 pub(crate) use gaussians::{Gaussian, Mixture, Spread};
 pub use kernel::{Kernel, KernelKind};
+pub(crate) use lanczos::{Block, leading_eigen};
 pub use linear::{LinearMap, covariance, symmetric_eigen};
 pub(crate) use links::{Link, Neighbor, Scan, Search};
 pub use means::{ClusterSums, column_means, column_variances};

@@ -25,7 +25,7 @@ pub struct Readership {
 
 impl Readership {
     pub fn new(records: Records, study: &Library, truth: Option<Truth>, seed: Seed) -> Result<Self> {
-        let features = Features::new(&records, &records.loans, study.components);
+        let features = Features::new(&records, &records.loans, study.components)?;
         let views = chosen_views(&study.views, features.views())?;
         let all = Dataset { truths: truth.into_iter().collect(), ..features.dataset(&records, &views) };
         let mut members = vec![(0..records.readers.len()).collect::<Vec<usize>>()];

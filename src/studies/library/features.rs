@@ -9,6 +9,7 @@ use serde::{Deserialize, Serialize};
 
 use super::interests::Interests;
 use super::records::{Loan, Records, Use, by_reader};
+use crate::Result;
 use crate::algorithms::{MultiviewKmeans, ViewDistance};
 use crate::catalog::{Auto, Params};
 use crate::data::{self, Dataset, Scale};
@@ -57,7 +58,7 @@ pub struct Features {
 
 impl Features {
     /// The features that `records` give if only `loans` had been made.
-    pub fn new(records: &Records, loans: &[Loan], components: usize) -> Self {
+    pub fn new(records: &Records, loans: &[Loan], components: usize) -> Result<Self> {
         let count = records.readers.len();
         let totals = |uses: &mut dyn Iterator<Item = &Use>| {
             let mut totals = vec![0.0; count];
@@ -94,7 +95,7 @@ impl Features {
                 measures.push(Measure { view, column, noun, unit, values: per(&totals, &visits) });
             }
         }
-        Self { measures, interests: Interests::new(&records.books, &own_loans, components) }
+        Ok(Self { measures, interests: Interests::new(&records.books, &own_loans, components)? })
     }
 
     /// The views that the records give.

@@ -8,6 +8,7 @@ use super::records::{Book, Loan};
 use super::subjects::Subject;
 use super::svd::{self, SparseRow};
 use super::titles::Segmenter;
+use crate::Result;
 
 /// A book's subject counts as this many words of its title, which is about a whole title. Without it,
 /// readers of novels would have nothing in common, since no two novels share a word.
@@ -24,7 +25,7 @@ pub struct Interests {
 
 impl Interests {
     /// Nothing here depends on a book that is not in `loans`, which has a list for each reader.
-    pub fn new(books: &[Book], loans: &[&[Loan]], components: usize) -> Self {
+    pub fn new(books: &[Book], loans: &[&[Loan]], components: usize) -> Result<Self> {
         let mut is_lent = vec![false; books.len()];
         loans.iter().copied().flatten().for_each(|loan| is_lent[loan.book] = true);
         let lent = || books.iter().enumerate().filter(|&(book, _)| is_lent[book]);
@@ -48,7 +49,7 @@ impl Interests {
         let weights: Vec<SparseRow> = loans.iter().map(|own| tf_idf(own, &counts, &idf)).collect();
         // With nearly as many components as readers, whitening would set all readers equally far apart.
         let components = components.min((loans.len() / 2).max(1));
-        Self { components: svd::right_vectors(&weights, terms.len(), components), terms, weights }
+        Ok(Self { components: svd::right_vectors(&weights, terms.len(), components)?, terms, weights })
     }
 
     /// Each reader's place among the components, scaled to unit length: what is read, not how much.
@@ -110,7 +111,7 @@ mod tests {
         };
         let books = [book("red fox", ""), book("red hen", ""), book("owl", "Q95"), book("red elk", "")];
         let loan = |book| Loan { reader: 0, day: jiff::civil::date(2024, 1, 1), book };
-        let interests = Interests::new(&books, &[&[loan(0), loan(1)], &[loan(2)], &[]], 2);
+        let interests = Interests::new(&books, &[&[loan(0), loan(1)], &[loan(2)], &[]], 2).unwrap();
         let named = |reader: usize| -> Vec<(&str, f64)> {
             let weights = interests.weights[reader].iter();
             weights.map(|&(term, weight)| (interests.term(term), (weight * 1e4).round() / 1e4)).collect()

@@ -6,6 +6,7 @@ use foldhash::fast::RandomState;
 use indexmap::IndexSet;
 use jiff::civil::DateTime;
 
+use super::identifiers::Identifiers;
 use super::{Library, mentions};
 use crate::catalog::FilePath;
 use crate::input::{self, Format, Table, Text, Wanted};
@@ -115,7 +116,7 @@ pub struct Account {
 
 #[derive(Default)]
 pub struct Loader {
-    pub ids: IndexSet<String, RandomState>,
+    pub ids: Identifiers,
     pub texts: IndexSet<String, RandomState>,
     pub notes: Vec<String>,
     /// With a table of readers: how many of the first `ids` are in it.
@@ -168,11 +169,7 @@ impl Loader {
         let columns = table.take(Wanted { text: &text, numbers: &layout.uses, times: &[layout.time] })?;
         let (details, readers) = (&columns.text[..text.len() - 1], &columns.text[text.len() - 1]);
         let blank = intern(&mut self.texts, "");
-        let ids: Vec<Option<u32>> = readers
-            .values
-            .iter()
-            .map(|id| (!input::is_missing(id)).then(|| intern(&mut self.ids, id)))
-            .collect();
+        let ids: Vec<Option<u32>> = readers.values.iter().map(|id| self.ids.add(id)).collect();
         let mut known = |slot: usize, column: &Text| -> Vec<(u32, bool)> {
             column
                 .values
@@ -248,7 +245,7 @@ fn open(log: Log, path: &Path, format: &Format) -> Result<Table> {
     })
 }
 
-pub fn intern(set: &mut IndexSet<String, RandomState>, text: &str) -> u32 {
+fn intern(set: &mut IndexSet<String, RandomState>, text: &str) -> u32 {
     set.get_index_of(text).unwrap_or_else(|| set.insert_full(text.to_owned()).0) as u32
 }
 

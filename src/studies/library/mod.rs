@@ -5,6 +5,7 @@ mod calendar;
 mod cohort;
 mod features;
 mod generator;
+mod identifiers;
 mod interests;
 mod logs;
 mod portraits;

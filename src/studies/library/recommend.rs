@@ -113,7 +113,7 @@ pub fn hold_out(loans: &[Loan]) -> (Vec<Loan>, Vec<(usize, Vec<usize>)>) {
 
 /// The groups that `loans` alone give. The study's own groups have seen the loans that are to be foretold.
 pub fn regroup(cohort: &Readership, loans: &[Loan], k: usize) -> Result<Vec<i32>> {
-    let features = Features::new(&cohort.records, loans, cohort.study.components);
+    let features = Features::new(&cohort.records, loans, cohort.study.components)?;
     let dataset = features.dataset(&cohort.records, &cohort.views);
     if k < 2 || dataset.columns.is_empty() {
         return Ok(vec![0; cohort.records.readers.len()]);

@@ -112,8 +112,9 @@ fn sorted<T: Ord>(items: impl Iterator<Item = T>) -> Vec<T> {
 
 /// The readers, and the position among them of each of the loader's `ids`.
 fn sorted_readers(loader: &Loader, enrolled: Vec<Reader>) -> (Vec<Reader>, Vec<usize>) {
-    let met = || loader.ids.iter().map(|id| Reader { id: id.clone(), ..Reader::default() }).collect();
-    let readers: Vec<Reader> = if loader.enrolled.is_some() { enrolled } else { met() };
+    let known = enrolled.into_iter().chain(std::iter::repeat_with(Reader::default));
+    let readers = loader.ids.spellings().zip(known).take(loader.enrolled.unwrap_or(usize::MAX));
+    let readers: Vec<Reader> = readers.map(|(id, known)| Reader { id: id.clone(), ..known }).collect();
     let order = sorted(readers.iter().enumerate().map(|(old, reader)| (reader.id.len(), &reader.id, old)));
     let mut position = vec![0; readers.len()];
     order.iter().enumerate().for_each(|(new, &(.., old))| position[old] = new);
@@ -131,10 +132,14 @@ fn sorted_books(loader: &Loader, loans: &[Event]) -> (Vec<Book>, Vec<usize>) {
         (&loader.texts[title], is_unclassified, call_number, title)
     }));
     copies.dedup_by_key(|copy| copy.3);
+    // A few numbers of another scheme look like Chinese ones, such as the Library of Congress's `E184`.
+    let foreign = copies.iter().filter(|copy| copy.1 && !copy.2.is_empty()).count();
+    let is_chinese_scheme = copies.iter().filter(|copy| !copy.1).count() > foreign;
     let mut position = vec![0; loader.texts.len()];
     let book = |(new, (title, _, call_number, old)): (usize, (&String, bool, &String, usize))| {
         position[old] = new;
-        Book { title: title.clone(), call_number: call_number.clone(), subject: Subject::of(call_number) }
+        let subject = if is_chinese_scheme { Subject::of(call_number) } else { Subject::UNCLASSIFIED };
+        Book { title: title.clone(), call_number: call_number.clone(), subject }
     };
     (copies.into_iter().enumerate().map(book).collect(), position)
 }

@@ -1,6 +1,6 @@
 //! The table of readers.
 
-use super::logs::{Loader, READER, intern};
+use super::logs::{Loader, READER};
 use super::{Library, mentions};
 use crate::Result;
 use crate::catalog::FilePath;
@@ -50,7 +50,8 @@ impl Level {
     }
 }
 
-/// Enrols the readers in a new `loader`, and gives them in the order of its `ids`. A reader's last row counts.
+/// Enrols the readers in a new `loader`, and gives them in the order of its `ids`, which has their identifiers.
+/// A reader's last row counts.
 pub fn read(study: &Library, loader: &mut Loader) -> Result<Vec<Reader>> {
     let (mut readers, mapping) = (Vec::new(), study.columns_of("readers"));
     for FilePath(path) in study.readers.iter() {
@@ -60,11 +61,11 @@ pub fn read(study: &Library, loader: &mut Loader) -> Result<Vec<Reader>> {
         let optional =
             |field: Field| field.find(&table, &mapping)?.map(|column| table.text(column)).transpose();
         let (levels, majors) = (optional(LEVEL)?, optional(MAJOR)?);
-        for (row, id) in ids.iter().enumerate().filter(|(_, id)| !input::is_missing(id)) {
-            let position = intern(&mut loader.ids, id) as usize;
-            readers.resize_with(loader.ids.len(), Reader::default);
+        for (row, id) in ids.iter().enumerate() {
+            let Some(position) = loader.ids.add(id).map(|number| number as usize) else { continue };
+            readers.resize_with(readers.len().max(position + 1), Reader::default);
             readers[position] = Reader {
-                id: id.to_owned(),
+                id: String::new(),
                 level: levels.as_ref().and_then(|levels| Level::of(levels.get(row))),
                 major: majors.as_ref().map_or("", |majors| majors.get(row)).to_owned(),
             };

@@ -57,6 +57,14 @@ fn a_loan_log_with_cut_lines_is_accounted_for_and_grouped_by_interests() {
 }
 
 #[test]
+fn call_numbers_of_another_scheme_give_no_subjects() {
+    let loans =
+        "reader,date,title,call_number\n1,2024-01-01,Tea,QA76\n1,2024-01-01,Jam,PR6\n2,2024-01-01,Oak,E184\n";
+    let books = load(json!({"loans": loans})).unwrap().records.books;
+    assert_eq!(books.iter().map(|book| book.subject.name()).collect::<Vec<_>>(), ["unclassified"; 3]);
+}
+
+#[test]
 fn cleaning_finds_exactly_the_planted_dirt() {
     let mut files = generated();
     let planted = files.swap_remove("planted").unwrap();
