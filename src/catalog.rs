@@ -40,6 +40,14 @@ impl<T: ?Sized + 'static> Entry<T> {
         Self { name, schema: schema_of::<P>, build: Box::new(build) }
     }
 
+    /// The one of `entries` with this name. They are of a `kind`, such as "algorithm".
+    pub fn find<'a>(entries: &'a [Self], kind: &str, name: &str) -> Result<&'a Self> {
+        entries.iter().find(|entry| entry.name == name).ok_or_else(|| {
+            Error::unknown(kind, name, entries.iter().map(|entry| entry.name))
+                .help("`recluster list` shows them all")
+        })
+    }
+
     /// The JSON Schema of the parameters.
     pub fn schema(&self) -> Schema {
         (self.schema)()
@@ -67,6 +75,16 @@ pub enum Auto<T> {
     /// As given.
     #[serde(untagged)]
     Given(T),
+}
+
+impl<T: Copy> Auto<T> {
+    /// The value, if it is given.
+    pub fn given(&self) -> Option<T> {
+        match *self {
+            Self::Auto => None,
+            Self::Given(value) => Some(value),
+        }
+    }
 }
 
 /// A parameter that names a file. The planner finds it beside the experiment file, and checksums it.
@@ -99,5 +117,20 @@ impl<T> std::ops::Deref for OneOrMany<T> {
             Self::Many(items) => items,
             Self::One(item) => std::slice::from_ref(item),
         }
+    }
+}
+
+impl<T> std::ops::DerefMut for OneOrMany<T> {
+    fn deref_mut(&mut self) -> &mut [T] {
+        match self {
+            Self::Many(items) => items,
+            Self::One(item) => std::slice::from_mut(item),
+        }
+    }
+}
+
+impl<T> FromIterator<T> for OneOrMany<T> {
+    fn from_iter<I: IntoIterator<Item = T>>(items: I) -> Self {
+        Self::Many(items.into_iter().collect())
     }
 }

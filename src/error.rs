@@ -106,6 +106,23 @@ impl Error {
         if faults.is_empty() { Ok(()) } else { Err(Self(faults)) }
     }
 
+    /// The values of all `results`, or the faults of all that have any.
+    pub fn collect<T>(results: impl IntoIterator<Item = Result<T>>) -> Result<Vec<T>> {
+        let mut values = Vec::new();
+        Self::gather(results.into_iter().filter_map(|result| result.map(|value| values.push(value)).err()))?;
+        Ok(values)
+    }
+
+    /// Both values, or the faults of both.
+    pub fn both<A, B>(first: Result<A>, second: Result<B>) -> Result<(A, B)> {
+        match (first, second) {
+            (Ok(first), Ok(second)) => Ok((first, second)),
+            (first, second) => {
+                Err(Self(first.err().into_iter().chain(second.err()).flat_map(|error| error.0).collect()))
+            }
+        }
+    }
+
     /// What is wrong and the way out, on one line, for a cell of a table.
     pub fn brief(&self) -> String {
         let brief = |fault: &Fault| match &fault.help {

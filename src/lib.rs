@@ -1,12 +1,16 @@
 //! Runs clustering experiments declared in YAML and says whether published claims hold.
 
 pub mod algorithms;
+pub mod analysis;
 pub mod catalog;
+pub mod cli;
 pub mod data;
+pub mod runner;
 
 mod error;
 
 pub mod exhibit;
+pub mod experiment;
 
 pub mod report;
 

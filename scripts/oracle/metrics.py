@@ -61,6 +61,7 @@ def internal(points: Floats, labels: Labels) -> dict[str, float]:
         "ch": metrics.calinski_harabasz_score(points, labels),
         "silhouette": metrics.silhouette_score(cdist(points, points), labels, metric="precomputed"),
         "sse": to_means("sqeuclidean"),
+        "relative-sse": to_means("sqeuclidean") / float(points.var(axis=0).sum() * len(points)),
         "mahalanobis": to_means("mahalanobis", VI=precision),
         "distance-sum": to_means("euclidean"),
     }

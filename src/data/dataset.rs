@@ -3,6 +3,11 @@
 use indexmap::IndexMap;
 use ndarray::Array2;
 
+use crate::exhibit::{csv_bytes, csv_number};
+use crate::input::column_position;
+use crate::numeric::Points;
+use crate::{Error, Result};
+
 /// Rows to cluster.
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct Dataset {
@@ -25,6 +30,76 @@ pub struct Dataset {
     pub notes: Vec<String>,
 }
 
+impl Dataset {
+    /// Checks that the parts of a dataset which was built in code fit together.
+    pub fn check(&self) -> Result<()> {
+        let (rows, columns) = self.values.dim();
+        let fault = if rows == 0 || columns == 0 {
+            "has no values"
+        } else if self.columns.len() != columns {
+            "must name each of its columns"
+        } else if !self.values.is_standard_layout() || !self.values.iter().all(|value| value.is_finite()) {
+            "must have finite values in standard layout"
+        } else if self.truths.iter().any(|truth| truth.labels.len() != rows) {
+            "must have one class a row"
+        } else {
+            return Ok(());
+        };
+        Err(Error::new(format!("the dataset {fault}")))
+    }
+
+    /// A hash of the values and classes. It does not depend on how a file spells them.
+    pub fn checksum(&self) -> String {
+        let mut hasher = blake3::Hasher::new();
+        hasher.update(&(self.values.ncols() as u64).to_le_bytes());
+        hasher.update(bytemuck::cast_slice(Points::of(&self.values).values()));
+        for truth in &self.truths {
+            hasher.update(bytemuck::cast_slice(&truth.labels));
+        }
+        hasher.finalize().to_hex()[..32].to_owned()
+    }
+
+    /// The rows as CSV: `id`, the columns, and `class` if a `truth` is given.
+    pub fn to_csv(&self, truth: Option<&Truth>) -> Vec<u8> {
+        let header =
+            ["id"].into_iter().chain(self.columns.iter().map(String::as_str)).chain(truth.map(|_| "class"));
+        let kept = (0..).filter(|record| self.records.dropped.binary_search(record).is_err());
+        let rows = kept.zip(Points::of(&self.values).rows().enumerate()).map(|(record, (row, values))| {
+            let class = truth.map(|truth| {
+                truth.classes.get(truth.labels[row] as usize).map_or("-1", String::as_str).to_owned()
+            });
+            [self.records.id(record)]
+                .into_iter()
+                .chain(values.iter().map(|&value| csv_number(value)))
+                .chain(class)
+        });
+        csv_bytes(header, rows)
+    }
+
+    /// Keeps only the named columns, in the order given.
+    pub fn keep_columns(&mut self, names: &[String]) -> Result<()> {
+        let kept = self.positions(names)?;
+        self.values = Points::of(&self.values).select_columns(&kept);
+        self.columns = kept.iter().map(|&column| self.columns[column].clone()).collect();
+        self.views.retain(|_, columns| {
+            columns.retain(|column| self.columns.contains(column));
+            !columns.is_empty()
+        });
+        Ok(())
+    }
+
+    /// Sets the views, whose columns must exist.
+    pub fn set_views(&mut self, views: &IndexMap<String, Vec<String>>) -> Result<()> {
+        views.values().try_for_each(|columns| self.positions(columns).map(drop))?;
+        self.views.clone_from(views);
+        Ok(())
+    }
+
+    fn positions(&self, names: &[String]) -> Result<Vec<usize>> {
+        names.iter().map(|name| column_position(&self.columns, name)).collect()
+    }
+}
+
 /// One labeling of a dataset's rows.
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct Truth {
@@ -41,4 +116,11 @@ pub struct Records {
     pub ids: Option<Vec<String>>,
     /// The positions, from 0 and rising, of the records dropped for missing values.
     pub dropped: Vec<usize>,
+}
+
+impl Records {
+    /// The identifier of the record at a position from 0.
+    pub fn id(&self, record: usize) -> String {
+        self.ids.as_ref().map_or_else(|| (record + 1).to_string(), |ids| ids[record].clone())
+    }
 }

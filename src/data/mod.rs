@@ -13,6 +13,7 @@ mod file_roles;
 mod file_tests;
 
 pub mod generators;
+mod labelled;
 mod reduce;
 mod scale;
 
@@ -21,5 +22,6 @@ pub use dataset::{Dataset, Records, Truth};
 pub use file::{FileSource, Missing};
 pub use file_labels::{UNLABELLED, read_labels, read_labels_for};
 pub use file_medians::Medians;
+pub use labelled::Labelled;
 pub use reduce::{Reduce, Reducer};
 pub use scale::{Scale, Scaler, column_ranges, means_and_deviations, quantile};

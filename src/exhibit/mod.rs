@@ -3,6 +3,7 @@
 //! Every string here is plain text, never markup: any of it may come from a user's file.
 
 mod figure;
+mod names;
 mod number;
 mod page;
 mod spreadsheet;
@@ -11,6 +12,7 @@ mod table;
 pub use figure::{
     Axis, BarGroup, Chart, Distribution, Figure, Guide, Interval, Line, Merge, Panel, PointSet,
 };
+pub(crate) use names::{distinct_stems, file_stem};
 pub(crate) use number::{decimals_for, format_exponent, format_fixed};
 pub use number::{format_number, format_p, format_share};
 pub use page::{ClaimLine, Page, Section, Verdict};

@@ -72,11 +72,25 @@ pub fn davies_bouldin(means: Points, spreads: &[f64]) -> Result<f64, Undefined> 
 
 pub(super) fn ch(clustering: &Clustering) -> Result<f64, Undefined> {
     require_real_partition(clustering)?;
-    let (means, sizes, within) = (clustering.means()?, clustering.sizes(), sse(clustering)?);
+    let within = sse(clustering)?;
     if within == 0.0 {
         return Err(Undefined("every row lies on the mean of its cluster"));
     }
-    let (rows, k) = (clustering.groups.members() as f64, sizes.len() as f64);
+    let (rows, k) = (clustering.groups.members() as f64, clustering.sizes().len() as f64);
+    finite(scatter_between(clustering)? / within * (rows - k) / (k - 1.0))
+}
+
+pub(super) fn relative_sse(clustering: &Clustering) -> Result<f64, Undefined> {
+    let within = sse(clustering)?;
+    match finite(within + scatter_between(clustering)?)? {
+        0.0 => Err(Undefined("all rows are the same")),
+        total => Ok(within / total),
+    }
+}
+
+/// The sum, over the rows, of the squared distance from their cluster's mean to the mean of all.
+fn scatter_between(clustering: &Clustering) -> Result<f64, Undefined> {
+    let (means, sizes, rows) = (clustering.means()?, clustering.sizes(), clustering.groups.members() as f64);
     let between = (0..means.columns()).map(|column| {
         // Offsets from one of the means keep their digits far from the origin.
         let offsets = means.rows().map(|mean| mean[column] - means.row(0)[column]);
@@ -84,7 +98,7 @@ pub(super) fn ch(clustering: &Clustering) -> Result<f64, Undefined> {
         let overall = weighted.clone().map(|(offset, size)| size * offset).sum::<f64>() / rows;
         weighted.map(|(offset, size)| size * (offset - overall) * (offset - overall)).sum::<f64>()
     });
-    finite(between.sum::<f64>() / within * (rows - k) / (k - 1.0))
+    Ok(between.sum())
 }
 
 pub(super) fn silhouette(clustering: &Clustering) -> Result<f64, Undefined> {

@@ -40,6 +40,8 @@ pub struct Metric {
     pub better: Better,
     /// Whether it compares the clusters with true labels.
     pub needs_truth: bool,
+    /// Whether it is a fraction, to be shown as a percentage.
+    pub is_share: bool,
     /// Gives a finite number, or the reason why there is none.
     pub score: fn(&Clustering) -> Result<f64, Undefined>,
 }
@@ -70,8 +72,23 @@ impl Metric {
     /// # Errors
     /// If there is none. The error suggests the nearest name.
     pub fn named(name: &str) -> crate::Result<Self> {
-        let found = BUILT_IN.iter().find(|metric| metric.name == name).copied();
-        found.ok_or_else(|| Error::unknown("metric", name, BUILT_IN.iter().map(|metric| metric.name)))
+        Self::find(BUILT_IN, name)
+    }
+
+    /// The same among `metrics`.
+    pub(crate) fn find(metrics: &[Self], name: &str) -> crate::Result<Self> {
+        let found = metrics.iter().find(|metric| metric.name == name).copied();
+        found.ok_or_else(|| Error::unknown("metric", name, metrics.iter().map(|metric| metric.name)))
+    }
+}
+
+impl Better {
+    /// "higher" or "lower".
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Higher => "higher",
+            Self::Lower => "lower",
+        }
     }
 }
 
@@ -82,6 +99,7 @@ pub const BUILT_IN: &[Metric] = &[
         about: "Davies–Bouldin index: the spread of clusters over the distance between them",
         better: Better::Lower,
         needs_truth: false,
+        is_share: false,
         score: internal::dbi,
     },
     Metric {
@@ -89,6 +107,7 @@ pub const BUILT_IN: &[Metric] = &[
         about: "Calinski–Harabasz index: the variance between clusters over that within them",
         better: Better::Higher,
         needs_truth: false,
+        is_share: false,
         score: internal::ch,
     },
     Metric {
@@ -96,6 +115,7 @@ pub const BUILT_IN: &[Metric] = &[
         about: "Mean silhouette: how much nearer a row is to its own cluster than to the next",
         better: Better::Higher,
         needs_truth: false,
+        is_share: false,
         score: internal::silhouette,
     },
     Metric {
@@ -103,13 +123,23 @@ pub const BUILT_IN: &[Metric] = &[
         about: "Sum of squared distances to the cluster means",
         better: Better::Lower,
         needs_truth: false,
+        is_share: false,
         score: internal::sse,
+    },
+    Metric {
+        name: "relative-sse",
+        about: "The SSE over the total scatter: the share of the variance that the clusters leave",
+        better: Better::Lower,
+        needs_truth: false,
+        is_share: true,
+        score: internal::relative_sse,
     },
     Metric {
         name: "mahalanobis",
         about: "Sum of Mahalanobis distances to the cluster means",
         better: Better::Lower,
         needs_truth: false,
+        is_share: false,
         score: internal::mahalanobis,
     },
     Metric {
@@ -117,6 +147,7 @@ pub const BUILT_IN: &[Metric] = &[
         about: "Sum of Euclidean distances to the centres returned, or else to the cluster means",
         better: Better::Lower,
         needs_truth: false,
+        is_share: false,
         score: internal::distance_sum,
     },
     Metric {
@@ -124,6 +155,7 @@ pub const BUILT_IN: &[Metric] = &[
         about: "Share of rows right under the best one-to-one matching of clusters to classes",
         better: Better::Higher,
         needs_truth: true,
+        is_share: true,
         score: external::accuracy,
     },
     Metric {
@@ -131,6 +163,7 @@ pub const BUILT_IN: &[Metric] = &[
         about: "Share of rows in the commonest class of their cluster",
         better: Better::Higher,
         needs_truth: true,
+        is_share: true,
         score: external::purity,
     },
     Metric {
@@ -138,6 +171,7 @@ pub const BUILT_IN: &[Metric] = &[
         about: "Adjusted Rand index: agreement on pairs of rows, 0 by chance",
         better: Better::Higher,
         needs_truth: true,
+        is_share: false,
         score: external::ari,
     },
     Metric {
@@ -145,6 +179,7 @@ pub const BUILT_IN: &[Metric] = &[
         about: "Normalised mutual information between clusters and classes",
         better: Better::Higher,
         needs_truth: true,
+        is_share: false,
         score: information::nmi,
     },
     Metric {
@@ -152,6 +187,7 @@ pub const BUILT_IN: &[Metric] = &[
         about: "Adjusted mutual information between clusters and classes, 0 by chance",
         better: Better::Higher,
         needs_truth: true,
+        is_share: false,
         score: information::ami,
     },
     Metric {
@@ -159,6 +195,7 @@ pub const BUILT_IN: &[Metric] = &[
         about: "Normalised clustering accuracy: every class counts equally, and one cluster scores 0",
         better: Better::Higher,
         needs_truth: true,
+        is_share: false,
         score: external::nca,
     },
 ];

@@ -2,8 +2,9 @@
 
 use std::collections::BTreeMap;
 
-use super::text::{counted, join_present};
+use super::text::join_present;
 use crate::exhibit::{Cell, ClaimLine, Heading, Table, Verdict};
+use crate::input::counted;
 
 /// What marks a verdict reached on data that is not the paper's.
 pub const STAND_IN: &str = "stand-in data";

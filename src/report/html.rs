@@ -6,8 +6,9 @@ use rayon::prelude::*;
 use super::claims::{self, Claim, Outcome, STAND_IN};
 use super::figure::{self, Medium, Palette};
 use super::table::{Column, Grid};
-use super::text::{columns, counted, join_present, printable};
+use super::text::{columns, join_present, printable};
 use crate::exhibit::{ClaimLine, Exhibit, Heading, Page, Table};
+use crate::input::counted;
 
 /// Up to this many lines of verdicts, every reading is unfolded.
 const MOST_UNFOLDED: usize = 16;

@@ -5,7 +5,7 @@
 mod claims;
 mod figure;
 mod html;
-mod names;
+mod reference;
 mod table;
 pub mod terminal;
 #[cfg(test)]
@@ -17,6 +17,7 @@ use rayon::prelude::*;
 use crate::Result;
 use crate::exhibit::{Exhibit, Page};
 use figure::Palette;
+pub use reference::markdown_reference;
 pub use table::markdown;
 
 /// Every file of a report, as a relative path and its bytes.
@@ -27,7 +28,8 @@ pub fn files(page: &Page) -> Result<Vec<(String, Vec<u8>)>> {
     let verdicts = (!page.claims.is_empty()).then(|| Exhibit::from(claims::table(&page.claims)));
     let exhibits: Vec<&Exhibit> =
         page.sections.iter().flat_map(|section| &section.exhibits).chain(&verdicts).collect();
-    let stems = names::stems(exhibits.iter().map(|exhibit| exhibit.heading().name.as_str()));
+    let stems =
+        crate::exhibit::distinct_stems(exhibits.iter().map(|exhibit| exhibit.heading().name.as_str()));
     let palette = Palette::new(exhibits.iter().filter_map(|exhibit| match exhibit {
         Exhibit::Figure(figure) => Some(figure),
         Exhibit::Table(_) => None,

@@ -28,6 +28,11 @@ pub fn table(table: &Table) -> String {
     Screen::stdout().table(table)
 }
 
+/// Text wrapped to the screen.
+pub fn paragraph(text: &str) -> String {
+    Screen::stdout().wrapped(text)
+}
+
 #[derive(Clone, Copy)]
 pub(super) struct Screen {
     pub width: usize,

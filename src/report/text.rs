@@ -22,8 +22,3 @@ pub fn columns(text: &str) -> usize {
 pub fn join_present(parts: &[&str], separator: &str) -> String {
     parts.iter().copied().filter(|part| !part.is_empty()).collect::<Vec<_>>().join(separator)
 }
-
-/// `1 claim`, `2 claims`.
-pub fn counted(count: usize, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
-}

@@ -23,7 +23,7 @@ use serde::de::DeserializeOwned;
 use crate::Result;
 use crate::catalog::{Auto, Entry, Params};
 use crate::data::{Dataset, Scale};
-use crate::exhibit::{Section, csv_bytes, csv_number};
+use crate::exhibit::Section;
 use crate::numeric::Seed;
 
 /// The studies that come with recluster.
@@ -104,14 +104,7 @@ pub struct FeatureTable {
 impl FeatureTable {
     /// The table as `features/NAME.csv`: `id`, and then its columns.
     pub fn file(&self) -> (String, Vec<u8>) {
-        let Dataset { columns, values, records, .. } = &*self.dataset;
-        let header = std::iter::once("id").chain(columns.iter().map(String::as_str));
-        let kept = (0..).filter(|record| records.dropped.binary_search(record).is_err());
-        let rows = kept.zip(values.rows()).map(|(row, values)| {
-            let id = records.ids.as_ref().map_or_else(|| (row + 1).to_string(), |ids| ids[row].clone());
-            std::iter::once(id).chain(values.into_iter().map(|&value| csv_number(value)))
-        });
-        (format!("features/{}.csv", self.name), csv_bytes(header, rows))
+        (format!("features/{}.csv", self.name), self.dataset.to_csv(None))
     }
 }
 

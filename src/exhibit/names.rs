@@ -1,4 +1,4 @@
-//! Exhibits' names as file stems.
+//! Names as file stems.
 
 use std::collections::BTreeSet;
 
@@ -6,7 +6,7 @@ use std::collections::BTreeSet;
 const LONGEST: usize = 60;
 
 /// One stem a name. Each is a single path component, distinct even where letter case is ignored.
-pub fn stems<'a>(names: impl Iterator<Item = &'a str>) -> Vec<String> {
+pub fn distinct_stems<'a>(names: impl Iterator<Item = &'a str>) -> Vec<String> {
     let mut taken = BTreeSet::new();
     let distinct = |stem: String| {
         let mut candidate = stem.clone();
@@ -17,15 +17,16 @@ pub fn stems<'a>(names: impl Iterator<Item = &'a str>) -> Vec<String> {
         }
         candidate
     };
-    names.map(safe).map(distinct).collect()
+    names.map(file_stem).map(distinct).collect()
 }
 
-fn safe(name: &str) -> String {
+/// A name as one path component that is safe on any file system.
+pub fn file_stem(name: &str) -> String {
     let name = name.to_lowercase();
     let words = name.split(|c: char| !c.is_alphanumeric() && c != '_').filter(|word| !word.is_empty());
     let stem: String = words.collect::<Vec<_>>().join("-").chars().take(LONGEST).collect();
     match stem.as_str() {
-        "" => "exhibit".to_owned(),
+        "" => "unnamed".to_owned(),
         device if is_windows_device(device) => format!("{device}_"),
         _ => stem,
     }
@@ -50,13 +51,13 @@ mod tests {
             "table-7-2-2",
             "x",
             "c-y",
-            "exhibit",
-            "exhibit-2",
+            "unnamed",
+            "unnamed-2",
             "nul_",
             "com1_",
             "食堂",
         ];
-        assert_eq!(stems(names.into_iter()), expected);
+        assert_eq!(distinct_stems(names.into_iter()), expected);
         assert!(safe(&"𠀀".repeat(500)).len() < 245);
     }
 }

@@ -1,0 +1,214 @@
+//! Paired tests between algorithms.
+
+use indexmap::IndexMap;
+
+use super::sample::{LEVEL, as_gain, badged, dataset_label, show_estimate};
+use crate::Result;
+use crate::exhibit::{Cell, Heading, Table, csv_bytes, csv_number, format_p};
+use crate::experiment::spec::ComparisonSpec;
+use crate::experiment::{GridPoint, Measure, Part, Selection};
+use crate::runner::Results;
+use crate::stats::{Evidence, Paired, Test};
+
+/// How the runs of two cases are paired and tested.
+#[derive(Clone, Copy)]
+pub struct Pairing<'a> {
+    pub measure: &'a Measure,
+    pub part: Option<Part>,
+    pub test: Test,
+    /// The level of the difference's interval.
+    pub level: f64,
+    /// The most repeats to use, from the first.
+    pub repeats: Option<usize>,
+}
+
+impl Pairing<'_> {
+    /// Tests case `a` against `b`, on the repeats in which both have a value.
+    pub fn run(self, results: &Results, a: usize, b: usize) -> Option<Paired> {
+        let (outline, dataset) = (results.outline(), results.outline().dataset(a));
+        let part = dataset.judged_part(self.measure, self.part);
+        let value = |case: usize, repeat: usize| {
+            let runs = results.runs_of(case);
+            runs[runs.binary_search_by_key(&repeat, |run| run.repeat).ok()?].value(
+                outline,
+                &self.measure.name,
+                part,
+            )
+        };
+        let repeats = 1..=dataset.repeats.min(self.repeats.unwrap_or(usize::MAX));
+        let pairs: Vec<(f64, f64)> =
+            repeats.filter_map(|repeat| value(a, repeat).zip(value(b, repeat))).collect();
+        self.test.run(&pairs, dataset.test_rows as f64 / dataset.train_rows() as f64, self.level)
+    }
+}
+
+/// One test of one family.
+pub struct Comparison {
+    pub a: usize,
+    pub b: usize,
+    measure: Measure,
+    part: Part,
+    reading: GridPoint,
+    test: Test,
+    outcome: Option<Paired>,
+    p_adjusted: Option<f64>,
+    alpha: f64,
+}
+
+impl Comparison {
+    fn statistic_and_p(&self) -> Option<(f64, f64)> {
+        match self.outcome?.evidence {
+            Evidence::Tested { statistic, p } => Some((statistic, p)),
+            _ => None,
+        }
+    }
+
+    fn is_significant(&self) -> bool {
+        self.p_adjusted.is_some_and(|p| p < self.alpha)
+    }
+
+    /// Why no test applies, if none does.
+    fn note(&self) -> Option<&'static str> {
+        match self.outcome.map(|outcome| outcome.evidence) {
+            None => Some("no complete pair"),
+            Some(Evidence::Tested { .. }) => None,
+            Some(Evidence::Identical) => Some("identical in every repeat"),
+            Some(Evidence::Constant) => Some("a constant difference"),
+            Some(Evidence::OnePair) => Some("only one pair"),
+        }
+    }
+
+    fn finding(&self) -> &'static str {
+        let gain = self.outcome.map_or(0.0, |outcome| as_gain(&self.measure, outcome.difference));
+        self.note().unwrap_or(match self.is_significant() {
+            true if gain > 0.0 => "better",
+            true => "worse",
+            false => "not significant",
+        })
+    }
+}
+
+pub fn run_all(results: &Results) -> Result<Vec<Comparison>> {
+    let mut all = Vec::new();
+    for spec in &results.experiment.comparisons {
+        // With a split, the paired t speaks only of this dataset, so the corrected one goes beside it.
+        let beside =
+            (spec.test == Test::PairedT && results.experiment.split.is_some()).then_some(Test::CorrectedT);
+        for name in spec.metric.iter() {
+            let measure = results.outline().measure(name)?;
+            all.extend(
+                [spec.test]
+                    .into_iter()
+                    .chain(beside)
+                    .flat_map(|test| run_families(results, spec, &measure, test)),
+            );
+        }
+    }
+    Ok(all)
+}
+
+/// The tests of one entry, adjusted within each reading.
+fn run_families(results: &Results, spec: &ComparisonSpec, measure: &Measure, test: Test) -> Vec<Comparison> {
+    let outline = results.outline();
+    let pairing = Pairing { measure, part: spec.part, test, level: LEVEL, repeats: spec.repeats };
+    let selection =
+        Selection { datasets: &spec.dataset, algorithms: std::slice::from_ref(&spec.of), at: &spec.at };
+    let mut families: IndexMap<String, Vec<Comparison>> = IndexMap::new();
+    for reading in outline.readings(selection, &spec.against) {
+        let compare = |&b: &usize| Comparison {
+            a: reading.case,
+            b,
+            measure: measure.clone(),
+            part: outline.dataset(b).judged_part(measure, spec.part),
+            reading: reading.point.clone(),
+            test,
+            outcome: pairing.run(results, reading.case, b),
+            p_adjusted: None,
+            alpha: spec.alpha,
+        };
+        families.entry(reading.point.to_string()).or_default().extend(reading.rivals.iter().map(compare));
+    }
+    for family in families.values_mut() {
+        // A pair that cannot be tested still counts toward the family's size.
+        let p: Vec<f64> = family.iter().map(|test| test.statistic_and_p().map_or(1.0, |(_, p)| p)).collect();
+        for (test, adjusted) in family.iter_mut().zip(spec.correction.adjust(&p)) {
+            test.p_adjusted = test.statistic_and_p().map(|_| adjusted);
+        }
+    }
+    families.into_values().flatten().collect()
+}
+
+pub fn csv(results: &Results, tests: &[Comparison]) -> Vec<u8> {
+    let outline = results.outline();
+    let row = |test: &Comparison| {
+        let (a, b) = (&outline.algorithm(test.a).name, &outline.algorithm(test.b).name);
+        let n = test.outcome.map_or(0, |outcome| outcome.n).to_string();
+        let names =
+            [&outline.dataset(test.a).name, &test.measure.name, test.part.name(), a, b, test.test.name(), &n];
+        let ((low, high), (statistic, p)) =
+            (test.outcome.and_then(|it| it.interval).unzip(), test.statistic_and_p().unzip());
+        let (difference, effect) =
+            (test.outcome.map(|it| it.difference), test.outcome.and_then(|it| it.effect));
+        let figures = [difference, low, high, effect, statistic, p, test.p_adjusted].map(csv_number);
+        let rest = [
+            test.is_significant().to_string(),
+            test.reading.to_string(),
+            test.note().unwrap_or_default().to_owned(),
+        ];
+        names.map(str::to_owned).into_iter().chain(figures).chain(rest)
+    };
+    let header = "dataset metric part a b test n difference low high effect statistic p p_adjusted significant reading note";
+    csv_bytes(header.split(' '), tests.iter().map(row))
+}
+
+/// Those of `tests` that `keep` picks. Columns that would say the same on every row go into a note.
+pub fn table(
+    results: &Results,
+    heading: Heading,
+    tests: &[Comparison],
+    keep: impl Fn(&Comparison, &Measure) -> bool,
+) -> Table {
+    let outline = results.outline();
+    let tests: Vec<&Comparison> = tests.iter().filter(|test| keep(test, &test.measure)).collect();
+    let own_choices = |test: &Comparison| {
+        let mut point = test.reading.clone();
+        point.0.retain(|key, _| !outline.dataset(test.a).point.0.contains_key(key));
+        point.to_string()
+    };
+    let contexts: [(&str, &dyn Fn(&Comparison) -> String); 4] = [
+        ("dataset", &|test| dataset_label(outline, test.a)),
+        ("metric", &|test| test.measure.name.clone()),
+        ("reading", &own_choices),
+        ("test", &|test| test.test.name().to_owned()),
+    ];
+    let (varied, fixed): (Vec<_>, Vec<_>) =
+        contexts.into_iter().partition(|(_, text)| tests.iter().any(|test| text(test) != text(tests[0])));
+    let row = |test: &&Comparison| -> Vec<Cell> {
+        let pair = format!("{} − {}", outline.algorithm(test.a).name, outline.algorithm(test.b).name);
+        let difference =
+            test.outcome.map(|it| show_estimate(it.difference, it.interval, test.measure.is_share));
+        let figures = [
+            test.outcome.map_or(0, |it| it.n).into(),
+            difference.into(),
+            test.statistic_and_p().map(|(statistic, _)| statistic).into(),
+            test.p_adjusted.map(format_p).into(),
+            test.finding().into(),
+        ];
+        [pair.into()]
+            .into_iter()
+            .chain(varied.iter().map(|(_, text)| text(test).into()))
+            .chain(figures)
+            .collect()
+    };
+    let columns = ["pair"].into_iter().chain(varied.iter().map(|(name, _)| *name));
+    let columns = columns.chain(["n", "difference (95% interval)", "statistic", "adjusted p", "finding"]);
+    let cases: Vec<usize> = tests.iter().map(|test| test.a).collect();
+    let mut table = Table::new(badged(heading, results, &cases), columns, tests.iter().map(row));
+    if let Some(first) = tests.first() {
+        let shared =
+            fixed.iter().map(|(name, text)| (name, text(first))).filter(|(_, text)| !text.is_empty());
+        let shared: Vec<String> = shared.map(|(name, text)| format!("{name} {text}")).collect();
+        table.notes.extend((!shared.is_empty()).then(|| format!("On every row: {}.", shared.join("; "))));
+    }
+    table
+}

@@ -1,0 +1,49 @@
+//! Stored runs → summaries, comparisons and verdicts. Nothing here clusters.
+
+mod cautions;
+mod claims;
+mod comparisons;
+mod figures;
+mod fits;
+mod groups;
+mod k_choice;
+mod page;
+mod sample;
+mod summary;
+
+use crate::Result;
+use crate::exhibit::{Page, Section};
+use crate::runner::{Files, Results};
+
+/// What an experiment's runs show.
+pub struct Findings {
+    /// The whole report.
+    pub page: Page,
+    /// The part of it for the terminal, apart from the verdicts and cautions.
+    pub brief: Vec<Section>,
+    /// `summary.csv`, `comparisons.csv` and `claims.csv`.
+    pub files: Files,
+}
+
+/// Summarises, tests and judges `results`.
+pub fn analyse(results: &Results) -> Result<Findings> {
+    let tests = comparisons::run_all(results)?;
+    let verdicts = claims::judge_all(results)?;
+    let files = vec![
+        ("summary.csv".to_owned(), summary::csv(results)),
+        ("comparisons.csv".to_owned(), comparisons::csv(results, &tests)),
+        ("claims.csv".to_owned(), claims::csv(&verdicts)),
+    ];
+    let (page, brief) =
+        page::compose(results, &tests, verdicts.into_iter().map(|judged| judged.line).collect())?;
+    Ok(Findings { page, brief, files })
+}
+
+/// `a`, `a and b`, or `a, b and c`.
+fn listed<S: AsRef<str>>(items: impl IntoIterator<Item = S>) -> String {
+    let mut items: Vec<String> = items.into_iter().map(|item| item.as_ref().to_owned()).collect();
+    match items.pop() {
+        Some(last) if !items.is_empty() => format!("{} and {last}", items.join(", ")),
+        last => last.unwrap_or_default(),
+    }
+}

@@ -1,0 +1,107 @@
+//! One measure over the runs of one case, and how such things are named.
+
+use indexmap::IndexSet;
+
+use crate::Result;
+use crate::exhibit::{Cell, Heading, Interval, format_number, format_share};
+use crate::experiment::{Measure, Outline, Part};
+use crate::metrics::Better;
+use crate::runner::Results;
+use crate::stats::Summary;
+
+/// The level of every interval that is shown.
+pub const LEVEL: f64 = 0.95;
+
+/// The values of a measure in the runs of a case.
+pub struct Sample {
+    pub values: Vec<f64>,
+    /// The runs that have no value.
+    pub missing: usize,
+}
+
+impl Sample {
+    /// On the `named` part, or else the one on which the measure is judged.
+    pub fn new(results: &Results, case: usize, measure: &Measure, named: Option<Part>) -> Self {
+        let part = results.outline().dataset(case).judged_part(measure, named);
+        let values = results.values(case, &measure.name, part);
+        Self { missing: results.runs_of(case).len() - values.len(), values }
+    }
+
+    pub fn mean(&self) -> Option<f64> {
+        Summary::of(&self.values).map(|summary| summary.mean)
+    }
+
+    pub fn cell(&self, measure: &Measure, best: bool, marks: String) -> Cell {
+        let cell = |Summary { mean, sd, .. }| Cell::Mean { mean, sd, percent: measure.is_share, best, marks };
+        Summary::of(&self.values).map_or(Cell::Empty, cell)
+    }
+}
+
+/// The mean of `values` with its interval.
+pub fn estimate(values: &[f64]) -> Option<Interval> {
+    Summary::of(values).map(|summary| Interval { value: summary.mean, range: summary.interval(LEVEL) })
+}
+
+/// `value` with the sign that makes more better.
+pub fn as_gain(measure: &Measure, value: f64) -> f64 {
+    if measure.better == Better::Higher { value } else { -value }
+}
+
+pub fn show(value: f64, percent: bool) -> String {
+    if percent { format_share(value) } else { format_number(value) }
+}
+
+/// `value`, with its interval in brackets if that says more.
+pub fn show_estimate(value: f64, interval: Option<(f64, f64)>, percent: bool) -> String {
+    match interval.map(|(low, high)| (show(low, percent), show(high, percent))) {
+        Some((low, high)) if low != high => format!("{} ({low} to {high})", show(value, percent)),
+        _ => show(value, percent),
+    }
+}
+
+/// The measures with these names, or all the metrics.
+pub fn measures(outline: &Outline, names: &[String]) -> Result<Vec<Measure>> {
+    if names.is_empty() {
+        Ok(outline.metrics.clone())
+    } else {
+        names.iter().map(|name| outline.measure(name)).collect()
+    }
+}
+
+/// A case's dataset with its grid point.
+pub fn dataset_label(outline: &Outline, case: usize) -> String {
+    outline.dataset(case).point.qualify(&outline.dataset(case).name)
+}
+
+/// A case's algorithm with its grid point.
+pub fn algorithm_label(outline: &Outline, case: usize) -> String {
+    outline.algorithm(case).point.qualify(&outline.algorithm(case).name)
+}
+
+/// A case's algorithm, and its dataset if there are others.
+pub fn case_label(outline: &Outline, case: usize) -> String {
+    match outline.datasets.len() {
+        1 => algorithm_label(outline, case),
+        _ => format!("{} on {}", algorithm_label(outline, case), dataset_label(outline, case)),
+    }
+}
+
+/// Runs of adjacent `cases` that share a dataset and its grid point.
+pub fn by_dataset<'a>(outline: &'a Outline, cases: &'a [usize]) -> impl Iterator<Item = &'a [usize]> {
+    cases.chunk_by(|&a, &b| outline.cases[a].dataset == outline.cases[b].dataset)
+}
+
+/// `heading`, marked if any of `cases` is not on a paper's own data.
+pub fn badged(mut heading: Heading, results: &Results, cases: &[usize]) -> Heading {
+    let datasets: IndexSet<usize> = cases.iter().map(|&case| results.outline().cases[case].dataset).collect();
+    let datasets = || datasets.iter().map(|&dataset| &results.outline().datasets[dataset]);
+    // Real data stands in only for something: with no claim, it is simply the user's.
+    let stands_in = !results.experiment.claims.is_empty() && datasets().any(|dataset| dataset.stand_in);
+    let badge = if datasets().any(|dataset| dataset.synthetic) {
+        Some("synthetic")
+    } else {
+        stands_in.then_some("stand-in data")
+    };
+    heading.badge = badge.map(str::to_owned).or(heading.badge);
+    heading
+}

@@ -1,0 +1,103 @@
+//! Each metric's mean and spread over the repeats.
+
+use super::sample::{LEVEL, Sample, algorithm_label, as_gain, badged, by_dataset, dataset_label};
+use crate::exhibit::{Cell, Heading, Table, csv_bytes, csv_number};
+use crate::experiment::{Measure, Part};
+use crate::runner::Results;
+use crate::stats::Summary;
+
+pub fn csv(results: &Results) -> Vec<u8> {
+    let outline = results.outline();
+    let mut rows = Vec::new();
+    for case in 0..outline.cases.len() {
+        let (dataset, algorithm) = (outline.dataset(case), outline.algorithm(case));
+        for &part in dataset.parts() {
+            for metric in outline.metrics.iter().map(|metric| metric.name.as_str()).chain(["noise"]) {
+                let values = results.values(case, metric, part);
+                let figures = Summary::of(&values).map_or([None; 6], |summary| {
+                    let (low, high) = summary.interval(LEVEL).unzip();
+                    [Some(summary.mean), summary.sd, low, high, Some(summary.min), Some(summary.max)]
+                });
+                let names =
+                    [&dataset.name, &algorithm.name, &outline.point(case).to_string(), part.name(), metric];
+                let names = names.map(str::to_owned).into_iter().chain([values.len().to_string()]);
+                rows.push(names.chain(figures.map(csv_number)));
+            }
+        }
+    }
+    csv_bytes(
+        ["dataset", "algorithm", "params", "part", "metric", "n", "mean", "sd", "low", "high", "min", "max"],
+        rows,
+    )
+}
+
+/// A row for each of `cases` and a column for each measure, with each dataset's best in bold.
+pub fn table(
+    results: &Results,
+    heading: Heading,
+    cases: &[usize],
+    measures: &[Measure],
+    part: Option<Part>,
+) -> Table {
+    let outline = results.outline();
+    let several_datasets = by_dataset(outline, cases).count() > 1;
+    let mut shown = measures.to_vec();
+    // Indices without labels leave noise out, so they mean little without its share.
+    let noise = Measure::of_every_run("noise")
+        .filter(|noise| !measures.contains(noise) && measures.iter().any(|m| !m.needs_truth));
+    shown.extend(noise);
+
+    let (mut rows, mut is_partial) = (Vec::new(), false);
+    for rivals in by_dataset(outline, cases) {
+        let column = |measure: &Measure| -> Vec<Cell> {
+            let samples: Vec<Sample> =
+                rivals.iter().map(|&case| Sample::new(results, case, measure, part)).collect();
+            let gains: Vec<Option<f64>> =
+                samples.iter().map(|sample| Some(as_gain(measure, sample.mean()?))).collect();
+            let top = gains
+                .iter()
+                .flatten()
+                .copied()
+                .reduce(f64::max)
+                .filter(|&top| gains.iter().any(|&gain| gain != Some(top)));
+            let cell = |(sample, gain): (&Sample, &Option<f64>)| {
+                let marks =
+                    if sample.missing > 0 { format!("({})", sample.values.len()) } else { String::new() };
+                is_partial |= sample.missing > 0 && !sample.values.is_empty();
+                sample.cell(measure, top.is_some() && *gain == top && measure.name != "noise", marks)
+            };
+            samples.iter().zip(&gains).map(cell).collect()
+        };
+        let columns: Vec<Vec<Cell>> = shown.iter().map(column).collect();
+        for (position, &case) in rivals.iter().enumerate() {
+            let names = several_datasets
+                .then(|| dataset_label(outline, case))
+                .into_iter()
+                .chain([algorithm_label(outline, case)]);
+            let runs = Cell::from(results.runs_of(case).len());
+            rows.push(
+                names
+                    .map(Cell::from)
+                    .chain([runs])
+                    .chain(columns.iter().map(|column| column[position].clone()))
+                    .collect(),
+            );
+        }
+    }
+
+    let title =
+        |measure: &Measure| match cases.first().map(|&case| outline.dataset(case).judged_part(measure, part))
+        {
+            Some(Part::All) | None => measure.name.clone(),
+            Some(part) => format!("{} ({})", measure.name, part.name()),
+        };
+    let names =
+        several_datasets.then_some("dataset").into_iter().chain(["algorithm", "runs"]).map(str::to_owned);
+    let mut table = Table::new(badged(heading, results, cases), names.chain(shown.iter().map(title)), rows);
+    if is_partial {
+        table.notes.push(
+            "A count in brackets is that of the runs which have a value, where some have none.".to_owned(),
+        );
+    }
+    table
+}

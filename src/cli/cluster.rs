@@ -1,0 +1,97 @@
+//! `recluster cluster`
+
+use std::path::PathBuf;
+
+use serde_json::json;
+
+use super::{Outcome, pipeline, settings};
+use crate::Result;
+use crate::catalog::{Entry, Params};
+use crate::exhibit::file_stem;
+use crate::experiment::{Plan, Registry, Source, stem};
+use crate::runner::{Folder, Workers};
+
+/// The starts of an algorithm that has `restarts`, since one good answer is wanted.
+const RESTARTS: usize = 10;
+
+/// Find the groups in a table, and say whether they mean anything
+#[derive(clap::Args)]
+pub struct Cluster {
+    /// Delimited text, .xlsx, ARFF or .npy. Text may be gzipped
+    data: PathBuf,
+    /// The algorithm. `recluster list` shows them all
+    #[arg(long, value_name = "NAME", default_value = "kmeans")]
+    algorithm: String,
+    /// The number of groups, or auto for the elbow [default: auto]
+    #[arg(long, short, value_name = "K|auto")]
+    k: Option<String>,
+    /// A parameter of the algorithm
+    #[arg(long, value_name = "PARAM=VALUE")]
+    set: Vec<String>,
+    #[command(flatten)]
+    table: TableArgs,
+    /// How the columns are scaled: none, standard, minmax or robust
+    #[arg(long, value_name = "HOW", default_value = "standard")]
+    scale: String,
+    /// What becomes of a row with a missing value: drop, median or error
+    #[arg(long, value_name = "HOW", default_value = "drop")]
+    missing: String,
+    /// The seed
+    #[arg(long, value_name = "N", default_value_t = 1)]
+    seed: u64,
+    /// The results folder. By default results/NAME, after the file
+    #[arg(long, value_name = "DIR")]
+    out: Option<PathBuf>,
+}
+
+/// Which columns of a table are what, and how it is written.
+#[derive(clap::Args)]
+pub struct TableArgs {
+    /// The column of identifiers, by name or number
+    #[arg(long, value_name = "COL")]
+    pub id: Option<String>,
+    /// The column of true classes, to score against
+    #[arg(long, value_name = "COL")]
+    pub label: Option<String>,
+    /// The columns to use. By default those that hold measurements
+    #[arg(long, value_name = "A,B", value_delimiter = ',')]
+    pub columns: Option<Vec<String>>,
+    /// Settle how the file is written: encoding, separator, decimal, header, skip, sheet
+    #[arg(long, value_name = "KEY=VALUE")]
+    pub format: Vec<String>,
+}
+
+impl Cluster {
+    pub fn execute(self, registry: &Registry) -> Result<Outcome> {
+        let name = stem(self.data.file_name().unwrap_or_default().as_ref());
+        let TableArgs { id, label, columns, format } = &self.table;
+        let source = Source::of(json!({
+            "name": file_stem(&name),
+            "title": format!("Groups in {name}"),
+            "seed": self.seed,
+            "shuffle": false,
+            "datasets": [{
+                "name": name, "file": self.data.to_string_lossy(), "id": id, "label": label, "columns": columns,
+                "format": settings::params(format)?, "scale": self.scale, "missing": self.missing, "k": "auto",
+            }],
+            "algorithms": [{
+                "use": self.algorithm,
+                "k": self.k,
+                "with": for_one_answer(registry, &self.algorithm, settings::params(&self.set)?),
+            }],
+            "groups": [{ "dataset": name }],
+        }));
+        let plan = Plan::new(source.experiment()?, &source, registry)?;
+        let folder = Folder::claim(&self.out.unwrap_or_else(|| pipeline::default_folder(&plan)), &plan)?;
+        pipeline::run(&plan, folder, Workers::default())
+    }
+}
+
+/// `params` with several restarts, if the algorithm has them and they are not set.
+fn for_one_answer(registry: &Registry, algorithm: &str, mut params: Params) -> Params {
+    let entry = Entry::find(&registry.algorithms, "algorithm", algorithm);
+    if entry.is_ok_and(|entry| entry.schema().as_value()["properties"].get("restarts").is_some()) {
+        params.entry("restarts").or_insert(RESTARTS.into());
+    }
+    params
+}

@@ -1,0 +1,88 @@
+//! The command line. Each verb's file parses, calls the library and prints.
+
+mod cluster;
+mod completions;
+mod generate;
+mod init;
+mod list;
+mod output;
+mod pipeline;
+mod report;
+mod run;
+mod schema;
+mod score;
+mod settings;
+mod study;
+
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+
+use crate::experiment::Registry;
+use crate::{Error, Result};
+
+/// Runs clustering experiments declared in YAML and says whether published claims hold.
+#[derive(Parser)]
+#[command(name = "recluster", version)]
+struct Cli {
+    #[command(subcommand)]
+    verb: Verb,
+    /// The number of threads. By default one a core
+    #[arg(long, global = true, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
+    threads: Option<u16>,
+}
+
+#[derive(Subcommand)]
+enum Verb {
+    Run(run::Run),
+    Cluster(cluster::Cluster),
+    Score(score::Score),
+    Study(study::Study),
+    Generate(generate::Generate),
+    Report(report::Report),
+    List(list::List),
+    Init(init::Init),
+    Schema(schema::Schema),
+    Completions(completions::Completions),
+}
+
+/// How a verb ended, if its input was good.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Outcome {
+    /// Exit status 0, whatever the verdicts.
+    Done,
+    /// Exit status 1: a run failed, or a check found something.
+    FoundFault,
+}
+
+/// The whole command line, over the algorithms, metrics and datasets of `registry`.
+pub fn main(registry: &Registry) -> ExitCode {
+    match dispatch(Cli::parse(), registry) {
+        Ok(Outcome::Done) => ExitCode::SUCCESS,
+        Ok(Outcome::FoundFault) => ExitCode::from(1),
+        Err(error) => {
+            output::tell(error);
+            ExitCode::from(2)
+        }
+    }
+}
+
+fn dispatch(cli: Cli, registry: &Registry) -> Result<Outcome> {
+    crate::numeric::simd_level()?;
+    if let Some(threads) = cli.threads {
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(threads.into()).build_global();
+        pool.map_err(|cause| Error::new(format!("cannot start {threads} threads: {cause}")))?;
+    }
+    match cli.verb {
+        Verb::Run(verb) => verb.execute(registry),
+        Verb::Cluster(verb) => verb.execute(registry),
+        Verb::Score(verb) => verb.execute(registry),
+        Verb::Study(verb) => verb.execute(registry),
+        Verb::Generate(verb) => verb.execute(registry),
+        Verb::Report(verb) => verb.execute(),
+        Verb::List(verb) => verb.execute(registry),
+        Verb::Init(verb) => verb.execute(),
+        Verb::Schema(verb) => verb.execute(registry),
+        Verb::Completions(verb) => verb.execute(),
+    }
+}

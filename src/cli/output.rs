@@ -1,0 +1,46 @@
+//! Results go to standard output, and progress and warnings to standard error.
+
+use std::fmt::Display;
+use std::io::{ErrorKind, Write};
+
+use crate::analysis::Findings;
+use crate::exhibit::Exhibit;
+use crate::report::terminal;
+use crate::{Error, Result};
+
+/// Prints a result. A reader that has closed the pipe has all that it wants.
+pub fn say(text: impl Display) -> Result<()> {
+    match writeln!(std::io::stdout(), "{text}") {
+        Err(cause) if cause.kind() != ErrorKind::BrokenPipe => {
+            Err(Error::new(format!("cannot print: {cause}")))
+        }
+        _ => Ok(()),
+    }
+}
+
+/// Prints a warning or an error. If that fails, there is nowhere left to say so.
+pub fn tell(text: impl Display) {
+    let text: String =
+        text.to_string().chars().map(|c| if c.is_control() && c != '\n' { ' ' } else { c }).collect();
+    _ = writeln!(std::io::stderr(), "{text}");
+}
+
+/// Prints the scores, and then the verdicts, where the eye ends.
+pub fn summarise(findings: &Findings) -> Result<()> {
+    let mut blocks = Vec::new();
+    for section in &findings.brief {
+        blocks.extend(section.text.iter().map(|text| terminal::paragraph(text)));
+        blocks.extend(section.exhibits.iter().filter_map(|exhibit| match exhibit {
+            Exhibit::Table(table) => Some(terminal::table(table)),
+            Exhibit::Figure(_) => None,
+        }));
+    }
+    blocks.extend((!findings.page.claims.is_empty()).then(|| terminal::verdicts(&findings.page)));
+    say(blocks.join("\n\n") + "\n")?;
+    findings
+        .page
+        .cautions
+        .iter()
+        .for_each(|caution| tell(terminal::paragraph(&format!("caution: {caution}"))));
+    Ok(())
+}

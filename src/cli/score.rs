@@ -1,0 +1,106 @@
+//! `recluster score`
+
+use std::path::PathBuf;
+
+use super::cluster::TableArgs;
+use super::output::{say, tell};
+use super::{Outcome, settings};
+use crate::catalog::Params;
+use crate::data::{FileSource, Labelled};
+use crate::exhibit::{Cell, Heading, Table};
+use crate::experiment::{Registry, checked};
+use crate::metrics::{Clustering, Metric};
+use crate::numeric::Points;
+use crate::report::terminal;
+use crate::{Error, Result};
+
+/// Score labels that were made elsewhere. Nothing is scaled
+#[derive(clap::Args)]
+pub struct Score {
+    /// The table that was clustered
+    data: PathBuf,
+    /// The clusters, one a row. -1 is noise
+    #[arg(long, value_name = "FILE")]
+    labels: PathBuf,
+    /// The true classes, one a row
+    #[arg(long, value_name = "FILE", conflicts_with = "label")]
+    truth: Option<PathBuf>,
+    /// The true class that means noise
+    #[arg(long, value_name = "CLASS")]
+    noise_label: Option<String>,
+    /// The metrics. By default all that apply
+    #[arg(long, value_name = "A,B", value_delimiter = ',')]
+    metrics: Vec<String>,
+    /// Print one JSON object, from metric to number or null
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    table: TableArgs,
+}
+
+impl Score {
+    pub fn execute(self, registry: &Registry) -> Result<Outcome> {
+        let find = |name: &String| Metric::find(&registry.metrics, name.trim());
+        let mut metrics = Error::collect(self.metrics.iter().map(find))?;
+        let TableArgs { id, label, columns, format } = self.table;
+        let format = checked(settings::params(&format)?)?;
+        let labels = self.truth.into_iter().collect();
+        let source = FileSource {
+            path: self.data,
+            id,
+            label,
+            labels,
+            noise_label: self.noise_label,
+            columns,
+            format,
+            ..FileSource::default()
+        };
+        let Labelled { dataset, clusters } = Labelled::read(&source, &self.labels)?;
+        dataset.notes.iter().for_each(|note| tell(format_args!("note: {note}")));
+
+        let mut clustering = Clustering::new(Points::of(&dataset.values), &clusters);
+        if let Some(truth) = dataset.truths.first() {
+            clustering = clustering.with_truth(&truth.labels);
+        } else if let Some(metric) = metrics.iter().find(|metric| metric.needs_truth) {
+            return Err(Error::new(format!("`{}` needs true classes", metric.name))
+                .help("give `--truth FILE` or `--label COL`"));
+        }
+        if metrics.is_empty() {
+            metrics.extend(
+                registry.metrics.iter().filter(|metric| !metric.needs_truth || !dataset.truths.is_empty()),
+            );
+        }
+        let scores: Vec<_> = metrics.iter().map(|metric| (metric, (metric.score)(&clustering))).collect();
+        let noise = clusters.iter().filter(|&&label| label < 0).count();
+        if noise > 0 {
+            tell(format_args!(
+                "note: {noise} of {} rows are noise, which the indices without labels leave out.",
+                clusters.len()
+            ));
+        }
+        if self.json {
+            for (metric, reason) in
+                scores.iter().filter_map(|(metric, score)| Some((metric.name, score.err()?)))
+            {
+                tell(format_args!("note: no {metric}: {reason}."));
+            }
+            let object: Params =
+                scores.iter().map(|(metric, score)| (metric.name.to_owned(), score.ok().into())).collect();
+            return say(serde_json::Value::from(object)).map(|()| Outcome::Done);
+        }
+        let row = |(metric, score): (&Metric, Result<f64, _>)| {
+            let remark = score.map_or_else(
+                |reason| format!("undefined: {reason}"),
+                |_| format!("{} is better", metric.better.name()),
+            );
+            vec![metric.name.into(), Cell::from(score.ok()), remark.into()]
+        };
+        let title = format!("{} clusters of {} rows", clustering.sizes().len(), clusters.len());
+        let table = Table::new(
+            Heading::new("scores", title, ""),
+            ["metric", "value", ""],
+            scores.into_iter().map(row),
+        );
+        say(terminal::table(&table)).map(|()| Outcome::Done)
+    }
+}

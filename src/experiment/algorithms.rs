@@ -1,0 +1,81 @@
+//! An algorithm's entry → one ready algorithm for each grid point.
+
+use serde_json::Value;
+
+use super::conform::{Checker, property};
+use super::source::At;
+use super::spec::AlgorithmSpec;
+use super::{AlgorithmInfo, Registry, grid};
+use crate::algorithms::Algorithm;
+use crate::catalog::{Auto, Entry, Params, schema_of};
+use crate::{Error, Result};
+
+/// An algorithm at one grid point.
+pub(super) struct Variant {
+    pub info: AlgorithmInfo,
+    pub algorithm: Box<dyn Algorithm>,
+    pub k: Option<Auto<usize>>,
+}
+
+/// Builds each grid point of `spec`, and fills in its defaults.
+pub(super) fn plan(
+    spec: &mut AlgorithmSpec,
+    registry: &Registry,
+    checker: &mut Checker,
+    at: At,
+) -> Result<Vec<Variant>> {
+    let entry = Entry::find(&registry.algorithms, "algorithm", &spec.uses)
+        .map_err(|error| at.key("use").blame(error))?;
+    let name = spec.name.get_or_insert_with(|| spec.uses.clone()).clone();
+    let schema = with_k(entry.schema().to_value());
+    let checked = checker.check_params(&mut spec.with, &schema, at.key("with"));
+    let points = grid::expand(&mut spec.grid, at.key("grid"), |key, value, key_at, at| {
+        checker.check(value, property(&schema, key).map_err(|error| key_at.blame_key(error))?, at)
+    });
+    let ((), points) = Error::both(checked, points)?;
+    if let Some(k) = take_k(&mut spec.with)
+        && spec.k.replace(k).is_some()
+    {
+        return Err(at.key("with").key("k").blame_key(Error::new("`k` is given twice").help("keep one")));
+    }
+    if let Some(key) = grid::keys(&spec.grid).find(|key| spec.grid.len() == 1 && spec.with.contains_key(*key))
+    {
+        return Err(at
+            .key("with")
+            .key(key)
+            .blame_key(Error::new(format!("`{key}` is in the grid too")).help("keep one")));
+    }
+
+    let (given, mut variants) = (spec.with.clone(), Vec::new());
+    for (point, mut params) in points {
+        let k = take_k(&mut params).or(spec.k);
+        let blame = |error: Error| at.key("with").blame(error);
+        let (mut algorithm, filled) =
+            entry.build(given.clone().into_iter().chain(params).collect()).map_err(blame)?;
+        algorithm.prepare().map_err(blame)?;
+        if k.is_some() && !algorithm.takes_k() {
+            let error = Error::new(format!("`{}` takes no `k`", entry.name))
+                .help("it finds the number of clusters itself");
+            return Err(at.blame(error));
+        }
+        spec.with
+            .extend(filled.into_iter().filter(|(key, _)| grid::keys(&spec.grid).all(|varied| varied != key)));
+        let (random, same_bits) = (algorithm.is_random(), algorithm.keeps_bits());
+        variants.push(Variant {
+            info: AlgorithmInfo { name: name.clone(), point, random, same_bits },
+            algorithm,
+            k,
+        });
+    }
+    Ok(variants)
+}
+
+/// An algorithm's schema with `k` among its parameters, where users may also write it.
+pub(super) fn with_k(mut schema: Value) -> Value {
+    schema["properties"]["k"] = schema_of::<AlgorithmSpec>().as_value()["properties"]["k"].clone();
+    schema
+}
+
+fn take_k(params: &mut Params) -> Option<Auto<usize>> {
+    serde_json::from_value(params.shift_remove("k")?).ok()
+}

@@ -1,0 +1,116 @@
+//! Grids, and their points.
+
+use std::fmt;
+
+use indexmap::{IndexMap, IndexSet};
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+use super::source::At;
+use super::spec::Grid;
+use crate::catalog::Params;
+use crate::{Error, Result};
+
+/// The most points of one entry's grid.
+const MOST_POINTS: usize = 10_000;
+
+/// One choice of a value for each key of a grid, as the results show it.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct GridPoint(pub IndexMap<String, String>);
+
+impl GridPoint {
+    /// Whether it has the `wanted` value for each key that both have.
+    pub fn agrees_with(&self, wanted: &IndexMap<String, String>) -> bool {
+        let same = |a: &str, b: &str| a == b || a.parse::<f64>().is_ok_and(|a| b.parse() == Ok(a));
+        wanted.iter().all(|(key, wanted)| self.0.get(key).is_none_or(|own| same(own, wanted)))
+    }
+
+    /// This point's choices, then those of `other`.
+    #[must_use]
+    pub fn and(&self, other: &Self) -> Self {
+        Self(self.0.iter().chain(&other.0).map(|(key, value)| (key.clone(), value.clone())).collect())
+    }
+
+    /// `name`, with the choices in brackets if there are any.
+    pub fn qualify(&self, name: &str) -> String {
+        if self.0.is_empty() { name.to_owned() } else { format!("{name} ({self})") }
+    }
+}
+
+impl fmt::Display for GridPoint {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        let choices: Vec<String> = self.0.iter().map(|(key, value)| format!("{key}={value}")).collect();
+        out.write_str(&choices.join(", "))
+    }
+}
+
+/// Every point of `grid` with its values, the last key changing fastest. An empty grid has one point.
+/// `check` is given each key and value once, and may change the value.
+pub(super) fn expand(
+    grid: &mut Grid,
+    at: At,
+    mut check: impl FnMut(&str, &mut Value, At, At) -> Result<()>,
+) -> Result<Vec<(GridPoint, Params)>> {
+    let size =
+        |axes: &IndexMap<String, Vec<Value>>| axes.values().map(Vec::len).fold(1, usize::saturating_mul);
+    if grid.iter().map(size).fold(0, usize::saturating_add) > MOST_POINTS {
+        return Err(at.blame(Error::new(format!("a grid may have at most {MOST_POINTS} points"))));
+    }
+    let (mut all, mut faults) = (Vec::new(), Vec::new());
+    for (index, axes) in grid.iter_mut().enumerate() {
+        let mut points = vec![(GridPoint::default(), Params::new())];
+        for (key, values) in axes {
+            let at = at.item(index).key(key);
+            if values.is_empty() {
+                faults.push(at.blame(Error::new(format!("`{key}` has no values to try"))));
+            }
+            let labels: Vec<String> = values.iter().map(label).collect();
+            faults.extend(
+                values
+                    .iter_mut()
+                    .enumerate()
+                    .find_map(|(index, value)| check(key, value, at, at.item(index)).err()),
+            );
+            let extended = |(point, params): &(GridPoint, Params), (label, value): (&String, &Value)| {
+                let (mut point, mut params) = (point.clone(), params.clone());
+                point.0.insert(key.clone(), label.clone());
+                params.insert(key.clone(), value.clone());
+                (point, params)
+            };
+            points = points
+                .iter()
+                .flat_map(|point| labels.iter().zip(&*values).map(|next| extended(point, next)))
+                .collect();
+        }
+        all.extend(points);
+    }
+    Error::gather(faults)?;
+    let mut seen = IndexSet::new();
+    if let Some((twice, _)) = all.iter().find(|(point, _)| !seen.insert(point.to_string())) {
+        return Err(at.blame(Error::new(format!("the grid has the point `{twice}` twice"))));
+    }
+    Ok(if all.is_empty() { vec![Default::default()] } else { all })
+}
+
+/// Every key of `grid`.
+pub(super) fn keys(grid: &Grid) -> impl Iterator<Item = &String> {
+    grid.iter().flat_map(IndexMap::keys)
+}
+
+/// A value as it stands in a grid point. A file goes by its name, wherever the experiment is run from.
+fn label(value: &Value) -> String {
+    match value {
+        Value::String(text) if text.contains(['/', '\\']) => {
+            text.rsplit(['/', '\\']).next().unwrap_or(text).to_owned()
+        }
+        Value::String(text) => text.clone(),
+        Value::Null => "none".to_owned(),
+        Value::Array(items) => format!("[{}]", items.iter().map(label).collect::<Vec<_>>().join(" ")),
+        Value::Object(entries) => {
+            let entries: Vec<String> =
+                entries.iter().map(|(key, value)| format!("{key}:{}", label(value))).collect();
+            format!("{{{}}}", entries.join(" "))
+        }
+        other => other.to_string(),
+    }
+}

@@ -1,0 +1,26 @@
+//! YAML → a checked, fully expanded [`Plan`]. Every mistake is found here, before any work.
+
+mod algorithms;
+mod conform;
+mod datasets;
+mod describe;
+mod grid;
+mod outline;
+mod plan;
+mod readings;
+mod references;
+mod registry;
+mod source;
+pub mod spec;
+
+pub(crate) use conform::{build_checked, checked};
+pub use datasets::DatasetPlan;
+pub(crate) use datasets::stem;
+pub use describe::Reference;
+pub use grid::GridPoint;
+pub use outline::{AlgorithmInfo, Case, DatasetInfo, Measure, Outline, Part, Selection};
+pub use plan::Plan;
+pub use readings::Reading;
+pub use registry::Registry;
+pub use source::Source;
+pub use spec::Experiment;

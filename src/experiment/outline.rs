@@ -1,0 +1,239 @@
+//! What an experiment runs, as plain data. It is stored with the results, so that they can be
+//! analysed with neither the data nor the algorithms at hand.
+
+use indexmap::{IndexMap, IndexSet};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::GridPoint;
+use crate::catalog::Auto;
+use crate::metrics::{Better, Metric};
+use crate::{Error, Result};
+
+/// The datasets, algorithms and metrics of an experiment, with their grids expanded.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+pub struct Outline {
+    /// One for each grid point of each dataset.
+    pub datasets: Vec<DatasetInfo>,
+    /// One for each grid point of each algorithm.
+    pub algorithms: Vec<AlgorithmInfo>,
+    /// The pairs of them that run.
+    pub cases: Vec<Case>,
+    /// The metrics, in the order of their columns.
+    pub metrics: Vec<Measure>,
+}
+
+/// A dataset at one grid point.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct DatasetInfo {
+    /// The entry's name.
+    pub name: String,
+    /// The grid point.
+    pub point: GridPoint,
+    /// The number of rows.
+    pub rows: usize,
+    /// How many of them are held out.
+    pub test_rows: usize,
+    /// The columns that are clustered on.
+    pub columns: Vec<String>,
+    /// The number of classes in each labeling.
+    pub classes: Vec<usize>,
+    /// A hash of the values and the classes. For a generator, of its first draw.
+    pub checksum: String,
+    /// Whether the rows are generated.
+    pub synthetic: bool,
+    /// Whether it stands in for a paper's data.
+    pub stand_in: bool,
+    /// Whether each repeat fits other rows, not just the same ones in another order.
+    pub redrawn: bool,
+    /// The number of repeats.
+    pub repeats: usize,
+    /// What was said of it when it was read.
+    pub notes: Vec<String>,
+}
+
+/// An algorithm at one grid point.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct AlgorithmInfo {
+    /// The entry's name.
+    pub name: String,
+    /// The grid point.
+    pub point: GridPoint,
+    /// Whether its result depends on the seed.
+    pub random: bool,
+    /// Whether it is within the promise of the same bits.
+    pub same_bits: bool,
+}
+
+/// One algorithm on one dataset. It runs once in each repeat.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Case {
+    /// Its position in [`Outline::datasets`].
+    pub dataset: usize,
+    /// Its position in [`Outline::algorithms`].
+    pub algorithm: usize,
+    /// The k of each fit of a run. There are several only if the labelings differ in theirs, and none
+    /// if the algorithm takes no k.
+    pub k: Vec<Auto<usize>>,
+}
+
+/// A metric, or another number that every run has.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Measure {
+    /// Its name.
+    pub name: String,
+    /// Which way it improves.
+    pub better: Better,
+    /// Whether it needs true classes.
+    pub needs_truth: bool,
+    /// Whether it is a fraction, to be shown as a percentage.
+    pub is_share: bool,
+}
+
+/// Some of a dataset's rows.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "kebab-case")]
+pub enum Part {
+    /// All of them, where there is no split.
+    All,
+    /// Those that were fitted.
+    Train,
+    /// Those that were held out.
+    Test,
+}
+
+/// Which cases something is about. An empty list stands for all.
+#[derive(Debug, Clone, Copy)]
+pub struct Selection<'a> {
+    /// The names of the datasets.
+    pub datasets: &'a [String],
+    /// The names of the algorithms.
+    pub algorithms: &'a [String],
+    /// Values that the grid points must have, where they have the key.
+    pub at: &'a IndexMap<String, String>,
+}
+
+impl Part {
+    /// Its name in the results.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::All => "all",
+            Self::Train => "train",
+            Self::Test => "test",
+        }
+    }
+}
+
+impl Measure {
+    /// The numbers that every run has, whatever the metrics, and which way each is taken to improve.
+    pub const OF_EVERY_RUN: [(&str, Better); 7] = [
+        ("clusters", Better::Higher),
+        ("smallest", Better::Higher),
+        ("noise", Better::Lower),
+        ("iterations", Better::Lower),
+        ("evaluations", Better::Lower),
+        ("fit_seconds", Better::Lower),
+        ("score_seconds", Better::Lower),
+    ];
+
+    /// The one of [`Self::OF_EVERY_RUN`] with this name.
+    pub fn of_every_run(name: &str) -> Option<Self> {
+        let &(_, better) = Self::OF_EVERY_RUN.iter().find(|(own, _)| *own == name)?;
+        Some(Self { name: name.to_owned(), better, needs_truth: false, is_share: name == "noise" })
+    }
+}
+
+impl From<&Metric> for Measure {
+    fn from(metric: &Metric) -> Self {
+        let &Metric { name, better, needs_truth, is_share, .. } = metric;
+        Self { name: name.to_owned(), better, needs_truth, is_share }
+    }
+}
+
+impl DatasetInfo {
+    /// The parts that each run scores.
+    pub fn parts(&self) -> &'static [Part] {
+        if self.test_rows > 0 { &[Part::Train, Part::Test] } else { &[Part::All] }
+    }
+
+    /// The part on which `measure` is judged, unless another is `named`.
+    pub fn judged_part(&self, measure: &Measure, named: Option<Part>) -> Part {
+        match named {
+            _ if self.test_rows == 0 => Part::All,
+            Some(part) => part,
+            None if measure.needs_truth => Part::Test,
+            None => Part::Train,
+        }
+    }
+
+    /// The number of rows that are fitted.
+    pub fn train_rows(&self) -> usize {
+        self.rows - self.test_rows
+    }
+}
+
+impl Outline {
+    /// The dataset of a case.
+    pub fn dataset(&self, case: usize) -> &DatasetInfo {
+        &self.datasets[self.cases[case].dataset]
+    }
+
+    /// The algorithm of a case.
+    pub fn algorithm(&self, case: usize) -> &AlgorithmInfo {
+        &self.algorithms[self.cases[case].algorithm]
+    }
+
+    /// The grid point of a case: its dataset's choices, then its algorithm's.
+    pub fn point(&self, case: usize) -> GridPoint {
+        self.dataset(case).point.and(&self.algorithm(case).point)
+    }
+
+    /// Whether one run of a case is enough, since no seed decides its result.
+    pub fn is_deterministic(&self, case: usize) -> bool {
+        !(self.algorithm(case).random || self.dataset(case).redrawn)
+    }
+
+    /// The number of runs.
+    pub fn runs(&self) -> usize {
+        (0..self.cases.len()).map(|case| self.dataset(case).repeats).fold(0, usize::saturating_add)
+    }
+
+    /// The datasets' names, each once.
+    pub fn dataset_names(&self) -> IndexSet<&String> {
+        self.datasets.iter().map(|dataset| &dataset.name).collect()
+    }
+
+    /// The algorithms' names, each once.
+    pub fn algorithm_names(&self) -> IndexSet<&String> {
+        self.algorithms.iter().map(|algorithm| &algorithm.name).collect()
+    }
+
+    /// The metric, or other number of a run, that has this name.
+    pub fn measure(&self, name: &str) -> Result<Measure> {
+        let found = self.metrics.iter().find(|metric| metric.name == name).cloned();
+        let known = self.metrics.iter().map(|metric| metric.name.as_str());
+        found.or_else(|| Measure::of_every_run(name)).ok_or_else(|| Error::unknown("metric", name, known))
+    }
+
+    /// Whether `selection` picks a case.
+    pub fn picks(&self, selection: Selection, case: usize) -> bool {
+        let fits = |names: &[String], name: &String, point: &GridPoint| {
+            (names.is_empty() || names.contains(name)) && point.agrees_with(selection.at)
+        };
+        let (dataset, algorithm) = (self.dataset(case), self.algorithm(case));
+        fits(selection.datasets, &dataset.name, &dataset.point)
+            && fits(selection.algorithms, &algorithm.name, &algorithm.point)
+    }
+
+    /// The cases that `selection` picks, by dataset, and in the order of its names.
+    pub fn select(&self, selection: Selection) -> Vec<usize> {
+        let rank = |names: &[String], name: &String| names.iter().position(|own| own == name);
+        let mut picked: Vec<usize> =
+            (0..self.cases.len()).filter(|&case| self.picks(selection, case)).collect();
+        picked.sort_by_key(|&case| {
+            let dataset = (rank(selection.datasets, &self.dataset(case).name), self.cases[case].dataset);
+            (dataset, rank(selection.algorithms, &self.algorithm(case).name))
+        });
+        picked
+    }
+}

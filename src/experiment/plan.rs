@@ -1,0 +1,346 @@
+//! An experiment → everything that its runs need.
+
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use indexmap::IndexSet;
+use serde_json::Value;
+
+use super::algorithms::Variant;
+use super::conform::Checker;
+use super::datasets::{Loader, expand_glob};
+use super::source::At;
+use super::spec::{AlgorithmSpec, DatasetSpec, GroupsSpec};
+use super::{Case, DatasetInfo, DatasetPlan, Experiment, Outline, Registry, Source, algorithms, references};
+use crate::algorithms::Algorithm;
+use crate::catalog::{Auto, Entry, OneOrMany};
+use crate::metrics::Metric;
+use crate::numeric::Seed;
+use crate::studies::Cohort;
+use crate::{Error, Result};
+
+/// The most runs of one experiment.
+const MOST_RUNS: usize = 5_000_000;
+
+/// An experiment that has been checked, with its data read and its grids expanded.
+pub struct Plan {
+    /// The experiment with every default filled in.
+    pub experiment: Experiment,
+    /// What will run.
+    pub outline: Outline,
+    /// The rows of each of the outline's datasets.
+    pub datasets: Vec<DatasetPlan>,
+    /// Each of the outline's algorithms.
+    pub algorithms: Vec<Box<dyn Algorithm>>,
+    /// Each of the outline's metrics.
+    pub metrics: Vec<Metric>,
+    /// For each case, the positions of the metrics to score at every iteration.
+    pub traced: Vec<Vec<usize>>,
+    /// The cases whose groups are described.
+    pub described: Vec<usize>,
+    /// The study's people, if there is a study.
+    pub cohort: Option<Box<dyn Cohort>>,
+    /// The most time for one run.
+    pub time_limit: Option<Duration>,
+    files: Vec<PathBuf>,
+}
+
+impl Plan {
+    /// Checks `experiment` and reads its data. The error lists every mistake that could be found.
+    pub fn new(mut experiment: Experiment, source: &Source, registry: &Registry) -> Result<Self> {
+        let (at, mut checker) = (source.at(), Checker::new(source));
+        let cohort = load_study(&mut experiment, registry, &mut checker, at.key("study"))?;
+        let datasets =
+            plan_datasets(&mut experiment, registry, cohort.as_deref(), &mut checker, at.key("datasets"));
+        let variants = plan_algorithms(&mut experiment, registry, &mut checker, at.key("algorithms"));
+        let settings = Error::both(check_name(&experiment, at), time_limit(&experiment, at));
+        let rest = Error::both(settings, references::check_names(&experiment, registry, at));
+        let ((datasets, variants), (((), time_limit), ())) =
+            Error::both(Error::both(datasets, variants), rest)?;
+
+        let cases = plan_cases(&experiment, &datasets, &variants, at.key("algorithms"))?;
+        let (infos, datasets): (Vec<DatasetInfo>, Vec<DatasetPlan>) = datasets.into_iter().unzip();
+        let metrics = references::choose_metrics(&mut experiment, registry, &infos);
+        let (algorithm_infos, algorithms) =
+            variants.into_iter().map(|(_, variant)| (variant.info, variant.algorithm)).unzip();
+        let measures = metrics.iter().map(Into::into).collect();
+        let outline = Outline { datasets: infos, algorithms: algorithm_infos, cases, metrics: measures };
+        if outline.runs() > MOST_RUNS {
+            let error =
+                Error::new(format!("there would be {} runs, and the most is {MOST_RUNS}", outline.runs()));
+            return Err(at.key("repeats").blame(error.help("use fewer repeats or a smaller grid")));
+        }
+        let described = references::check_cases(&mut experiment, &outline, at)?;
+        let traced = references::traced(&experiment, &outline);
+
+        let own_files =
+            experiment.datasets.iter().flat_map(|spec| spec.file.iter().chain(spec.labels.iter()));
+        let files = own_files.map(|file| file.0.clone()).chain(checker.files).collect();
+        Ok(Self {
+            experiment,
+            outline,
+            datasets,
+            algorithms,
+            metrics,
+            traced,
+            described,
+            cohort,
+            time_limit,
+            files,
+        })
+    }
+
+    /// The experiment's name.
+    pub fn name(&self) -> &str {
+        self.experiment.name.as_deref().unwrap_or("experiment")
+    }
+
+    /// Every file that the experiment names.
+    pub fn files(&self) -> &[PathBuf] {
+        &self.files
+    }
+
+    /// The seed of a run. It depends on the entries' names, never on their order or parameters.
+    pub fn seed(&self, case: usize, repeat: usize) -> Seed {
+        let dataset = &self.datasets[self.outline.cases[case].dataset];
+        dataset.seed.derive("fit").derive(&self.outline.algorithm(case).name).nth(repeat)
+    }
+
+    /// The experiment with every default filled in, as YAML to be saved in `folder`.
+    ///
+    /// A file's path is relative if both it and `folder` are under the current folder, so that a
+    /// project can move as a whole. Otherwise it is absolute, so that the results can move alone.
+    pub fn to_yaml(&self, folder: &Path) -> Result<String> {
+        let here = std::env::current_dir().unwrap_or_default();
+        let depth = here
+            .join(folder)
+            .strip_prefix(&here)
+            .ok()
+            .filter(|within| within.iter().all(|part| part != ".."))
+            .map(|within| within.iter().filter(|part| *part != ".").count());
+        let relocate = |text: &str| {
+            let within = Path::new(text)
+                .strip_prefix(&here)
+                .ok()
+                .filter(|_| self.files.iter().any(|file| file == Path::new(text)))?;
+            Some(format!("{}{}", "../".repeat(depth?), within.display()))
+        };
+        let mut value = serde_json::to_value(&self.experiment).expect("an experiment is plain data");
+        tidy(&mut value, &relocate);
+        serde_saphyr::to_string(&value)
+            .map_err(|cause| Error::new(format!("cannot write the experiment: {cause}")))
+    }
+}
+
+/// Drops the keys that hold nothing, and rewrites the text for which `relocate` has other text.
+fn tidy(value: &mut Value, relocate: &dyn Fn(&str) -> Option<String>) {
+    match value {
+        Value::String(text) => *text = relocate(text).unwrap_or_else(|| text.clone()),
+        Value::Array(items) => items.iter_mut().for_each(|item| tidy(item, relocate)),
+        Value::Object(entries) => entries.retain(|_, value| {
+            tidy(value, relocate);
+            !(value.is_null() || *value == serde_json::json!([]) || *value == serde_json::json!({}))
+        }),
+        _ => {}
+    }
+}
+
+fn check_name(experiment: &Experiment, at: At) -> Result<()> {
+    let name = experiment.name.as_deref().unwrap_or("experiment");
+    let is_unsafe = |c: char| c.is_control() || r#"/\:*?"<>|"#.contains(c);
+    if name.trim_matches(['.', ' ']).is_empty() || name.contains(is_unsafe) {
+        let error = Error::new(format!("`{}` cannot be the name of a results folder", name.escape_debug()));
+        return Err(at
+            .key("name")
+            .blame(error.help("use letters, digits and dashes; `title` takes any text")));
+    }
+    Ok(())
+}
+
+fn time_limit(experiment: &Experiment, at: At) -> Result<Option<Duration>> {
+    let parse = |text: &String| {
+        let seconds =
+            text.parse().ok().or_else(|| Some(text.parse::<jiff::SignedDuration>().ok()?.as_secs_f64()));
+        seconds
+            .filter(|&seconds| seconds > 0.0)
+            .and_then(|seconds| Duration::try_from_secs_f64(seconds).ok())
+            .ok_or_else(|| {
+                let error = Error::new(format!("`{text}` is not a length of time"))
+                    .help("write it like `30s`, `10m` or `2h`");
+                at.key("time_limit").blame(error)
+            })
+    };
+    experiment.time_limit.as_ref().map(parse).transpose()
+}
+
+/// Loads the study. An experiment that names no datasets gets the study's own tables, algorithms and groups.
+fn load_study(
+    experiment: &mut Experiment,
+    registry: &Registry,
+    checker: &mut Checker,
+    at: At,
+) -> Result<Option<Box<dyn Cohort>>> {
+    let Some(spec) = &mut experiment.study else { return Ok(None) };
+    let entry =
+        Entry::find(&registry.studies, "study", &spec.uses).map_err(|error| at.key("use").blame(error))?;
+    checker.check_params(&mut spec.with, entry.schema().as_value(), at.key("with"))?;
+    let study;
+    (study, spec.with) = entry.build(spec.with.clone()).map_err(|error| at.key("with").blame(error))?;
+    let cohort = study.load(Seed::new(experiment.seed).derive("study")).map_err(|error| at.blame(error))?;
+    if experiment.datasets.is_empty() {
+        let brings_algorithms = experiment.algorithms.is_empty();
+        for table in cohort.tables().iter().filter(|table| table.is_main) {
+            let (name, uses) = (table.name.to_owned(), Some(format!("{}/{}", entry.name, table.name)));
+            let (scale, k) = (table.scale, spec.k.or(Some(table.k)));
+            experiment.datasets.push(DatasetSpec {
+                name: Some(name.clone()),
+                uses,
+                scale,
+                k,
+                ..DatasetSpec::default()
+            });
+            if brings_algorithms {
+                adopt(&mut experiment.algorithms, table.algorithm, &table.params, &name);
+                experiment.groups.push(GroupsSpec { dataset: Some(name), ..GroupsSpec::default() });
+            }
+        }
+    }
+    Ok(Some(cohort))
+}
+
+/// Has the algorithm `uses` run on `dataset`, as an entry of its own unless a like one is there.
+fn adopt(specs: &mut Vec<AlgorithmSpec>, uses: &str, with: &crate::catalog::Params, dataset: &str) {
+    if let Some(like) = specs.iter_mut().find(|spec| spec.uses == uses && spec.with == *with) {
+        like.datasets = OneOrMany::Many([&like.datasets[..], &[dataset.to_owned()]].concat());
+        return;
+    }
+    let name = specs.iter().any(|spec| spec.uses == uses).then(|| format!("{uses} on {dataset}"));
+    let datasets = OneOrMany::One(dataset.to_owned());
+    specs.push(AlgorithmSpec {
+        name,
+        uses: uses.to_owned(),
+        with: with.clone(),
+        datasets,
+        ..AlgorithmSpec::default()
+    });
+}
+
+fn plan_datasets(
+    experiment: &mut Experiment,
+    registry: &Registry,
+    cohort: Option<&dyn Cohort>,
+    checker: &mut Checker,
+    at: At,
+) -> Result<Vec<(DatasetInfo, DatasetPlan)>> {
+    let written = std::mem::take(&mut experiment.datasets);
+    let mut loader = Loader::new(experiment, registry, cohort);
+    let (mut specs, mut planned, mut names, mut faults) =
+        (Vec::new(), Vec::new(), IndexSet::new(), Vec::new());
+    if written.is_empty() {
+        faults.push(at.blame(
+            Error::new("there are no `datasets`").help("add one, such as `datasets: [{use: balance-scale}]`"),
+        ));
+    }
+    for (index, spec) in written.iter().enumerate() {
+        let at = at.item(index);
+        let expanded = expand_glob(spec).map_err(|error| faults.push(at.key("file").blame(error)));
+        for mut spec in expanded.unwrap_or_else(|()| Vec::new()) {
+            match loader.plan(&mut spec, checker, at) {
+                Ok(points) => planned.extend(points),
+                Err(fault) => faults.push(fault),
+            }
+            faults.extend(
+                spec.name.as_ref().and_then(|name| claim_name(&mut names, "datasets", name, at).err()),
+            );
+            specs.push(spec);
+        }
+    }
+    experiment.datasets = specs;
+    Error::gather(faults).map(|()| planned)
+}
+
+/// Each algorithm at each grid point, with the position of its entry.
+fn plan_algorithms(
+    experiment: &mut Experiment,
+    registry: &Registry,
+    checker: &mut Checker,
+    at: At,
+) -> Result<Vec<(usize, Variant)>> {
+    let (mut planned, mut names, mut faults) = (Vec::new(), IndexSet::new(), Vec::new());
+    if experiment.algorithms.is_empty() {
+        faults.push(at.blame(
+            Error::new("there are no `algorithms`").help("add one, such as `algorithms: [{use: kmeans}]`"),
+        ));
+    }
+    for (index, spec) in experiment.algorithms.iter_mut().enumerate() {
+        let name = spec.name.get_or_insert_with(|| spec.uses.clone());
+        faults.extend(claim_name(&mut names, "algorithms", name, at.item(index)).err());
+        match algorithms::plan(spec, registry, checker, at.item(index)) {
+            Ok(variants) => planned.extend(variants.into_iter().map(|variant| (index, variant))),
+            Err(fault) => faults.push(fault),
+        }
+    }
+    Error::gather(faults).map(|()| planned)
+}
+
+pub(super) fn claim_name(taken: &mut IndexSet<String>, kind: &str, name: &str, at: At) -> Result<()> {
+    if taken.insert(name.to_owned()) {
+        return Ok(());
+    }
+    Err(at.blame(Error::new(format!("two {kind} are called `{name}`")).help("give each a name of its own")))
+}
+
+fn plan_cases(
+    experiment: &Experiment,
+    datasets: &[(DatasetInfo, DatasetPlan)],
+    variants: &[(usize, Variant)],
+    at: At,
+) -> Result<Vec<Case>> {
+    if datasets.len().saturating_mul(variants.len()) > MOST_RUNS {
+        return Err(at.blame(Error::new(format!("the grids make more than {MOST_RUNS} runs"))));
+    }
+    let (mut cases, mut faults) = (Vec::new(), indexmap::IndexMap::new());
+    for (dataset, (info, plan)) in datasets.iter().enumerate() {
+        for (algorithm, (entry, variant)) in variants.iter().enumerate() {
+            let only = &experiment.algorithms[*entry].datasets;
+            if only.is_empty() || only.contains(&info.name) {
+                match choose_k(info, plan, variant) {
+                    Ok(k) => cases.push(Case { dataset, algorithm, k }),
+                    Err(fault) => _ = faults.entry(*entry).or_insert_with(|| at.item(*entry).blame(fault)),
+                }
+            }
+        }
+    }
+    Error::gather(faults.into_values()).map(|()| cases)
+}
+
+/// The k of each fit of `variant` on a dataset, once it is known that the two go together.
+fn choose_k(info: &DatasetInfo, plan: &DatasetPlan, variant: &Variant) -> Result<Vec<Auto<usize>>> {
+    let (algorithm, dataset) = (&variant.info.name, &info.name);
+    if let Some(key) = variant.info.point.0.keys().find(|key| info.point.0.contains_key(*key)) {
+        return Err(Error::new(format!("both `{algorithm}` and `{dataset}` vary `{key}`"))
+            .help("keep it in one grid"));
+    }
+    if !variant.algorithm.takes_k() {
+        return variant.algorithm.suits(&info.columns, None).map(|()| Vec::new());
+    }
+    let classes =
+        || info.classes.iter().copied().collect::<IndexSet<usize>>().into_iter().map(Auto::Given).collect();
+    let each: Vec<Auto<usize>> = variant.k.or(plan.k).map_or_else(classes, |k| vec![k]);
+    if each.is_empty() {
+        let error = Error::new(format!(
+            "`{algorithm}` needs a number of clusters, and `{dataset}` has no classes to count"
+        ));
+        return Err(error.help("give the dataset `k: 3` or `k: auto`, or a `label`"));
+    }
+    for k in each.iter().map(Auto::given) {
+        if let Some(k) = k.filter(|k| !(1..=info.train_rows()).contains(k)) {
+            return Err(Error::new(format!(
+                "k is {k}, but must be from 1 to {}, the rows of `{dataset}` to fit",
+                info.train_rows()
+            )));
+        }
+        variant.algorithm.suits(&info.columns, k)?;
+    }
+    Ok(each)
+}

@@ -1,0 +1,75 @@
+//! Everything that an experiment file can name.
+
+use schemars::JsonSchema;
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+
+use crate::algorithms::{self, Algorithm};
+use crate::catalog::Entry;
+use crate::data::generators::{self, Generator};
+use crate::metrics::{self, Metric};
+use crate::studies::{self, Study};
+
+/// The algorithms, metrics, datasets and studies that experiments can name.
+/// The default holds the built-in ones. One that is added under a name in use takes its place.
+pub struct Registry {
+    /// The algorithms.
+    pub algorithms: Vec<Entry<dyn Algorithm>>,
+    /// The metrics.
+    pub metrics: Vec<Metric>,
+    /// The built-in datasets and generators.
+    pub datasets: Vec<Entry<dyn Generator>>,
+    /// The studies.
+    pub studies: Vec<Entry<dyn Study>>,
+}
+
+impl Default for Registry {
+    fn default() -> Self {
+        Self {
+            algorithms: algorithms::built_in(),
+            metrics: metrics::BUILT_IN.to_vec(),
+            datasets: generators::built_in(),
+            studies: studies::built_in(),
+        }
+    }
+}
+
+impl Registry {
+    /// The names of the metrics, and of the other numbers that every run has.
+    pub(super) fn metric_names(&self) -> impl Iterator<Item = &'static str> {
+        self.metrics
+            .iter()
+            .map(|metric| metric.name)
+            .chain(super::Measure::OF_EVERY_RUN.map(|(name, _)| name))
+    }
+
+    /// Adds an algorithm whose fields are its parameters.
+    #[must_use]
+    pub fn algorithm<A>(mut self, name: &'static str) -> Self
+    where
+        A: Algorithm + Serialize + DeserializeOwned + JsonSchema + 'static,
+    {
+        self.algorithms.retain(|entry| entry.name != name);
+        self.algorithms.push(algorithms::entry::<A>(name));
+        self
+    }
+
+    /// Adds a metric.
+    #[must_use]
+    pub fn metric(mut self, metric: Metric) -> Self {
+        self.metrics.retain(|other| other.name != metric.name);
+        self.metrics.push(metric);
+        self
+    }
+
+    /// Adds a dataset whose fields are its parameters.
+    #[must_use]
+    pub fn dataset<G>(mut self, name: &'static str) -> Self
+    where
+        G: Generator + Serialize + DeserializeOwned + JsonSchema + 'static,
+    {
+        self.datasets.retain(|entry| entry.name != name);
+        self.datasets.push(generators::entry::<G>(name));
+        self
+    }
+}

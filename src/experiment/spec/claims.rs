@@ -1,0 +1,129 @@
+//! The keys of comparisons, claims and the gate.
+
+use indexmap::IndexMap;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use crate::catalog::OneOrMany;
+use crate::experiment::{Part, Selection};
+use crate::stats::{Correction, Published, Stat, Test};
+
+/// The level of a test that names none.
+const ALPHA: f64 = 0.05;
+
+/// Paired tests of one algorithm against others. Under one reading they are one family.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct ComparisonSpec {
+    /// The metric. Each of several is a reading.
+    pub metric: OneOrMany<String>,
+    /// The algorithm.
+    pub of: String,
+    /// Its rivals. By default all the others.
+    #[serde(default)]
+    pub against: OneOrMany<String>,
+    /// The datasets. By default all that it runs on.
+    #[serde(default)]
+    pub dataset: OneOrMany<String>,
+    /// Keeps only the grid points with these values.
+    #[serde(default, rename = "where")]
+    pub at: IndexMap<String, String>,
+    /// With a split: by default `test` for a metric with labels, and `train` for the others.
+    pub part: Option<Part>,
+    /// Uses only this many repeats, from the first.
+    #[schemars(range(min = 1))]
+    pub repeats: Option<usize>,
+    /// The test.
+    #[serde(default = "paired_t")]
+    pub test: Test,
+    /// How the family's p-values are adjusted.
+    #[serde(default = "holm")]
+    pub correction: Correction,
+    /// The family's significance level.
+    #[serde(default = "alpha")]
+    #[schemars(extend("exclusiveMinimum" = 0, "exclusiveMaximum" = 1))]
+    pub alpha: f64,
+}
+
+fn paired_t() -> Test {
+    Test::PairedT
+}
+
+fn holm() -> Correction {
+    Correction::Holm
+}
+
+fn alpha() -> f64 {
+    ALPHA
+}
+
+/// A published result. It has one of `value`, `beats` and `untestable`.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+pub struct ClaimSpec {
+    /// Its name in the results. By default its number.
+    pub id: Option<String>,
+    /// Where the paper makes it.
+    pub source: Option<String>,
+    /// The claim in words.
+    pub says: Option<String>,
+    /// The dataset, if the algorithm runs on several.
+    pub dataset: Option<String>,
+    /// The algorithm, if there are several.
+    pub algorithm: Option<String>,
+    /// The metric. Each of several is a reading.
+    pub metric: OneOrMany<String>,
+    /// Keeps only the grid points with these values. Each that is left is a reading.
+    #[serde(rename = "where")]
+    pub at: IndexMap<String, String>,
+    /// With a split: by default `test` for a metric with labels, and `train` for the others.
+    pub part: Option<Part>,
+    /// The published value, with the digits as printed: `0.60`, `89%`.
+    pub value: Option<String>,
+    /// How many runs the value rests on. By default 1.
+    #[schemars(range(min = 1))]
+    pub runs: Option<usize>,
+    /// Which figure of those runs it is. By default the mean.
+    pub stat: Option<Stat>,
+    /// How far off is still the same result. By default 2% of the value, and at most half the gap to
+    /// the nearest rival value. A percentage is in points if the value is one, and otherwise of the value.
+    pub tolerance: Option<String>,
+    /// The algorithms that it is said to beat.
+    pub beats: OneOrMany<String>,
+    /// By how much, in the metric's units. `8%` is 0.08.
+    pub margin: Option<String>,
+    /// The test that judges `beats`. By default `paired-t`.
+    pub test: Option<Test>,
+    /// The level of those tests together. By default 0.05.
+    #[schemars(extend("exclusiveMinimum" = 0, "exclusiveMaximum" = 1))]
+    pub alpha: Option<f64>,
+    /// Why it cannot be tested.
+    pub untestable: Option<String>,
+}
+
+impl ClaimSpec {
+    /// The cases that it is about, apart from any rivals.
+    pub fn selection(&self) -> Selection<'_> {
+        Selection { datasets: self.dataset.as_slice(), algorithms: self.algorithm.as_slice(), at: &self.at }
+    }
+
+    /// The value to be judged, if there is one.
+    pub fn published(&self) -> Option<Published> {
+        self.value.as_ref().filter(|_| self.untestable.is_none())?.parse().ok()
+    }
+
+    /// The test that judges `beats`, and its level.
+    pub fn test_and_alpha(&self) -> (Test, f64) {
+        (self.test.unwrap_or_else(paired_t), self.alpha.unwrap_or(ALPHA))
+    }
+}
+
+/// How much worse a metric may get before `recluster compare` fails.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct GateRule {
+    /// A metric, or `fit_seconds`.
+    pub metric: String,
+    /// The loss allowed: in the metric's units, or as a percentage of the baseline.
+    pub worse_by: Option<String>,
+}

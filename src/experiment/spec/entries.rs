@@ -1,0 +1,115 @@
+//! The keys of datasets, algorithms and studies.
+
+use indexmap::IndexMap;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+use crate::catalog::{Auto, FilePath, OneOrMany, Params};
+use crate::data::{Missing, Reduce, Scale};
+use crate::input::Format;
+
+/// Values to try for some keys, in every combination. A list of such maps is their union.
+pub type Grid = OneOrMany<IndexMap<String, Vec<Value>>>;
+
+/// Rows to cluster.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+pub struct DatasetSpec {
+    /// What the results call it. By default `use`, or the file's name.
+    pub name: Option<String>,
+    /// A built-in dataset, a generator, or a study's table such as `campus/dfm`.
+    #[serde(rename = "use")]
+    pub uses: Option<String>,
+    /// The generator's parameters.
+    pub with: Params,
+    /// A table, relative to the experiment file. A glob gives one dataset a match.
+    pub file: Option<FilePath>,
+    /// How the file is written, where that cannot be told.
+    pub format: Format,
+    /// The column of identifiers.
+    pub id: Option<String>,
+    /// The column of true classes.
+    pub label: Option<String>,
+    /// Files of true classes. With several, a run keeps its best.
+    pub labels: OneOrMany<FilePath>,
+    /// The class that means noise.
+    pub noise_label: Option<String>,
+    /// What becomes of a row with a missing value.
+    pub missing: Option<Missing>,
+    /// The columns to cluster on. By default those that hold measurements.
+    #[schemars(length(min = 1))]
+    pub columns: Option<Vec<String>>,
+    /// Named lists of columns, for multi-view algorithms.
+    pub views: IndexMap<String, Vec<String>>,
+    /// How the columns are scaled. It is fitted on the training part.
+    pub scale: Scale,
+    /// Replaces the scaled columns by their principal components. Scores still use the columns.
+    pub reduce: Option<Reduce>,
+    /// The number of clusters, or `auto` for the elbow. By default the number of classes.
+    #[schemars(range(min = 1))]
+    pub k: Option<Auto<usize>>,
+    /// The largest k that `k: auto` tries. By default 10.
+    #[schemars(range(min = 3))]
+    pub k_max: Option<usize>,
+    /// Whether this stands in for the paper's data. By default true for generated rows and studies.
+    pub stand_in: Option<bool>,
+    /// Overrules the experiment's `shuffle`.
+    pub shuffle: Option<bool>,
+    /// Overrules the experiment's `repeats`.
+    #[schemars(range(min = 1))]
+    pub repeats: Option<usize>,
+    /// Values to try for the keys above, or for the generator's parameters.
+    pub grid: Grid,
+}
+
+/// An algorithm with its parameters.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct AlgorithmSpec {
+    /// What the results call it. By default `use`.
+    pub name: Option<String>,
+    /// The algorithm. `recluster list` shows them all.
+    #[serde(rename = "use")]
+    pub uses: String,
+    /// The number of clusters, or `auto`. It overrules the dataset's.
+    #[schemars(range(min = 1))]
+    pub k: Option<Auto<usize>>,
+    /// Its parameters.
+    #[serde(default)]
+    pub with: Params,
+    /// Values to try for its parameters, or for `k`.
+    #[serde(default)]
+    pub grid: Grid,
+    /// The datasets that it runs on. By default all.
+    #[serde(default)]
+    pub datasets: OneOrMany<String>,
+}
+
+/// One of the papers' whole systems, from raw records to profiles.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct StudySpec {
+    /// The study. `recluster list` shows them all.
+    #[serde(rename = "use")]
+    pub uses: String,
+    /// Its files and settings. With no files, its records are generated.
+    #[serde(default)]
+    pub with: Params,
+    /// The number of groups in each of its tables, where the experiment names no `datasets`.
+    #[schemars(range(min = 1))]
+    pub k: Option<Auto<usize>>,
+}
+
+/// A clustering to describe: the first repeat of one algorithm on one dataset.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+pub struct GroupsSpec {
+    /// The dataset, if there are several.
+    pub dataset: Option<String>,
+    /// The algorithm, if there are several.
+    pub algorithm: Option<String>,
+    /// The grid point, if there are several.
+    #[serde(rename = "where")]
+    pub at: IndexMap<String, String>,
+}

@@ -1,0 +1,268 @@
+//! One run: fit, place the held-out rows, and score.
+
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::time::Instant;
+
+use super::prepare::Prepared;
+use super::{Details, Files, Run, Scores, Status, groups};
+use crate::algorithms::{self, Context, Model};
+use crate::catalog::Auto;
+use crate::experiment::Plan;
+use crate::metrics::{Better, Clustering, Metric};
+use crate::numeric::{Deadline, Points, Seed, argmax};
+use crate::{Error, Result};
+
+/// One case of a plan, on one repeat's rows.
+#[derive(Clone, Copy)]
+pub(super) struct Job<'a> {
+    pub plan: &'a Plan,
+    pub prepared: &'a Prepared,
+    pub case: usize,
+    pub repeat: usize,
+    pub deadline: Deadline,
+}
+
+/// A run against one labeling.
+struct Attempt {
+    run: Run,
+    k: usize,
+    /// The labels of each part.
+    labels: Vec<Vec<i32>>,
+}
+
+/// Does a run. Whatever goes wrong in it, an error or a panic, becomes its row.
+pub(super) fn perform(plan: &Plan, prepared: Result<&Prepared>, case: usize, repeat: usize) -> (Run, Files) {
+    let deadline = Deadline::after(plan.time_limit);
+    let attempt = || Job { plan, prepared: prepared?, case, repeat, deadline }.run();
+    catch_panic(attempt).unwrap_or_else(|error| {
+        let status = if deadline.has_passed() { Status::Timeout } else { Status::Failed };
+        (Run::unfinished(&plan.outline, case, repeat, status, &error.brief()), Files::new())
+    })
+}
+
+/// `work`, with a panic turned into an error.
+pub(super) fn catch_panic<T>(work: impl FnOnce() -> Result<T>) -> Result<T> {
+    catch_unwind(AssertUnwindSafe(work)).unwrap_or_else(|panic| {
+        let message =
+            panic.downcast_ref::<&str>().copied().or(panic.downcast_ref::<String>().map(String::as_str));
+        Err(Error::new(format!("panicked: {}", message.unwrap_or("no message"))))
+    })
+}
+
+impl<'a> Job<'a> {
+    /// A context for a fit on this job's rows, or on some of them.
+    pub fn context<'b>(&self, k: usize, seed: Seed) -> Context<'b>
+    where
+        'a: 'b,
+    {
+        let mut context = Context::new(k, seed);
+        context.deadline = self.deadline;
+        // Components are not the dataset's columns.
+        if self.prepared.reduce_seconds.is_none() {
+            context.columns = &self.prepared.dataset.columns;
+            context.views = Some(&self.prepared.dataset.views);
+            context.scaler = self.prepared.scaler.as_ref();
+        }
+        context
+    }
+
+    pub fn algorithm(&self) -> &'a dyn algorithms::Algorithm {
+        &*self.plan.algorithms[self.plan.outline.cases[self.case].algorithm]
+    }
+
+    fn run(self) -> Result<(Run, Files)> {
+        let each_k = &self.plan.outline.cases[self.case].k;
+        let mut attempts = Vec::new();
+        for &k in if each_k.is_empty() { &[Auto::Given(0)] } else { &each_k[..] } {
+            // Where the labelings set k, each is held against the fit with its own.
+            let truths = self.prepared.dataset.truths.iter().enumerate();
+            let suits = |classes: usize| each_k.len() <= 1 || k == Auto::Given(classes);
+            let labelings: Vec<usize> =
+                truths.filter(|(_, truth)| suits(truth.classes.len())).map(|(at, _)| at).collect();
+            attempts.extend(self.attempts(k, &labelings)?);
+        }
+        let best = argmax(attempts.iter().map(|attempt| self.merit(&attempt.run))).unwrap_or(0);
+        let Attempt { mut run, k, labels } = attempts.swap_remove(best);
+        self.deadline.check()?;
+        if self.repeat > 1 || !self.plan.described.contains(&self.case) {
+            return Ok((run, Files::new()));
+        }
+        let (found, files) = groups::describe(self, k, &labels, &run.details.diagnostics)?;
+        run.details.groups = Some(Box::new(found));
+        Ok((run, files))
+    }
+
+    /// How well a run matches its labeling, by the first metric that says.
+    fn merit(&self, run: &Run) -> f64 {
+        let scores = self.plan.metrics.iter().zip(&run.parts[run.parts.len() - 1].metrics);
+        let signed = |(metric, value): (&Metric, &Option<f64>)| {
+            value.map(|value| if metric.better == Better::Higher { value } else { -value })
+        };
+        scores
+            .into_iter()
+            .find(|(metric, _)| metric.needs_truth)
+            .and_then(signed)
+            .unwrap_or(f64::NEG_INFINITY)
+    }
+
+    /// Fits once, and scores the result against each of `labelings`, or against none.
+    fn attempts(self, wanted: Auto<usize>, labelings: &[usize]) -> Result<Vec<Attempt>> {
+        let choice = (wanted == Auto::Auto).then(|| self.prepared.k_choice(self.deadline)).transpose()?;
+        let k = wanted.given().or(choice.map(|choice| choice.elbow())).unwrap_or(0);
+        let (mut model, mut run) = self.fit(k, labelings.first().copied())?;
+        run.details.chosen_k = choice.map(|_| k);
+        run.details.k_choice = choice.filter(|_| self.repeat == 1).cloned().map(Box::new);
+
+        let start = Instant::now();
+        let held_out = (self.prepared.parts.len() > 1)
+            .then(|| model.predict(self.prepared.working(0), self.prepared.working(1)));
+        let labels: Vec<Vec<i32>> =
+            [Some(std::mem::take(&mut model.labels)), held_out].into_iter().flatten().collect();
+        let placing = start.elapsed().as_secs_f64();
+        let attempt = |labeling: Option<usize>| {
+            let (parts, seconds): (Vec<Scores>, Vec<f64>) = labels
+                .iter()
+                .enumerate()
+                .map(|(part, labels)| self.score(&model, k, part, labels, labeling))
+                .unzip();
+            let run =
+                Run { parts, score_seconds: Some(placing + seconds.iter().sum::<f64>()), ..run.clone() };
+            Attempt { run, k, labels: labels.clone() }
+        };
+        Ok(if labelings.is_empty() {
+            vec![attempt(None)]
+        } else {
+            labelings.iter().copied().map(Some).map(attempt).collect()
+        })
+    }
+
+    fn fit(self, k: usize, labeling: Option<usize>) -> Result<(Model, Run)> {
+        let traced: Vec<&Metric> =
+            self.plan.traced[self.case].iter().map(|&metric| &self.plan.metrics[metric]).collect();
+        let mut traces = vec![Vec::new(); traced.len()];
+        let mut observer = |labels: &[i32]| {
+            let clustering = self.clustering(0, labels, labeling);
+            traces
+                .iter_mut()
+                .zip(&traced)
+                .for_each(|(trace, metric)| trace.push((metric.score)(&clustering).ok()));
+        };
+        let mut context = self.context(k, self.plan.seed(self.case, self.repeat));
+        context.wants_exhibits = self.repeat == 1;
+        if !traced.is_empty() {
+            context.set_observer(&mut observer);
+        }
+
+        let start = Instant::now();
+        let mut model = algorithms::fit(self.algorithm(), self.prepared.working(0), &mut context)?;
+        let fit_seconds = start.elapsed().saturating_sub(context.time_observing()).as_secs_f64();
+        // A trace ends on the result, also where that came from an earlier start.
+        context.observe(|| &model.labels);
+
+        let (evaluations, best_so_far) = (context.evaluations, context.best_so_far().to_vec());
+        let details = Details {
+            traces: traced.iter().map(|metric| metric.name.to_owned()).zip(traces).collect(),
+            best_so_far,
+            diagnostics: model.diagnostics.drain(..).filter(|(_, value)| value.is_finite()).collect(),
+            exhibits: std::mem::take(&mut model.exhibits),
+            ..Details::default()
+        };
+        let run = Run {
+            case: self.case,
+            repeat: self.repeat,
+            iterations: model.iterations,
+            evaluations: (evaluations > 0).then_some(evaluations),
+            fit_seconds: Some(fit_seconds + self.prepared.reduce_seconds.unwrap_or(0.0)),
+            details,
+            ..Run::default()
+        };
+        Ok((model, run))
+    }
+
+    fn clustering<'b>(&self, part: usize, labels: &'b [i32], labeling: Option<usize>) -> Clustering<'b>
+    where
+        'a: 'b,
+    {
+        let clustering = Clustering::new(self.prepared.scaled(part), labels).with_deadline(&self.deadline);
+        match labeling {
+            Some(labeling) => clustering.with_truth(&self.prepared.parts[part].truths[labeling]),
+            None => clustering,
+        }
+    }
+
+    /// A part's scores, and the seconds that the metrics took.
+    fn score(
+        &self,
+        model: &Model,
+        k: usize,
+        part: usize,
+        labels: &[i32],
+        labeling: Option<usize>,
+    ) -> (Scores, f64) {
+        let start = Instant::now();
+        let mut clustering = self.clustering(part, labels, labeling);
+        if let Some(centers) = model.centers.as_ref().filter(|_| self.prepared.reduce_seconds.is_none()) {
+            clustering = clustering.with_centers(Points::of(centers));
+        }
+        let values: Vec<_> = self.plan.metrics.iter().map(|metric| (metric.score)(&clustering)).collect();
+        let seconds = start.elapsed().as_secs_f64();
+
+        let (sizes, mut notes) = (clustering.sizes(), model.notes.clone());
+        if part == 0 && sizes.len() < k {
+            notes.push(format!("found {} of the {k} clusters asked for", sizes.len()));
+        }
+        if let Some(labeling) = labeling.filter(|_| self.prepared.dataset.truths.len() > 1) {
+            notes.push(format!("scored against labeling {}", labeling + 1));
+        }
+        let undefined = self.plan.metrics.iter().zip(&values);
+        notes.extend(
+            undefined.filter_map(|(metric, value)| {
+                value.err().map(|reason| format!("no {}: {reason}", metric.name))
+            }),
+        );
+        let scores = Scores {
+            part: self.prepared.parts[part].part,
+            clusters: Some(sizes.len()),
+            smallest: sizes.iter().copied().min(),
+            noise: Some((labels.len() - sizes.iter().sum::<usize>()) as f64 / labels.len() as f64),
+            labels_hash: partition_hash(
+                labels,
+                &self.prepared.parts[part].rows,
+                self.prepared.dataset.values.nrows(),
+            ),
+            metrics: values.into_iter().map(|value| value.ok().filter(|value| value.is_finite())).collect(),
+            note: notes.join("; "),
+        };
+        (scores, seconds)
+    }
+}
+
+/// A hash of the `labels` of some `rows` of `all`, in the dataset's order and numbered as they appear.
+fn partition_hash(labels: &[i32], rows: &[usize], all: usize) -> String {
+    const ABSENT: i32 = i32::MIN;
+    let mut ordered = vec![ABSENT; all];
+    rows.iter().zip(labels).for_each(|(&row, &label)| ordered[row] = label);
+    let mut numbers = vec![ABSENT; labels.iter().max().map_or(0, |&most| (most + 1) as usize)];
+    let mut next = 0;
+    for label in ordered.iter_mut().filter(|label| **label >= 0) {
+        let number = &mut numbers[*label as usize];
+        if *number == ABSENT {
+            (*number, next) = (next, next + 1);
+        }
+        *label = number.to_le();
+    }
+    blake3::hash(bytemuck::cast_slice(&ordered)).to_hex()[..16].to_owned()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::partition_hash;
+
+    #[test]
+    fn the_hash_is_of_the_partition_alone() {
+        let hash = partition_hash(&[0, 0, 1, -1], &[0, 1, 2, 3], 4);
+        assert_eq!(partition_hash(&[-1, 0, 5, 5], &[3, 2, 1, 0], 4), hash);
+        assert_ne!(partition_hash(&[0, 0, 1, 2], &[0, 1, 2, 3], 4), hash);
+        assert_ne!(partition_hash(&[0, 1, 1, -1], &[0, 1, 2, 3], 4), hash);
+    }
+}

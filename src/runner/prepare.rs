@@ -1,0 +1,113 @@
+//! One repeat's rows, as every algorithm gets them: shuffled, split, filled and scaled.
+
+use std::sync::{Arc, OnceLock};
+use std::time::Instant;
+
+use ndarray::Array2;
+
+use super::KChoice;
+use crate::Result;
+use crate::data::{Dataset, Medians, Reduce, Scale, Scaler};
+use crate::experiment::{Part, Plan};
+use crate::numeric::{Deadline, Points, Seed, permutation};
+
+/// A dataset in one repeat.
+pub(super) struct Prepared {
+    /// The rows in their own order and units.
+    pub dataset: Arc<Dataset>,
+    /// The rows to fit, then any that are held out.
+    pub parts: Vec<PartRows>,
+    pub scaler: Option<Scaler>,
+    pub medians: Option<Medians>,
+    /// The time that the `reduce` step took, if there is one. Each fit is charged with it.
+    pub reduce_seconds: Option<f64>,
+    seed: Seed,
+    k_max: usize,
+    k_choice: OnceLock<Result<KChoice>>,
+}
+
+/// Some of a dataset's rows.
+pub(super) struct PartRows {
+    pub part: Part,
+    /// Each row's position in the dataset.
+    pub rows: Vec<usize>,
+    /// Each labeling's classes of these rows.
+    pub truths: Vec<Vec<i32>>,
+    /// The scaled values, unless they are the dataset's own.
+    values: Option<Array2<f64>>,
+    reduced: Option<Array2<f64>>,
+}
+
+impl Prepared {
+    pub fn new(plan: &Plan, dataset: usize, repeat: usize) -> Result<Self> {
+        let deadline = Deadline::after(plan.time_limit);
+        let (info, plan) = (&plan.outline.datasets[dataset], &plan.datasets[dataset]);
+        let dataset = plan.rows_of(repeat)?;
+        let all = Points::of(&dataset.values);
+        // The seed leaves the algorithm out, so that all algorithms are paired.
+        let order = match plan.shuffle {
+            true => permutation(all.len(), &mut plan.seed.derive("shuffle").nth(repeat).rng()),
+            false => (0..all.len()).collect(),
+        };
+        let has_gaps = plan.fills_gaps && all.values().iter().any(|value| value.is_nan());
+        let is_untouched = !plan.shuffle && info.test_rows == 0 && plan.scale == Scale::None && !has_gaps;
+        let (train, test) = order.split_at(all.len().saturating_sub(info.test_rows));
+        let part = |(&part, rows): (&Part, &[usize])| PartRows {
+            part,
+            rows: rows.to_vec(),
+            truths: dataset
+                .truths
+                .iter()
+                .map(|truth| rows.iter().map(|&row| truth.labels[row]).collect())
+                .collect(),
+            values: (!is_untouched).then(|| all.select(rows)),
+            reduced: None,
+        };
+        let mut parts: Vec<PartRows> = info.parts().iter().zip([train, test]).map(part).collect();
+
+        let mut copies: Vec<&mut Array2<f64>> =
+            parts.iter_mut().filter_map(|part| part.values.as_mut()).collect();
+        let medians = has_gaps.then(|| Medians::fit(copies[0].view(), &dataset.columns)).transpose()?;
+        if let Some(medians) = &medians {
+            copies.iter_mut().for_each(|values| medians.fill(values));
+        }
+        let scaler = copies.first().and_then(|train| plan.scale.fit(Points::of(train)));
+        if let Some(scaler) = &scaler {
+            copies.iter_mut().for_each(|values| scaler.apply(values));
+        }
+        let seed = plan.seed.derive("choose k").nth(repeat);
+        let (k_max, k_choice) = (plan.k_max, OnceLock::new());
+        let mut prepared =
+            Self { dataset, parts, scaler, medians, reduce_seconds: None, seed, k_max, k_choice };
+        plan.reduce.as_ref().map_or(Ok(()), |reduce| prepared.reduce(reduce, &deadline))?;
+        Ok(prepared)
+    }
+
+    fn reduce(&mut self, reduce: &Reduce, deadline: &Deadline) -> Result<()> {
+        let start = Instant::now();
+        let reduction = reduce.fit(self.scaled(0), deadline)?;
+        self.reduce_seconds = Some(start.elapsed().as_secs_f64());
+        for part in 1..self.parts.len() {
+            self.parts[part].reduced = Some(reduction.project(self.scaled(part)));
+        }
+        self.parts[0].reduced = Some(reduction.rows);
+        Ok(())
+    }
+
+    /// A part's scaled columns, on which it is scored.
+    pub fn scaled(&self, part: usize) -> Points<'_> {
+        Points::of(self.parts[part].values.as_ref().unwrap_or(&self.dataset.values))
+    }
+
+    /// A part as the algorithms see it.
+    pub fn working(&self, part: usize) -> Points<'_> {
+        self.parts[part].reduced.as_ref().map_or_else(|| self.scaled(part), Points::of)
+    }
+
+    /// The choice of k, made when it is first wanted and shared by all algorithms.
+    pub fn k_choice(&self, deadline: Deadline) -> Result<&KChoice> {
+        let choice =
+            self.k_choice.get_or_init(|| KChoice::new(self.working(0), self.k_max, self.seed, deadline));
+        choice.as_ref().map_err(Clone::clone)
+    }
+}

@@ -1,0 +1,100 @@
+//! An experiment's runs, in memory and in their files.
+
+use std::path::Path;
+
+use serde::{Deserialize, Serialize};
+
+use super::{Details, Files, Manifest, Run, Status, runs_csv};
+use crate::exhibit::Section;
+use crate::experiment::{Experiment, Outline, Part, Source};
+use crate::{Error, Result};
+
+/// Everything that a report is made from.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Results {
+    /// What ran, and where.
+    pub manifest: Manifest,
+    /// The experiment, with every default filled in.
+    pub experiment: Experiment,
+    /// The runs, by case and then by repeat.
+    pub runs: Vec<Run>,
+    /// What the study's records show before any clustering.
+    pub study: Vec<Section>,
+}
+
+/// `details.json`: what the report needs beyond `runs.csv`.
+#[derive(Default, Serialize, Deserialize)]
+struct DetailsFile {
+    study: Vec<Section>,
+    /// As (case, repeat, details), for the runs that have any.
+    runs: Vec<(usize, usize, Details)>,
+}
+
+impl Results {
+    /// The name of the file that holds the experiment.
+    pub const EXPERIMENT_FILE: &str = "experiment.yaml";
+    const DETAILS_FILE: &str = "details.json";
+
+    /// Reads the results in `folder`. It needs neither their data nor their algorithms.
+    pub fn open(folder: &Path) -> Result<Self> {
+        let manifest = Manifest::read(folder)?;
+        if !manifest.files.contains_key(runs_csv::RUNS_FILE) {
+            return Err(Error::new("this experiment did not finish").in_file(folder).help("run it again"));
+        }
+        let experiment = Source::read(&folder.join(Self::EXPERIMENT_FILE))?.experiment()?;
+        let mut results = Self {
+            runs: runs_csv::read(folder, &manifest.outline)?,
+            manifest,
+            experiment,
+            study: Vec::new(),
+        };
+        let path = folder.join(Self::DETAILS_FILE);
+        // Reference results leave the details out, and can still be verified and compared.
+        if path.exists() {
+            let bytes = std::fs::read(&path).map_err(|cause| Error::io("read", &path, cause))?;
+            let file: DetailsFile =
+                serde_json::from_slice(&bytes).map_err(|cause| Error::io("read", &path, cause))?;
+            results.study = file.study;
+            for (case, repeat, details) in file.runs {
+                if let Ok(position) =
+                    results.runs.binary_search_by_key(&(case, repeat), |run| (run.case, run.repeat))
+                {
+                    results.runs[position].details = details;
+                }
+            }
+        }
+        Ok(results)
+    }
+
+    /// The files from which [`Self::open`] reads the runs again.
+    pub fn files(&self) -> Files {
+        let detailed = self.runs.iter().filter(|run| run.details != Details::default());
+        let runs = detailed.map(|run| (run.case, run.repeat, run.details.clone())).collect();
+        let details = serde_json::to_vec(&DetailsFile { study: self.study.clone(), runs })
+            .expect("details are plain data");
+        let mut files = runs_csv::write(&self.runs, self.outline());
+        files.push((Self::DETAILS_FILE.to_owned(), details));
+        files
+    }
+
+    /// What ran.
+    pub fn outline(&self) -> &Outline {
+        &self.manifest.outline
+    }
+
+    /// The runs of one case, by repeat.
+    pub fn runs_of(&self, case: usize) -> &[Run] {
+        &self.runs[self.runs.partition_point(|run| run.case < case)
+            ..self.runs.partition_point(|run| run.case <= case)]
+    }
+
+    /// The values of a measure in those runs of a case that have one.
+    pub fn values(&self, case: usize, measure: &str, part: Part) -> Vec<f64> {
+        self.runs_of(case).iter().filter_map(|run| run.value(self.outline(), measure, part)).collect()
+    }
+
+    /// Whether any run failed or reached the time limit.
+    pub fn has_failures(&self) -> bool {
+        self.runs.iter().any(|run| matches!(run.status, Status::Failed | Status::Timeout))
+    }
+}

@@ -1,0 +1,5 @@
+//! Tests of the `recluster` command, as users meet it. They share one binary, which links once.
+
+mod support;
+
+mod papers;
