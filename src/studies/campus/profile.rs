@@ -6,10 +6,7 @@ use super::settings::{Campus, Frequency, Surplus};
 use crate::exhibit::{Cell, Heading, Section, Table, format_number};
 use crate::input::Text;
 use crate::stats::Summary;
-use crate::studies::{FeatureTable, Groups};
-
-/// Figures about fewer students than this come too close to being a person's own.
-const FEWEST_SHOWN: usize = 5;
+use crate::studies::{FEWEST_SHOWN, FeatureTable, Groups};
 
 /// A centre is typical within this many standard deviations of the mean of all students.
 const TYPICAL: f64 = 0.4;

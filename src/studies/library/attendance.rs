@@ -80,6 +80,9 @@ impl<'a> Attendance<'a> {
     fn by_weekday(&self, kind: &str) -> Vec<Exhibit> {
         let period_of = |day| self.records.calendar.as_ref().map(|calendar| calendar.period(day));
         let rates = self.rates(|day| (period_of(day), day.weekday().to_monday_zero_offset() as usize));
+        // One guide in all the panels also gives them one scale.
+        let value = rates.values().flatten().copied().fold(0.0, f64::max);
+        let highest = Guide { label: "Highest".into(), value, on_x: false, series: None };
         let (mut panels, mut rows) = (Vec::new(), Vec::new());
         for period in Period::ALL.map(Some).into_iter().chain([None]) {
             let week: [Option<&Vec<f64>>; 7] = std::array::from_fn(|weekday| rates.get(&(period, weekday)));
@@ -94,7 +97,7 @@ impl<'a> Attendance<'a> {
                     week.iter().map(|rates| rates.map_or(Cell::Empty, |rates| Cell::Share(rates[at])));
                 rows.push(std::iter::once(name.into()).chain(shares).collect());
             }
-            panels.push(Panel { title, ..self.bars(&week) });
+            panels.push(Panel { title, guides: vec![highest.clone()], ..self.bars(&week) });
         }
         let title = format!("Attendance by weekday and {kind}");
         let figure =
@@ -132,7 +135,7 @@ impl<'a> Attendance<'a> {
             });
         let chart = Chart::Lines(self.circles.iter().enumerate().map(line).collect());
         let panel = Panel::new(
-            Axis::Whole(format!("Week (1 holds {first})")),
+            Axis::Whole(format!("Week, counted from that of {first}")),
             Axis::Percent("Attendance".into()),
             chart,
         );

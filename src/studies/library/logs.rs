@@ -169,7 +169,7 @@ impl Loader {
         let columns = table.take(Wanted { text: &text, numbers: &layout.uses, times: &[layout.time] })?;
         let (details, readers) = (&columns.text[..text.len() - 1], &columns.text[text.len() - 1]);
         let blank = intern(&mut self.texts, "");
-        let ids: Vec<Option<u32>> = readers.values.iter().map(|id| self.ids.add(id)).collect();
+
         let mut known = |slot: usize, column: &Text| -> Vec<(u32, bool)> {
             column
                 .values
@@ -180,9 +180,11 @@ impl Loader {
         let known: Vec<_> =
             layout.details.iter().zip(details).map(|(&(slot, _), text)| known(slot, text)).collect();
 
+        // Only a complete row makes its reader known.
+        let mut ids = vec![None; readers.values.len()];
         for (row, &time) in columns.times[0].iter().enumerate() {
-            let (Some(reader), Some(time)) = (ids[readers.codes[row] as usize], time) else { continue };
-            let mut event = Event { reader, time, details: [blank; 4], uses: 1, is_reversal: false };
+            let Some(time) = time else { continue };
+            let mut event = Event { reader: 0, time, details: [blank; 4], uses: 1, is_reversal: false };
             for ((&(slot, _), column), known) in layout.details.iter().zip(details).zip(&known) {
                 let (text, is_reversal) = known[column.codes[row] as usize];
                 event.details[slot] = text;
@@ -192,7 +194,9 @@ impl Loader {
                 event.uses = columns.numbers.row(row).iter().map(|count| count.max(0.0)).sum::<f64>() as u32;
             }
             if log != Log::Loans || event.details[0] != blank {
-                events.push(event);
+                let id = &mut ids[readers.codes[row] as usize];
+                *id = id.or_else(|| self.ids.add(readers.get(row)));
+                events.extend(id.map(|reader| Event { reader, ..event }));
             }
         }
         Ok(())
@@ -239,14 +243,16 @@ fn open(log: Log, path: &Path, format: &Format) -> Result<Table> {
             input::read(path, &Format { one_per_line: Some(true), ..format.clone() })
         }
         Log::Visits if format.header.is_none() => {
-            input::read(path, &Format { header: Some(false), ..format.clone() }).map_err(|_| error)
+            let table = input::read(path, &Format { header: Some(false), ..format.clone() });
+            table.ok().filter(|table| table.rows() > 1).ok_or(error)
         }
         _ => Err(error),
     })
 }
 
+/// Texts that differ only in their spacing are one.
 fn intern(set: &mut IndexSet<String, RandomState>, text: &str) -> u32 {
-    set.get_index_of(text).unwrap_or_else(|| set.insert_full(text.to_owned()).0) as u32
+    set.insert_full(text.split_whitespace().collect::<Vec<_>>().join(" ")).0 as u32
 }
 
 fn removed(events: &mut Vec<Event>, step: impl FnOnce(&mut Vec<Event>)) -> usize {

@@ -57,6 +57,14 @@ fn a_loan_log_with_cut_lines_is_accounted_for_and_grouped_by_interests() {
 }
 
 #[test]
+fn an_incomplete_line_adds_no_reader_and_spacing_adds_no_book() {
+    let loans =
+        "reader,date,title\n1,2024-01-01,Green tea\n1,2024-01-01,Green\u{a0} tea\n2,,Jam\n3,2024-01-01,\n";
+    let records = load(json!({"loans": loans})).unwrap().records;
+    assert_eq!((records.readers.len(), records.books.len(), records.loans.len()), (1, 1, 1));
+}
+
+#[test]
 fn call_numbers_of_another_scheme_give_no_subjects() {
     let loans =
         "reader,date,title,call_number\n1,2024-01-01,Tea,QA76\n1,2024-01-01,Jam,PR6\n2,2024-01-01,Oak,E184\n";
