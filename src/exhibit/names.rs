@@ -58,6 +58,6 @@ mod tests {
             "食堂",
         ];
         assert_eq!(distinct_stems(names.into_iter()), expected);
-        assert!(safe(&"𠀀".repeat(500)).len() < 245);
+        assert!(file_stem(&"𠀀".repeat(500)).len() < 245);
     }
 }
