@@ -28,6 +28,8 @@ pub use swarm::{
     Firefly, FireflyMemory, FireflyStep, Fitness, Genetic, ParticleSwarm, SwarmInit, SwarmKmeans,
 };
 
+use std::path::PathBuf;
+
 use schemars::JsonSchema;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
@@ -80,6 +82,17 @@ pub trait Algorithm: Send + Sync {
     /// Checks that the parameters suit a dataset's `columns`, and `k`, before any run.
     fn suits(&self, _columns: &[String], _k: Option<usize>) -> Result<()> {
         Ok(())
+    }
+
+    /// Every file whose content decides the result. A stored run is reused only while they are unchanged.
+    fn files(&self) -> Vec<PathBuf> {
+        Vec::new()
+    }
+
+    /// What it would start, in words, if it runs a program that the experiment names.
+    /// The planner refuses it unless commands are allowed.
+    fn starts(&self) -> Option<String> {
+        None
     }
 
     /// About how many bytes a fit needs at its peak.

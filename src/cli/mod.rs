@@ -30,6 +30,9 @@ struct Cli {
     /// The number of threads. By default one a core
     #[arg(long, global = true, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
     threads: Option<u16>,
+    /// Let `command` and `sklearn` entries start the programs that they name
+    #[arg(long, global = true)]
+    allow_commands: bool,
 }
 
 #[derive(Subcommand)]
@@ -56,8 +59,10 @@ enum Outcome {
 }
 
 /// The whole command line, over the algorithms, metrics and datasets of `registry`.
-pub fn main(registry: &Registry) -> ExitCode {
-    match dispatch(Cli::parse(), registry) {
+pub fn main(mut registry: Registry) -> ExitCode {
+    let cli = Cli::parse();
+    registry.allow_commands |= cli.allow_commands;
+    match dispatch(cli, &registry) {
         Ok(Outcome::Done) => ExitCode::SUCCESS,
         Ok(Outcome::FoundFault) => ExitCode::from(1),
         Err(error) => {

@@ -52,6 +52,11 @@ pub(super) fn plan(
         let blame = |error: Error| at.key("with").blame(error);
         let (mut algorithm, filled) =
             entry.build(given.clone().into_iter().chain(params).collect()).map_err(blame)?;
+        if let Some(program) = algorithm.starts().filter(|_| !registry.allow_commands) {
+            let error = Error::new(format!("`{name}` would run {program}"))
+                .help("a program can do all that you can: if you trust this one, add `--allow-commands`");
+            return Err(at.key("use").blame(error));
+        }
         algorithm.prepare().map_err(blame)?;
         if k.is_some() && !algorithm.takes_k() {
             let error = Error::new(format!("`{}` takes no `k`", entry.name))

@@ -21,6 +21,8 @@ pub struct Registry {
     pub datasets: Vec<Entry<dyn Generator>>,
     /// The studies.
     pub studies: Vec<Entry<dyn Study>>,
+    /// Whether an experiment may start the programs that it names. It may be a stranger's file.
+    pub allow_commands: bool,
 }
 
 impl Default for Registry {
@@ -30,6 +32,7 @@ impl Default for Registry {
             metrics: metrics::BUILT_IN.to_vec(),
             datasets: generators::built_in(),
             studies: studies::built_in(),
+            allow_commands: false,
         }
     }
 }

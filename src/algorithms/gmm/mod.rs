@@ -6,6 +6,8 @@ mod tests;
 
 pub use maximize::Covariance;
 
+use std::path::PathBuf;
+
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -171,6 +173,10 @@ impl Algorithm for Gmm {
 
     fn memory(&self, rows: usize, columns: usize, k: usize) -> usize {
         linear_memory(rows, columns).saturating_add(self.covariance.shape().memory(rows, columns, k))
+    }
+
+    fn files(&self) -> Vec<PathBuf> {
+        self.centers.iter().filter_map(CentersFile::file).collect()
     }
 
     fn is_random(&self) -> bool {

@@ -1,5 +1,7 @@
 //! Starting centres that the user gives in a file.
 
+use std::path::PathBuf;
+
 use ndarray::Array2;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -32,6 +34,11 @@ impl CentersFile {
             self.values = crate::data::read_centers(&self.path.0)?;
         }
         Ok(())
+    }
+
+    /// The file, unless the centres came from memory.
+    pub fn file(&self) -> Option<PathBuf> {
+        Some(self.path.0.clone()).filter(|path| !path.as_os_str().is_empty())
     }
 
     /// Checks that there are `k` centres of as many `columns` as the data has.

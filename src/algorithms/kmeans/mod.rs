@@ -10,6 +10,8 @@ pub use centers_file::CentersFile;
 pub(super) use lloyd::{Lloyd, Solution};
 pub use seeding::KmeansInit;
 
+use std::path::PathBuf;
+
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -106,6 +108,10 @@ impl Algorithm for Kmeans {
 
     fn suits(&self, columns: &[String], k: Option<usize>) -> Result<()> {
         self.centers.as_ref().map_or(Ok(()), |file| file.suits(columns.len(), k))
+    }
+
+    fn files(&self) -> Vec<PathBuf> {
+        self.centers.iter().filter_map(CentersFile::file).collect()
     }
 
     fn is_random(&self) -> bool {
