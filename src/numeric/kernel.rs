@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use super::lanczos::{Block, WIDTH};
 use super::lanes::{Column, LANES, Lanes, fused};
-use super::simd::vectorized;
+use super::simd::{read_ahead, vectorized};
 use super::tiles::Tile;
 use super::{Deadline, Norm, Points, Tiles, column_means, column_variances, matrix, parallel};
 use crate::{Error, Result};
@@ -17,6 +17,8 @@ use crate::{Error, Result};
 const STRIP: usize = 8;
 /// A product is the sum of this many parts, each from every eighth strip, so that they cost alike.
 const PARTS: usize = 8;
+
+type Strip = Vec<[f64; STRIP]>;
 
 /// A family of kernels.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
@@ -55,7 +57,7 @@ impl Kernel {
     /// A σ that suits `points` whatever their units: the root mean square distance between two of them.
     pub fn typical_sigma(points: Points) -> f64 {
         let squared = 2.0 * column_variances(points, &column_means(points)).iter().sum::<f64>();
-        if squared > 0.0 { squared.sqrt() } else { 1.0 }
+        if squared == 0.0 { 1.0 } else { squared.sqrt() }
     }
 
     /// The kernel between a tile's rows and `other`, less 1. Centring removes any constant, and without
@@ -108,37 +110,41 @@ impl Kernel {
 
 /// The lower half of a kernel matrix, with its diagonal halved: the whole is this plus its transpose.
 pub(super) struct KernelMatrix {
-    /// For each strip of rows, their values with each tile up to the diagonal.
-    strips: Vec<Vec<[Column; STRIP]>>,
+    /// For each strip of rows, their values in each column up to the end of their tile.
+    strips: Vec<Strip>,
     rows: usize,
 }
 
 impl KernelMatrix {
     pub fn new(kernel: Kernel, points: Points, deadline: &Deadline) -> Result<Self> {
         let (tiles, rows) = (Tiles::new(points), points.len());
-        let strips = parallel::map_ranges(rows, STRIP, rows * (points.columns() + 16) / 2, |strip| {
-            deadline.check()?;
-            let mut values = Vec::with_capacity(strip.start / LANES + 1);
-            vectorized!(simd => for tile in 0..=strip.start / LANES {
-                let mut block = [Column([0.0; LANES]); STRIP];
-                for (column, row) in block.iter_mut().zip(strip.clone()) {
-                    *column = kernel.between(simd, tiles.tile(tile), points.row(row)).to_column();
-                }
-                values.push(block);
-            });
-            for (column, row) in values[strip.start / LANES].iter_mut().zip(strip) {
-                column.0[row % LANES] *= 0.5;
-                column.0[row % LANES + 1..].fill(0.0);
-            }
-            Ok(values)
-        });
-        Ok(Self { strips: strips.into_iter().collect::<Result<_>>()?, rows })
+        let parts = parallel::map_ranges(
+            tiles.tile_count(),
+            1,
+            LANES * rows * (points.columns() + 16) / 2,
+            |index| {
+                deadline.check()?;
+                let (tile, first) = (tiles.tile(index.start), index.start * LANES);
+                let mut strips: [Strip; LANES / STRIP] =
+                    std::array::from_fn(|_| Vec::with_capacity(first + LANES));
+                vectorized!(simd => for column in 0..rows.min(first + LANES) {
+                    let mut values = kernel.between(simd, tile, points.row(column)).first(simd, rows - first).to_column().0;
+                    if let Some(diagonal) = column.checked_sub(first) {
+                        values[diagonal] *= 0.5;
+                        values[..diagonal].fill(0.0);
+                    }
+                    for (strip, &values) in strips.iter_mut().zip(values.as_chunks().0) {
+                        strip.push(values);
+                    }
+                });
+                Ok(strips)
+            },
+        );
+        Ok(Self { strips: parts.into_iter().collect::<Result<Vec<_>>>()?.into_flattened(), rows })
     }
 
     pub fn trace(&self) -> f64 {
-        (0..self.rows)
-            .map(|row| 2.0 * self.strips[row / STRIP][row / LANES][row % STRIP].0[row % LANES])
-            .sum()
+        (0..self.rows).map(|row| 2.0 * self.strips[row / STRIP][row][row % STRIP]).sum()
     }
 
     pub fn multiply(&self, mut vectors: Block) -> Block {
@@ -164,29 +170,20 @@ impl KernelMatrix {
 
 /// Each value is read once, and serves both its own place and its mirror image.
 #[inline(always)]
-fn multiply_strip<S: Simd>(
-    simd: S,
-    strip: &[[Column; STRIP]],
-    first: usize,
-    vectors: &Block,
-    sums: &mut Block,
-) {
+fn multiply_strip<S: Simd>(simd: S, strip: &Strip, first: usize, vectors: &Block, sums: &mut Block) {
     let (mut own, mut own_sums) = ([f64x8::splat(simd, 0.0); STRIP], [f64x8::splat(simd, 0.0); STRIP]);
     for row in 0..STRIP {
         own[row] = f64x8::load_array(simd, vectors[first + row]);
     }
-    let tiles = vectors.as_chunks::<LANES>().0.iter().zip(sums.as_chunks_mut::<LANES>().0);
-    for (values, (vectors, sums)) in strip.iter().zip(tiles) {
-        for lane in 0..LANES {
-            let (vector, mut sum) =
-                (f64x8::load_array(simd, vectors[lane]), f64x8::load_array(simd, sums[lane]));
-            for row in 0..STRIP {
-                let value = f64x8::splat(simd, values[row].0[lane]);
-                own_sums[row] = fused(value, vector, own_sums[row]);
-                sum = fused(value, own[row], sum);
-            }
-            sums[lane] = sum.to_array();
+    for ((values, vector), sums) in strip.iter().zip(vectors).zip(&mut *sums) {
+        read_ahead(simd, values);
+        let (vector, mut sum) = (f64x8::load_array_ref(simd, vector), f64x8::load_array_ref(simd, sums));
+        for row in 0..STRIP {
+            let value = f64x8::splat(simd, values[row]);
+            own_sums[row] = fused(value, vector, own_sums[row]);
+            sum = fused(value, own[row], sum);
         }
+        *sums = sum.to_array();
     }
     for row in 0..STRIP {
         sums[first + row] = (f64x8::load_array(simd, sums[first + row]) + own_sums[row]).to_array();

@@ -73,30 +73,34 @@ fn search(
         deadline.check()?;
         products.push(basis.extend(multiply(&basis.blocks[products.len()])));
         if products.len() == next_check {
-            if let Some((values, coordinates)) = converged(&products, wanted) {
+            let ((values, coordinates), digits_short) = approximate(&products, wanted);
+            if digits_short <= 0.0 {
                 return Ok(Some((values, basis.combine(&coordinates))));
             }
-            next_check += next_check / 3;
+            // A block gains two digits at best, and a check costs more as the basis grows.
+            next_check +=
+                (next_check * next_check / 100).max((digits_short / 2.0).ceil() as usize).min(next_check / 2);
         }
     }
     Ok(None)
 }
 
-/// The leading eigenpairs within the basis, if they are also those of the whole matrix.
-fn converged(products: &[Vec<Weights>], wanted: usize) -> Option<Eigen> {
+/// The leading eigenpairs within the basis, and how many digits the worst lacks as one of the whole matrix.
+fn approximate(products: &[Vec<Weights>], wanted: usize) -> (Eigen, f64) {
     let entry = |row: usize, column: usize| {
         products[column / WIDTH].get(row / WIDTH).map_or(0.0, |weights| weights[row % WIDTH][column % WIDTH])
     };
     let (inside, all) = (products.len() * WIDTH, products[products.len() - 1].len() * WIDTH);
     let projected = Array2::from_shape_fn((inside, inside), |(a, b)| entry(a.min(b), a.max(b)));
     let (values, vectors) = leading(symmetric_eigen(&projected), wanted);
-    let settled = values.iter().zip(vectors.columns()).all(|(value, vector)| {
+    let excesses = values.iter().zip(vectors.columns()).map(|(value, vector)| {
         let leak =
             |row| vector.iter().enumerate().map(|(column, part)| entry(row, column) * part).sum::<f64>();
         let residual = (inside..all).map(leak).map(|leak| leak * leak).sum::<f64>().sqrt();
-        residual <= TOLERANCE * value.abs() + ROUNDING * values[0].abs()
+        residual / (TOLERANCE * value.abs() + ROUNDING * values[0].abs())
     });
-    settled.then_some((values, vectors))
+    let worst = excesses.fold(0.0, f64::max);
+    ((values, vectors), libm::log10(worst))
 }
 
 fn solve_directly(size: usize, wanted: usize, multiply: Multiply) -> Eigen {

@@ -2,8 +2,9 @@
 
 use ndarray::Array2;
 
+use super::lanes::{LANES, Lanes};
 use super::simd::vectorized;
-use super::{Points, column_means, matrix, parallel};
+use super::{Points, Tiles, column_means, matrix, parallel};
 
 /// A direction with less than this share of the largest variance is rounding error.
 const RANK_TOLERANCE: f64 = 1e-11;
@@ -54,9 +55,17 @@ impl LinearMap {
         let (weights, outputs) = (Points::of(&self.weights), self.outputs());
         let mut values = vec![0.0; points.len() * outputs];
         parallel::map_chunks(&mut values, 1024 * outputs, 4 * points.columns(), |first, values| {
-            vectorized!(_ => for (row, out) in (first / outputs..).zip(values.chunks_exact_mut(outputs)) {
-                for ((value, center), weights) in points.row(row).iter().zip(&self.center).zip(weights.rows()) {
-                    add_multiple(out, value - center, weights);
+            let tiles = Tiles::new(points.slice(first / outputs..(first + values.len()) / outputs));
+            vectorized!(simd => for (index, rows) in values.chunks_mut(LANES * outputs).enumerate() {
+                for output in 0..outputs {
+                    let mut sum = Lanes::splat(simd, 0.0);
+                    for ((column, &center), weights) in tiles.tile(index).0.iter().zip(&self.center).zip(weights.rows()) {
+                        let offset = Lanes::load(simd, column) - Lanes::splat(simd, center);
+                        sum = sum + offset * Lanes::splat(simd, weights[output]);
+                    }
+                    for (row, value) in rows.chunks_exact_mut(outputs).zip(sum.to_column().0) {
+                        row[output] = value;
+                    }
                 }
             });
         });

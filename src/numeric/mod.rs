@@ -29,6 +29,7 @@ mod random;
 mod scatter;
 mod sets;
 mod simd;
+mod sse;
 mod swarm;
 #[cfg(test)]
 pub(crate) mod testing;
@@ -59,6 +60,7 @@ pub use random::{Rng, Seed, normal, permutation, sample};
 pub use scatter::Scatter;
 pub(crate) use sets::{DisjointSets, first_copies};
 pub use simd::simd_level;
+pub(crate) use sse::Sse;
 pub use swarm::{Swarm, UpdateRule};
 pub use tiles::Tiles;
 pub(crate) use tree::Tree;

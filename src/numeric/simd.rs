@@ -45,6 +45,24 @@ pub(super) fn level() -> Level {
     CHOSEN.as_ref().map_or(Level::baseline(), |&(_, level)| level)
 }
 
+/// Asks for the memory a few kilobytes past `value`, for a loop that reads straight on but is too busy
+/// for the processor to notice in time.
+#[inline(always)]
+#[cfg_attr(not(target_arch = "x86_64"), expect(unused_variables))]
+pub(super) fn read_ahead<S: fearless_simd::Simd, T>(simd: S, value: &T) {
+    #[cfg(target_arch = "x86_64")]
+    if let Some(sse2) = simd.level().as_sse2() {
+        use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
+        fearless_simd::kernel!(
+            #[inline(always)]
+            fn prefetch(sse2: Sse2, address: *const i8) {
+                _mm_prefetch::<_MM_HINT_T0>(address);
+            }
+        );
+        prefetch(sse2, std::ptr::from_ref(value).cast::<i8>().wrapping_add(4096));
+    }
+}
+
 /// Compiles `body` once for each SIMD level, and runs the one in use.
 ///
 /// Only code that is inlined into `body` gets the level's instructions, so the functions and

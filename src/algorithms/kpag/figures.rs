@@ -1,9 +1,9 @@
 //! The survey paper's figures of one fit.
 
-use super::{EXAMINED, LIMITS};
+use super::LIMITS;
 use crate::Result;
 use crate::exhibit::{Axis, Chart, Exhibit, Figure, Guide, Heading, Line, Panel, PointSet, format_number};
-use crate::numeric::{Deadline, Kernel, Points, Reduction};
+use crate::numeric::{Deadline, Kernel, Points, Reduction, column_means};
 
 pub(super) fn all(
     points: Points,
@@ -12,7 +12,10 @@ pub(super) fn all(
     labels: &[i32],
     deadline: &Deadline,
 ) -> Result<Vec<Exhibit>> {
-    let plain = Reduction::pca(points, EXAMINED.min(points.columns()), deadline)?;
+    // A kernel of degree 1 is plain PCA, and needs no more memory than the fit did, however many the columns.
+    let centered = &points.view() - &ndarray::aview1(&column_means(points));
+    let components = reduction.rows.ncols().min(points.columns());
+    let plain = Reduction::kernel_pca(Points::of(&centered), Kernel::Polynomial(1), components, deadline)?;
     let mut figures = vec![contributions(kernel, reduction, &plain).into()];
     if reduction.rows.ncols() > 1 {
         figures.push(groups(Points::of(&reduction.rows), labels).into());

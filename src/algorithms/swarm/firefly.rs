@@ -19,7 +19,8 @@ const MANTEGNA_DEVIATION: f64 = 0.696_574_502_557_696_7;
 ///
 /// The paper gives the update (its Equation 12) and no settings. Those are our choice, as are measuring
 /// r in column ranges, shrinking the step to a hundredth, and centring the data: the four weights add up
-/// to less than 1, which pulls every firefly toward the origin.
+/// to less than 1, which pulls every firefly toward the origin. Attraction costs O(population²·k·d) a
+/// generation.
 #[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
 #[serde(default)]
 pub struct Firefly {
@@ -123,10 +124,12 @@ impl UpdateRule for Firefly {
         let (ranking, costs) = (swarm.ranking(), &swarm.costs);
         let alpha = self.alpha * libm::pow(LAST_STEP, swarm.progress);
 
-        for (firefly, position) in swarm.positions.iter_mut().enumerate() {
-            for &brighter in ranking.iter().take_while(|&&other| costs[other] < costs[firefly]) {
-                self.attract(position, &history[0][brighter]);
+        for (rank, &brighter) in ranking.iter().enumerate() {
+            for &dimmer in ranking[rank..].iter().skip_while(|&&other| costs[other] == costs[brighter]) {
+                self.attract(&mut swarm.positions[dimmer], &history[0][brighter]);
             }
+        }
+        for (firefly, position) in swarm.positions.iter_mut().enumerate() {
             for (axis, value) in position.iter_mut().enumerate() {
                 let remembered: f64 =
                     history.iter().zip(weights).map(|(past, weight)| weight * past[firefly][axis]).sum();

@@ -1,12 +1,10 @@
 //! The cost of k candidate centres.
 
-use ndarray::Array2;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::Result;
 use crate::metrics::davies_bouldin;
-use crate::numeric::{Assignment, ClusterSums, Deadline, Norm, Points, Scatter, Tiles, parallel};
+use crate::numeric::{Assignment, ClusterSums, Norm, Points, Scatter, Sse, Tiles};
 
 /// What a search for centres minimises. Each row belongs to its nearest centre.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
@@ -20,26 +18,26 @@ pub enum Fitness {
     DistanceSum,
 }
 
-impl Fitness {
-    /// The cost of each of `candidates`. `tiles` must be the layout of `points`.
-    pub(super) fn of_each(
-        self,
-        candidates: &[Array2<f64>],
-        points: Points,
-        tiles: &Tiles,
-        deadline: &Deadline,
-    ) -> Result<Vec<f64>> {
-        let steps = points.len() * (candidates[0].nrows() + 2) * (points.columns() + 2);
-        let costs = parallel::map_ranges(candidates.len(), 1, steps, |index| {
-            deadline.check()?;
-            let centers = Points::of(&candidates[index.start]);
-            Ok(match self {
-                Self::Sse => tiles.nearest_sum(centers, Norm::Squared),
-                Self::DistanceSum => tiles.nearest_sum(centers, Norm::Euclidean),
-                Self::Dbi => dbi(points, Assignment::new(tiles, centers).labels(), centers.len()),
-            })
-        });
-        costs.into_iter().collect()
+/// A fitness, made ready for some rows.
+pub(super) struct Objective<'a> {
+    fitness: Fitness,
+    points: Points<'a>,
+    tiles: &'a Tiles,
+    sse: Sse<'a>,
+}
+
+impl<'a> Objective<'a> {
+    /// `tiles` must be the layout of `points`.
+    pub fn new(fitness: Fitness, points: Points<'a>, tiles: &'a Tiles) -> Self {
+        Self { fitness, points, tiles, sse: Sse::new(points, tiles) }
+    }
+
+    pub fn cost(&self, centers: Points) -> f64 {
+        match self.fitness {
+            Fitness::Sse => self.sse.of(centers),
+            Fitness::DistanceSum => self.tiles.nearest_sum(centers, Norm::Euclidean),
+            Fitness::Dbi => dbi(self.points, Assignment::new(self.tiles, centers).labels(), centers.len()),
+        }
     }
 }
 

@@ -17,11 +17,14 @@ use rand::{RngExt, SeedableRng};
 use schemars::{JsonSchema, Schema};
 use serde::{Deserialize, Serialize};
 
+use self::fitness::Objective;
 use super::kmeans::Lloyd;
 use super::{Algorithm, Context, Kmeans, Model, linear_memory};
 use crate::catalog::schema_of;
 use crate::data::column_ranges;
-use crate::numeric::{Points, Rng, Swarm, UpdateRule, column_means, matrix, sample};
+use crate::numeric::{
+    Assignment, Points, Rng, Swarm, Tiles, UpdateRule, column_means, matrix, parallel, sample,
+};
 use crate::{Error, Result};
 
 /// What holds for every rule, and so ends each one's reference entry.
@@ -63,7 +66,7 @@ const SHARED_DESCRIPTION: &str = "A candidate is k centres. The search evaluates
 #[schemars(bound = "R: JsonSchema + Serialize + Default", transform = describe::<R>)]
 pub struct SwarmKmeans<R> {
     /// The number of candidates.
-    #[schemars(range(min = 2, max = 100_000))]
+    #[schemars(range(min = 2, max = 10_000))]
     pub population: usize,
     /// How many candidates the search evaluates in all.
     #[schemars(range(min = 1))]
@@ -108,31 +111,36 @@ impl<R: Default> Default for SwarmKmeans<R> {
     }
 }
 
+impl<R: UpdateRule> SwarmKmeans<R> {
+    /// The best centres that the budget finds.
+    fn search(&self, points: Points, tiles: &Tiles, context: &mut Context) -> Result<Array2<f64>> {
+        let (frame, objective) = (Frame::around(points)?, Objective::new(self.fitness, points, tiles));
+        let mut rng = Rng::from_rng(&mut context.rng);
+        let first = (0..self.population).map(|_| frame.draw(self.init, points, context.k, &mut rng));
+        let swarm = Swarm::new(first.collect(), frame.bounds.clone());
+
+        let (steps, deadline) = (points.len() * (context.k + 2) * (points.columns() + 2), context.deadline);
+        let best = swarm.minimize(&self.rule, self.evaluations, &mut rng, |positions| {
+            let costs = parallel::map_ranges(positions.len(), 1, steps, |index| {
+                deadline.check()?;
+                Ok(objective.cost(Points::of(&frame.centers(&positions[index.start]))))
+            });
+            let count = |&cost: &f64| {
+                context.evaluations += 1;
+                context.record_objective(cost);
+            };
+            costs.into_iter().collect::<Result<Vec<f64>>>().inspect(|costs| costs.iter().for_each(count))
+        })?;
+        Ok(frame.centers(&best))
+    }
+}
+
 impl<R: UpdateRule + Send + Sync> Algorithm for SwarmKmeans<R> {
     fn fit(&self, points: Points, context: &mut Context) -> Result<Model> {
-        let (lloyd, frame) = (Lloyd::new(points, 0.0), Frame::around(points)?);
-        let mut rng = Rng::from_rng(&mut context.rng);
-        let first =
-            (0..self.population).map(|_| frame.draw(self.init, points, context.k, &mut rng)).collect();
-
-        let best = Swarm::new(first, frame.bounds.clone()).minimize(
-            &self.rule,
-            self.evaluations,
-            &mut rng,
-            |positions| {
-                let candidates: Vec<_> = positions.iter().map(|position| frame.centers(position)).collect();
-                let costs = self.fitness.of_each(&candidates, points, lloyd.tiles(), &context.deadline)?;
-                for &cost in &costs {
-                    context.evaluations += 1;
-                    context.record_objective(cost);
-                }
-                Ok(costs)
-            },
-        )?;
-
-        let centers = frame.centers(&best);
+        let lloyd = Lloyd::new(points, 0.0);
+        let centers = self.search(points, lloyd.tiles(), context)?;
         if !self.refine {
-            let labels = crate::numeric::Assignment::new(lloyd.tiles(), Points::of(&centers)).into_labels();
+            let labels = Assignment::new(lloyd.tiles(), Points::of(&centers)).into_labels();
             return Ok(Model::with_centers(labels, centers));
         }
         let refined = lloyd.run(centers, Kmeans::default().max_iter, context)?;

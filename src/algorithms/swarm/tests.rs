@@ -97,11 +97,12 @@ fn k_above_the_distinct_rows_finds_each_of_them() {
 #[test]
 fn the_dbi_fitness_matches_hand_arithmetic() {
     let rows = ndarray::array![[0.0], [2.0], [10.0], [14.0]];
-    let (points, candidates) =
-        (Points::of(&rows), [ndarray::array![[0.0], [9.0]], ndarray::array![[0.0], [99.0]]]);
-    let costs =
-        Fitness::Dbi.of_each(&candidates, points, &crate::numeric::Tiles::new(points), &Default::default());
-    assert_eq!(costs.unwrap(), [3.0 / 11.0, f64::INFINITY]);
+    let tiles = Tiles::new(Points::of(&rows));
+    let dbi = Objective::new(Fitness::Dbi, Points::of(&rows), &tiles);
+    assert_eq!(
+        [9.0, 99.0].map(|second| dbi.cost(Points::new(&[0.0, second], 1))),
+        [3.0 / 11.0, f64::INFINITY]
+    );
 }
 
 #[test]

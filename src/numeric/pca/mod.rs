@@ -9,7 +9,7 @@ use ndarray::Array2;
 
 use super::kernel::KernelMatrix;
 use super::lanczos::{Block, WIDTH, leading_eigen};
-use super::{Deadline, Kernel, LinearMap, Points, column_means, covariance};
+use super::{Deadline, Kernel, LinearMap, Moments, Points, Shape, Tiles, column_means};
 use crate::{Error, Result};
 
 /// An eigenvalue below this share of the size of the whole matrix is rounding error, and counts as 0.
@@ -43,7 +43,9 @@ impl Reduction {
     pub fn pca(points: Points, components: usize, deadline: &Deadline) -> Result<Self> {
         check_components(components, points.columns(), "columns")?;
         let means = column_means(points);
-        let covariance = covariance(points, &means);
+        let origin = Points::new(&means, means.len());
+        let moments = Moments::of_clusters(&Tiles::new(points), &vec![0; points.len()], origin, Shape::Full);
+        let covariance = &moments[0].products / (points.len().max(2) - 1) as f64;
         let trace: f64 = covariance.diag().iter().sum();
         let multiply = |vectors: &Block| {
             let product = |row: &[f64]| {
@@ -71,6 +73,9 @@ impl Reduction {
     ) -> Result<Self> {
         let rows = points.len();
         check_components(components, rows, "rows")?;
+        if !Kernel::typical_sigma(points).is_finite() {
+            return Err(Error::too_large_to_square());
+        }
         let matrix = KernelMatrix::new(kernel, points, deadline)?;
         let means: Vec<f64> =
             matrix.multiply(vec![[1.0; WIDTH]; rows]).iter().map(|sums| sums[0] / rows as f64).collect();
@@ -93,10 +98,8 @@ impl Reduction {
 
     /// About how many bytes [`Self::pca`] needs at its peak.
     pub fn pca_memory(rows: usize, columns: usize) -> usize {
-        let matrices = super::parallel::partial_sums(rows) + 2;
-        columns
-            .saturating_mul(columns.saturating_mul(matrices).saturating_add(rows))
-            .saturating_mul(size_of::<f64>())
+        let copies = rows.saturating_mul(2 * columns * size_of::<f64>());
+        Shape::Full.memory(rows, columns, 1).saturating_add(copies)
     }
 
     /// About how many bytes [`Self::kernel_pca`] needs at its peak.

@@ -128,3 +128,10 @@ proptest! {
         }
     }
 }
+
+#[test]
+fn threads_change_no_bit() {
+    let rows = testing::three_groups(900);
+    let fit = || reduce(&rows, Some(Kernel::Gaussian(3.0)), 4).unwrap().project(Points::of(&rows));
+    assert_eq!(testing::on_threads(1, fit), testing::on_threads(3, fit));
+}
