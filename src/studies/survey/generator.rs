@@ -13,6 +13,8 @@ use crate::{Error, Result};
 
 const MOST_ANSWERS: usize = 5_000_000;
 const GROUPS: [&str; 3] = ["normal", "excess spending", "excess online spending"];
+/// Each group's median household income in yuan a month. To spend in excess is to spend beyond one's means.
+const INCOMES: [f64; 3] = [8000.0, 5000.0, 8000.0];
 const FAULTS: [Reason; 4] = [Reason::WildAmount, Reason::AllAlike, Reason::OffScale, Reason::Blank];
 
 /// An item, the yuan a month that one grade of it stands for, and its mean grade in each group.
@@ -118,7 +120,7 @@ impl Answer {
         }
         let usual: f64 = ITEMS.iter().zip(grades).map(|(item, grade)| item.1 * grade).sum();
         let spending = (usual * libm::exp(0.2 * normal(rng).clamp(-3.0, 3.0)) / 10.0).round() * 10.0;
-        Self { grades, spending, income: (80.0 * libm::exp(0.35 * wealth)).round() * 100.0 }
+        Self { grades, spending, income: (INCOMES[group] / 100.0 * libm::exp(0.35 * wealth)).round() * 100.0 }
     }
 
     fn spoil(&mut self, fault: Reason, rng: &mut Rng) {
