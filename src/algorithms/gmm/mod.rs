@@ -48,7 +48,7 @@ pub struct Gmm {
     pub tol: f64,
     /// Added to every variance, so that no component collapses onto a point. `auto` is 1e-6, or a
     /// thousandth of the column's variance if that is less.
-    #[schemars(range(min = 0))]
+    #[schemars(extend("minimum" = 0))]
     pub reg: Auto<f64>,
 }
 

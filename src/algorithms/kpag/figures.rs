@@ -60,16 +60,16 @@ fn cumulative(name: String, reduction: &Reduction) -> Line {
 
 fn groups(rows: Points, labels: &[i32]) -> Figure {
     let axis = |component: usize| Axis::Plain(format!("Component {}", component + 1));
+    let mut groups = vec![Vec::new(); labels.iter().max().map_or(0, |&last| last as usize + 1)];
+    rows.rows().zip(labels).for_each(|(row, &label)| groups[label as usize].push(row));
+    // The report numbers its groups from the largest.
+    groups.sort_by_key(|members| std::cmp::Reverse(members.len()));
     let panel = |component: usize| {
-        let set = |cluster: i32| {
-            let members = rows.rows().zip(labels).filter(|&(_, &label)| label == cluster);
-            PointSet {
-                name: format!("Cluster {cluster}"),
-                points: members.map(|(row, _)| (row[0], row[component])).collect(),
-            }
+        let set = |(number, members): (usize, &Vec<&[f64]>)| PointSet {
+            name: format!("Group {number}"),
+            points: members.iter().map(|row| (row[0], row[component])).collect(),
         };
-        let last = labels.iter().copied().max().unwrap_or(0);
-        Panel::new(axis(0), axis(component), Chart::Scatter((0..=last).map(set).collect()))
+        Panel::new(axis(0), axis(component), Chart::Scatter(groups.iter().enumerate().map(set).collect()))
     };
     Figure {
         heading: Heading::new(
