@@ -6,6 +6,7 @@ use serde_json::{Value, json};
 
 use super::*;
 use crate::exhibit::{Cell, Chart, Exhibit, Table};
+use crate::studies::testing::with_files;
 use crate::studies::{Groups, Output, RecordGenerator};
 
 const HEADER: &str = "CardNo,Date,Money,FundMoney,Surplus,CardCount,Type,Note,Dept\n";
@@ -33,12 +34,10 @@ const RECORDS: &str = "\
 const STUDENTS: &str = "CardNo,Sex\n2,男\n1,女\n3,女\n";
 
 fn load(records: &str, students: &str, mut settings: Value) -> Result<Box<dyn Cohort>> {
-    let scratch = Scratch::new(&[("t.csv".into(), records.into()), ("s.csv".into(), students.into())])?;
     let given = settings.as_object_mut().unwrap();
-    let copies = given.remove("copies").map_or(1, |copies| copies.as_u64().unwrap() as usize);
-    given.insert("transactions".into(), json!(vec![scratch.file("t.csv"); copies]));
-    given.entry("students").or_insert(json!(scratch.file("s.csv")));
-    serde_json::from_value::<Campus>(settings).unwrap().load(Seed::new(1))
+    given.entry("transactions").or_insert(records.into());
+    given.entry("students").or_insert(students.into());
+    with_files(settings, |campus: Campus| campus.load(Seed::new(1)))
 }
 
 fn by_hand(settings: Value) -> Box<dyn Cohort> {
@@ -171,7 +170,7 @@ fn other_forms_of_the_files_give_the_same_features() {
     );
     let renamed = |text: &str| text.replace("CardNo", "Who");
     same(&renamed(&plain), &renamed(STUDENTS), json!({"columns": {"card": "Who"}}));
-    same(&plain, STUDENTS, json!({"copies": 2}));
+    same(&plain, STUDENTS, json!({"transactions": [&plain, &plain]}));
     same(&plain.replace("\n1,", "\n001,").replace("\n2,", "\n2.0,"), STUDENTS, json!({}));
     same(&plain, &[STUDENTS, "1,女\n,男\n"].concat(), json!({}));
 }
@@ -206,8 +205,9 @@ fn refusals_name_the_way_out() {
         (set(json!({"profile_by": "sex", "students": null})), "needs the student table"),
         (set(json!({"hours": {"lunch": ["08:00", "13:00"]}})), "out of order"),
         (changed("\n9,", "\n2.01901E+11,"), "lost its last digits"),
+        (set(json!({"transactions": [&plain, plain.replace("CardCount", "x")]})), "same columns"),
         (set(json!({"months": 0})), "`months` is 0"),
-        (set(json!({"copies": 0})), "no card records"),
+        (set(json!({"transactions": []})), "no card records"),
     ];
     for (error, part) in cases {
         assert!(error.contains(part), "`{part}` is not in {error}");
