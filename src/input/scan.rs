@@ -7,7 +7,7 @@ use rayon::prelude::*;
 use super::date::DateColumn;
 use super::delimited::Delimited;
 use super::index::Block;
-use super::number::NumberColumn;
+use super::number::{NumberColumn, is_missing};
 use super::records::{Decoder, Span};
 use super::rows::Rows;
 use super::text::{Distinct, RawCells};
@@ -36,6 +36,7 @@ struct Readers {
     cells: Vec<RawCells>,
     numbers: Vec<NumberColumn>,
     dates: Vec<DateColumn>,
+    filled: Vec<usize>,
 }
 
 pub fn run(
@@ -64,6 +65,7 @@ pub fn run(
         cells: wanted.text.iter().map(|_| RawCells::default()).collect(),
         numbers: marks.iter().copied().map(NumberColumn::new).collect(),
         dates: orders.iter().copied().map(DateColumn::new).collect(),
+        filled: vec![0; wanted.counted.len()],
     };
     let parse = |share: Share| {
         let mut readers = fresh(share.first_row..share.first_row);
@@ -78,12 +80,13 @@ pub fn run(
         .map(|(column, codes)| merge_text(body, &parts, column, codes))
         .collect();
     let text = text.into_iter().collect::<Result<_>>()?;
-    let Readers { mut numbers, mut dates, .. } = fresh(0..0);
+    let Readers { mut numbers, mut dates, mut filled, .. } = fresh(0..0);
     for part in parts {
         numbers.iter_mut().zip(part.numbers).for_each(|(all, later)| all.merge(later));
         dates.iter_mut().zip(part.dates).for_each(|(all, later)| all.merge(later));
+        filled.iter_mut().zip(part.filled).for_each(|(all, later)| *all += later);
     }
-    let columns = Columns { text, numbers: matrix(values, rows), times, tallies: Vec::new() };
+    let columns = Columns { text, numbers: matrix(values, rows), times, filled, tallies: Vec::new() };
     Ok(Scanned { columns, numbers, dates })
 }
 
@@ -125,6 +128,9 @@ impl<'a> Share<'a> {
                     *time = dates.read(spans[column].of(&bytes), row, body.decoder);
                 }
             }
+            for (&column, filled) in wanted.counted.iter().zip(&mut readers.filled) {
+                *filled += rows().filter(|(spans, _)| has_value(spans[column].of(&bytes))).count();
+            }
             if !wanted.numbers.is_empty() {
                 parse_numbers(
                     &bytes,
@@ -139,6 +145,11 @@ impl<'a> Share<'a> {
         readers.rows.end = self.first_row;
         Ok(())
     }
+}
+
+#[inline]
+fn has_value(cell: &[u8]) -> bool {
+    cell.first().is_some_and(|first| first.is_ascii_digit() || !str::from_utf8(cell).is_ok_and(is_missing))
 }
 
 /// Apart from its caller, this loop keeps its state in registers.

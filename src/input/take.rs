@@ -20,6 +20,8 @@ pub struct Wanted<'a> {
     pub numbers: &'a [usize],
     /// As dates, with or without a time of day.
     pub times: &'a [usize],
+    /// Only as a count of the cells that have a value.
+    pub counted: &'a [usize],
 }
 
 /// Parsed columns, in the order in which they were wanted.
@@ -31,6 +33,8 @@ pub struct Columns {
     pub numbers: Array2<f64>,
     /// The date columns. A date alone is at midnight, and a missing one is `None`.
     pub times: Vec<Vec<Option<DateTime>>>,
+    /// How many cells of each counted column have a value.
+    pub filled: Vec<usize>,
     /// What each numeric column held, and then each date column.
     pub tallies: Vec<Tally>,
 }
@@ -210,7 +214,9 @@ impl Table {
                 }
             }
         }
-        Ok(Columns { text, numbers, times: Vec::new(), tallies })
+        let count = |&column: &usize| values.column(column).iter().filter(|value| !value.is_nan()).count();
+        let filled = wanted.counted.iter().map(count).collect();
+        Ok(Columns { text, numbers, times: Vec::new(), filled, tallies })
     }
 }
 

@@ -117,7 +117,9 @@ fn columns_are_the_same_at_any_thread_count() {
     let table = open(rows, &[]).unwrap();
     for threads in [1, 3, 7] {
         let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
-        let columns = pool.install(|| table.take(Wanted { text: &[0], numbers: &[1], times: &[2] })).unwrap();
+        let columns = pool
+            .install(|| table.take(Wanted { text: &[0], numbers: &[1], times: &[2], counted: &[] }))
+            .unwrap();
         assert_eq!(columns.text[0].values[..3], ["00", "07", "014"]);
         assert!(columns.text[0].codes.iter().copied().eq((0..400).map(|row| row % 31)));
         assert!(columns.numbers.iter().copied().eq((0..400).map(|row| f64::from(row) + 0.5)));

@@ -3,9 +3,9 @@
 use super::calendar::Moment;
 use super::card_number;
 use super::settings::{Campus, Surplus};
+use crate::Result;
 use crate::input::{Columns, Table, Text, Wanted};
 use crate::studies::Field;
-use crate::{Error, Result};
 
 pub const CARD_NAMES: &[&str] =
     &["CardNo", "校园卡号", "卡号", "card id", "card number", "student id", "学号"];
@@ -90,19 +90,16 @@ impl Export {
     pub fn parse(table: &Table, settings: &Campus) -> Result<Self> {
         let layout = Layout::find(table, settings)?;
         let unused = Vec::from_iter((0..table.names().len()).filter(|&column| !layout.has(column)));
-        let (used, numbers) = (layout.numbers.len(), [&layout.numbers[..], &unused].concat());
-        let mut columns =
-            table.take_leniently(Wanted { text: &layout.text, numbers: &numbers, times: &[layout.time] })?;
-        let strict = columns.tallies[..used].iter().chain(columns.tallies.last());
-        Error::gather(strict.filter_map(|tally| tally.stray.clone().or(tally.fault.clone())).take(1))?;
-        let filled = Vec::from_iter(columns.tallies[used..].iter().map(|tally| tally.values + tally.strays));
-        check_sizes(table, &columns, &layout.numbers)?;
-        columns.text[0] = card_number::restored(std::mem::take(&mut columns.text[0]), table, layout.text[0])?;
+        let Layout { text, numbers, time, .. } = &layout;
+        let mut columns = table.take(Wanted { text, numbers, times: &[*time], counted: &unused })?;
+        check_sizes(table, &columns, numbers)?;
+        columns.text[0] = card_number::restored(std::mem::take(&mut columns.text[0]), table, text[0])?;
 
         let is_purchase = |kind: &String| {
             settings.purchase_types.iter().any(|purchase| purchase.to_lowercase() == kind.to_lowercase())
         };
-        let mostly_empty = unused.iter().zip(filled).filter(|&(_, filled)| 2 * filled < table.rows());
+        let mostly_empty =
+            unused.iter().zip(&columns.filled).filter(|&(_, filled)| 2 * filled < table.rows());
         Ok(Self {
             purchases: columns.text.get(2).map(|kinds| kinds.values.iter().map(is_purchase).collect()),
             empty_columns: mostly_empty.map(|(&column, _)| table.names()[column].clone()).collect(),

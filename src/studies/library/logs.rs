@@ -166,7 +166,8 @@ impl Loader {
         let layout = Layout::find(log, table, mapping)?;
         let text: Vec<usize> =
             layout.details.iter().map(|&(_, column)| column).chain([layout.reader]).collect();
-        let columns = table.take(Wanted { text: &text, numbers: &layout.uses, times: &[layout.time] })?;
+        let columns =
+            table.take(Wanted { text: &text, numbers: &layout.uses, times: &[layout.time], counted: &[] })?;
         let (details, readers) = (&columns.text[..text.len() - 1], &columns.text[text.len() - 1]);
         let blank = intern(&mut self.texts, "");
 
