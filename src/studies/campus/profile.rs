@@ -104,7 +104,7 @@ impl<'a> Standing<'a> {
         };
         let very = if self.distance.abs() >= MARKED { "very " } else { "" };
         let adjective = adjectives[usize::from(self.distance > 0.0)];
-        format!("{very}{adjective} {noun} (average {})", format_number(self.average))
+        format!("{very}{adjective} {noun} (against {} overall)", format_number(self.average))
     }
 }
 
@@ -126,7 +126,7 @@ fn reason_to_look(standings: &[Standing]) -> &'static str {
     let distance = |column| standings.iter().find(|it| it.column == column).map_or(0.0, |it| it.distance);
     if distance("meals") > TYPICAL && distance("lunch") + distance("dinner") < -TYPICAL {
         " Eating in often and cheaply can be a reason to check that financial aid is known and within reach."
-    } else if distance("meals").min(distance("canteen")) < -2.0 * TYPICAL {
+    } else if distance("meals").min(distance("canteen")) < -1.0 {
         " The records say little of how these students eat, which can be a reason to ask."
     } else {
         ""
