@@ -54,7 +54,7 @@ fn read_everything(format: &Format) -> Result<()> {
     assert!((1..table.rows()).all(|row| table.line(row - 1) < table.line(row)));
     let all: Vec<usize> = (0..table.names().len().min(20)).collect();
     let times = if table.is_array() { &[][..] } else { &all };
-    let columns = table.take_leniently(Wanted { text: &all, numbers: &all, times })?;
+    let columns = table.take_leniently(Wanted { text: &all, numbers: &all, times, counted: &all })?;
     assert!(columns.text.iter().all(|text| text.iter().count() == table.rows()));
     assert!(columns.numbers.iter().all(|value| !value.is_infinite()));
     Ok(())
