@@ -192,7 +192,7 @@ fn refusals_name_the_way_out() {
         (changed("Surplus", "x"), "columns: {balance: NAME}"),
         (changed("消费", "buy"), "`purchase_types`"),
         (changed("食堂", "餐厅"), "`canteens`"),
-        (changed("7:28,4,", "7:28,four,"), "t.csv:7"),
+        (changed("7:28,4,", "7:28,four,"), "file.csv:7"),
         (changed("7:28,4,", "7:28,1e300,"), "too large"),
         (changed("7:28,4,", "7:28,-400,"), "positive"),
         (
