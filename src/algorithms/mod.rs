@@ -2,6 +2,7 @@
 
 mod ant_colony;
 mod bisecting;
+mod command;
 mod context;
 mod dbscan;
 mod gmm;
@@ -57,6 +58,8 @@ pub fn built_in() -> Vec<Entry<dyn Algorithm>> {
         entry::<linfa::LinfaKmeans>("linfa-kmeans"),
         entry::<linfa::LinfaGmm>("linfa-gmm"),
         entry::<dbscan::LinfaDbscan>("linfa-dbscan"),
+        entry::<command::Command>("command"),
+        entry::<command::Sklearn>("sklearn"),
     ]
 }
 
@@ -105,6 +108,11 @@ pub trait Algorithm: Send + Sync {
         true
     }
 
+    /// Whether it cannot do without that number. If it can, and there is none, `context.k` is 0.
+    fn needs_k(&self) -> bool {
+        self.takes_k()
+    }
+
     /// Whether its result depends on the seed.
     fn is_random(&self) -> bool {
         true
@@ -137,7 +145,7 @@ pub fn fit(algorithm: &dyn Algorithm, points: Points, context: &mut Context) -> 
     if rows == 0 {
         return Err(Error::new("there are no rows to cluster"));
     }
-    if algorithm.takes_k() && !(1..=rows).contains(&k) {
+    if algorithm.takes_k() && !(usize::from(algorithm.needs_k())..=rows).contains(&k) {
         return Err(Error::new(format!("k is {k}, but must be from 1 to the number of rows, {rows}")));
     }
     let model = algorithm.fit(points, context)?;

@@ -16,6 +16,8 @@ pub struct Model {
     pub centers: Option<Array2<f64>>,
     /// How many iterations it took.
     pub iterations: Option<usize>,
+    /// The time of the fit, where that is not the time of the call, as with another program's.
+    pub seconds: Option<f64>,
     /// Named numbers of interest, such as a view's weight or a chosen radius.
     pub diagnostics: IndexMap<String, f64>,
     /// What a reader should know of this fit.

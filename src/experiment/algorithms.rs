@@ -3,6 +3,7 @@
 use serde_json::Value;
 
 use super::conform::{Checker, property};
+use super::plan::holds_nothing;
 use super::source::At;
 use super::spec::AlgorithmSpec;
 use super::{AlgorithmInfo, Registry, grid};
@@ -28,6 +29,7 @@ pub(super) fn plan(
         .map_err(|error| at.key("use").blame(error))?;
     let name = spec.name.get_or_insert_with(|| spec.uses.clone()).clone();
     let schema = with_k(entry.schema().to_value());
+    fill_default_paths(spec, &schema);
     let checked = checker.check_params(&mut spec.with, &schema, at.key("with"));
     let points = grid::expand(&mut spec.grid, at.key("grid"), |key, value, key_at, at| {
         checker.check(value, property(&schema, key).map_err(|error| key_at.blame_key(error))?, at)
@@ -63,8 +65,8 @@ pub(super) fn plan(
                 .help("it finds the number of clusters itself");
             return Err(at.blame(error));
         }
-        spec.with
-            .extend(filled.into_iter().filter(|(key, _)| grid::keys(&spec.grid).all(|varied| varied != key)));
+        let is_fixed = |key: &String| grid::keys(&spec.grid).all(|varied| varied != key);
+        spec.with.extend(filled.into_iter().filter(|(key, value)| is_fixed(key) && !holds_nothing(value)));
         let (random, same_bits) = (algorithm.is_random(), algorithm.keeps_bits());
         variants.push(Variant {
             info: AlgorithmInfo { name: name.clone(), point, random, same_bits },
@@ -73,6 +75,18 @@ pub(super) fn plan(
         });
     }
     Ok(variants)
+}
+
+/// Writes out each path that has a default, so that it is found from the experiment's folder as any other.
+fn fill_default_paths(spec: &mut AlgorithmSpec, schema: &Value) {
+    for (key, form) in schema["properties"].as_object().into_iter().flatten() {
+        let has_default =
+            form["format"] == "path" && form["default"].as_str().is_some_and(|it| !it.is_empty());
+        let is_given = spec.with.get(key).is_some_and(|value| !value.is_null());
+        if has_default && !is_given && grid::keys(&spec.grid).all(|varied| varied != key) {
+            spec.with.insert(key.clone(), form["default"].clone());
+        }
+    }
 }
 
 /// An algorithm's schema with `k` among its parameters, where users may also write it.

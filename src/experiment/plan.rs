@@ -126,23 +126,35 @@ impl Plan {
             Some(format!("{}{}", "../".repeat(depth?), within.display()))
         };
         let mut value = serde_json::to_value(&self.experiment).expect("an experiment is plain data");
-        tidy(&mut value, &relocate);
+        let mut written = value["algorithms"].clone();
+        tidy(&mut value, &relocate, false);
+        // To another program, a parameter that is `null` or empty is not one that is left out.
+        tidy(&mut written, &relocate, true);
+        for (index, spec) in self.experiment.algorithms.iter().enumerate() {
+            if !spec.with.is_empty() {
+                value["algorithms"][index]["with"] = written[index]["with"].take();
+            }
+        }
         serde_saphyr::to_string(&value)
             .map_err(|cause| Error::new(format!("cannot write the experiment: {cause}")))
     }
 }
 
-/// Drops the keys that hold nothing, and rewrites the text for which `relocate` has other text.
-fn tidy(value: &mut Value, relocate: &dyn Fn(&str) -> Option<String>) {
+/// Drops the keys that hold nothing unless it `keeps_keys`, and rewrites the text for which `relocate` has other text.
+fn tidy(value: &mut Value, relocate: &dyn Fn(&str) -> Option<String>, keeps_keys: bool) {
     match value {
         Value::String(text) => *text = relocate(text).unwrap_or_else(|| text.clone()),
-        Value::Array(items) => items.iter_mut().for_each(|item| tidy(item, relocate)),
+        Value::Array(items) => items.iter_mut().for_each(|item| tidy(item, relocate, keeps_keys)),
         Value::Object(entries) => entries.retain(|_, value| {
-            tidy(value, relocate);
-            !(value.is_null() || *value == serde_json::json!([]) || *value == serde_json::json!({}))
+            tidy(value, relocate, keeps_keys);
+            keeps_keys || !holds_nothing(value)
         }),
         _ => {}
     }
+}
+
+pub(super) fn holds_nothing(value: &Value) -> bool {
+    value.is_null() || *value == serde_json::json!([]) || *value == serde_json::json!({})
 }
 
 fn check_name(experiment: &Experiment, at: At) -> Result<()> {
@@ -327,7 +339,7 @@ fn choose_k(info: &DatasetInfo, plan: &DatasetPlan, variant: &Variant) -> Result
     let classes =
         || info.classes.iter().copied().collect::<IndexSet<usize>>().into_iter().map(Auto::Given).collect();
     let each: Vec<Auto<usize>> = variant.k.or(plan.k).map_or_else(classes, |k| vec![k]);
-    if each.is_empty() {
+    if each.is_empty() && variant.algorithm.needs_k() {
         let error = Error::new(format!(
             "`{algorithm}` needs a number of clusters, and `{dataset}` has no classes to count"
         ));

@@ -172,7 +172,9 @@ impl<'a> Job<'a> {
             repeat: self.repeat,
             iterations: model.iterations,
             evaluations: (evaluations > 0).then_some(evaluations),
-            fit_seconds: Some(fit_seconds + self.prepared.reduce_seconds.unwrap_or(0.0)),
+            fit_seconds: Some(
+                model.seconds.unwrap_or(fit_seconds) + self.prepared.reduce_seconds.unwrap_or(0.0),
+            ),
             details,
             ..Run::default()
         };
