@@ -8,6 +8,7 @@ mod fits;
 mod groups;
 mod k_choice;
 mod page;
+mod ranking;
 mod sample;
 mod summary;
 

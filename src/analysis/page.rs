@@ -4,7 +4,7 @@ use indexmap::IndexSet;
 
 use super::comparisons::{self, Comparison};
 use super::sample::{badged, by_dataset, case_label, dataset_label, measures};
-use super::{cautions, figures, fits, groups, k_choice, listed, summary};
+use super::{cautions, figures, fits, groups, k_choice, listed, ranking, summary};
 use crate::Result;
 use crate::exhibit::{ClaimLine, Exhibit, Heading, Page, Section};
 use crate::experiment::spec::{ExhibitKind, ExhibitSpec, Paper};
@@ -49,6 +49,10 @@ pub fn compose(
 
     let mut scores = default_tables(results, tests, &cases);
     brief.push(section("", Vec::new(), scores.clone()));
+    for whole in ranking::sections(results)? {
+        brief.push(Section { exhibits: whole.exhibits[..1].to_vec(), ..whole.clone() });
+        sections.push(whole);
+    }
     scores.extend(default_figure(results)?);
     sections.push(section("Scores", Vec::new(), scores));
     sections.push(section("Inside the fits", Vec::new(), fits::exhibits(results, &cases)));

@@ -31,6 +31,14 @@ pub struct Dataset {
 }
 
 impl Dataset {
+    /// A dataset whose columns and classes go by their numbers. A label counts from 0, and noise is -1.
+    pub fn numbered(values: Array2<f64>, labels: Vec<i32>) -> Self {
+        let classes =
+            (0..=labels.iter().copied().max().unwrap_or(-1)).map(|class| class.to_string()).collect();
+        let columns = (1..=values.ncols()).map(|column| format!("column{column}")).collect();
+        Self { columns, values, truths: vec![Truth { labels, classes }], ..Self::default() }
+    }
+
     /// Checks that the parts of a dataset which was built in code fit together.
     pub fn check(&self) -> Result<()> {
         let (rows, columns) = self.values.dim();

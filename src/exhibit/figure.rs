@@ -102,6 +102,13 @@ pub enum Chart {
         /// What the colours measure.
         measure: String,
     },
+    /// Mean ranks on the x axis, with a bar across each group that no test tells apart.
+    CriticalDifference {
+        /// Each series' name and mean rank.
+        ranks: Vec<(String, f64)>,
+        /// The members of each group, as positions in `ranks`.
+        groups: Vec<Vec<usize>>,
+    },
     /// A tree of merges.
     Dendrogram {
         /// The leaves' names. They are nodes `0..leaves.len()`.

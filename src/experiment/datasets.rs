@@ -1,14 +1,15 @@
 //! A dataset's entry → rows that are read and checked, for each grid point.
 
-use std::path::{Component, Path, PathBuf};
+use std::path::Path;
 use std::sync::Arc;
 
+use ndarray::{ArrayBase, Data, Ix2};
 use serde_json::Value;
 
 use super::conform::{Checker, property};
 use super::source::At;
 use super::spec::{DatasetSpec, Experiment};
-use super::{DatasetInfo, GridPoint, Registry, grid};
+use super::{DatasetInfo, GridPoint, Registry, grid, stem};
 use crate::catalog::{Auto, Entry, FilePath, Params, schema_of};
 use crate::data::generators::Generator;
 use crate::data::{Dataset, FileSource, Missing, Reduce, Scale};
@@ -199,7 +200,8 @@ impl<'a> Loader<'a> {
         };
         let dataset = narrow(dataset, spec).map_err(|error| at.blame(error))?;
         if spec.scale == Scale::None {
-            check_magnitude(&dataset, &name).map_err(|error| at.blame(error))?;
+            check_magnitude(&dataset.values, &format!("`{name}`"))
+                .map_err(|error| at.blame(error.help("set `scale: standard`")))?;
         }
         spec.reduce.as_ref().map_or(Ok(()), Reduce::check).map_err(|error| at.key("reduce").blame(error))?;
         let test_rows = self.test_rows(dataset.values.nrows(), &name).map_err(|error| at.blame(error))?;
@@ -274,14 +276,13 @@ impl<'a> Loader<'a> {
 }
 
 /// Refuses values whose squared differences would overflow, or all round to zero.
-fn check_magnitude(dataset: &Dataset, name: &str) -> Result<()> {
-    let largest = dataset.values.fold(0.0, |largest: f64, value| largest.max(value.abs()));
+pub(crate) fn check_magnitude(values: &ArrayBase<impl Data<Elem = f64>, Ix2>, name: &str) -> Result<()> {
+    let largest = values.fold(0.0, |largest: f64, value| largest.max(value.abs()));
     if largest == 0.0 || (1e-140..1e140).contains(&largest) {
         return Ok(());
     }
     let size = if largest > 1.0 { "large" } else { "small" };
-    Err(Error::new(format!("the values of `{name}`, up to {largest:e}, are too {size} to square"))
-        .help("set `scale: standard`"))
+    Err(Error::new(format!("the values of {name}, up to {largest:e}, are too {size} to square")))
 }
 
 fn refuse_file_keys(spec: &DatasetSpec, at: At) -> Result<()> {
@@ -296,43 +297,4 @@ fn refuse_file_keys(spec: &DatasetSpec, at: At) -> Result<()> {
     let fault =
         |(key, _): (&str, bool)| at.key(key).blame_key(Error::new(format!("`{key}` goes only with `file`")));
     Error::gather(given.into_iter().filter(|&(_, given)| given).map(fault))
-}
-
-/// `spec` itself, or one entry for each file that its glob matches, named by the part that varies.
-pub(super) fn expand_glob(spec: &DatasetSpec) -> Result<Vec<DatasetSpec>> {
-    let is_pattern = |part: &Component| part.as_os_str().to_string_lossy().contains(['*', '?', '[']);
-    let Some(FilePath(pattern)) = spec.file.as_ref().filter(|file| !file.0.exists()) else {
-        return Ok(vec![spec.clone()]);
-    };
-    // The folders that exist are literal, whatever characters their names have.
-    let base = pattern.ancestors().find(|folder| folder.is_dir()).unwrap_or(Path::new(""));
-    let rest = pattern.strip_prefix(base).unwrap_or(pattern);
-    if !rest.components().any(|part| is_pattern(&part)) {
-        return Ok(vec![spec.clone()]);
-    }
-    let escaped = PathBuf::from(glob::Pattern::escape(&base.to_string_lossy())).join(rest);
-    let matches = glob::glob(&escaped.to_string_lossy())
-        .map_err(|cause| Error::new(format!("bad glob: {}", cause.msg)))?;
-    let entry = |path: PathBuf| {
-        let own = stem(path.strip_prefix(base).unwrap_or(&path));
-        let name = spec.name.as_ref().map_or_else(|| own.clone(), |name| format!("{name}/{own}"));
-        DatasetSpec { name: Some(name), file: Some(FilePath(path)), ..spec.clone() }
-    };
-    let entries: Vec<DatasetSpec> = matches.flatten().filter(|path| path.is_file()).map(entry).collect();
-    if entries.is_empty() {
-        return Err(Error::new(format!("no file matches {}", pattern.display())));
-    }
-    Ok(entries)
-}
-
-/// A path without its extension, or its two if the last is `.gz`, and with `/` between its parts.
-pub(crate) fn stem(path: &Path) -> String {
-    let unpacked = if path.extension().is_some_and(|last| last.eq_ignore_ascii_case("gz")) {
-        &path.with_extension("")
-    } else {
-        path
-    };
-    let parts: Vec<_> =
-        unpacked.with_extension("").iter().map(|part| part.to_string_lossy().into_owned()).collect();
-    parts.join("/")
 }

@@ -8,7 +8,7 @@ use serde_json::Value;
 
 use super::algorithms::Variant;
 use super::conform::Checker;
-use super::datasets::{Loader, expand_glob};
+use super::datasets::Loader;
 use super::source::At;
 use super::spec::{AlgorithmSpec, DatasetSpec, GroupsSpec};
 use super::{Case, DatasetInfo, DatasetPlan, Experiment, Outline, Registry, Source, algorithms, references};
@@ -255,7 +255,7 @@ fn plan_datasets(
     }
     for (index, spec) in written.iter().enumerate() {
         let at = at.item(index);
-        let expanded = expand_glob(spec).map_err(|error| faults.push(at.key("file").blame(error)));
+        let expanded = super::suites::expand(spec).map_err(|error| faults.push(at.key("file").blame(error)));
         for mut spec in expanded.unwrap_or_else(|()| Vec::new()) {
             match loader.plan(&mut spec, checker, at) {
                 Ok(points) => planned.extend(points),

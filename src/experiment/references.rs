@@ -74,6 +74,10 @@ fn each_name(experiment: &Experiment, at: At, mut visit: impl FnMut(Kind, &str, 
             &[("algorithm", algorithm, &spec.algorithm), ("baseline", algorithm, spec.baseline.as_slice())],
         );
     }
+    if let Some(spec) = &experiment.ranking {
+        names("ranking", 0, &[("metric", metric, &spec.metric), ("dataset", dataset, &spec.dataset)]);
+        names("ranking", 0, &[("algorithm", algorithm, &spec.algorithm)]);
+    }
     for (index, rule) in experiment.gate.iter().enumerate() {
         names("gate", index, &[("metric", metric, std::slice::from_ref(&rule.metric))]);
     }
@@ -257,6 +261,9 @@ pub(super) fn check_cases(experiment: &mut Experiment, outline: &Outline, at: At
     for (list, index, spec) in exhibits(experiment) {
         faults.extend(check_exhibit(spec, experiment, outline, at.key(list).item(index)).err());
     }
+    if let Some(spec) = &experiment.ranking {
+        faults.extend(super::ranking::check(spec, outline, at.key("ranking")).err());
+    }
     Error::gather(faults).map(|()| described)
 }
 
@@ -335,7 +342,12 @@ fn check_exhibit(spec: &ExhibitSpec, experiment: &Experiment, outline: &Outline,
 }
 
 /// The selected cases. There must be some, with each of the keys asked for, and with the `part`.
-fn select(outline: &Outline, selection: Selection, part: Option<Part>, at: At) -> Result<Vec<usize>> {
+pub(super) fn select(
+    outline: &Outline,
+    selection: Selection,
+    part: Option<Part>,
+    at: At,
+) -> Result<Vec<usize>> {
     let unfiltered = outline.select(Selection { at: &Default::default(), ..selection });
     let points: Vec<_> = unfiltered.iter().map(|&case| outline.point(case)).collect();
     for (key, wanted) in selection.at {

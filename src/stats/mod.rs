@@ -5,6 +5,7 @@
 mod correction;
 mod correlation;
 mod distribution;
+mod friedman;
 mod paired;
 mod published;
 mod summary;
@@ -17,6 +18,7 @@ mod tests;
 pub use correction::Correction;
 pub use correlation::{Correlation, pearson};
 pub use distribution::t_quantile;
+pub use friedman::{Duel, Ranking};
 pub use paired::{Evidence, Paired, Test};
 pub use published::Published;
 pub use summary::{Summary, wilson};

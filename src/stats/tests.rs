@@ -20,7 +20,7 @@ fn fixture() -> Fixture {
 
 /// The error allowed is relative, so that tiny p-values are checked too.
 #[track_caller]
-fn assert_close(ours: &[f64], expected: &[f64]) {
+pub(super) fn assert_close(ours: &[f64], expected: &[f64]) {
     let close = |(a, b): (&f64, &f64)| (a - b).abs() <= if *b == 0.0 { 1e-15 } else { 1e-9 * b.abs() };
     assert!(ours.len() == expected.len() && ours.iter().zip(expected).all(close), "{ours:?} ≠ {expected:?}");
 }

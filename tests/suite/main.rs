@@ -4,3 +4,4 @@ mod support;
 
 mod commands;
 mod papers;
+mod ranking;

@@ -53,7 +53,7 @@ fn holm() -> Correction {
     Correction::Holm
 }
 
-fn alpha() -> f64 {
+pub(super) fn alpha() -> f64 {
     ALPHA
 }
 

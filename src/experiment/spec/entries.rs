@@ -23,7 +23,8 @@ pub struct DatasetSpec {
     pub uses: Option<String>,
     /// The generator's parameters.
     pub with: Params,
-    /// A table, relative to the experiment file. A glob gives one dataset a match.
+    /// A table, relative to the experiment file. A glob gives one dataset a match, and a folder one for
+    /// each `.data.gz` or ARFF file under it. `X.data.gz` finds `X.labels0.gz` and the rest, where 0 is noise.
     pub file: Option<FilePath>,
     /// How the file is written, where that cannot be told.
     pub format: Format,

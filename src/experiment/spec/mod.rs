@@ -3,10 +3,12 @@
 mod claims;
 mod entries;
 mod exhibits;
+mod ranking;
 
 pub use claims::{ClaimSpec, ComparisonSpec, GateRule};
 pub use entries::{AlgorithmSpec, DatasetSpec, Grid, GroupsSpec, StudySpec};
 pub use exhibits::{ExhibitKind, ExhibitSpec};
+pub use ranking::RankingSpec;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -47,6 +49,8 @@ pub struct Experiment {
     pub groups: Vec<GroupsSpec>,
     /// Paired tests between algorithms.
     pub comparisons: Vec<ComparisonSpec>,
+    /// The algorithms ranked across the datasets.
+    pub ranking: Option<RankingSpec>,
     /// Published results to judge.
     pub claims: Vec<ClaimSpec>,
     /// Tables for the report.
@@ -75,6 +79,7 @@ impl Default for Experiment {
             metrics: Vec::new(),
             groups: Vec::new(),
             comparisons: Vec::new(),
+            ranking: None,
             claims: Vec::new(),
             tables: Vec::new(),
             figures: Vec::new(),

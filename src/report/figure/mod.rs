@@ -6,6 +6,7 @@
 mod axes;
 mod canvas;
 mod categories;
+mod critical_difference;
 mod dendrogram;
 mod font;
 mod guides;
@@ -99,6 +100,7 @@ fn heading(canvas: &mut Canvas, heading: &Heading, (left, mut right): (f64, f64)
 /// As many panels side by side as leave each the width that it needs.
 fn panels_across(panels: &[Panel]) -> usize {
     let most = |panel: &Panel| match &panel.chart {
+        Chart::CriticalDifference { .. } => 1,
         Chart::HeatMap { columns, .. } if columns.len() > 6 => 1,
         Chart::Dendrogram { leaves, .. } if leaves.len() > 20 => 1,
         Chart::HeatMap { .. } | Chart::Dendrogram { .. } => 2,
@@ -140,6 +142,9 @@ fn chart(canvas: &mut Canvas, panel: &Panel, palette: &Palette, slot: Slot) -> f
         Chart::Scatter(sets) => points::scatter(canvas, panel, sets, palette, slot),
         Chart::Bars(groups) => categories::bars(canvas, panel, groups, palette, slot),
         Chart::Boxes(samples) => categories::boxes(canvas, panel, samples, palette, slot),
+        Chart::CriticalDifference { ranks, groups } => {
+            critical_difference::draw(canvas, panel, ranks, groups, palette, slot)
+        }
         Chart::Dendrogram { leaves, merges } => {
             dendrogram::draw(canvas, panel, leaves, merges, palette, slot)
         }

@@ -1,6 +1,9 @@
 //! Datasets that are made rather than read.
 
-use indexmap::IndexMap;
+mod shapes;
+
+pub use shapes::{Moons, Rings, StretchedBlobs, UnequalBlobs};
+
 use ndarray::Array2;
 use rand::RngExt;
 use schemars::JsonSchema;
@@ -29,7 +32,14 @@ pub trait Generator: Send + Sync {
 
 /// The datasets that come with recluster.
 pub fn built_in() -> Vec<Entry<dyn Generator>> {
-    vec![entry::<BalanceScale>("balance-scale"), entry::<Blobs>("blobs")]
+    vec![
+        entry::<BalanceScale>("balance-scale"),
+        entry::<Blobs>("blobs"),
+        entry::<UnequalBlobs>("unequal-blobs"),
+        entry::<StretchedBlobs>("stretched-blobs"),
+        entry::<Moons>("moons"),
+        entry::<Rings>("rings"),
+    ]
 }
 
 /// The registry entry of a generator whose fields are its parameters.
@@ -110,7 +120,7 @@ impl Generator for Blobs {
             Array2::from_shape_simple_fn((self.clusters, self.columns), || 20.0 * rng.random::<f64>() - 10.0);
         let value = |(row, column)| centers[(row % self.clusters, column)] + self.spread * normal(rng);
         let values = Array2::from_shape_fn((self.rows, self.columns), value);
-        Ok(numbered(values, (0..self.rows).map(|row| (row % self.clusters) as i32).collect()))
+        Ok(Dataset::numbered(values, (0..self.rows).map(|row| (row % self.clusters) as i32).collect()))
     }
 }
 
@@ -124,19 +134,6 @@ fn check_size(rows: usize, columns: usize, clusters: usize) -> Result<()> {
         return Err(Error::new(format!("{clusters} clusters need more than {rows} rows")));
     }
     Ok(())
-}
-
-/// A dataset whose columns and classes go by their numbers.
-fn numbered(values: Array2<f64>, labels: Vec<i32>) -> Dataset {
-    let classes = (0..=labels.iter().copied().max().unwrap_or(-1)).map(|class| class.to_string()).collect();
-    let columns = (1..=values.ncols()).map(|column| format!("column{column}")).collect();
-    Dataset {
-        columns,
-        values,
-        truths: vec![Truth { labels, classes }],
-        views: IndexMap::new(),
-        ..Dataset::default()
-    }
 }
 
 #[cfg(test)]
