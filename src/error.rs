@@ -2,6 +2,7 @@
 
 use std::fmt;
 use std::ops::Range;
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::Path;
 
 /// A result with recluster's [`Error`].
@@ -111,6 +112,15 @@ impl Error {
         let mut values = Vec::new();
         Self::gather(results.into_iter().filter_map(|result| result.map(|value| values.push(value)).err()))?;
         Ok(values)
+    }
+
+    /// `work`, with a panic turned into an error.
+    pub(crate) fn catching<T>(work: impl FnOnce() -> Result<T>) -> Result<T> {
+        catch_unwind(AssertUnwindSafe(work)).unwrap_or_else(|panic| {
+            let message =
+                panic.downcast_ref::<&str>().copied().or(panic.downcast_ref::<String>().map(String::as_str));
+            Err(Self::new(format!("panicked: {}", message.unwrap_or("no message"))))
+        })
     }
 
     /// Both values, or the faults of both.

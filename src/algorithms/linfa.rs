@@ -10,6 +10,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::{Algorithm, Context, Model};
+use crate::algorithms::conformance::Check;
 use crate::numeric::Points;
 use crate::{Error, Result};
 
@@ -127,6 +128,11 @@ impl Algorithm for LinfaGmm {
 
     fn keeps_bits(&self) -> bool {
         false
+    }
+
+    fn exemption(&self, check: Check) -> Option<&'static str> {
+        matches!(check, Check::FewDistinctRows | Check::IdenticalRows)
+            .then_some("linfa refuses a component with no rows")
     }
 }
 

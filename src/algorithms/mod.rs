@@ -3,6 +3,7 @@
 mod ant_colony;
 mod bisecting;
 mod command;
+pub mod conformance;
 mod context;
 mod dbscan;
 mod gmm;
@@ -35,6 +36,7 @@ use schemars::JsonSchema;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
+use self::conformance::Check;
 use crate::catalog::Entry;
 use crate::numeric::Points;
 use crate::{Error, Result};
@@ -121,6 +123,11 @@ pub trait Algorithm: Send + Sync {
     /// Whether it gives the same bits on any machine and at any thread count.
     fn keeps_bits(&self) -> bool {
         true
+    }
+
+    /// Why a conformance check does not apply to it, if it does not.
+    fn exemption(&self, _check: Check) -> Option<&'static str> {
+        None
     }
 }
 

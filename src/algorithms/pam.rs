@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Algorithm, Context, Model};
 use crate::Result;
+use crate::algorithms::conformance::Check;
 use crate::numeric::{Coverage, Distance, Norm, Points, Space, SwapTable, Tiles, argmin, sample};
 
 /// A swap must save this share of the cost, so that rounding cannot make swaps go round in a circle.
@@ -101,6 +102,10 @@ impl Algorithm for Pam {
 
     fn is_random(&self) -> bool {
         self.init == PamInit::Random
+    }
+
+    fn exemption(&self, check: Check) -> Option<&'static str> {
+        check.exemption_of(self.distance)
     }
 }
 

@@ -4,6 +4,7 @@ use rand::RngExt;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use super::conformance::Check;
 use super::model::drop_empty_clusters;
 use super::{Algorithm, Context, Model};
 use crate::Result;
@@ -29,5 +30,9 @@ impl Algorithm for Random {
         let mut labels = draw(seed, context.k, points.len());
         let found = drop_empty_clusters(&mut labels, context.k).len();
         Ok(Model::new(labels).predicting(move |_, _, rows| draw(seed.derive("held out"), found, rows.len())))
+    }
+
+    fn exemption(&self, check: Check) -> Option<&'static str> {
+        check.asks_for_recovery().then_some("it never looks at the rows")
     }
 }

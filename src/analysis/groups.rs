@@ -8,8 +8,6 @@ use crate::stats::Summary;
 /// A column sets a group apart if the group's mean is this many deviations from that of all rows.
 const DISTINCT: f64 = 0.4;
 const MOST_TRAITS: usize = 4;
-/// The mean of fewer rows is as good as their records, which a report never shows.
-const FEWEST_SHOWN: usize = 3;
 /// The most columns of centres in the report. `centers.csv` has all.
 const MOST_COLUMNS: usize = 40;
 
@@ -29,7 +27,7 @@ pub fn overview(found: &GroupsFound, columns: &[String], heading: Heading) -> Ta
 }
 
 fn traits(found: &GroupsFound, columns: &[String], group: usize) -> String {
-    if found.sizes[group] < FEWEST_SHOWN {
+    if found.sizes[group] < found.fewest_shown {
         return "too few rows to describe".to_owned();
     }
     let offsets = found.centers[group]
@@ -53,8 +51,10 @@ fn traits(found: &GroupsFound, columns: &[String], group: usize) -> String {
 /// The groups' means in the data's own units.
 pub fn centers(found: &GroupsFound, columns: &[String], heading: Heading) -> Table {
     let row = |name: String, size: usize, values: &[f64]| -> Vec<Cell> {
-        let values =
-            values.iter().take(MOST_COLUMNS).map(|&value| (size >= FEWEST_SHOWN).then_some(value).into());
+        let values = values
+            .iter()
+            .take(MOST_COLUMNS)
+            .map(|&value| (size >= found.fewest_shown).then_some(value).into());
         [name.into(), size.into()].into_iter().chain(values).collect()
     };
     let groups = found
@@ -67,9 +67,9 @@ pub fn centers(found: &GroupsFound, columns: &[String], heading: Heading) -> Tab
     let names = ["group", "rows"].into_iter().chain(columns.iter().take(MOST_COLUMNS).map(String::as_str));
     let mut table = Table::new(heading, names, groups.chain([all]));
     let file = format!("{}centers.csv", found.folder);
-    if found.sizes.iter().any(|&size| size < FEWEST_SHOWN) {
+    if found.sizes.iter().any(|&size| size < found.fewest_shown) {
         table.notes.push(format!(
-            "The centre of one or two rows would give away their records, so it is only in {file}."
+            "The centre of so few rows would give away their records, so it is only in {file}."
         ));
     }
     if columns.len() > MOST_COLUMNS {

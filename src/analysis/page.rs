@@ -34,9 +34,14 @@ pub fn compose(
             first_runs().filter_map(|run| Some((run.case, run.details.groups.as_deref()?))).collect();
         for &(case, found) in &described {
             let whole = groups_section(results, case, found, choice);
-            brief.push(Section { exhibits: whole.exhibits[..1].to_vec(), ..whole.clone() });
-            sections.push(whole);
-            sections.extend(study(results, &found.profile, &[case]));
+            let profile = study(results, &found.profile, &[case]);
+            // A study says what its groups mean better than their columns do.
+            let tables = |section: &Section| {
+                section.exhibits.iter().find(|it| matches!(it, Exhibit::Table(_))).cloned()
+            };
+            let overview = profile.iter().find_map(tables).or_else(|| tables(&whole));
+            brief.push(section(&whole.title, whole.text.clone(), overview.into_iter().collect()));
+            sections.extend([whole].into_iter().chain(profile));
         }
         if let Some(choice) = choice {
             let title = format!("Choosing k for {}", dataset_label(outline, cases[0]));
@@ -126,7 +131,12 @@ fn groups_section(results: &Results, case: usize, found: &GroupsFound, choice: O
         )
         .into(),
     ];
-    let text = [used].into_iter().chain(chosen).chain(groups::checks(&found.structure)).collect();
+    let note = results.runs_of(case)[0]
+        .parts
+        .first()
+        .filter(|scores| !scores.note.is_empty())
+        .map(|scores| format!("Note: {}.", scores.note));
+    let text = [used].into_iter().chain(note).chain(chosen).chain(groups::checks(&found.structure)).collect();
     section(&format!("Groups in {}", dataset_label(results.outline(), case)), text, exhibits)
 }
 

@@ -1,5 +1,6 @@
 //! The command line. Each verb's file parses, calls the library and prints.
 
+mod check;
 mod cluster;
 mod completions;
 mod generate;
@@ -43,6 +44,7 @@ enum Verb {
     Study(study::Study),
     Generate(generate::Generate),
     Report(report::Report),
+    Check(check::Check),
     List(list::List),
     Init(init::Init),
     Schema(schema::Schema),
@@ -85,6 +87,7 @@ fn dispatch(cli: Cli, registry: &Registry) -> Result<Outcome> {
         Verb::Study(verb) => verb.execute(registry),
         Verb::Generate(verb) => verb.execute(registry),
         Verb::Report(verb) => verb.execute(),
+        Verb::Check(verb) => verb.execute(registry),
         Verb::List(verb) => verb.execute(registry),
         Verb::Init(verb) => verb.execute(),
         Verb::Schema(verb) => verb.execute(registry),

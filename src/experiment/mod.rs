@@ -21,7 +21,7 @@ pub(crate) use datasets::check_magnitude;
 pub use describe::Reference;
 pub use grid::GridPoint;
 pub use outline::{AlgorithmInfo, Case, DatasetInfo, Measure, Outline, Part, Selection};
-pub use plan::Plan;
+pub use plan::{Plan, algorithms_of};
 pub use readings::Reading;
 pub use registry::Registry;
 pub use source::Source;

@@ -11,7 +11,10 @@ use super::conform::Checker;
 use super::datasets::Loader;
 use super::source::At;
 use super::spec::{AlgorithmSpec, DatasetSpec, GroupsSpec};
-use super::{Case, DatasetInfo, DatasetPlan, Experiment, Outline, Registry, Source, algorithms, references};
+use super::{
+    AlgorithmInfo, Case, DatasetInfo, DatasetPlan, Experiment, Outline, Registry, Source, algorithms,
+    references,
+};
 use crate::algorithms::Algorithm;
 use crate::catalog::{Auto, Entry, OneOrMany};
 use crate::metrics::Metric;
@@ -269,6 +272,20 @@ fn plan_datasets(
     }
     experiment.datasets = specs;
     Error::gather(faults).map(|()| planned)
+}
+
+/// The algorithms of an experiment at each grid point, ready to fit. No data is read.
+pub fn algorithms_of(
+    source: &Source,
+    registry: &Registry,
+) -> Result<Vec<(AlgorithmInfo, Box<dyn Algorithm>)>> {
+    let variants = plan_algorithms(
+        &mut source.experiment()?,
+        registry,
+        &mut Checker::new(source),
+        source.at().key("algorithms"),
+    )?;
+    Ok(variants.into_iter().map(|(_, variant)| (variant.info, variant.algorithm)).collect())
 }
 
 /// Each algorithm at each grid point, with the position of its entry.

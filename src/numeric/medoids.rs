@@ -108,18 +108,12 @@ impl SwapTable {
         let mut members = vec![Vec::new(); medoids.len()];
         let (mut nearest, mut second) = (Vec::new(), Vec::new());
         vectorized!(simd => for index in 0..tiles.tile_count() {
-            let mut label = Lanes::splat_index(simd, 0);
-            let (mut least, mut next) = (Lanes::splat(simd, f64::INFINITY), Lanes::splat(simd, f64::INFINITY));
-            tiles.tile(index).each_distance(simd, norm.for_ranking(), medoids, #[inline(always)] |medoid, distance| {
-                label = distance.lt(least).select(Lanes::splat_index(simd, medoid), label);
-                next = next.min(distance.max(least));
-                least = least.min(distance);
-            });
-            for (lane, &label) in label.to_indices()[..tiles.rows_in(index)].iter().enumerate() {
+            let (labels, least, next) = tiles.tile(index).two_nearest(simd, norm, medoids);
+            for (lane, &label) in labels[..tiles.rows_in(index)].iter().enumerate() {
                 members[label as usize].push(index * LANES + lane);
             }
-            nearest.extend(norm.finish_lanes(simd, least).to_column().0);
-            second.extend(norm.finish_lanes(simd, next).to_column().0);
+            nearest.extend(least.to_column().0);
+            second.extend(next.to_column().0);
         });
         let cluster = |rows: &Vec<usize>| Cluster {
             tiles: Tiles::select(points, rows),

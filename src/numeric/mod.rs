@@ -4,6 +4,7 @@
 //! itself, sums run over fixed-size chunks in index order, and the lowest index wins a tie.
 
 mod ants;
+mod assignment;
 mod centroids;
 mod cluster_distances;
 mod components;
@@ -39,6 +40,7 @@ mod triangle;
 mod walk;
 
 pub(crate) use ants::Ants;
+pub use assignment::{Assignment, Move};
 pub(crate) use centroids::{Centers, Centroids};
 pub(crate) use cluster_distances::{ClusterDistances, cluster_distances};
 pub use deadline::Deadline;
@@ -52,7 +54,7 @@ pub use means::{ClusterSums, column_means, column_variances};
 pub(crate) use medoids::{Coverage, SwapTable};
 pub(crate) use members::Members;
 pub(crate) use moments::{Moments, Shape};
-pub use nearest::{Assignment, Move, Nearest};
+pub use nearest::Nearest;
 pub use pca::Reduction;
 pub use points::Points;
 pub(crate) use points::matrix;

@@ -12,7 +12,7 @@ use crate::Result;
 use crate::data::{Dataset, means_and_deviations};
 use crate::exhibit::{Section, csv_bytes, csv_number, file_stem};
 use crate::numeric::{ClusterSums, NOISE, Points};
-use crate::studies::{Groups, Output};
+use crate::studies::{self, Groups, Output};
 
 /// The groups of one clustering. They count from 0, the largest first.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -29,6 +29,8 @@ pub struct GroupsFound {
     pub deviations: Vec<f64>,
     /// Whether the groups are more than a cut through one cloud.
     pub structure: Structure,
+    /// The mean of fewer rows would give away their records, so a report does not show it.
+    pub fewest_shown: usize,
     /// Where their labels and centres are: nothing, or a folder and a slash.
     pub folder: String,
     /// What the study says of them.
@@ -78,6 +80,7 @@ pub(super) fn describe(
         means,
         deviations,
         structure: Structure::examine(job, k, &trained)?,
+        fewest_shown: if table.is_some() { studies::FEWEST_SHOWN } else { 3 },
         folder,
         profile: profile.sections,
     };

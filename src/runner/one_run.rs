@@ -1,6 +1,5 @@
 //! One run: fit, place the held-out rows, and score.
 
-use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::time::Instant;
 
 use super::prepare::Prepared;
@@ -34,18 +33,9 @@ struct Attempt {
 pub(super) fn perform(plan: &Plan, prepared: Result<&Prepared>, case: usize, repeat: usize) -> (Run, Files) {
     let deadline = Deadline::after(plan.time_limit);
     let attempt = || Job { plan, prepared: prepared?, case, repeat, deadline }.run();
-    catch_panic(attempt).unwrap_or_else(|error| {
+    Error::catching(attempt).unwrap_or_else(|error| {
         let status = if deadline.has_passed() { Status::Timeout } else { Status::Failed };
         (Run::unfinished(&plan.outline, case, repeat, status, &error.brief()), Files::new())
-    })
-}
-
-/// `work`, with a panic turned into an error.
-pub(super) fn catch_panic<T>(work: impl FnOnce() -> Result<T>) -> Result<T> {
-    catch_unwind(AssertUnwindSafe(work)).unwrap_or_else(|panic| {
-        let message =
-            panic.downcast_ref::<&str>().copied().or(panic.downcast_ref::<String>().map(String::as_str));
-        Err(Error::new(format!("panicked: {}", message.unwrap_or("no message"))))
     })
 }
 

@@ -3,7 +3,7 @@
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, Mutex, Weak};
 
-use super::one_run::{catch_panic, perform};
+use super::one_run::perform;
 use super::prepare::Prepared;
 use super::{Files, Manifest, Results, Run};
 use crate::experiment::Plan;
@@ -85,7 +85,7 @@ impl Schedule {
             let mut shared = self.rows[task.rows].lock().expect("preparing catches its panics");
             held = shared.upgrade();
             let prepared = held.get_or_insert_with(|| {
-                Arc::new(catch_panic(|| {
+                Arc::new(Error::catching(|| {
                     Prepared::new(plan, plan.outline.cases[task.case].dataset, task.repeat)
                 }))
             });

@@ -11,7 +11,8 @@ pub mod survey;
 #[cfg(test)]
 mod testing;
 
-use describing::{FEWEST_SHOWN, best, mentions};
+pub(crate) use describing::FEWEST_SHOWN;
+use describing::{best, mentions};
 pub use fields::{ColumnMap, Field};
 pub use scratch::Scratch;
 

@@ -7,6 +7,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::{Dbscan, Density};
+use crate::algorithms::conformance::Check;
 use crate::algorithms::{Algorithm, Context, Model};
 use crate::numeric::{NOISE, Norm, Points, Seed, permutation};
 use crate::{Error, Result};
@@ -53,6 +54,10 @@ impl Algorithm for LinfaDbscan {
 
     fn keeps_bits(&self) -> bool {
         false
+    }
+
+    fn exemption(&self, check: Check) -> Option<&'static str> {
+        self.0.exemption(check)
     }
 }
 

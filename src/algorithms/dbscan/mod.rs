@@ -10,6 +10,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::{Algorithm, Context, Model, check_squares};
+use crate::algorithms::conformance::Check;
 use crate::catalog::Auto;
 use crate::numeric::{Deadline, Distance, NOISE, Norm, Points, Space, Tree, argmax};
 use crate::{Error, Result};
@@ -66,6 +67,10 @@ impl Algorithm for Dbscan {
 
     fn is_random(&self) -> bool {
         false
+    }
+
+    fn exemption(&self, check: Check) -> Option<&'static str> {
+        check.exemption_of(self.distance)
     }
 }
 

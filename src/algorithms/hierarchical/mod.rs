@@ -11,6 +11,7 @@ use serde::{Deserialize, Serialize};
 use self::dendrogram::Dendrogram;
 use self::merging::{merge_by_chain, merge_closest_first, merge_in_rounds};
 use super::{Algorithm, Context, Model, check_squares, linear_memory};
+use crate::algorithms::conformance::Check;
 use crate::numeric::{
     Centers, Centroids, Deadline, Distance, Link, Members, Norm, Points, Space, Tree, first_copies,
 };
@@ -95,6 +96,10 @@ impl Algorithm for Hierarchical {
 
     fn is_random(&self) -> bool {
         false
+    }
+
+    fn exemption(&self, check: Check) -> Option<&'static str> {
+        check.exemption_of(self.distance)
     }
 }
 

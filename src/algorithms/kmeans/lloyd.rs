@@ -60,14 +60,14 @@ impl<'a> Lloyd<'a> {
             let refills = self.refill_empty_clusters(&mut assignment, &sums, Points::of(&centers));
             sums.apply(self.points, &refills);
             sums.write_means(&mut centers);
-            let mut moves = assignment.update(&self.tiles, Points::of(&centers));
+            let mut moves = assignment.update(self.points, &self.tiles, Points::of(&centers));
             if moves.is_empty() && iterations > 0 {
                 // Running sums drift, so the last word goes to means that are summed afresh.
                 let drifted = centers.clone();
                 sums = ClusterSums::new(self.points, assignment.labels(), centers.nrows());
                 sums.write_means(&mut centers);
                 if centers != drifted {
-                    moves = assignment.update(&self.tiles, Points::of(&centers));
+                    moves = assignment.update(self.points, &self.tiles, Points::of(&centers));
                 }
             }
             iterations += 1;
@@ -105,7 +105,7 @@ impl<'a> Lloyd<'a> {
         if !sums.sizes().contains(&0) {
             return moves;
         }
-        let (mut sizes, labels) = (sums.sizes().to_vec(), assignment.labels_mut());
+        let (mut sizes, labels) = (sums.sizes().to_vec(), assignment.labels());
         let mut distances = self.tiles.nearest(centers, Norm::Squared).distances;
         for empty in (0..centers.len()).filter(|&cluster| sums.sizes()[cluster] == 0) {
             let spare =
@@ -116,8 +116,9 @@ impl<'a> Lloyd<'a> {
             };
             moves.push(Move { row, from: labels[row], to: empty as i32 });
             sizes[labels[row] as usize] -= 1;
-            (labels[row], distances[row]) = (empty as i32, 0.0);
+            distances[row] = 0.0;
         }
+        moves.iter().for_each(|moved| assignment.overrule(moved.row, moved.to));
         moves
     }
 }

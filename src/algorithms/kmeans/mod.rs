@@ -27,7 +27,8 @@ use crate::numeric::Points;
 ///
 /// The library paper's "KmA" is this with `init: random`.
 ///
-/// Cost: O(n·k·d) an iteration, and one more copy of the rows in memory.
+/// Cost: O(n·k·d) an iteration at most, since rows that cannot change cluster are skipped. It keeps
+/// one more copy of the rows.
 #[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct Kmeans {

@@ -39,6 +39,28 @@ fn naive_lloyd(points: Points, mut centers: Array2<f64>) -> Option<Vec<i32>> {
 }
 
 #[test]
+fn from_the_same_centres_it_gives_the_labels_of_scikit_learn() {
+    #[derive(serde::Deserialize)]
+    struct Case {
+        points: Vec<Vec<f64>>,
+        centers: Vec<Vec<f64>>,
+        max_iter: usize,
+        tol: f64,
+        labels: Vec<i32>,
+        sse: f64,
+    }
+    let fixture = include_str!("../../../tests/fixtures/kmeans.json");
+    let fixture: std::collections::BTreeMap<String, Vec<Case>> = serde_json::from_str(fixture).unwrap();
+    for Case { points, centers, max_iter, tol, labels, sse: expected } in &fixture["cases"] {
+        let [rows, start] =
+            [points, centers].map(|rows| crate::numeric::matrix(rows.concat(), rows[0].len()));
+        let (model, _) = fit(&Kmeans { max_iter: *max_iter, tol: *tol, ..from(start) }, &rows, centers.len());
+        assert_eq!(&model.labels, labels);
+        assert!((sse(&rows, &model) / expected - 1.0).abs() < 1e-9);
+    }
+}
+
+#[test]
 fn an_empty_cluster_takes_the_farthest_row() {
     let rows = array![[0.0], [1.0], [2.0], [10.0]];
     let (model, _) = fit(&from(array![[1.0], [500.0]]), &rows, 2);

@@ -10,6 +10,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Algorithm, AntColony, Context, Model};
 use crate::Result;
+use crate::algorithms::conformance::Check;
 use crate::exhibit::format_share;
 use crate::numeric::{ClusterSums, Kernel, KernelKind, Norm, Points, Reduction, Tiles};
 
@@ -163,5 +164,10 @@ impl Algorithm for Kpag {
             self.components,
             k,
         ))
+    }
+
+    fn exemption(&self, check: Check) -> Option<&'static str> {
+        (check == Check::FarFromOrigin && self.kernel == KernelKind::Polynomial)
+            .then_some("a polynomial kernel depends on the origin")
     }
 }

@@ -1,0 +1,93 @@
+//! Every algorithm and metric of the registry on overlapping blobs, with linfa and kodama beside ours.
+//!
+//! `cargo bench -- kmeans` runs those whose names match.
+
+use criterion::{BenchmarkId, Criterion};
+use recluster::algorithms::{self, Algorithm, Context, Hierarchical, Linkage};
+use recluster::catalog::Params;
+use recluster::data::Dataset;
+use recluster::data::generators::{Blobs, Generator};
+use recluster::experiment::Registry;
+use recluster::metrics::Clustering;
+use recluster::numeric::{Norm, Points, Seed};
+
+/// As (rows, columns, k).
+const SIZES: [(usize, usize, usize); 2] = [(200, 4, 3), (2000, 8, 10)];
+
+fn blobs((rows, columns, clusters): (usize, usize, usize)) -> Dataset {
+    Blobs { rows, columns, clusters, spread: 4.0 }
+        .generate(&mut Seed::new(1).rng())
+        .expect("the size is valid")
+}
+
+fn fit(algorithm: &dyn Algorithm, points: Points, k: usize) -> Vec<i32> {
+    algorithms::fit(algorithm, points, &mut Context::new(k, Seed::new(1))).expect("the fit succeeds").labels
+}
+
+fn registry(criterion: &mut Criterion) {
+    let registry = Registry::default();
+    for size @ (rows, _, k) in SIZES {
+        let dataset = blobs(size);
+        let (points, truth) = (Points::of(&dataset.values), &dataset.truths[0].labels);
+        for entry in &registry.algorithms {
+            // Those that start another program have no defaults.
+            let Ok((mut algorithm, _)) = entry.build(Params::new()) else { continue };
+            if algorithm.prepare().is_ok() {
+                criterion.bench_function(&format!("fit/{}/{rows}", entry.name), |bench| {
+                    bench.iter(|| fit(&*algorithm, points, k))
+                });
+            }
+        }
+        let labels = fit(&algorithms::Kmeans::default(), points, k);
+        for metric in &registry.metrics {
+            criterion.bench_function(&format!("score/{}/{rows}", metric.name), |bench| {
+                bench.iter(|| (metric.score)(&Clustering::new(points, &labels).with_truth(truth)));
+            });
+        }
+    }
+}
+
+fn linkages(criterion: &mut Criterion) {
+    let size @ (rows, _, k) = SIZES[1];
+    let dataset = blobs(size);
+    let points = Points::of(&dataset.values);
+    let pairs = [
+        (Linkage::Ward, kodama::Method::Ward),
+        (Linkage::Single, kodama::Method::Single),
+        (Linkage::Complete, kodama::Method::Complete),
+        (Linkage::Average, kodama::Method::Average),
+        (Linkage::Weighted, kodama::Method::Weighted),
+        (Linkage::Centroid, kodama::Method::Centroid),
+        (Linkage::Median, kodama::Method::Median),
+    ];
+    let mut group = criterion.benchmark_group("linkage");
+    for (linkage, method) in pairs {
+        let (ours, name) =
+            (Hierarchical { linkage, ..Hierarchical::default() }, format!("{linkage:?}").to_lowercase());
+        group.bench_function(BenchmarkId::new(&name, "recluster"), |bench| {
+            bench.iter(|| fit(&ours, points, k))
+        });
+        group.bench_function(BenchmarkId::new(&name, "kodama"), |bench| {
+            bench.iter(|| kodama::linkage(&mut condensed(points), rows, method));
+        });
+    }
+    group.finish();
+}
+
+/// kodama's input, in plain arithmetic: outside the kernels, [`Norm::between`] would be unfair to it.
+fn condensed(points: Points) -> Vec<f64> {
+    let distance =
+        |a: &[f64], b: &[f64]| Norm::Euclidean.finish(a.iter().zip(b).map(|(a, b)| (a - b) * (a - b)).sum());
+    points
+        .rows()
+        .enumerate()
+        .flat_map(|(index, a)| points.rows().skip(index + 1).map(move |b| distance(a, b)))
+        .collect()
+}
+
+fn main() {
+    let mut criterion = Criterion::default().sample_size(10).configure_from_args();
+    registry(&mut criterion);
+    linkages(&mut criterion);
+    criterion.final_summary();
+}
