@@ -8,6 +8,7 @@ mod grid;
 mod outline;
 mod plan;
 mod ranking;
+mod printed;
 mod readings;
 mod references;
 mod registry;

@@ -133,6 +133,9 @@ fn claim_id(claim: &ClaimSpec, index: usize) -> String {
 }
 
 fn check_claim(claim: &ClaimSpec, at: At) -> Result<()> {
+    if !(claim.down.is_empty() && claim.across.is_empty()) {
+        return Err(at.blame(Error::new("`down` and `across` go only with `values`")));
+    }
     if claim.untestable.is_some() {
         return Ok(());
     }

@@ -10,6 +10,7 @@ use serde_saphyr::{Location, Spanned};
 
 use super::Experiment;
 use super::conform::Checker;
+use super::printed::{self, Line};
 use crate::catalog::schema_of;
 use crate::{Error, Result};
 
@@ -25,10 +26,15 @@ pub struct Source {
     root: Option<Spanned<Node>>,
 }
 
-enum Node {
+pub(super) type Entries = Vec<(Spanned<String>, Spanned<Node>)>;
+
+#[derive(Clone)]
+pub(super) enum Node {
     Scalar(Value),
     List(Vec<Spanned<Node>>),
-    Map(Vec<(Spanned<String>, Spanned<Node>)>),
+    Map(Entries),
+    /// What was read from a line of another file.
+    OnLine(Line, Box<Spanned<Node>>),
 }
 
 impl Source {
@@ -52,7 +58,7 @@ impl Source {
         let mut source = Self { path: path.to_owned(), text: text.to_owned(), ..Self::of(Value::Null) };
         let options = serde_saphyr::options! { strict_booleans: true, with_snippet: false };
         match serde_saphyr::from_str_with_options::<Spanned<Node>>(text, options) {
-            Ok(root) => (source.value, source.root) = (root.value.to_value(), Some(root)),
+            Ok(root) => source.root = Some(root),
             Err(cause) => {
                 let message = cause.render_with_formatter(&serde_saphyr::UserMessageFormatter);
                 let message =
@@ -60,7 +66,23 @@ impl Source {
                 return Err(source.blame(cause.location(), Error::new(message)));
             }
         }
+        source.expand_claims()?;
+        source.value = source.root.as_ref().map_or(Value::Null, |root| root.value.to_value());
         Ok(source)
+    }
+
+    /// Replaces each entry of `claims` that stands for a whole table by the table's claims.
+    fn expand_claims(&mut self) -> Result<()> {
+        let at = self.at().key("claims");
+        let Some(Node::List(entries)) = at.node.map(|node| &node.value) else { return Ok(()) };
+        let expand = |(index, entry)| printed::expand(entry, self.folder(), at.item(index));
+        let claims = Error::collect(entries.iter().enumerate().map(expand))?.concat();
+        if let Some(Node::Map(keys)) = self.root.as_mut().map(|root| &mut root.value)
+            && let Some((_, list)) = keys.iter_mut().find(|(key, _)| key.value == "claims")
+        {
+            list.value = Node::List(claims);
+        }
+        Ok(())
     }
 
     /// The source of an experiment that was built in code. Its files are found from the current folder.
@@ -95,7 +117,14 @@ impl Source {
     }
 
     pub(super) fn at(&self) -> At<'_> {
-        At { source: self, node: self.root.as_ref(), location: None, key_location: None, name: "" }
+        At {
+            source: self,
+            node: self.root.as_ref(),
+            location: None,
+            key_location: None,
+            line: None,
+            name: "",
+        }
     }
 
     fn line(&self, location: Location) -> Option<&str> {
@@ -122,6 +151,8 @@ pub(super) struct At<'a> {
     node: Option<&'a Spanned<Node>>,
     location: Option<Location>,
     key_location: Option<Location>,
+    /// The line of another file that the value is from.
+    line: Option<&'a Line>,
     /// The nearest key.
     pub name: &'a str,
 }
@@ -155,12 +186,19 @@ impl<'a> At<'a> {
     pub fn blame(self, error: Error) -> Error {
         let is_scalar =
             matches!(self.node.map(|node| &node.value), Some(Node::Scalar(value)) if !value.is_null());
-        self.source.blame(if is_scalar { self.location } else { self.key_location.or(self.location) }, error)
+        self.point(if is_scalar { self.location } else { self.key_location.or(self.location) }, error)
     }
 
     /// Points `error` at the key.
     pub fn blame_key(self, error: Error) -> Error {
-        self.source.blame(self.key_location.or(self.location), error)
+        self.point(self.key_location.or(self.location), error)
+    }
+
+    fn point(self, location: Option<Location>, error: Error) -> Error {
+        match self.line {
+            Some(line) => error.in_file(&line.path).at_line(line.number),
+            None => self.source.blame(location, error),
+        }
     }
 
     /// A plain scalar exactly as it is written, so that `0.60` keeps its digits.
@@ -171,14 +209,18 @@ impl<'a> At<'a> {
     }
 
     fn enter(self, node: Option<&'a Spanned<Node>>) -> Self {
+        if let Some(Node::OnLine(line, node)) = node.map(|node| &node.value) {
+            return Self { line: Some(line), ..self.enter(Some(node)) };
+        }
         Self { node, location: node.map(|node| node.defined).or(self.location), ..self }
     }
 }
 
 impl Node {
-    fn to_value(&self) -> Value {
+    pub fn to_value(&self) -> Value {
         match self {
             Self::Scalar(value) => value.clone(),
+            Self::OnLine(_, node) => node.value.to_value(),
             Self::List(items) => items.iter().map(|item| item.value.to_value()).collect(),
             Self::Map(entries) => {
                 entries.iter().map(|(key, node)| (key.value.clone(), node.value.to_value())).collect()

@@ -4,7 +4,7 @@ use indexmap::IndexMap;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::catalog::OneOrMany;
+use crate::catalog::{FilePath, OneOrMany};
 use crate::experiment::{Part, Selection};
 use crate::stats::{Correction, Published, Stat, Test};
 
@@ -99,6 +99,14 @@ pub struct ClaimSpec {
     pub alpha: Option<f64>,
     /// Why it cannot be tested.
     pub untestable: Option<String>,
+    /// A table with a claim a row and these keys as its columns. The keys beside it hold for every row.
+    pub file: Option<FilePath>,
+    /// A table's values as printed, row by row: a claim each. The keys beside it hold for all of them.
+    pub values: Vec<OneOrMany<Option<String>>>,
+    /// What each row of `values` is about, such as `{dataset: [iris, wine]}`.
+    pub down: IndexMap<String, Vec<String>>,
+    /// What each column of `values` is about, such as `{algorithm: [kmeans, pam]}`.
+    pub across: IndexMap<String, Vec<String>>,
 }
 
 impl ClaimSpec {
