@@ -83,7 +83,7 @@ impl Cluster {
         }));
         let plan = Plan::new(source.experiment()?, &source, registry)?;
         let folder = Folder::claim(&self.out.unwrap_or_else(|| pipeline::default_folder(&plan)), &plan)?;
-        pipeline::run(&plan, folder, Workers::default())
+        pipeline::run(&plan.into(), folder, Workers::default())
     }
 }
 

@@ -3,8 +3,10 @@
 mod check;
 mod cluster;
 mod completions;
+mod dry_run;
 mod generate;
 mod init;
+mod interrupt;
 mod list;
 mod output;
 mod pipeline;
@@ -13,7 +15,9 @@ mod run;
 mod schema;
 mod score;
 mod settings;
+mod slurm;
 mod study;
+mod verify;
 
 use std::process::ExitCode;
 
@@ -43,6 +47,7 @@ enum Verb {
     Score(score::Score),
     Study(study::Study),
     Generate(generate::Generate),
+    Verify(verify::Verify),
     Report(report::Report),
     Check(check::Check),
     List(list::List),
@@ -58,6 +63,12 @@ enum Outcome {
     Done,
     /// Exit status 1: a run failed, or a check found something.
     FoundFault,
+}
+
+impl Outcome {
+    fn of(has_fault: bool) -> Self {
+        if has_fault { Self::FoundFault } else { Self::Done }
+    }
 }
 
 /// The whole command line, over the algorithms, metrics and datasets of `registry`.
@@ -80,12 +91,17 @@ fn dispatch(cli: Cli, registry: &Registry) -> Result<Outcome> {
         let pool = rayon::ThreadPoolBuilder::new().num_threads(threads.into()).build_global();
         pool.map_err(|cause| Error::new(format!("cannot start {threads} threads: {cause}")))?;
     }
+    if matches!(cli.verb, Verb::Run(_) | Verb::Cluster(_) | Verb::Study(_)) {
+        // The checksum is then ready by the time that the data has been read.
+        _ = std::thread::Builder::new().spawn(crate::runner::executable);
+    }
     match cli.verb {
         Verb::Run(verb) => verb.execute(registry),
         Verb::Cluster(verb) => verb.execute(registry),
         Verb::Score(verb) => verb.execute(registry),
         Verb::Study(verb) => verb.execute(registry),
         Verb::Generate(verb) => verb.execute(registry),
+        Verb::Verify(verb) => verb.execute(registry),
         Verb::Report(verb) => verb.execute(),
         Verb::Check(verb) => verb.execute(registry),
         Verb::List(verb) => verb.execute(registry),

@@ -1,15 +1,17 @@
 //! The one way from a plan to a results folder, which `run`, `cluster` and `study` share.
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use indexmap::IndexSet;
 use indicatif::{ProgressBar, ProgressStyle};
 
-use super::Outcome;
 use super::output::{say, summarise, tell};
+use super::{Outcome, interrupt};
 use crate::analysis::{Findings, analyse};
 use crate::experiment::Plan;
-use crate::runner::{Files, Folder, Results, Workers, execute};
+use crate::input::counted;
+use crate::runner::{Files, Folder, Ledger, Results, Reuse, Run, Shard, Store, Workers};
 use crate::{Result, report};
 
 /// Where results go unless `--out` says.
@@ -17,22 +19,96 @@ pub fn default_folder(plan: &Plan) -> PathBuf {
     Path::new("results").join(plan.name())
 }
 
-/// Runs `plan`, writes every results file and prints the summary.
-pub fn run(plan: &Plan, mut folder: Folder, workers: Workers) -> Result<Outcome> {
+/// Does the runs of `plan` that are not stored, writes every results file and prints the summary.
+pub fn run(plan: &Arc<Plan>, folder: Folder, workers: Workers) -> Result<Outcome> {
+    let store = Store::new(folder.path(), plan)?;
+    let ledger = recall(plan, &store, workers)?;
     tell_notes(plan);
-    let style = ProgressStyle::with_template("{prefix} {wide_bar} {pos}/{len} runs, {eta} left")
+    match ledger.runs().count() {
+        0 if store.has_other_builds() => {
+            tell("note: the stored runs are another build's, so all are done again")
+        }
+        0 => {}
+        stored => tell(format_args!(
+            "note: {stored} of {} reused from the store",
+            counted(plan.outline.runs(), "run")
+        )),
+    }
+    complete(plan, ledger, &store, folder, workers)
+}
+
+/// The stored runs that will do. Clean timings can come only from runs that were timed the same way.
+pub fn recall(plan: &Arc<Plan>, store: &Store, workers: Workers) -> Result<Ledger> {
+    let (mut ledger, timed_on) = (Ledger::new(plan), (workers.jobs == Some(1)).then(|| workers.machine(1)));
+    ledger.recall(store, &Reuse { timed_on, ..Reuse::default() }).map(|()| ledger)
+}
+
+/// Does one shard's runs into the store at `path`, and writes nothing else.
+pub fn run_shard(
+    plan: &Arc<Plan>,
+    path: &Path,
+    shard: Shard,
+    workers: Workers,
+    is_fresh: bool,
+) -> Result<Outcome> {
+    let (_sharing, store) = (Folder::share(path)?, Store::new(path, plan)?);
+    let mut ledger = if is_fresh { Ledger::new(plan) } else { recall(plan, &store, workers)? };
+    let done = counted(perform(plan, &mut ledger, &store, Some(shard), workers)?, "run");
+    let failures: Vec<&Run> = ledger.runs().filter(|run| run.is_failure()).collect();
+    for runs in failures.chunk_by(|a, b| a.case == b.case) {
+        let (name, reason) = (plan.outline.case_name(runs[0].case), &runs[0].parts[0].note);
+        tell(format_args!("caution: {} of {name} did not finish: {reason}", counted(runs.len(), "run")));
+    }
+    say(format_args!(
+        "Shard {shard} did {done}. `recluster run` without `--shard` gathers {}.",
+        path.display()
+    ))?;
+    Ok(Outcome::of(!failures.is_empty()))
+}
+
+/// Does what `ledger` lacks, and says how many runs that was.
+fn perform(
+    plan: &Plan,
+    ledger: &mut Ledger,
+    store: &Store,
+    shard: Option<Shard>,
+    workers: Workers,
+) -> Result<usize> {
+    let tasks = ledger.missing(shard);
+    let (count, bar) = (tasks.len(), progress_bar(plan.name(), tasks.len()));
+    interrupt::advise(
+        "The finished runs are stored. To resume, run the same command again, without any `--fresh`.",
+    );
+    if count > 0 {
+        ledger.perform(tasks, workers, Some(store.log(shard)?), &|ended| bar.set_position(ended as u64))?;
+    }
+    Ok(count)
+}
+
+/// A bar on standard error, if that is a terminal. It goes away when it is dropped.
+pub fn progress_bar(name: &str, runs: usize) -> ProgressBar {
+    let style = ProgressStyle::with_template("{prefix} {wide_bar} {pos}/{len} runs, {eta} left{msg}")
         .expect("the template is valid");
-    let bar =
-        ProgressBar::new(plan.outline.runs() as u64).with_style(style).with_prefix(plan.name().to_owned());
-    let executed = execute(plan, workers, &|_| bar.inc(1));
-    bar.finish_and_clear();
-    let (results, mut files) = executed?;
+    ProgressBar::new(runs as u64).with_style(style).with_prefix(name.to_owned())
+}
+
+/// Does what `ledger` lacks, writes every results file and prints the summary.
+pub fn complete(
+    plan: &Plan,
+    mut ledger: Ledger,
+    store: &Store,
+    mut folder: Folder,
+    workers: Workers,
+) -> Result<Outcome> {
+    perform(plan, &mut ledger, store, None, workers)?;
+    let (results, mut files) = ledger.close()?;
     results.manifest.notes.iter().for_each(|note| tell(format_args!("note: {note}")));
 
     files.push((Results::EXPERIMENT_FILE.to_owned(), plan.to_yaml(folder.path())?.into_bytes()));
     files.extend(results.files());
     publish(&results, &mut folder, files, |_| true)?;
-    Ok(if results.has_failures() { Outcome::FoundFault } else { Outcome::Done })
+    store.forget_other_builds()?;
+    Ok(Outcome::of(results.has_failures()))
 }
 
 /// Analyses and renders `results`, writes that with `files`, and prints the summary.
@@ -50,7 +126,8 @@ pub fn publish(
     say(format_args!("Report: {}", folder.path().join("report.html").display()))
 }
 
-fn tell_notes(plan: &Plan) {
+/// Tells what was said of the datasets when they were read.
+pub fn tell_notes(plan: &Plan) {
     let is_alone = plan.outline.dataset_names().len() == 1;
     let notes = plan
         .outline

@@ -1,13 +1,16 @@
 //! `recluster run`
 
+use std::ffi::OsString;
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use super::output::say;
-use super::{Outcome, pipeline};
+use super::{Outcome, dry_run, pipeline, slurm};
 use crate::experiment::{Plan, Registry, Source};
 use crate::report::terminal;
-use crate::runner::{Folder, Workers};
+use crate::runner::slurm::Submission;
+use crate::runner::{Folder, Shard, Store, Workers};
 use crate::{Error, Result};
 
 /// Run experiments, judge their claims and write their reports
@@ -25,9 +28,23 @@ pub struct Run {
     /// Overrule the number of repeats
     #[arg(long, value_name = "N")]
     repeats: Option<NonZeroUsize>,
-    /// Do every run again
+    /// Forget the stored runs, and do every run again
     #[arg(long)]
     fresh: bool,
+    /// Show the runs, what is stored and the memory needed, and change nothing
+    #[arg(long)]
+    dry_run: bool,
+    /// Do only the Ith of N shares of the runs. A plain run afterwards gathers them
+    #[arg(long, value_name = "I/N")]
+    shard: Option<Shard>,
+    /// Share the runs among the tasks of a Slurm job array, wait, and write the report
+    #[arg(long, value_name = "TASKS", conflicts_with = "shard")]
+    slurm: Option<NonZeroUsize>,
+    /// Passed on to sbatch
+    #[arg(last = true, requires = "slurm", value_name = "SBATCH-OPTIONS")]
+    sbatch_options: Vec<OsString>,
+    #[arg(from_global)]
+    threads: Option<u16>,
 }
 
 impl Run {
@@ -39,16 +56,47 @@ impl Run {
             let error = Error::new(format!("two experiments are called `{}`", plans[later].name()));
             return Err(error.in_file(&files[later]).help("give each a `name` of its own"));
         }
-        let folders = Error::collect(plans.iter().zip(&paths).map(|(plan, path)| Folder::claim(path, plan)))?;
+        let experiments: Vec<_> = plans.into_iter().map(Arc::new).zip(paths).collect();
+        Error::collect(experiments.iter().map(|(_, path)| Folder::check(path)))?;
+        self.start(&experiments)
+    }
 
+    fn start(&self, experiments: &[(Arc<Plan>, PathBuf)]) -> Result<Outcome> {
         let workers = Workers { jobs: self.jobs.map(NonZeroUsize::get), ..Workers::default() };
-        let mut outcome = Outcome::Done;
-        for (index, (plan, folder)) in plans.iter().zip(folders).enumerate() {
-            let title = terminal::paragraph(plan.experiment.title.as_deref().unwrap_or(plan.name()));
-            say(format_args!("{}{title}\n", if index > 0 { "\n" } else { "" }))?;
-            outcome = outcome.max(pipeline::run(plan, folder, workers)?);
+        if self.dry_run {
+            return each(experiments, |plan, path| {
+                dry_run::show(plan, path, self.shard, workers, self.fresh)
+            });
         }
-        Ok(outcome)
+        if let Some(shard) = self.shard {
+            return each(experiments, |plan, path| {
+                pipeline::run_shard(plan, path, shard, workers, self.fresh)
+            });
+        }
+        if let Some(tasks) = self.slurm {
+            // Tasks of an earlier submission may still be at work, so the folders are not claimed for long.
+            self.fresh.then(|| self.claim(experiments)).transpose()?;
+            return slurm::run(experiments, self.submission(tasks.get()), workers);
+        }
+        let mut folders = self.claim(experiments)?.into_iter();
+        each(experiments, |plan, _| pipeline::run(plan, folders.next().expect("each has a folder"), workers))
+    }
+
+    fn claim(&self, experiments: &[(Arc<Plan>, PathBuf)]) -> Result<Vec<Folder>> {
+        let folders = Error::collect(experiments.iter().map(|(plan, path)| Folder::claim(path, plan)))?;
+        if self.fresh {
+            experiments.iter().try_for_each(|(plan, path)| Store::new(path, plan)?.forget_all())?;
+        }
+        Ok(folders)
+    }
+
+    fn submission(&self, shards: usize) -> Submission<'_> {
+        Submission {
+            shards,
+            threads: self.threads.map(usize::from),
+            run_options: self.jobs.map(|jobs| format!("--jobs {jobs}")).into_iter().collect(),
+            sbatch_options: &self.sbatch_options,
+        }
     }
 
     fn plan(&self, file: &Path, registry: &Registry) -> Result<Plan> {
@@ -68,6 +116,20 @@ impl Run {
             None => pipeline::default_folder(plan),
         }
     }
+}
+
+/// Prints each experiment's title and does `work` on it. The worst outcome counts.
+pub(super) fn each(
+    experiments: &[(Arc<Plan>, PathBuf)],
+    mut work: impl FnMut(&Arc<Plan>, &Path) -> Result<Outcome>,
+) -> Result<Outcome> {
+    let mut outcome = Outcome::Done;
+    for (index, (plan, path)) in experiments.iter().enumerate() {
+        let title = terminal::paragraph(plan.experiment.title.as_deref().unwrap_or(plan.name()));
+        say(format_args!("{}{title}\n", if index > 0 { "\n" } else { "" }))?;
+        outcome = outcome.max(work(plan, path)?);
+    }
+    Ok(outcome)
 }
 
 /// `path` itself, or the YAML files in it by name.

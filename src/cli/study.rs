@@ -94,7 +94,7 @@ impl Study {
         if self.features_only {
             write_features(&plan, folder)
         } else {
-            pipeline::run(&plan, folder, Workers::default())
+            pipeline::run(&plan.into(), folder, Workers::default())
         }
     }
 }
@@ -102,6 +102,6 @@ impl Study {
 fn write_features(plan: &Plan, mut folder: Folder) -> Result<Outcome> {
     let output = plan.cohort.as_ref().map(|cohort| cohort.describe()).transpose()?.unwrap_or_default();
     output.notes.iter().for_each(|note| tell(format_args!("note: {note}")));
-    folder.write(&Manifest { notes: output.notes, ..Manifest::new(plan, 1, 1) }, &output.files, |_| true)?;
+    folder.write(&Manifest { notes: output.notes, ..Manifest::new(plan)? }, &output.files, |_| true)?;
     say(format_args!("Features: {}", folder.path().join("features").display())).map(|()| Outcome::Done)
 }

@@ -16,6 +16,8 @@ pub(super) struct Variant {
     pub info: AlgorithmInfo,
     pub algorithm: Box<dyn Algorithm>,
     pub k: Option<Auto<usize>>,
+    /// Its `use` and all its parameters.
+    pub settings: Value,
 }
 
 /// Builds each grid point of `spec`, and fills in its defaults.
@@ -54,6 +56,7 @@ pub(super) fn plan(
         let blame = |error: Error| at.key("with").blame(error);
         let (mut algorithm, filled) =
             entry.build(given.clone().into_iter().chain(params).collect()).map_err(blame)?;
+        let settings = serde_json::json!([entry.name, filled]);
         if let Some(program) = algorithm.starts().filter(|_| !registry.allow_commands) {
             let error = Error::new(format!("`{name}` would run {program}"))
                 .help("a program can do all that you can: if you trust this one, add `--allow-commands`");
@@ -72,6 +75,7 @@ pub(super) fn plan(
             info: AlgorithmInfo { name: name.clone(), point, random, same_bits },
             algorithm,
             k,
+            settings,
         });
     }
     Ok(variants)

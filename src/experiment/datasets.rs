@@ -56,6 +56,15 @@ impl DatasetPlan {
             _ => Ok(Arc::clone(&self.rows.first)),
         }
     }
+
+    /// All that decides a repeat's rows, apart from the values of the first.
+    pub(super) fn identity(&self) -> Value {
+        let Self { rows, seed, shuffle, scale, fills_gaps, reduce, k_max, table: _, k: _ } = self;
+        let generator = rows.redraw.as_ref().map(|(_, spec)| (&spec.uses, &spec.with));
+        let classes: Vec<_> = rows.first.truths.iter().map(|truth| &truth.classes).collect();
+        let (seed, views) = (format!("{seed:?}"), &rows.first.views);
+        serde_json::json!([generator, classes, views, seed, shuffle, scale, fills_gaps, reduce, k_max])
+    }
 }
 
 fn draw(generator: &dyn Generator, seed: Seed, repeat: usize) -> Result<Arc<Dataset>> {

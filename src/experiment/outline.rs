@@ -188,6 +188,12 @@ impl Outline {
         self.dataset(case).point.and(&self.algorithm(case).point)
     }
 
+    /// A case's algorithm and dataset with their grid points, which no other case has.
+    pub fn case_name(&self, case: usize) -> String {
+        let (algorithm, dataset) = (self.algorithm(case), self.dataset(case));
+        format!("{} on {}", algorithm.point.qualify(&algorithm.name), dataset.point.qualify(&dataset.name))
+    }
+
     /// Whether one run of a case is enough, since no seed decides its result.
     pub fn is_deterministic(&self, case: usize) -> bool {
         !(self.algorithm(case).random || self.dataset(case).redrawn)

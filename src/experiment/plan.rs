@@ -45,7 +45,9 @@ pub struct Plan {
     pub cohort: Option<Box<dyn Cohort>>,
     /// The most time for one run.
     pub time_limit: Option<Duration>,
-    files: Vec<PathBuf>,
+    /// The `use` and the parameters of each algorithm.
+    pub(super) settings: Vec<Value>,
+    pub(super) files: Vec<PathBuf>,
 }
 
 impl Plan {
@@ -64,6 +66,7 @@ impl Plan {
         let cases = plan_cases(&experiment, &datasets, &variants, at.key("algorithms"))?;
         let (infos, datasets): (Vec<DatasetInfo>, Vec<DatasetPlan>) = datasets.into_iter().unzip();
         let metrics = references::choose_metrics(&mut experiment, registry, &infos);
+        let settings = variants.iter().map(|(_, variant)| variant.settings.clone()).collect();
         let (algorithm_infos, algorithms) =
             variants.into_iter().map(|(_, variant)| (variant.info, variant.algorithm)).unzip();
         let measures = metrics.iter().map(Into::into).collect();
@@ -89,6 +92,7 @@ impl Plan {
             described,
             cohort,
             time_limit,
+            settings,
             files,
         })
     }

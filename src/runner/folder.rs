@@ -1,35 +1,34 @@
 //! A results folder. No file that recluster did not write is ever changed or deleted.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::fs;
-use std::io::ErrorKind;
+use std::fs::{self, File, TryLockError};
+use std::io::{ErrorKind, Write};
 use std::path::{Component, Path, PathBuf};
 
-use super::{Files, Manifest};
+use super::store::{DRAFT, LOCK, STORE, is_store};
+use super::{Files, Manifest, runs_csv};
 use crate::experiment::Plan;
 use crate::{Error, Result};
 
-/// A folder that is ours to write results in.
+/// A folder that is ours to write results in. No other process can have it meanwhile.
 pub struct Folder {
     path: PathBuf,
     /// The manifest as it stands on disk.
     manifest: Manifest,
+    _lock: File,
 }
+
+/// The right to add runs to a folder's store, which several shards can have at once.
+pub struct Sharing {
+    _lock: File,
+}
+
+type Locking = fn(&File) -> Result<(), TryLockError>;
 
 impl Folder {
     /// Takes a folder that is new, empty or holds earlier results, before any work is done.
     pub fn claim(path: &Path, plan: &Plan) -> Result<Self> {
-        fs::create_dir_all(path).map_err(|cause| Error::io("create", path, cause))?;
-        let is_empty = fs::read_dir(path).map_err(|cause| Error::io("read", path, cause))?.next().is_none();
-        let folder = match is_empty {
-            true => Self { path: path.to_owned(), manifest: Manifest::new(plan, 1, 1) },
-            false if path.join(Manifest::FILE).exists() => Self::open(path)?,
-            false => {
-                let error =
-                    Error::new(format!("{} holds files that recluster did not write", path.display()));
-                return Err(error.help("give `--out` a new or empty folder"));
-            }
-        };
+        let folder = Self::take(path)?;
         let inputs: Vec<PathBuf> = plan.files().iter().filter_map(|file| file.canonicalize().ok()).collect();
         let is_input =
             |name: &&String| path.join(name).canonicalize().is_ok_and(|file| inputs.contains(&file));
@@ -40,14 +39,63 @@ impl Folder {
             ));
             return Err(error.help("give `--out` another folder"));
         }
-        // Writing now finds a read-only folder before the work, not after.
-        folder.put(Manifest::FILE, &folder.manifest.to_json())?;
         Ok(folder)
+    }
+
+    /// Takes a folder for files that are not an experiment's, and so must not replace one's.
+    pub fn claim_without_runs(path: &Path) -> Result<Self> {
+        let folder = Self::take(path)?;
+        if folder.manifest.outline.cases.is_empty() {
+            return Ok(folder);
+        }
+        let error = Error::new(format!("{} holds the results of an experiment", path.display()));
+        Err(error.help("give `--out` another folder"))
     }
 
     /// Opens a folder of earlier results.
     pub fn open(path: &Path) -> Result<Self> {
-        Ok(Self { path: path.to_owned(), manifest: Manifest::read(path)? })
+        Manifest::read(path).and_then(|_| Self::take(path))
+    }
+
+    /// Joins the shards that work in a folder.
+    pub fn share(path: &Path) -> Result<Sharing> {
+        Ok(Sharing { _lock: Self::lock(path, File::try_lock_shared)? })
+    }
+
+    /// Refuses a folder that is not ours, and changes nothing.
+    pub fn check(path: &Path) -> Result<()> {
+        if path.join(Manifest::FILE).exists() {
+            return Manifest::read(path).map(drop);
+        }
+        let mut entries = match fs::read_dir(path) {
+            Err(cause) if cause.kind() == ErrorKind::NotFound => return Ok(()),
+            entries => entries.map_err(|cause| Error::io("read", path, cause))?.flatten(),
+        };
+        // Shards leave a store and nothing else.
+        if entries.all(|entry| entry.file_name() == STORE && is_store(&entry.path())) {
+            return Ok(());
+        }
+        let error = Error::new(format!("{} holds files that recluster did not write", path.display()));
+        Err(error.help("give `--out` a new or empty folder"))
+    }
+
+    fn lock(path: &Path, how: Locking) -> Result<File> {
+        Self::check(path)?;
+        let lock = locate(path, &format!("{STORE}/{LOCK}"))?;
+        fs::create_dir_all(path.join(STORE)).map_err(|cause| Error::io("create", path, cause))?;
+        lock_file(&lock, how)
+    }
+
+    fn take(path: &Path) -> Result<Self> {
+        let _lock = Self::lock(path, File::try_lock)?;
+        let manifest = match path.join(Manifest::FILE).exists() {
+            true => Manifest::read(path)?,
+            false => Manifest { finished: None, ..Manifest::blank()? },
+        };
+        let folder = Self { path: path.to_owned(), manifest, _lock };
+        // Writing now finds a read-only folder before the work, not after.
+        folder.put(Manifest::FILE, &folder.manifest.to_json())?;
+        Ok(folder)
     }
 
     /// Where it is.
@@ -65,7 +113,7 @@ impl Folder {
     ) -> Result<()> {
         let written: BTreeSet<&String> = files.iter().map(|(name, _)| name).collect();
         for name in written.iter().filter(|name| !self.manifest.files.contains_key(**name)) {
-            if self.locate(name)?.symlink_metadata().is_ok() {
+            if locate(&self.path, name)?.symlink_metadata().is_ok() {
                 let error = Error::new(format!(
                     "{} is in the way, and recluster did not write it",
                     self.path.join(name).display()
@@ -77,6 +125,8 @@ impl Folder {
         let mut listed: BTreeMap<String, String> = self.manifest.files.clone();
         listed.extend(files.iter().map(|(name, bytes)| (name.clone(), checksum(bytes))));
         self.manifest.files = listed.clone();
+        // Nor may a kill leave new runs under the old outline.
+        self.manifest.finished.take_if(|_| written.iter().any(|name| *name == runs_csv::RUNS_FILE));
         self.put(Manifest::FILE, &self.manifest.to_json())?;
         files.iter().try_for_each(|(name, bytes)| self.put(name, bytes))?;
         for name in self.manifest.files.keys().filter(|name| is_stale(name) && !written.contains(name)) {
@@ -87,32 +137,12 @@ impl Folder {
         self.put(Manifest::FILE, &self.manifest.to_json())
     }
 
-    /// The path of a file of ours. Neither its name nor a link may lead out of the folder.
-    fn locate(&self, name: &str) -> Result<PathBuf> {
-        let is_plain = Path::new(name).components().all(|part| matches!(part, Component::Normal(_)));
-        let is_link = |folder: &Path| !folder.as_os_str().is_empty() && self.path.join(folder).is_symlink();
-        if !is_plain || Path::new(name).ancestors().skip(1).any(is_link) {
-            return Err(Error::new(format!("`{name}` leads out of the results folder")).in_file(&self.path));
-        }
-        Ok(self.path.join(name))
-    }
-
-    /// Writes a file whole or not at all.
     fn put(&self, name: &str, bytes: &[u8]) -> Result<()> {
-        let path = self.locate(name)?;
-        let folder = path.parent().unwrap_or(&self.path);
-        let write = || {
-            fs::create_dir_all(folder)?;
-            // Made with `create_new`, it gets the usual permissions, not a temporary file's.
-            let mut draft = tempfile::Builder::new().make_in(folder, |draft| fs::File::create_new(draft))?;
-            std::io::Write::write_all(&mut draft, bytes)?;
-            draft.persist(&path).map(drop).map_err(|failure| failure.error)
-        };
-        write().map_err(|cause| Error::io("write", &path, cause))
+        put(&self.path, &locate(&self.path, name)?, bytes)
     }
 
     fn remove(&self, name: &str) -> Result<()> {
-        let path = self.locate(name)?;
+        let path = locate(&self.path, name)?;
         match fs::remove_file(&path) {
             Err(cause) if cause.kind() != ErrorKind::NotFound => {
                 return Err(Error::io("delete", &path, cause));
@@ -126,6 +156,55 @@ impl Folder {
     }
 }
 
-fn checksum(bytes: &[u8]) -> String {
+/// The path of a file of ours in `folder`. Neither its name nor a link may lead out of there.
+fn locate(folder: &Path, name: &str) -> Result<PathBuf> {
+    let is_plain = Path::new(name).components().all(|part| matches!(part, Component::Normal(_)));
+    let is_link = |within: &Path| !within.as_os_str().is_empty() && folder.join(within).is_symlink();
+    if !is_plain || Path::new(name).ancestors().skip(1).any(is_link) {
+        return Err(Error::new(format!("`{name}` leads out of the results folder")).in_file(folder));
+    }
+    Ok(folder.join(name))
+}
+
+/// Writes the file at `path` in the results `folder`, whole or not at all.
+pub(super) fn put(folder: &Path, path: &Path, bytes: &[u8]) -> Result<()> {
+    let draft = folder.join(STORE).join(DRAFT);
+    let write = || {
+        fs::create_dir_all(path.parent().unwrap_or(folder))?;
+        let created = File::create_new(&draft);
+        created
+            .or_else(|_| fs::remove_file(&draft).and_then(|()| File::create_new(&draft)))?
+            .write_all(bytes)?;
+        fs::rename(&draft, path)
+    };
+    write().map_err(|cause| {
+        _ = fs::remove_file(&draft);
+        Error::io("write", path, cause)
+    })
+}
+
+/// Opens a file of the store to add to, and locks it. The lock ends with the process, however that ends.
+pub(super) fn lock_file(path: &Path, how: Locking) -> Result<File> {
+    if path.is_symlink() {
+        return Err(Error::new(format!("{} is a link that recluster did not make", path.display())));
+    }
+    let file = File::options().read(true).append(true).create(true).open(path);
+    let file = file.map_err(|cause| Error::io("write", path, cause))?;
+    match how(&file) {
+        Err(TryLockError::WouldBlock) => {
+            let folder = path.ancestors().nth(2).unwrap_or(path);
+            let error = Error::new(format!("another recluster is at work in {}", folder.display()));
+            Err(error.help("wait for it, or give `--out` another folder"))
+        }
+        // Some cluster file systems are mounted without locks. Shards have a log each, and need none.
+        Err(TryLockError::Error(cause)) if cause.kind() != ErrorKind::Unsupported => {
+            Err(Error::io("lock", path, cause))
+        }
+        _ => Ok(file),
+    }
+}
+
+/// The first half of a BLAKE3 hash.
+pub(super) fn checksum(bytes: &[u8]) -> String {
     blake3::hash(bytes).to_hex()[..32].to_owned()
 }

@@ -5,6 +5,8 @@ use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 
+use super::store::{LOCK, STORE};
+use super::{Machine, Run, Status, executable, runs_csv};
 use crate::experiment::{Outline, Plan};
 use crate::{Error, Result};
 
@@ -18,8 +20,18 @@ pub struct Manifest {
     pub format: u32,
     /// The release of recluster that made the results.
     pub release: String,
-    /// Where they were made.
+    /// The checksum of its executable.
+    pub executable: String,
+    /// When the results were complete, in UTC. Nothing while they are being written.
+    pub finished: Option<String>,
+    /// Where the runs were timed. If they differ in that, where the most went on at once.
     pub machine: Machine,
+    /// Where the rest were timed, if the store or several shards gave runs from other settings.
+    pub other_machines: Vec<Machine>,
+    /// The runs that another machine, or another day, may not repeat bit for bit.
+    pub outside_same_bits: Vec<Exemption>,
+    /// The checksum of each file that an algorithm names, such as a script.
+    pub algorithm_files: Vec<(String, String)>,
     /// The datasets with their checksums, the algorithms and the metrics.
     #[serde(flatten)]
     pub outline: Outline,
@@ -29,36 +41,72 @@ pub struct Manifest {
     pub files: BTreeMap<String, String>,
 }
 
-/// The machine and settings that timings depend on. No other result does.
+/// Runs of one case that are outside the promise of the same bits.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Machine {
-    /// The operating system.
-    pub os: String,
-    /// The processor's architecture.
-    pub arch: String,
-    /// The SIMD level in use.
-    pub simd: String,
-    /// The number of threads.
-    pub threads: usize,
-    /// How many runs went on at once.
-    pub jobs: usize,
+pub struct Exemption {
+    /// The dataset's name.
+    pub dataset: String,
+    /// The algorithm's name.
+    pub algorithm: String,
+    /// The grid point.
+    pub params: String,
+    /// Which repeats. All of them, if this is left out.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub repeats: Option<Vec<usize>>,
+    /// Why.
+    pub reason: String,
 }
 
 impl Manifest {
     pub(super) const FILE: &str = "manifest.json";
 
-    /// The manifest of `plan`, run here with so many `threads` and `jobs`.
-    pub fn new(plan: &Plan, threads: usize, jobs: usize) -> Self {
-        let simd = crate::numeric::simd_level().unwrap_or("baseline").to_owned();
-        let (os, arch) = (std::env::consts::OS.to_owned(), std::env::consts::ARCH.to_owned());
-        Self {
+    /// The manifest of a folder with no experiment.
+    pub fn blank() -> Result<Self> {
+        Ok(Self {
             format: FORMAT,
             release: env!("CARGO_PKG_VERSION").to_owned(),
-            machine: Machine { os, arch, simd, threads, jobs },
-            outline: plan.outline.clone(),
+            executable: executable()?.to_owned(),
+            finished: Some(jiff::Timestamp::now().strftime("%FT%TZ").to_string()),
+            machine: Machine::here(1, 1),
+            other_machines: Vec::new(),
+            outside_same_bits: Vec::new(),
+            algorithm_files: Vec::new(),
+            outline: Outline::default(),
             notes: Vec::new(),
             files: BTreeMap::new(),
-        }
+        })
+    }
+
+    /// The manifest of `plan`, with no runs.
+    pub fn new(plan: &Plan) -> Result<Self> {
+        let name = |path: &Path| path.file_name().unwrap_or_default().to_string_lossy().into_owned();
+        let algorithm_files =
+            plan.algorithm_files()?.into_iter().map(|(path, sum)| (name(&path), sum)).collect();
+        Ok(Self { outline: plan.outline.clone(), algorithm_files, ..Self::blank()? })
+    }
+
+    /// Adds what is to be said of `runs`, which were timed on `machines`.
+    pub(super) fn with_runs(mut self, runs: &[Run], mut machines: Vec<Machine>) -> Self {
+        machines.sort_by_key(|machine| machine.jobs);
+        self.machine = machines.pop().unwrap_or(self.machine);
+        self.other_machines = machines;
+        let cases = runs.chunk_by(|a, b| a.case == b.case);
+        self.outside_same_bits = cases.flat_map(|runs| exemptions(&self.outline, runs)).collect();
+        self
+    }
+
+    pub(super) fn has_runs(&self) -> bool {
+        self.files.contains_key(runs_csv::RUNS_FILE)
+    }
+
+    /// Whether `folder` has shards that nobody has gathered, and so no manifest yet.
+    pub(super) fn is_awaited(folder: &Path) -> bool {
+        folder.join(STORE).join(LOCK).exists() && !folder.join(Self::FILE).exists()
+    }
+
+    pub(super) fn unfinished(folder: &Path) -> Error {
+        let error = Error::new("this experiment did not finish").in_file(folder);
+        error.help("`recluster run` on the same folder does what is missing")
     }
 
     /// Reads the manifest of the results in `folder`.
@@ -67,6 +115,9 @@ impl Manifest {
         struct Version {
             format: u32,
             release: String,
+        }
+        if Self::is_awaited(folder) {
+            return Err(Self::unfinished(folder));
         }
         let path = folder.join(Self::FILE);
         let bytes = std::fs::read(&path)
@@ -93,4 +144,24 @@ impl Manifest {
         json.push(b'\n');
         json
     }
+}
+
+/// Those of one case's `runs` that are outside the promise of the same bits.
+fn exemptions(outline: &Outline, runs: &[Run]) -> Vec<Exemption> {
+    let case = runs[0].case;
+    let exemption = |repeats: Option<Vec<usize>>, reason: &str| Exemption {
+        dataset: outline.dataset(case).name.clone(),
+        algorithm: outline.algorithm(case).name.clone(),
+        params: outline.point(case).to_string(),
+        repeats,
+        reason: reason.to_owned(),
+    };
+    let limited = |(status, reason): (Status, &str)| {
+        let repeats: Vec<usize> =
+            runs.iter().filter(|run| run.status == status).map(|run| run.repeat).collect();
+        (!repeats.is_empty()).then(|| exemption(Some(repeats), reason))
+    };
+    let foreign = (!outline.algorithm(case).same_bits).then(|| exemption(None, "not recluster's own code"));
+    let limits = [(Status::Timeout, "reached the time limit"), (Status::Skipped, "skipped on this machine")];
+    foreign.into_iter().chain(limits.into_iter().filter_map(limited)).collect()
 }

@@ -3,23 +3,37 @@
 mod choose_k;
 mod folder;
 mod groups;
+mod ledger;
+mod machine;
 mod manifest;
+mod memory;
 mod one_run;
+mod panics;
 mod prepare;
 mod results;
 mod run;
 mod runs_csv;
 mod schedule;
+mod shard;
+pub mod slurm;
+mod store;
 mod structure;
+mod verify;
 
 pub use choose_k::{KChoice, KScore};
-pub use folder::Folder;
+pub use folder::{Folder, Sharing};
 pub use groups::GroupsFound;
-pub use manifest::{Machine, Manifest};
+pub use ledger::{Ledger, Reuse, execute};
+pub use machine::{Machine, executable};
+pub use manifest::{Exemption, Manifest};
+pub use memory::{Memory, show_bytes};
 pub use results::Results;
 pub use run::{Details, Run, Scores, Status};
-pub use schedule::{Workers, execute};
+pub use schedule::{Task, Workers};
+pub use shard::Shard;
+pub use store::{Log, Store};
 pub use structure::Structure;
+pub use verify::Verification;
 
 /// Files to write, as (path within the results folder, content).
 pub type Files = Vec<(String, Vec<u8>)>;

@@ -1,10 +1,10 @@
 //! An experiment's runs, in memory and in their files.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
-use super::{Details, Files, Manifest, Run, Status, runs_csv};
+use super::{Details, Files, Manifest, Run, runs_csv};
 use crate::exhibit::Section;
 use crate::experiment::{Experiment, Outline, Part, Source};
 use crate::{Error, Result};
@@ -35,11 +35,24 @@ impl Results {
     pub const EXPERIMENT_FILE: &str = "experiment.yaml";
     const DETAILS_FILE: &str = "details.json";
 
+    /// `path` if it is a results folder, or else the results folders in it, by name.
+    pub fn folders(path: &Path) -> Result<Vec<PathBuf>> {
+        let is_results = |folder: &Path| folder.join(Manifest::FILE).exists() || Manifest::is_awaited(folder);
+        let entries = path.read_dir().map_err(|cause| Error::io("read", path, cause))?;
+        let mut within: Vec<PathBuf> =
+            entries.flatten().map(|it| it.path()).filter(|it| is_results(it)).collect();
+        // A history, or a study's features alone, has no runs to look at.
+        within
+            .retain(|folder| !Manifest::read(folder).is_ok_and(|it| it.finished.is_some() && !it.has_runs()));
+        within.sort();
+        Ok(if is_results(path) || within.is_empty() { vec![path.to_owned()] } else { within })
+    }
+
     /// Reads the results in `folder`. It needs neither their data nor their algorithms.
     pub fn open(folder: &Path) -> Result<Self> {
         let manifest = Manifest::read(folder)?;
-        if !manifest.files.contains_key(runs_csv::RUNS_FILE) {
-            return Err(Error::new("this experiment did not finish").in_file(folder).help("run it again"));
+        if !manifest.has_runs() || manifest.finished.is_none() {
+            return Err(Manifest::unfinished(folder));
         }
         let experiment = Source::read(&folder.join(Self::EXPERIMENT_FILE))?.experiment()?;
         let mut results = Self {
@@ -95,6 +108,6 @@ impl Results {
 
     /// Whether any run failed or reached the time limit.
     pub fn has_failures(&self) -> bool {
-        self.runs.iter().any(|run| matches!(run.status, Status::Failed | Status::Timeout))
+        self.runs.iter().any(Run::is_failure)
     }
 }

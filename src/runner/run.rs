@@ -24,6 +24,8 @@ pub struct Run {
     pub fit_seconds: Option<f64>,
     /// The time to place the held-out rows and to score.
     pub score_seconds: Option<f64>,
+    /// With `--jobs 1`, how fast the machine did a fixed task just after a run of some length.
+    pub pace: Option<f64>,
     /// The scores of each part of the rows.
     pub parts: Vec<Scores>,
     /// What the report needs beyond scores.
@@ -122,6 +124,11 @@ impl Run {
             parts: outline.dataset(case).parts().iter().map(empty).collect(),
             ..Self::default()
         }
+    }
+
+    /// Whether it failed or reached the time limit.
+    pub fn is_failure(&self) -> bool {
+        matches!(self.status, Status::Failed | Status::Timeout)
     }
 
     /// The value of a metric, or of another of the run's numbers, on a `part`.

@@ -17,7 +17,7 @@ const TIMINGS_FILE: &str = "timings.csv";
 const IDENTITY: [&str; 4] = ["dataset", "algorithm", "params", "repeat"];
 const OUTCOME: [&str; 8] =
     ["part", "status", "clusters", "smallest", "noise", "iterations", "evaluations", "labels_hash"];
-const TIMES: [&str; 2] = ["fit_seconds", "score_seconds"];
+const TIMES: [&str; 3] = ["fit_seconds", "score_seconds", "pace"];
 
 fn case_names(outline: &Outline) -> Vec<[String; 3]> {
     let names = |case| {
@@ -30,29 +30,40 @@ fn case_names(outline: &Outline) -> Vec<[String; 3]> {
     (0..outline.cases.len()).map(names).collect()
 }
 
+/// The columns of `runs.csv` after those that name the run.
+pub(super) fn outcome_columns(outline: &Outline) -> impl Iterator<Item = &str> {
+    OUTCOME.into_iter().chain(outline.metrics.iter().map(|metric| metric.name.as_str())).chain(["note"])
+}
+
+impl Run {
+    /// Its cells under [`outcome_columns`], for each part.
+    pub(super) fn outcomes(&self) -> impl Iterator<Item = impl Iterator<Item = String>> {
+        let count = |count: Option<usize>| count.map(|count| count.to_string()).unwrap_or_default();
+        self.parts.iter().map(move |scores| {
+            let outcome = [
+                scores.part.name().to_owned(),
+                self.status.name().to_owned(),
+                count(scores.clusters),
+                count(scores.smallest),
+                csv_number(scores.noise),
+                count(self.iterations),
+                count(self.evaluations),
+                scores.labels_hash.clone(),
+            ];
+            let metrics = scores.metrics.iter().map(|&value| csv_number(value));
+            outcome.into_iter().chain(metrics).chain([scores.note.clone()])
+        })
+    }
+}
+
 pub(super) fn write(runs: &[Run], outline: &Outline) -> Files {
     let names = case_names(outline);
     let identity = |run: &Run| names[run.case].iter().cloned().chain([run.repeat.to_string()]);
-    let count = |count: Option<usize>| count.map(|count| count.to_string()).unwrap_or_default();
-    let row = |(run, scores): (&Run, &Scores)| -> Vec<String> {
-        let outcome = [
-            scores.part.name().to_owned(),
-            run.status.name().to_owned(),
-            count(scores.clusters),
-            count(scores.smallest),
-            csv_number(scores.noise),
-            count(run.iterations),
-            count(run.evaluations),
-            scores.labels_hash.clone(),
-        ];
-        let metrics = scores.metrics.iter().map(|&value| csv_number(value));
-        identity(run).chain(outcome).chain(metrics).chain([scores.note.clone()]).collect()
-    };
-    let metrics = outline.metrics.iter().map(|metric| metric.name.as_str());
-    let header = IDENTITY.into_iter().chain(OUTCOME).chain(metrics).chain(["note"]);
-    let rows = runs.iter().flat_map(|run| run.parts.iter().map(move |scores| (run, scores))).map(row);
-    let times =
-        runs.iter().map(|run| identity(run).chain([run.fit_seconds, run.score_seconds].map(csv_number)));
+    let header = IDENTITY.into_iter().chain(outcome_columns(outline));
+    let rows = runs.iter().flat_map(|run| run.outcomes().map(move |cells| identity(run).chain(cells)));
+    let times = runs
+        .iter()
+        .map(|run| identity(run).chain([run.fit_seconds, run.score_seconds, run.pace].map(csv_number)));
     vec![
         (RUNS_FILE.to_owned(), csv_bytes(header, rows)),
         (TIMINGS_FILE.to_owned(), csv_bytes(IDENTITY.into_iter().chain(TIMES), times)),
@@ -87,8 +98,8 @@ pub(super) fn read(folder: &Path, outline: &Outline) -> Result<Vec<Run>> {
     if timings.exists() {
         each_row(&timings, |row| {
             if let Some(run) = runs.get_mut(&identify(row)?) {
-                (run.fit_seconds, run.score_seconds) =
-                    (row.number("fit_seconds")?, row.number("score_seconds")?);
+                (run.fit_seconds, run.score_seconds, run.pace) =
+                    (row.number("fit_seconds")?, row.number("score_seconds")?, row.number("pace")?);
             }
             Ok(())
         })?;

@@ -1,13 +1,25 @@
-//! Sharing a plan's runs among threads.
+//! Sharing runs among threads, within the memory that is free and the time that each may take.
 
-use std::sync::atomic::{AtomicUsize, Ordering};
-use std::sync::{Arc, Mutex, Weak};
+use std::collections::{BTreeMap, VecDeque};
+use std::sync::{Arc, Condvar, Mutex, MutexGuard, Weak};
+use std::thread::JoinHandle;
+use std::time::{Duration, Instant};
 
+use super::machine::pace_after;
 use super::one_run::perform;
 use super::prepare::Prepared;
-use super::{Files, Manifest, Results, Run};
+use super::store::Record;
+use super::{Files, Log, Machine, Memory, Run, Status, panics};
 use crate::experiment::Plan;
 use crate::{Error, Result};
+
+/// How often progress is told and the time limit is looked at.
+const TICK: Duration = Duration::from_millis(50);
+/// How long a fit has to notice that its time is up. After that it is left behind.
+const GRACE: Duration = Duration::from_secs(1);
+/// A thread cannot be stopped from outside, so a fit that is left behind keeps its core and memory.
+/// With this many of them, their cases get no further runs.
+const MOST_LEFT_BEHIND: usize = 8;
 
 /// How many threads there are, and how they are used. Neither changes any result.
 #[derive(Debug, Clone, Copy, Default)]
@@ -19,82 +31,241 @@ pub struct Workers {
 }
 
 /// A run to do.
-struct Task {
-    case: usize,
-    repeat: usize,
-    /// Which of the schedule's prepared rows it uses.
-    rows: usize,
+#[derive(Debug, Clone, Copy)]
+pub struct Task {
+    /// Its position in the outline's cases.
+    pub case: usize,
+    /// The repeat, counted from 1.
+    pub repeat: usize,
 }
 
-/// The runs in the order in which they start: those that share rows are adjacent.
+/// What the jobs share. A job is a thread that does one run after another in a pool of its own: in a
+/// shared pool, a thread that waits would take up another run's work in the middle of a timed fit.
 struct Schedule {
-    tasks: Vec<Task>,
-    next: AtomicUsize,
-    /// Rows are prepared once, and freed when no job holds them.
-    rows: Vec<Mutex<Weak<Result<Prepared>>>>,
+    plan: Arc<Plan>,
+    memory: Memory,
+    machine: Arc<Machine>,
+    slurm_job: Option<String>,
+    measures_pace: bool,
+    log: Option<Log>,
+    state: Mutex<State>,
+    /// Wakes the jobs that wait for memory.
+    has_room: Condvar,
+    /// Wakes the supervisor.
+    is_over: Condvar,
 }
 
-/// Does every run of `plan`, and calls `finished` after each. Returns the results, and the files
-/// about single rows, which the results do not hold.
-pub fn execute(plan: &Plan, workers: Workers, finished: &(dyn Fn(&Run) + Sync)) -> Result<(Results, Files)> {
-    let schedule = Schedule::new(plan);
-    let threads = workers.threads.unwrap_or_else(rayon::current_num_threads).max(1);
-    let jobs = workers.jobs.unwrap_or(threads.min(schedule.tasks.len())).clamp(1, threads);
-    // A pool for each job, since a thread that waits in a shared one would take up another run's work
-    // in the middle of a timed fit.
-    let pool = |job: usize| rayon::ThreadPoolBuilder::new().num_threads((threads + job) / jobs).build();
-    let pools = (0..jobs).map(pool).collect::<Result<Vec<_>, _>>();
-    let pools = pools.map_err(|cause| Error::new(format!("cannot start {threads} threads: {cause}")))?;
-    let mut done: Vec<(Run, Files)> = std::thread::scope(|scope| {
-        let started: Vec<_> =
-            pools.iter().map(|pool| scope.spawn(|| pool.install(|| schedule.work(plan, finished)))).collect();
-        started
-            .into_iter()
-            .flat_map(|job| job.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
-            .collect()
-    });
-    done.sort_by_key(|(run, _)| (run.case, run.repeat));
+/// A dataset in one repeat. It is prepared once, and freed when no job holds it.
+type Rows = Mutex<Weak<Result<Prepared>>>;
 
-    let (runs, files): (Vec<Run>, Vec<Files>) = done.into_iter().unzip();
-    let study = plan.cohort.as_ref().map(|cohort| cohort.describe()).transpose()?.unwrap_or_default();
-    let mut manifest = Manifest::new(plan, threads, jobs);
-    manifest.notes = study.notes;
-    let results = Results { manifest, experiment: plan.experiment.clone(), runs, study: study.sections };
-    Ok((results, files.into_iter().flatten().chain(study.files).collect()))
+#[derive(Default)]
+struct State {
+    waiting: VecDeque<(Task, Arc<Rows>)>,
+    /// By job, with the moment at which the time limit began to count.
+    running: BTreeMap<usize, (Task, Option<Instant>)>,
+    /// The case of each job that was left behind and has not ended.
+    left_behind: BTreeMap<usize, usize>,
+    done: Vec<(Record, Files)>,
+    failure: Option<Error>,
+}
+
+impl Workers {
+    /// This machine as it would do so many `runs`.
+    pub fn machine(self, runs: usize) -> Machine {
+        let threads = self.threads.unwrap_or_else(rayon::current_num_threads).max(1);
+        Machine::here(threads, self.jobs.unwrap_or(runs).clamp(1, threads))
+    }
+}
+
+impl Task {
+    /// A run whose groups are described also makes files about single rows, so it is always done anew.
+    pub(super) fn is_storable(self, plan: &Plan) -> bool {
+        self.repeat > 1 || !plan.described.contains(&self.case)
+    }
+}
+
+/// Does `tasks` in any order. Only a log that cannot be written stops them.
+pub(super) fn perform_all(
+    plan: &Arc<Plan>,
+    tasks: Vec<Task>,
+    workers: Workers,
+    log: Option<Log>,
+    progress: &dyn Fn(usize),
+) -> Result<Vec<(Record, Files)>> {
+    panics::quieten();
+    let schedule = Arc::new(Schedule {
+        plan: Arc::clone(plan),
+        memory: Memory::new(plan),
+        machine: Arc::new(workers.machine(tasks.len())),
+        slurm_job: std::env::var("SLURM_ARRAY_JOB_ID").ok(),
+        measures_pace: workers.jobs == Some(1),
+        log,
+        state: Mutex::new(State { waiting: in_order(plan, tasks), ..State::default() }),
+        has_room: Condvar::new(),
+        is_over: Condvar::new(),
+    });
+    let supervised = schedule.supervise(progress);
+    schedule.state().waiting.clear();
+    supervised
+}
+
+/// The order in which runs start: those that share rows are adjacent.
+fn in_order(plan: &Plan, mut tasks: Vec<Task>) -> VecDeque<(Task, Arc<Rows>)> {
+    let rows_of = |task: &Task| (plan.outline.cases[task.case].dataset, task.repeat);
+    tasks.sort_by_key(rows_of);
+    let sharing = tasks.chunk_by(|a, b| rows_of(a) == rows_of(b));
+    sharing.flat_map(|tasks| tasks.iter().copied().zip(std::iter::repeat(Arc::default()))).collect()
 }
 
 impl Schedule {
-    fn new(plan: &Plan) -> Self {
-        let cases: Vec<usize> = (0..plan.outline.cases.len()).collect();
-        let (mut tasks, mut rows) = (Vec::new(), Vec::new());
-        for cases in cases.chunk_by(|&a, &b| plan.outline.cases[a].dataset == plan.outline.cases[b].dataset) {
-            for repeat in 1..=plan.outline.dataset(cases[0]).repeats {
-                tasks.extend(cases.iter().map(|&case| Task { case, repeat, rows: rows.len() }));
-                rows.push(Mutex::default());
-            }
-        }
-        Self { tasks, next: AtomicUsize::new(0), rows }
+    fn state(&self) -> MutexGuard<'_, State> {
+        self.state.lock().expect("no run goes on under the lock")
     }
 
-    /// Does runs until none is left.
-    fn work(&self, plan: &Plan, finished: &dyn Fn(&Run)) -> Vec<(Run, Files)> {
-        let mut done = Vec::new();
-        // Holding the last run's rows keeps them alive for the next.
-        let mut held;
-        while let Some(task) = self.tasks.get(self.next.fetch_add(1, Ordering::Relaxed)) {
-            let mut shared = self.rows[task.rows].lock().expect("preparing catches its panics");
-            held = shared.upgrade();
-            let prepared = held.get_or_insert_with(|| {
-                Arc::new(Error::catching(|| {
-                    Prepared::new(plan, plan.outline.cases[task.case].dataset, task.repeat)
-                }))
-            });
-            *shared = Arc::downgrade(prepared);
-            drop(shared);
-            let outcome = perform(plan, (**prepared).as_ref().map_err(Error::clone), task.case, task.repeat);
-            finished(&outcome.0);
-            done.push(outcome);
+    /// Starts the jobs, replaces any whose fit ignores the time limit, and waits for the last run.
+    fn supervise(self: &Arc<Self>, progress: &dyn Fn(usize)) -> Result<Vec<(Record, Files)>> {
+        let mut jobs = (0..self.machine.jobs).map(|job| self.start(job)).collect::<Result<Vec<_>>>()?;
+        let mut state = self.state();
+        while state.failure.is_none() && !(state.waiting.is_empty() && state.running.is_empty()) {
+            state = self.is_over.wait_timeout(state, TICK).expect("no run goes on under the lock").0;
+            while let Some((job, task)) = self.overdue(&state) {
+                self.leave_behind(&mut state, job, task);
+                jobs.push(self.start(jobs.len())?);
+            }
+            let ended = state.done.len();
+            drop(state);
+            progress(ended);
+            state = self.state();
         }
-        done
+        state.failure.take().map_or(Ok(()), Err)?;
+        let (done, left_behind) = (std::mem::take(&mut state.done), state.left_behind.clone());
+        drop(state);
+        // Once the jobs have let go of the plan, dropping it ends any program that it started.
+        let ending = jobs.into_iter().enumerate().filter(|(job, _)| !left_behind.contains_key(job));
+        ending.for_each(|(_, thread)| _ = thread.join());
+        Ok(done)
+    }
+
+    fn start(self: &Arc<Self>, job: usize) -> Result<JoinHandle<()>> {
+        let (schedule, &Machine { threads, jobs, .. }) = (Arc::clone(self), &*self.machine);
+        let fault =
+            |cause: &dyn std::error::Error| Error::new(format!("cannot start {threads} threads: {cause}"));
+        let pool = rayon::ThreadPoolBuilder::new().num_threads((threads + job % jobs) / jobs);
+        let pool = pool.thread_name(|_| panics::THREAD_NAME.to_owned()).build().map_err(|it| fault(&it))?;
+        let work = move || {
+            if let Err(error) = Error::catching(|| pool.install(|| schedule.work(job))) {
+                schedule.state().failure.get_or_insert(error);
+            }
+            schedule.is_over.notify_one();
+        };
+        std::thread::Builder::new().spawn(work).map_err(|it| fault(&it))
+    }
+
+    fn overdue(&self, state: &State) -> Option<(usize, Task)> {
+        let patience = self.plan.time_limit?.saturating_add(GRACE);
+        let is_overdue = |start: &Option<Instant>| start.is_some_and(|start| start.elapsed() > patience);
+        state.running.iter().find(|(_, (_, start))| is_overdue(start)).map(|(&job, &(task, _))| (job, task))
+    }
+
+    fn leave_behind(&self, state: &mut State, job: usize, task: Task) {
+        state.running.remove(&job);
+        state.left_behind.insert(job, task.case);
+        self.end_early(state, task, Status::Timeout, "the time limit was reached");
+        // Its other repeats go last, where they take no core from a run that could finish.
+        state.waiting.make_contiguous().sort_by_key(|(other, _)| other.case == task.case);
+        self.has_room.notify_all();
+    }
+
+    /// Does runs until none is left, or this job has been left behind.
+    fn work(&self, job: usize) -> Result<()> {
+        // Holding the last run's rows keeps them alive for the next.
+        let mut held = None;
+        while let Some((task, rows)) = self.take(job) {
+            let prepared = self.prepare(task, &rows, &mut held);
+            let (start, mut state) = (Instant::now(), self.state());
+            state.running.insert(job, (task, Some(start)));
+            let crowd = state.left_behind.len();
+            drop(state);
+
+            let (mut run, files) = perform(&self.plan, prepared, task.case, task.repeat);
+            let (spent, mut state) = (start.elapsed(), self.state());
+            if state.left_behind.remove(&job).is_some() {
+                break;
+            }
+            state.running.insert(job, (task, None));
+            drop(state);
+
+            run.pace = self.measures_pace.then(|| pace_after(spent)).flatten();
+            let record = self.record(run, spent, crowd)?;
+            let mut state = self.state();
+            state.running.remove(&job);
+            state.done.push((record, files));
+            self.has_room.notify_all();
+        }
+        Ok(())
+    }
+
+    /// The next run, as soon as it fits in memory beside those that are going on.
+    fn take(&self, job: usize) -> Option<(Task, Arc<Rows>)> {
+        let mut state = self.state();
+        loop {
+            let task = state.waiting.front()?.0;
+            let cases = state.running.values().map(|(other, _)| other.case).chain([task.case]);
+            let together = cases.fold(0, |sum: usize, case| sum.saturating_add(self.memory.needs[case]));
+            if let Some(reason) = self.refusal(&state, task.case) {
+                state.waiting.pop_front();
+                self.end_early(&mut state, task, Status::Skipped, &reason);
+            } else if state.running.is_empty() || together <= self.memory.free {
+                state.running.insert(job, (task, None));
+                return state.waiting.pop_front();
+            } else {
+                state = self.has_room.wait(state).expect("no run goes on under the lock");
+            }
+        }
+    }
+
+    fn refusal(&self, state: &State, case: usize) -> Option<String> {
+        let cases = || state.left_behind.values();
+        let held =
+            cases().chain([&case]).fold(0, |sum: usize, &it| sum.saturating_add(self.memory.needs[it]));
+        let is_hopeless = cases().any(|&other| other == case)
+            && (cases().len() >= MOST_LEFT_BEHIND || held > self.memory.free);
+        let reason = || "earlier repeats passed the time limit, and cannot be stopped".to_owned();
+        self.memory.refusal(case).or_else(|| is_hopeless.then(reason))
+    }
+
+    fn prepare<'a>(
+        &self,
+        task: Task,
+        rows: &Rows,
+        held: &'a mut Option<Arc<Result<Prepared>>>,
+    ) -> Result<&'a Prepared> {
+        let mut shared = rows.lock().expect("preparing catches its panics");
+        *held = shared.upgrade();
+        let dataset = self.plan.outline.cases[task.case].dataset;
+        let prepared = held
+            .get_or_insert_with(|| Arc::new(Error::catching(|| Prepared::new(&self.plan, dataset, task.repeat))));
+        *shared = Arc::downgrade(prepared);
+        (**prepared).as_ref().map_err(Error::clone)
+    }
+
+    fn end_early(&self, state: &mut State, task: Task, status: Status, reason: &str) {
+        let run = Run::unfinished(&self.plan.outline, task.case, task.repeat, status, reason);
+        match self.record(run, Duration::ZERO, 0) {
+            Ok(record) => state.done.push((record, Files::new())),
+            Err(error) => state.failure = Some(error),
+        }
+    }
+
+    /// Stores a run that went on beside a `crowd` of fits that were left behind.
+    fn record(&self, run: Run, spent: Duration, crowd: usize) -> Result<Record> {
+        let machine = match crowd {
+            0 => Arc::clone(&self.machine),
+            _ => Arc::new(Machine { jobs: self.machine.jobs + crowd, ..Machine::clone(&self.machine) }),
+        };
+        let is_storable = Task { case: run.case, repeat: run.repeat }.is_storable(&self.plan);
+        let record = Record { machine, slurm_job: self.slurm_job.clone(), seconds: spent.as_secs_f64(), run };
+        self.log.iter().filter(|_| is_storable).try_for_each(|log| log.add(&record))?;
+        Ok(record)
     }
 }

@@ -1,0 +1,60 @@
+//! `recluster run --dry-run`
+
+use std::path::Path;
+use std::sync::Arc;
+
+use super::output::say;
+use super::{Outcome, pipeline};
+use crate::Result;
+use crate::exhibit::{Cell, Heading, Table};
+use crate::experiment::Plan;
+use crate::input::counted;
+use crate::report::terminal;
+use crate::runner::{Ledger, Memory, Shard, Store, Workers, show_bytes};
+
+/// Prints what a run into the folder at `path` would do.
+pub fn show(
+    plan: &Arc<Plan>,
+    path: &Path,
+    shard: Option<Shard>,
+    workers: Workers,
+    is_fresh: bool,
+) -> Result<Outcome> {
+    pipeline::tell_notes(plan);
+    let ledger =
+        if is_fresh { Ledger::new(plan) } else { pipeline::recall(plan, &Store::new(path, plan)?, workers)? };
+    let (outline, memory, tasks) = (&plan.outline, Memory::new(plan), ledger.missing(shard));
+    let per_case = |cases: &mut dyn Iterator<Item = usize>| {
+        let mut counts = vec![0_usize; outline.cases.len()];
+        cases.for_each(|case| counts[case] += 1);
+        counts
+    };
+    let to_do = || tasks.iter().map(|task| task.case).filter(|&case| memory.needs[case] <= memory.limit);
+    let (stored, missing) = (per_case(&mut ledger.runs().map(|run| run.case)), per_case(&mut to_do()));
+    let row = |case: usize| -> Vec<Cell> {
+        let counts = [outline.dataset(case).repeats, stored[case], missing[case]].map(Cell::from);
+        [outline.case_name(case).into()]
+            .into_iter()
+            .chain(counts)
+            .chain([show_bytes(memory.needs[case]).into()])
+            .collect()
+    };
+    let columns = ["case", "runs", "stored", "to do", "memory a run"];
+    let mut table = Table::new(Heading::new("runs", "Runs", ""), columns, (0..outline.cases.len()).map(row));
+    let skipped =
+        |case| Some(format!("{} would be skipped: {}.", outline.case_name(case), memory.refusal(case)?));
+    table.notes.extend((0..outline.cases.len()).filter_map(skipped));
+
+    let jobs = workers.machine(tasks.len()).jobs;
+    let totals = format!(
+        "{} in all: {} stored in {}, {} to do. Peak memory, {jobs} at a time: about {}, of {}.",
+        counted(outline.runs(), "run"),
+        ledger.runs().count(),
+        path.display(),
+        to_do().count(),
+        show_bytes(memory.peak(to_do(), jobs)),
+        show_bytes(memory.limit),
+    );
+    say(format_args!("{}\n\n{}", terminal::table(&table), terminal::paragraph(&totals)))
+        .map(|()| Outcome::Done)
+}

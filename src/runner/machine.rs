@@ -1,0 +1,79 @@
+//! The machine and the executable that do the runs.
+
+use std::hint::black_box;
+use std::path::PathBuf;
+use std::sync::LazyLock;
+use std::time::{Duration, Instant};
+
+use serde::{Deserialize, Serialize};
+use sysinfo::{CpuRefreshKind, RefreshKind, System};
+
+use crate::experiment::file_checksum;
+use crate::{Error, Result};
+
+/// The machine and settings that timings depend on. No other result does.
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub struct Machine {
+    /// The operating system.
+    pub os: String,
+    /// The processor's architecture.
+    pub arch: String,
+    /// The processor's name.
+    pub processor: String,
+    /// The SIMD level in use.
+    pub simd: String,
+    /// The number of threads.
+    pub threads: usize,
+    /// How many runs went on at once.
+    pub jobs: usize,
+}
+
+impl Machine {
+    /// This machine, with so many `threads` and `jobs`.
+    pub fn here(threads: usize, jobs: usize) -> Self {
+        static PROCESSOR: LazyLock<String> = LazyLock::new(|| {
+            let system =
+                System::new_with_specifics(RefreshKind::nothing().with_cpu(CpuRefreshKind::nothing()));
+            system.ok().and_then(|it| Some(it.cpus().first()?.brand().trim().to_owned())).unwrap_or_default()
+        });
+        Self {
+            os: std::env::consts::OS.to_owned(),
+            arch: std::env::consts::ARCH.to_owned(),
+            processor: PROCESSOR.clone(),
+            simd: crate::numeric::simd_level().unwrap_or("baseline").to_owned(),
+            threads,
+            jobs,
+        }
+    }
+}
+
+/// The path of the running executable.
+pub(super) fn executable_path() -> Result<PathBuf> {
+    std::env::current_exe().map_err(|cause| Error::new(format!("cannot find the executable: {cause}")))
+}
+
+/// The checksum of the running executable. The first call takes some milliseconds.
+pub fn executable() -> Result<&'static str> {
+    static CHECKSUM: LazyLock<Result<String>> = LazyLock::new(|| {
+        // This link still leads to the running code after a new build has taken its name.
+        let path = if cfg!(target_os = "linux") { "/proc/self/exe".into() } else { executable_path()? };
+        file_checksum(&path)
+    });
+    CHECKSUM.as_deref().map_err(Error::clone)
+}
+
+/// How fast the machine is just after a run that took `spent`: the megabytes a second that the pool's
+/// threads hash together. It tells a busy machine from slower code. A short run is not worth it.
+pub(super) fn pace_after(spent: Duration) -> Option<f64> {
+    const SHORTEST_RUN: Duration = Duration::from_millis(5);
+    const LONGEST_PROBE: Duration = Duration::from_millis(20);
+    // BLAKE3's kernels are assembly, so no compiler setting changes their speed.
+    static BLOCK: [u8; 1 << 14] = [0; 1 << 14];
+    if spent < SHORTEST_RUN {
+        return None;
+    }
+    let (start, probe) = (Instant::now(), (spent / 3).min(LONGEST_PROBE));
+    let hashes = || std::iter::repeat_with(|| black_box(blake3::hash(black_box(&BLOCK))));
+    let blocks = rayon::broadcast(|_| hashes().take_while(|_| start.elapsed() < probe).count() + 1);
+    Some(((blocks.iter().sum::<usize>() * BLOCK.len()) as f64 / start.elapsed().as_secs_f64() / 1e6).round())
+}

@@ -1,0 +1,25 @@
+//! A panic in a run becomes its row, so it needs no backtrace, and no message for each repeat.
+
+use std::collections::BTreeSet;
+use std::io::Write;
+use std::sync::{Mutex, Once};
+
+/// The name of every thread that does runs.
+pub(super) const THREAD_NAME: &str = "recluster-run";
+
+/// From now on, a panic on such a thread prints only its place, once. Other threads keep their hook.
+pub(super) fn quieten() {
+    static INSTALLED: Once = Once::new();
+    static PLACES: Mutex<BTreeSet<String>> = Mutex::new(BTreeSet::new());
+    INSTALLED.call_once(|| {
+        let earlier = std::panic::take_hook();
+        std::panic::set_hook(Box::new(move |panic| match panic.location() {
+            Some(place) if std::thread::current().name() == Some(THREAD_NAME) => {
+                if PLACES.lock().is_ok_and(|mut places| places.insert(place.to_string())) {
+                    _ = writeln!(std::io::stderr(), "note: a run stopped with a panic in {place}");
+                }
+            }
+            _ => earlier(panic),
+        }));
+    });
+}

@@ -1,0 +1,167 @@
+//! `store/`: each run is added to a log as it ends, so that none is done twice.
+//!
+//! A line is `CHECKSUM KEY RECORD`. One that a kill or a full disk has cut short fails its checksum,
+//! and costs only its own run. Each build and shard has a log of its own, so no two processes share one.
+
+use std::collections::BTreeMap;
+use std::fs::{self, File};
+use std::io::{BufRead, BufReader, Write};
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex};
+
+use serde::{Deserialize, Serialize};
+
+use super::folder::{checksum, lock_file};
+use super::{Machine, Run, Shard, executable};
+use crate::experiment::Plan;
+use crate::{Error, Result};
+
+/// The store's folder within the results.
+pub(super) const STORE: &str = "store";
+/// Held by whoever uses the results folder.
+pub(super) const LOCK: &str = "lock";
+/// A file that is being written. The next one takes its place, so a kill leaves no litter.
+pub(super) const DRAFT: &str = "draft";
+/// The number of the Slurm job that is under way.
+pub(super) const SLURM_JOB: &str = "slurm-job";
+/// The experiment as Slurm's tasks read it.
+pub(super) const SLURM_EXPERIMENT: &str = "slurm.yaml";
+
+const LOG_ENDING: &str = ".runs";
+const CHECKSUM_DIGITS: usize = 32;
+
+/// A run as it is stored.
+#[derive(Clone, Serialize, Deserialize)]
+pub(super) struct Record {
+    /// Where it was timed.
+    pub machine: Arc<Machine>,
+    /// The Slurm job that did it, if one did.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub slurm_job: Option<String>,
+    /// The time that counts toward the limit.
+    pub seconds: f64,
+    pub run: Run,
+}
+
+/// The stored runs of one plan and this executable.
+pub struct Store {
+    path: PathBuf,
+    build: &'static str,
+    /// The key of each case.
+    keys: Vec<String>,
+}
+
+/// Where one process adds its runs.
+pub struct Log {
+    path: PathBuf,
+    file: Mutex<File>,
+    keys: Vec<String>,
+}
+
+impl Store {
+    /// The store of `plan` in the results `folder`. Neither need exist yet.
+    pub fn new(folder: &Path, plan: &Plan) -> Result<Self> {
+        let (build, files) = (executable()?, plan.algorithm_files()?);
+        let key = |case| checksum(format!("{build}{}", plan.identity(case, &files)).as_bytes());
+        Ok(Self { path: folder.join(STORE), build, keys: (0..plan.outline.cases.len()).map(key).collect() })
+    }
+
+    /// Shows `visit` each whole record of the plan's cases, the later last.
+    pub(super) fn read(&self, mut visit: impl FnMut(Record)) -> Result<()> {
+        let cases: BTreeMap<&[u8], usize> = self.keys.iter().map(String::as_bytes).zip(0..).collect();
+        for path in self.logs(|name| name.starts_with(self.build)) {
+            let unreadable = |cause| Error::io("read", &path, cause);
+            for line in BufReader::new(File::open(&path).map_err(unreadable)?).split(b'\n') {
+                parse(&line.map_err(unreadable)?, &cases).into_iter().for_each(&mut visit);
+            }
+        }
+        Ok(())
+    }
+
+    /// Opens the log of a `shard`, or of the whole experiment.
+    pub fn log(&self, shard: Option<Shard>) -> Result<Log> {
+        let share = shard.map(|Shard { number, of }| format!("-{number}-of-{of}")).unwrap_or_default();
+        let path = self.path.join(format!("{}{share}{LOG_ENDING}", self.build));
+        let mut file = lock_file(&path, File::try_lock)?;
+        // The empty line ends any record that was cut short.
+        file.write_all(b"\n").map_err(|cause| Error::io("write", &path, cause))?;
+        Ok(Log { path, file: Mutex::new(file), keys: self.keys.clone() })
+    }
+
+    /// Whether there are runs of another executable, which this one never uses.
+    pub fn has_other_builds(&self) -> bool {
+        !self.logs(|name| !name.starts_with(self.build)).is_empty()
+    }
+
+    /// Deletes the runs of other executables.
+    pub fn forget_other_builds(&self) -> Result<()> {
+        self.logs(|name| !name.starts_with(self.build)).iter().try_for_each(|log| delete(log))
+    }
+
+    /// Deletes every stored run.
+    pub fn forget_all(&self) -> Result<()> {
+        self.logs(|_| true).iter().try_for_each(|log| delete(log))
+    }
+
+    /// The logs whose names `keep` picks, the shards' first.
+    fn logs(&self, keep: impl Fn(&str) -> bool) -> Vec<PathBuf> {
+        let mut names: Vec<String> = names_in(&self.path).filter(|name| is_log(name) && keep(name)).collect();
+        names.sort();
+        names.iter().map(|name| self.path.join(name)).collect()
+    }
+}
+
+impl Log {
+    pub(super) fn add(&self, record: &Record) -> Result<()> {
+        let json = serde_json::to_string(record).expect("a record is plain data");
+        let entry = format!("{} {json}", self.keys[record.run.case]);
+        let line = format!("{} {entry}\n", checksum(entry.as_bytes()));
+        let written = self.file.lock().expect("writing does not panic").write_all(line.as_bytes());
+        written.map_err(|cause| {
+            Error::io("write", &self.path, cause).help("the runs so far are kept: make room, and run again")
+        })
+    }
+}
+
+/// The record on a line, if it is whole and belongs to one of `cases`.
+fn parse(line: &[u8], cases: &BTreeMap<&[u8], usize>) -> Option<Record> {
+    let (expected, entry) = first_word(line)?;
+    let (key, json) = first_word(entry)?;
+    let &case = cases.get(key).filter(|_| checksum(entry).as_bytes() == expected)?;
+    let mut record: Record = serde_json::from_slice(json).ok()?;
+    record.run.case = case;
+    Some(record)
+}
+
+fn first_word(line: &[u8]) -> Option<(&[u8], &[u8])> {
+    Some((line.get(..CHECKSUM_DIGITS)?, line.get(CHECKSUM_DIGITS + 1..)?))
+}
+
+fn delete(path: &Path) -> Result<()> {
+    fs::remove_file(path).map_err(|cause| Error::io("delete", path, cause))
+}
+
+fn names_in(folder: &Path) -> impl Iterator<Item = String> {
+    let entries = fs::read_dir(folder).into_iter().flatten().flatten();
+    entries.map(|entry| entry.file_name().to_string_lossy().into_owned())
+}
+
+fn is_log(name: &str) -> bool {
+    let Some((build, share)) =
+        name.strip_suffix(LOG_ENDING).and_then(|it| it.split_at_checked(CHECKSUM_DIGITS))
+    else {
+        return false;
+    };
+    let is_shard = |share: &str| share.replace("-of-", "/").parse::<Shard>().is_ok();
+    build.bytes().all(|digit| digit.is_ascii_hexdigit())
+        && (share.is_empty() || share.strip_prefix('-').is_some_and(is_shard))
+}
+
+/// Whether `path` is a folder with nothing in it but a store's files.
+pub(super) fn is_store(path: &Path) -> bool {
+    let is_task_output = |name: &str| name.starts_with("slurm-") && name.ends_with(".log");
+    let is_ours = |name: String| {
+        [LOCK, DRAFT, SLURM_JOB, SLURM_EXPERIMENT].contains(&&*name) || is_log(&name) || is_task_output(&name)
+    };
+    path.is_dir() && names_in(path).all(is_ours)
+}
