@@ -58,10 +58,10 @@ impl Run {
         }
         let experiments: Vec<_> = plans.into_iter().map(Arc::new).zip(paths).collect();
         Error::collect(experiments.iter().map(|(_, path)| Folder::check(path)))?;
-        self.start(&experiments)
+        self.start(&experiments, registry)
     }
 
-    fn start(&self, experiments: &[(Arc<Plan>, PathBuf)]) -> Result<Outcome> {
+    fn start(&self, experiments: &[(Arc<Plan>, PathBuf)], registry: &Registry) -> Result<Outcome> {
         let workers = Workers { jobs: self.jobs.map(NonZeroUsize::get), ..Workers::default() };
         if self.dry_run {
             return each(experiments, |plan, path| {
@@ -76,7 +76,7 @@ impl Run {
         if let Some(tasks) = self.slurm {
             // Tasks of an earlier submission may still be at work, so the folders are not claimed for long.
             self.fresh.then(|| self.claim(experiments)).transpose()?;
-            return slurm::run(experiments, self.submission(tasks.get()), workers);
+            return slurm::run(experiments, self.submission(tasks.get(), registry), workers);
         }
         let mut folders = self.claim(experiments)?.into_iter();
         each(experiments, |plan, _| pipeline::run(plan, folders.next().expect("each has a folder"), workers))
@@ -90,11 +90,12 @@ impl Run {
         Ok(folders)
     }
 
-    fn submission(&self, shards: usize) -> Submission<'_> {
+    fn submission(&self, shards: usize, registry: &Registry) -> Submission<'_> {
+        let commands = registry.allow_commands.then(|| "--allow-commands".to_owned());
         Submission {
             shards,
             threads: self.threads.map(usize::from),
-            run_options: self.jobs.map(|jobs| format!("--jobs {jobs}")).into_iter().collect(),
+            run_options: self.jobs.map(|jobs| format!("--jobs {jobs}")).into_iter().chain(commands).collect(),
             sbatch_options: &self.sbatch_options,
         }
     }

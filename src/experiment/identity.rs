@@ -1,6 +1,6 @@
 //! What the runs of a case depend on. A stored run is reused only while all of it stays the same.
 
-use std::collections::BTreeMap;
+use std::collections::BTreeSet;
 use std::fs::File;
 use std::path::{Path, PathBuf};
 
@@ -10,31 +10,21 @@ use super::{DatasetInfo, Plan};
 use crate::{Error, Result};
 
 impl Plan {
-    /// The checksum of each file that an algorithm names, such as a script or starting centres.
-    pub fn algorithm_files(&self) -> Result<BTreeMap<PathBuf, String>> {
-        let mut named = Vec::new();
-        for mut settings in self.settings.iter().cloned() {
-            each_text(&mut settings, &mut |text| {
-                named.extend(self.files.iter().find(|file| *file == Path::new(text)).cloned());
-            });
-        }
-        named.sort();
-        named.dedup();
-        let with_checksum = |file: PathBuf| file_checksum(&file).map(|checksum| (file, checksum));
-        named.into_iter().filter(|file| file.is_file()).map(with_checksum).collect()
+    /// The name and checksum of each file that an algorithm depends on, such as a script.
+    pub fn algorithm_files(&self) -> Result<BTreeSet<(String, String)>> {
+        named_checksums(self.algorithms.iter().flat_map(|algorithm| algorithm.files()))
     }
 
-    /// Everything but the executable that decides what a run of `case` records, given the plan's
-    /// [`Self::algorithm_files`]. A file counts by its content, so a project can move.
-    pub fn identity(&self, case: usize, checksums: &BTreeMap<PathBuf, String>) -> Value {
+    /// For each case, everything but the executable that decides what its runs record.
+    pub fn identities(&self) -> Result<impl Iterator<Item = Value>> {
         // Every field is named, so that whoever adds one must decide whether runs depend on it.
         let Self {
             outline,
             datasets,
-            settings,
+            settings: _,
             traced,
-            // These are built from `outline` and `settings`.
             algorithms: _,
+            // The outline names them.
             metrics: _,
             // Described runs are never stored, and the store holds each run to the time limit itself.
             described: _,
@@ -43,20 +33,35 @@ impl Plan {
             experiment: _,
             files: _,
         } = self;
-        let own = &outline.cases[case];
-        let DatasetInfo { name, point, test_rows, columns, checksum, .. } = outline.dataset(case);
-        let mut identity = json!({
-            "dataset": [name, point, test_rows, columns, checksum, datasets[own.dataset].identity()],
-            "algorithm": [outline.algorithm(case), settings[own.algorithm], own.k],
-            "scores": [outline.metrics, traced[case]],
-        });
-        each_text(&mut identity, &mut |text| {
-            if let Some(checksum) = checksums.get(Path::new(text)) {
-                text.clone_from(checksum);
+        let algorithms =
+            Error::collect((0..outline.algorithms.len()).map(|index| self.algorithm_identity(index)))?;
+        Ok(outline.cases.iter().enumerate().map(move |(case, own)| {
+            let DatasetInfo { name, point, test_rows, columns, checksum, .. } = outline.dataset(case);
+            json!({
+                "dataset": [name, point, test_rows, columns, checksum, datasets[own.dataset].identity()],
+                "algorithm": [outline.algorithm(case), algorithms[own.algorithm], own.k],
+                "scores": [outline.metrics, traced[case]],
+            })
+        }))
+    }
+
+    /// An algorithm's parameters and files. A file counts by its content, so a project can move.
+    fn algorithm_identity(&self, algorithm: usize) -> Result<Value> {
+        let mut settings = self.settings[algorithm].clone();
+        each_text(&mut settings, &mut |text| {
+            if let Some(path) = self.files.iter().find(|file| *file == Path::new(text)) {
+                let place = || path.canonicalize().map(|folder| folder.to_string_lossy().into_owned()).ok();
+                *text = file_checksum(path).ok().or_else(place).unwrap_or_else(|| text.clone());
             }
         });
-        identity
+        Ok(json!([settings, named_checksums(self.algorithms[algorithm].files())?]))
     }
+}
+
+fn named_checksums(files: impl IntoIterator<Item = PathBuf>) -> Result<BTreeSet<(String, String)>> {
+    let name = |file: &Path| file.file_name().unwrap_or_default().to_string_lossy().into_owned();
+    let distinct: BTreeSet<PathBuf> = files.into_iter().collect();
+    distinct.iter().map(|file| Ok((name(file), file_checksum(file)?))).collect()
 }
 
 fn each_text(value: &mut Value, visit: &mut dyn FnMut(&mut String)) {

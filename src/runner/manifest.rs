@@ -79,9 +79,7 @@ impl Manifest {
 
     /// The manifest of `plan`, with no runs.
     pub fn new(plan: &Plan) -> Result<Self> {
-        let name = |path: &Path| path.file_name().unwrap_or_default().to_string_lossy().into_owned();
-        let algorithm_files =
-            plan.algorithm_files()?.into_iter().map(|(path, sum)| (name(&path), sum)).collect();
+        let algorithm_files = plan.algorithm_files()?.into_iter().collect();
         Ok(Self { outline: plan.outline.clone(), algorithm_files, ..Self::blank()? })
     }
 

@@ -243,8 +243,9 @@ impl Schedule {
         let mut shared = rows.lock().expect("preparing catches its panics");
         *held = shared.upgrade();
         let dataset = self.plan.outline.cases[task.case].dataset;
-        let prepared = held
-            .get_or_insert_with(|| Arc::new(Error::catching(|| Prepared::new(&self.plan, dataset, task.repeat))));
+        let prepared = held.get_or_insert_with(|| {
+            Arc::new(Error::catching(|| Prepared::new(&self.plan, dataset, task.repeat)))
+        });
         *shared = Arc::downgrade(prepared);
         (**prepared).as_ref().map_err(Error::clone)
     }

@@ -61,9 +61,9 @@ pub struct Log {
 impl Store {
     /// The store of `plan` in the results `folder`. Neither need exist yet.
     pub fn new(folder: &Path, plan: &Plan) -> Result<Self> {
-        let (build, files) = (executable()?, plan.algorithm_files()?);
-        let key = |case| checksum(format!("{build}{}", plan.identity(case, &files)).as_bytes());
-        Ok(Self { path: folder.join(STORE), build, keys: (0..plan.outline.cases.len()).map(key).collect() })
+        let build = executable()?;
+        let keys = plan.identities()?.map(|identity| checksum(format!("{build}{identity}").as_bytes()));
+        Ok(Self { path: folder.join(STORE), build, keys: keys.collect() })
     }
 
     /// Shows `visit` each whole record of the plan's cases, the later last.

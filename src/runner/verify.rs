@@ -1,10 +1,11 @@
 //! Holding stored results against a new run of their experiment.
 
-use std::collections::BTreeMap;
 use std::path::Path;
 
+use indexmap::{IndexMap, IndexSet};
+
 use super::{Manifest, Results, Run, Status, runs_csv};
-use crate::experiment::file_checksum;
+use crate::experiment::{DatasetInfo, file_checksum};
 
 /// How a second run of an experiment compares with the first.
 #[derive(Debug, Default)]
@@ -22,7 +23,7 @@ pub struct Verification {
 }
 
 /// Each run's lines of `runs.csv` by column, under the run's name.
-type Lines<'a> = indexmap::IndexMap<String, (&'a Run, Vec<Vec<(String, String)>>)>;
+type Lines<'a> = IndexMap<String, (&'a Run, Vec<Vec<(String, String)>>)>;
 
 impl Verification {
     /// Compares the `stored` results in `folder` with `again`.
@@ -95,20 +96,16 @@ fn first_difference(old: &[Vec<(String, String)>], new: &[Vec<(String, String)>]
 }
 
 fn changed_inputs(old: &Manifest, new: &Manifest) -> Vec<String> {
-    let checksums = |manifest: &Manifest| -> BTreeMap<String, String> {
-        let datasets = manifest.outline.datasets.iter();
-        let datasets =
-            datasets.map(|it| (format!("the data of {}", it.point.qualify(&it.name)), it.checksum.clone()));
-        datasets
-            .chain(
-                manifest.algorithm_files.iter().map(|(name, sum)| (format!("the file {name}"), sum.clone())),
-            )
-            .collect()
+    let has_changed = |was: &&DatasetInfo| {
+        let is_other = |now: &DatasetInfo| {
+            (&now.name, &now.point) == (&was.name, &was.point) && now.checksum != was.checksum
+        };
+        new.outline.datasets.iter().any(is_other)
     };
-    let now = checksums(new);
-    let changed =
-        checksums(old).into_iter().filter(|(name, old)| now.get(name).is_some_and(|new| new != old));
-    changed.map(|(name, _)| format!("{name} has changed")).collect()
+    let data = old.outline.datasets.iter().filter(has_changed).map(|it| format!("the data of {}", it.name));
+    let files = old.algorithm_files.iter().filter(|file| !new.algorithm_files.contains(file));
+    let changed: IndexSet<String> = data.chain(files.map(|(name, _)| format!("the file {name}"))).collect();
+    changed.iter().map(|name| format!("{name} has changed")).collect()
 }
 
 fn changed_build(old: &Manifest, new: &Manifest) -> Option<String> {

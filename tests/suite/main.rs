@@ -3,12 +3,12 @@
 mod support;
 
 mod commands;
-mod papers;
-mod ranking;
 mod docs;
 mod mistakes;
 mod own_files;
 mod papers;
+mod papers;
+mod ranking;
 mod runs;
 mod same_bits;
 mod small_verbs;
