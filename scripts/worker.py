@@ -105,7 +105,7 @@ def from_class(rows: Any, k: int | None, seed: int, params: Json) -> Ready:
 
 def fit_estimator(model: Any, rows: Any) -> Json:
     labels = model.fit_predict(rows)
-    centers = getattr(model, "cluster_centers_", getattr(model, "means_", None))
+    centers: Any = getattr(model, "cluster_centers_", getattr(model, "means_", None))
     is_usable = np.ndim(centers) == 2 and np.shape(centers)[1] == rows.shape[1]
     return {"labels": labels, "centers": centers if is_usable else None}
 

@@ -1,5 +1,6 @@
 //! An algorithm's entry → one ready algorithm for each grid point.
 
+use indexmap::IndexSet;
 use serde_json::Value;
 
 use super::conform::{Checker, property};
@@ -30,7 +31,10 @@ pub(super) fn plan(
     let entry = Entry::find(&registry.algorithms, "algorithm", &spec.uses)
         .map_err(|error| at.key("use").blame(error))?;
     let name = spec.name.get_or_insert_with(|| spec.uses.clone()).clone();
-    let schema = with_k(entry.schema().to_value());
+    let mut schema = with_k(entry.schema().to_value());
+    if let Some(Value::Array(required)) = schema.get_mut("required") {
+        required.retain(|key| grid::keys(&spec.grid).all(|varied| key != varied.as_str()));
+    }
     fill_default_paths(spec, &schema);
     let checked = checker.check_params(&mut spec.with, &schema, at.key("with"));
     let points = grid::expand(&mut spec.grid, at.key("grid"), |key, value, key_at, at| {
@@ -51,6 +55,7 @@ pub(super) fn plan(
     }
 
     let (given, mut variants) = (spec.with.clone(), Vec::new());
+    let mut refused = IndexSet::new();
     for (point, mut params) in points {
         let k = take_k(&mut params).or(spec.k);
         let blame = |error: Error| at.key("with").blame(error);
@@ -58,9 +63,8 @@ pub(super) fn plan(
             entry.build(given.clone().into_iter().chain(params).collect()).map_err(blame)?;
         let settings = serde_json::json!([entry.name, filled]);
         if let Some(program) = algorithm.starts().filter(|_| !registry.allow_commands) {
-            let error = Error::new(format!("`{name}` would run {program}"))
-                .help("a program can do all that you can: if you trust this one, add `--allow-commands`");
-            return Err(at.key("use").blame(error));
+            refused.insert(program);
+            continue;
         }
         algorithm.prepare().map_err(blame)?;
         if k.is_some() && !algorithm.takes_k() {
@@ -78,7 +82,12 @@ pub(super) fn plan(
             settings,
         });
     }
-    Ok(variants)
+    // Every grid point's program is shown, since the flag would allow them all.
+    let refusal = |program| {
+        let help = "a program can do all that you can: if you trust this one, add `--allow-commands`";
+        at.key("use").blame(Error::new(format!("`{name}` would run {program}")).help(help))
+    };
+    Error::gather(refused.into_iter().map(refusal)).map(|()| variants)
 }
 
 /// Writes out each path that has a default, so that it is found from the experiment's folder as any other.
@@ -87,7 +96,8 @@ fn fill_default_paths(spec: &mut AlgorithmSpec, schema: &Value) {
         let has_default =
             form["format"] == "path" && form["default"].as_str().is_some_and(|it| !it.is_empty());
         let is_given = spec.with.get(key).is_some_and(|value| !value.is_null());
-        if has_default && !is_given && grid::keys(&spec.grid).all(|varied| varied != key) {
+        let is_varied = spec.grid.len() == 1 && spec.grid[0].contains_key(key);
+        if has_default && !is_given && !is_varied {
             spec.with.insert(key.clone(), form["default"].clone());
         }
     }

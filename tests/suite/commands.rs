@@ -88,8 +88,10 @@ fn nothing_starts_without_leave() {
         assert_has(&sandbox.exits(2, args).stderr, &["would run `sh mine.sh` in", "--allow-commands"]);
     }
     assert!(!sandbox.path("study/started").exists());
-    let yaml = "datasets: [{use: blobs}]\nalgorithms: [{use: sklearn, with: {class: sklearn.cluster.Birch}}]";
-    assert_has(&sandbox.refusal(yaml), &["sklearn.cluster.Birch", "`python3`", "--allow-commands"]);
+    let yaml = "datasets: [{use: blobs}]\nalgorithms: [{use: command, grid: {run: [[echo], [touch, a b]]}}]";
+    assert_has(&sandbox.refusal(yaml), &["would run `echo`", r#"would run `touch "a b"`"#]);
+    let yaml = "datasets: [{use: blobs}]\nalgorithms: [{use: sklearn, grid: {class: [sklearn.cluster.Birch]}}]";
+    assert_has(&sandbox.refusal(yaml), &[r#"class "sklearn.cluster.Birch""#, "`python3`", "--allow-commands"]);
 }
 
 #[test]
