@@ -15,6 +15,7 @@ algorithms:
   - {name: complete, use: hierarchical, with: {linkage: complete}}
   - {name: single, use: hierarchical, with: {linkage: single}}
   - {name: ward, use: hierarchical, with: {linkage: ward}}
+  # The table does not give the number of starts, so these are our choice.
   - {use: kmeans, with: {restarts: 10}}
   - {use: gmm, with: {restarts: 10}}
 

@@ -7,6 +7,7 @@ use serde_json::json;
 use super::output::say;
 use super::{Outcome, settings};
 use crate::Result;
+use crate::algorithms::Algorithm;
 use crate::algorithms::conformance::{self, Finding};
 use crate::exhibit::{Cell, Heading, Table};
 use crate::experiment::{Registry, Source, algorithms_of};
@@ -16,7 +17,7 @@ use crate::report::terminal;
 /// Put an algorithm, or each one in an experiment, through the conformance checks
 #[derive(clap::Args)]
 pub struct Check {
-    /// An algorithm's name, or an experiment file
+    /// An algorithm's name, a Python file that defines `fit`, or an experiment file
     #[arg(value_name = "ALGORITHM|EXPERIMENT")]
     subject: String,
     /// A parameter of the named algorithm
@@ -26,27 +27,49 @@ pub struct Check {
 
 impl Check {
     pub fn execute(self, registry: &Registry) -> Result<Outcome> {
-        let path = Path::new(&self.subject);
-        let source = match path.is_file() || path.extension().is_some() {
-            true => Source::read(path)?,
-            false => Source::of(
-                json!({ "algorithms": [{ "use": self.subject, "with": settings::params(&self.set)? }] }),
-            ),
-        };
+        let source = self.source()?;
         let mut outcome = Outcome::Done;
         for (info, algorithm) in algorithms_of(&source, registry)? {
-            let findings = conformance::Check::ALL.map(|check| (check, check.run(&*algorithm)));
+            let findings = findings(&*algorithm);
             let failed = findings.iter().filter(|(_, finding)| matches!(finding, Finding::Failed(_))).count();
             let summary = if failed == 0 {
                 "conforms".to_owned()
+            } else if findings.len() == 1 {
+                "fails the first check, on which the others rest".to_owned()
             } else {
                 format!("fails {}", counted(failed, "check"))
             };
             let heading = Heading::new("", format!("{} {summary}", info.point.qualify(&info.name)), "");
-            say(terminal::table(&Table::new(heading, ["check", "result", ""], findings.map(row))) + "\n")?;
+            say(terminal::table(&Table::new(
+                heading,
+                ["check", "result", ""],
+                findings.into_iter().map(row),
+            )) + "\n")?;
             outcome = outcome.max(if failed == 0 { Outcome::Done } else { Outcome::FoundFault });
         }
         Ok(outcome)
+    }
+
+    fn source(&self) -> Result<Source> {
+        let (path, mut with) = (Path::new(&self.subject), settings::params(&self.set)?);
+        let entry = if path.extension().is_some_and(|extension| extension == "py") {
+            with.insert("script".to_owned(), self.subject.clone().into());
+            json!({ "name": self.subject, "use": "command", "with": with })
+        } else if path.is_file() || path.extension().is_some() {
+            return Source::read(path);
+        } else {
+            json!({ "use": self.subject, "with": with })
+        };
+        Ok(Source::of(json!({ "algorithms": [entry] })))
+    }
+}
+
+/// Every check needs valid labels, so a crash or a hang in the first is reported once, and alone.
+fn findings(algorithm: &dyn Algorithm) -> Vec<(conformance::Check, Finding)> {
+    let mut all = conformance::Check::ALL.into_iter().map(|check| (check, check.run(algorithm)));
+    match all.next() {
+        Some(first @ (_, Finding::Failed(_))) => vec![first],
+        first => first.into_iter().chain(all).collect(),
     }
 }
 

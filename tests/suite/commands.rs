@@ -63,6 +63,8 @@ fn one_process_serves_every_run_and_gets_the_parameters() {
     assert_ne!(asked[0]["seed"], asked[1]["seed"]);
     assert!(sandbox.rows("out/runs.csv").iter().all(|row| number(row, "sse") == 1.0));
 
+    assert_has(&sandbox.exits(2, &["verify", "out"]).stderr, &["would run `sh mine.sh`"]);
+
     // The saved experiment lives elsewhere, and must ask the same of the same script.
     sandbox.ok(&["run", "out/experiment.yaml", "--allow-commands", "--jobs", "1", "--out", "again"]);
     let again: serde_json::Value = sandbox.read("study/asked").lines().nth(3).unwrap().parse().unwrap();
@@ -74,6 +76,8 @@ fn nothing_starts_without_leave() {
     let sandbox = study("touch started", "", "");
     for args in [
         &["run", "study/experiment.yaml"][..],
+        &["run", "study/experiment.yaml", "--dry-run"],
+        &["check", "study/experiment.yaml"],
         &[
             "cluster",
             "study/rows.csv",
@@ -90,8 +94,12 @@ fn nothing_starts_without_leave() {
     assert!(!sandbox.path("study/started").exists());
     let yaml = "datasets: [{use: blobs}]\nalgorithms: [{use: command, grid: {run: [[echo], [touch, a b]]}}]";
     assert_has(&sandbox.refusal(yaml), &["would run `echo`", r#"would run `touch "a b"`"#]);
-    let yaml = "datasets: [{use: blobs}]\nalgorithms: [{use: sklearn, grid: {class: [sklearn.cluster.Birch]}}]";
-    assert_has(&sandbox.refusal(yaml), &[r#"class "sklearn.cluster.Birch""#, "`python3`", "--allow-commands"]);
+    let yaml =
+        "datasets: [{use: blobs}]\nalgorithms: [{use: sklearn, grid: {class: [sklearn.cluster.Birch]}}]";
+    assert_has(
+        &sandbox.refusal(yaml),
+        &[r#"class "sklearn.cluster.Birch""#, "`python3`", "--allow-commands"],
+    );
 }
 
 #[test]
@@ -101,6 +109,24 @@ fn a_run_is_charged_the_seconds_that_the_program_reports() {
     sandbox.ok(&RUN);
     assert_eq!(number(&sandbox.rows("out/timings.csv")[0], "fit_seconds"), 42.0);
     assert_eq!(number(&sandbox.rows("out/runs.csv")[0], "evaluations"), 7.0);
+}
+
+#[test]
+fn an_edit_to_the_script_drops_its_stored_runs() {
+    let sandbox = study(&format!("echo >> starts; {}", serving(REPLY)), "", "");
+    sandbox.ok(&RUN);
+    sandbox.ok(&RUN);
+    assert_eq!(sandbox.read("study/starts"), "\n");
+    sandbox.write("study/mine.sh", serving(&REPLY.replace("0, 0, 1", "0, 1, 1"))).ok(&RUN);
+    assert_eq!(number(&sandbox.rows("out/runs.csv")[0], "smallest"), 1.0);
+}
+
+#[test]
+fn check_reports_a_crash_once() {
+    let sandbox = study("echo no such module >&2; exit 1", "", "");
+    let said = sandbox.exits(1, &["check", "study/experiment.yaml", "--allow-commands"]).stdout;
+    assert_has(&said, &["fails the first check", "module"]);
+    assert_eq!(said.matches("FAILED").count(), 1);
 }
 
 #[test]

@@ -59,6 +59,8 @@ pub struct Sklearn {
 struct Shared {
     /// The Python interpreter.
     python: String,
+    /// Whether it is told the number of clusters. Set it to false if it finds that number itself.
+    takes_k: bool,
     /// Other files that decide the result. A stored run is reused only while they are unchanged.
     depends: OneOrMany<FilePath>,
     /// Where the program starts, from the experiment's folder.
@@ -73,6 +75,7 @@ impl Default for Shared {
     fn default() -> Self {
         Self {
             python: if cfg!(windows) { "python" } else { "python3" }.to_owned(),
+            takes_k: true,
             depends: OneOrMany::default(),
             folder: FilePath(".".into()),
             params: Params::new(),
@@ -142,6 +145,10 @@ impl Algorithm for Command {
         self.launch().ok().map(|launch| launch.to_string())
     }
 
+    fn takes_k(&self) -> bool {
+        self.shared.takes_k
+    }
+
     fn needs_k(&self) -> bool {
         false
     }
@@ -178,7 +185,8 @@ impl Algorithm for Sklearn {
 
     fn takes_k(&self) -> bool {
         let own = self.class.strip_prefix("sklearn.cluster.").unwrap_or_default();
-        !(FIND_THEIR_OWN_K.contains(&own) || self.shared.params.contains_key("n_clusters"))
+        let is_settled = self.shared.params.contains_key("n_clusters");
+        self.shared.takes_k && !is_settled && !FIND_THEIR_OWN_K.contains(&own)
     }
 
     fn needs_k(&self) -> bool {

@@ -80,7 +80,7 @@ impl Check {
     fn wording(self) -> (&'static str, &'static str) {
         match self {
             Self::ValidLabels => {
-                ("valid labels", "Give each row one label from 0 to k − 1, or -1 for noise.")
+                ("valid labels", "It must end, and give each row one label from 0 to k − 1, or -1 for noise.")
             }
             Self::SameSeed => {
                 ("same seed, same result", "Draw every random number from the seed that is given.")

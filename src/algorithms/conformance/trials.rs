@@ -98,7 +98,8 @@ impl Subject<'_> {
         let clusters: BTreeSet<i32> = model.labels.iter().copied().filter(|&label| label >= 0).collect();
         let (found, last) = (clusters.len(), clusters.last().copied().unwrap_or(-1));
         require(k.is_none_or(|k| found <= k), || {
-            format!("it gave {found} clusters for k = {}", k.unwrap_or(0))
+            let way_out = "if it finds their number itself, make its `takes_k` false";
+            format!("it gave {found} clusters for k = {} ({way_out})", k.unwrap_or(0))
         })?;
         require(last < k.unwrap_or(found) as i32, || {
             format!("its {found} clusters have labels up to {last}")
