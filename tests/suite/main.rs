@@ -7,7 +7,6 @@ mod docs;
 mod mistakes;
 mod own_files;
 mod papers;
-mod papers;
 mod ranking;
 mod runs;
 mod same_bits;
