@@ -17,10 +17,6 @@ const LARGER_BUDGET: f64 = 2.0;
 
 pub fn all(results: &Results, cases: &[usize]) -> Vec<String> {
     let outline = results.outline();
-    let is_tiny = |run: &Run| {
-        let rows = outline.dataset(run.case).train_rows();
-        run.parts[0].smallest.is_some_and(|smallest| smallest < 5 || 100 * smallest < rows)
-    };
     let is_short = |run: &Run| {
         let asked = outline.cases[run.case].k.iter().filter_map(|k| k.given().or(run.details.chosen_k)).min();
         run.parts[0].clusters.zip(asked).is_some_and(|(found, asked)| found < asked)
@@ -34,7 +30,7 @@ pub fn all(results: &Results, cases: &[usize]) -> Vec<String> {
             results,
             cases,
             "Some scores rest on a tiny cluster, of under 1% of the rows or under five",
-            &how_often(results, &is_tiny),
+            &|case| tiny_cluster(results, case),
         ),
         naming(
             results,
@@ -47,6 +43,14 @@ pub fn all(results: &Results, cases: &[usize]) -> Vec<String> {
     let budgets =
         by_dataset(outline, cases).filter_map(|rivals| larger_budget(results, rivals)).take(MOST_NAMED);
     unfinished(results).chain(kinds.into_iter().flatten()).chain(budgets).collect()
+}
+
+/// Words for how many runs of `case` have a tiny cluster, if that is a tenth or more.
+pub fn tiny_cluster(results: &Results, case: usize) -> Option<String> {
+    let rows = results.outline().dataset(case).train_rows();
+    let is_tiny =
+        |run: &Run| run.parts[0].smallest.is_some_and(|smallest| smallest < 5 || 100 * smallest < rows);
+    how_often(results, &is_tiny)(case)
 }
 
 /// A sentence for each reason for which runs did not finish.

@@ -53,6 +53,8 @@ pub struct Comparison {
     outcome: Option<Paired>,
     p_adjusted: Option<f64>,
     alpha: f64,
+    /// Whether it is the entry's own test, not one that is shown beside it.
+    is_asked_for: bool,
 }
 
 impl Comparison {
@@ -65,6 +67,11 @@ impl Comparison {
 
     fn is_significant(&self) -> bool {
         self.p_adjusted.is_some_and(|p| p < self.alpha)
+    }
+
+    /// Whether this test finds that `case`, as the rival, differs in `measure`.
+    pub fn sets_apart(&self, case: usize, measure: &Measure) -> bool {
+        self.b == case && self.measure == *measure && self.is_asked_for && self.is_significant()
     }
 
     /// Why no test applies, if none does.
@@ -125,6 +132,7 @@ fn run_families(results: &Results, spec: &ComparisonSpec, measure: &Measure, tes
             outcome: pairing.run(results, reading.case, b),
             p_adjusted: None,
             alpha: spec.alpha,
+            is_asked_for: test == spec.test,
         };
         families.entry(reading.point.to_string()).or_default().extend(reading.rivals.iter().map(compare));
     }

@@ -1,14 +1,17 @@
-//! Bars, boxes and curves over the runs, with the published values beside them.
+//! Bars, boxes, curves and points over the runs, with the published values beside them.
 
 use indexmap::IndexMap;
 
+use super::layout;
 use super::sample::{Sample, badged, estimate, measures};
 use crate::Result;
-use crate::exhibit::{Axis, BarGroup, Chart, Distribution, Figure, Guide, Heading, Interval, Line, Panel};
-use crate::experiment::spec::{ClaimSpec, ExhibitKind, ExhibitSpec};
+use crate::exhibit::{
+    Axis, BarGroup, Chart, Distribution, Figure, Guide, Heading, Interval, Line, Panel, PointSet,
+};
+use crate::experiment::spec::{ExhibitKind, ExhibitSpec};
 use crate::experiment::{GridPoint, Measure, Part, Selection};
-use crate::runner::Results;
-use crate::stats::Stat;
+use crate::metrics::{AREAS, HEIGHTS};
+use crate::runner::{Results, Run};
 
 /// A panel for each dataset and measure of `spec`.
 pub fn figure(results: &Results, spec: &ExhibitSpec, heading: Heading) -> Result<Figure> {
@@ -22,7 +25,7 @@ pub fn figure(results: &Results, spec: &ExhibitSpec, heading: Heading) -> Result
     let mut panels = Vec::new();
     for (title, cases) in &datasets {
         for measure in &measures(outline, &spec.metric)? {
-            let panel = Drawing { results, spec, measure, cases }.panel();
+            let panel = Drawing { results, spec, measure, cases }.panel()?;
             panels.push(Panel {
                 title: if datasets.len() > 1 { title.clone() } else { String::new() },
                 ..panel
@@ -34,9 +37,14 @@ pub fn figure(results: &Results, spec: &ExhibitSpec, heading: Heading) -> Result
 
 /// A name with those of its choices that the figure does not fix or run along.
 fn label(spec: &ExhibitSpec, name: &str, point: &GridPoint) -> String {
-    let mut point = point.clone();
-    point.0.retain(|key, _| !spec.at.contains_key(key) && spec.x.as_ref() != Some(key));
-    point.qualify(name)
+    let whole = spec.unfixed(point).qualify(name);
+    spec.labels.get(&whole).cloned().unwrap_or_else(|| spec.unfixed(point).qualify(&spec.label(name)))
+}
+
+/// An axis for `values`, which is logarithmic if they span two orders of magnitude.
+fn axis_for(label: String, values: impl Iterator<Item = f64>) -> Axis {
+    let (least, most) = values.fold((f64::MAX, f64::MIN), |(least, most), it| (least.min(it), most.max(it)));
+    if least > 0.0 && most >= 100.0 * least { Axis::Log(label) } else { Axis::Plain(label) }
 }
 
 /// One measure of some cases on one dataset.
@@ -49,43 +57,105 @@ struct Drawing<'a> {
 }
 
 impl Drawing<'_> {
-    fn panel(self) -> Panel {
+    fn panel(self) -> Result<Panel> {
         let outline = self.results.outline();
         let is_baseline = |case: usize| self.spec.baseline.as_ref() == Some(&outline.algorithm(case).name);
+        let cases: Vec<usize> = self.cases.iter().copied().filter(|&case| !is_baseline(case)).collect();
         let mut series: IndexMap<String, Vec<usize>> = IndexMap::new();
-        for &case in self.cases.iter().filter(|&&case| !is_baseline(case)) {
-            series
-                .entry(label(self.spec, &outline.algorithm(case).name, &outline.algorithm(case).point))
-                .or_default()
-                .push(case);
+        for &case in &cases {
+            let algorithm = outline.algorithm(case);
+            // Bars and points show an algorithm's readings in its one colour.
+            let name = match self.spec.kind {
+                ExhibitKind::Bars | ExhibitKind::Scatter => self.spec.label(&algorithm.name),
+                _ => label(self.spec, &algorithm.name, &algorithm.point),
+            };
+            series.entry(name).or_default().push(case);
         }
-        let samples = || series.iter().map(|(name, cases)| (name.clone(), self.sample(cases[0]).values));
-        let lines = |points: &dyn Fn(&[usize]) -> Vec<(f64, Interval)>| {
-            Chart::Lines(
-                series
-                    .iter()
-                    .map(|(name, cases)| Line { name: name.clone(), points: points(cases) })
-                    .collect(),
-            )
-        };
-        let (x, chart) = match (self.spec.kind, &self.spec.x) {
-            _ if self.spec.follows_iterations() => {
-                (Axis::Whole("iteration".to_owned()), lines(&|cases| self.by_iteration(cases[0])))
-            }
-            (ExhibitKind::Curves, Some(key)) => {
-                (Axis::Plain(key.clone()), lines(&|cases| self.along(key, cases)))
-            }
-            (ExhibitKind::Boxes, _) => (
-                Axis::Plain(String::new()),
-                Chart::Boxes(samples().map(|(name, values)| Distribution { name, values }).collect()),
-            ),
-            _ => {
-                let bars = samples().filter_map(|(name, values)| Some((name, estimate(&values)?))).collect();
-                (Axis::Plain(String::new()), Chart::Bars(vec![BarGroup { name: String::new(), bars }]))
-            }
-        };
+        let (x, chart) = self.chart(&cases, &series)?;
+        if self.spec.kind == ExhibitKind::PrecisionRecall {
+            let height = AREAS.iter().position(|area| area.name == self.measure.name).unwrap_or(0);
+            return Ok(Panel::new(x, Axis::Percent(HEIGHTS[height].to_owned()), chart));
+        }
         let published = series.iter().filter_map(|(name, cases)| self.published(name, cases[0]));
-        Panel { guides: published.chain(self.baseline()).collect(), ..Panel::new(x, self.y_axis(), chart) }
+        Ok(Panel {
+            guides: published.chain(self.baseline()).collect(),
+            ..Panel::new(x, self.y_axis(), chart)
+        })
+    }
+
+    fn chart(self, cases: &[usize], series: &IndexMap<String, Vec<usize>>) -> Result<(Axis, Chart)> {
+        let lines = |points: &dyn Fn(&[usize]) -> Vec<(f64, Interval)>| -> Vec<Line> {
+            series.iter().map(|(name, cases)| Line { name: name.clone(), points: points(cases) }).collect()
+        };
+        let unnamed = Axis::Plain(String::new());
+        Ok(match (self.spec.kind, &self.spec.x) {
+            _ if self.spec.follows_iterations() => (
+                Axis::Whole("iteration".to_owned()),
+                Chart::Lines(lines(&|cases| self.by_iteration(cases[0]))),
+            ),
+            (ExhibitKind::Curves, Some(key)) => {
+                let lines = lines(&|cases| self.along(key, cases));
+                let xs = lines.iter().flat_map(|line| &line.points).map(|point| point.0);
+                (axis_for(self.spec.label(key), xs), Chart::Lines(lines))
+            }
+            (ExhibitKind::PrecisionRecall, _) => {
+                (Axis::Percent("recall".to_owned()), Chart::Lines(lines(&|cases| self.by_recall(cases[0]))))
+            }
+            (ExhibitKind::Scatter, Some(name)) => {
+                let x = self.results.outline().measure(name)?;
+                let set = |(name, cases): (&String, &Vec<usize>)| PointSet {
+                    name: name.clone(),
+                    points: self.against(&x, cases),
+                };
+                let sets: Vec<PointSet> = series.iter().map(set).collect();
+                let xs = sets.iter().flat_map(|set| &set.points).map(|point| point.0);
+                let label = self.spec.label(name);
+                (if x.is_share { Axis::Percent(label) } else { axis_for(label, xs) }, Chart::Scatter(sets))
+            }
+            (ExhibitKind::Boxes, _) => {
+                let sample = |(name, cases): (&String, &Vec<usize>)| Distribution {
+                    name: name.clone(),
+                    values: self.sample(cases[0]).values,
+                };
+                (unnamed, Chart::Boxes(series.iter().map(sample).collect()))
+            }
+            _ => (unnamed, Chart::Bars(self.bars(cases))),
+        })
+    }
+
+    /// A group of bars for each reading.
+    fn bars(self, cases: &[usize]) -> Vec<BarGroup> {
+        let outline = self.results.outline();
+        let bar = |&case: &usize| {
+            Some((self.spec.label(&outline.algorithm(case).name), estimate(&self.sample(case).values)?))
+        };
+        let group = |row: layout::Row| BarGroup {
+            name: self.spec.label(&row.point.to_string()),
+            bars: row.cases.iter().filter_map(bar).collect(),
+        };
+        layout::rows(outline, self.spec, cases).into_iter().map(group).collect()
+    }
+
+    /// Each run's value against its value of `x`.
+    fn against(self, x: &Measure, cases: &[usize]) -> Vec<(f64, f64)> {
+        let outline = self.results.outline();
+        let value = |run: &Run, measure: &Measure| {
+            run.value(outline, &measure.name, outline.dataset(run.case).judged_part(measure, self.spec.part))
+        };
+        let runs = cases.iter().flat_map(|&case| self.results.runs_of(case));
+        runs.filter_map(|run| value(run, x).zip(value(run, self.measure))).collect()
+    }
+
+    fn by_recall(self, case: usize) -> Vec<(f64, Interval)> {
+        let runs = self.results.runs_of(case).iter();
+        let curves: Vec<&Vec<f64>> =
+            runs.filter_map(|run| run.details.recall_curves.get(&self.measure.name)).collect();
+        let levels = curves.first().map_or(0, |curve| curve.len());
+        let point = |level: usize| {
+            let values: Vec<f64> = curves.iter().filter_map(|curve| curve.get(level).copied()).collect();
+            Some(((level + 1) as f64 / levels as f64, estimate(&values)?))
+        };
+        (0..levels).filter_map(point).collect()
     }
 
     fn part(self) -> Option<Part> {
@@ -100,8 +170,8 @@ impl Drawing<'_> {
     fn y_axis(self) -> Axis {
         let label = match self.results.outline().dataset(self.cases[0]).judged_part(self.measure, self.part())
         {
-            Part::All => self.measure.name.clone(),
-            part => format!("{} ({} rows)", self.measure.name, part.name()),
+            Part::All => self.spec.label(&self.measure.name),
+            part => format!("{} ({} rows)", self.spec.label(&self.measure.name), part.name()),
         };
         if self.measure.is_share { Axis::Percent(label) } else { Axis::Plain(label) }
     }
@@ -135,15 +205,11 @@ impl Drawing<'_> {
 
     /// The value that a claim gives for the mean of `case`.
     fn published(self, series: &str, case: usize) -> Option<Guide> {
-        let outline = self.results.outline();
-        let is_about = |claim: &&ClaimSpec| {
-            claim.metric.contains(&self.measure.name)
-                && claim.stat.unwrap_or_default() == Stat::Mean
-                && claim.at.keys().all(|key| self.spec.x.as_ref() != Some(key))
-                && outline.picks(claim.selection(), case)
-        };
-        let value =
-            self.results.experiment.claims.iter().filter(is_about).find_map(ClaimSpec::published)?.value;
+        let mut claims = layout::claims_on(self.results, case, self.measure);
+        let value = claims
+            .find(|claim| claim.at.keys().all(|key| self.spec.x.as_ref() != Some(key)))?
+            .published()?
+            .value;
         Some(Guide { label: "published".to_owned(), value, on_x: false, series: Some(series.to_owned()) })
     }
 

@@ -1,13 +1,17 @@
 //! Stored runs → summaries, comparisons and verdicts. Nothing here clusters.
 
+mod beside;
 mod cautions;
 mod claims;
 mod comparisons;
+mod declared;
 mod figures;
 mod fits;
 mod groups;
 mod k_choice;
+mod layout;
 mod page;
+mod pivot;
 mod ranking;
 mod sample;
 mod summary;
@@ -29,14 +33,15 @@ pub struct Findings {
 /// Summarises, tests and judges `results`.
 pub fn analyse(results: &Results) -> Result<Findings> {
     let tests = comparisons::run_all(results)?;
-    let verdicts = claims::judge_all(results)?;
+    let (mut page, brief) = page::compose(results, &tests)?;
+    let verdicts = claims::judge_all(results, &page.sections)?;
     let files = vec![
         ("summary.csv".to_owned(), summary::csv(results)),
         ("comparisons.csv".to_owned(), comparisons::csv(results, &tests)),
         ("claims.csv".to_owned(), claims::csv(&verdicts)),
     ];
-    let (page, brief) =
-        page::compose(results, &tests, verdicts.into_iter().map(|judged| judged.line).collect())?;
+    page.claims = verdicts.into_iter().map(|judged| judged.line).collect();
+    declared::add_to(&mut page, results, &tests)?;
     Ok(Findings { page, brief, files })
 }
 

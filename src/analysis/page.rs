@@ -3,10 +3,10 @@
 use indexmap::IndexSet;
 
 use super::comparisons::{self, Comparison};
-use super::sample::{badged, by_dataset, case_label, dataset_label, measures};
+use super::sample::{badged, badged_as_study, by_dataset, case_label, dataset_label};
 use super::{cautions, figures, fits, groups, k_choice, listed, ranking, summary};
 use crate::Result;
-use crate::exhibit::{ClaimLine, Exhibit, Heading, Page, Section};
+use crate::exhibit::{Exhibit, Heading, Page, Section};
 use crate::experiment::spec::{ExhibitKind, ExhibitSpec, Paper};
 use crate::input::counted;
 use crate::runner::{GroupsFound, KChoice, Results};
@@ -14,18 +14,15 @@ use crate::runner::{GroupsFound, KChoice, Results};
 /// The most datasets and metrics that get a figure which nobody asked for.
 const MOST_DRAWN: usize = 4;
 
-/// The page, and the sections for the terminal.
-pub fn compose(
-    results: &Results,
-    tests: &[Comparison],
-    claims: Vec<ClaimLine>,
-) -> Result<(Page, Vec<Section>)> {
+/// With claims, the terminal shows scores only if they take no more rows than this.
+const MOST_PRINTED: usize = 12;
+
+/// The page without its verdicts and declared exhibits, and the sections for the terminal.
+pub fn compose(results: &Results, tests: &[Comparison]) -> Result<(Page, Vec<Section>)> {
     let (experiment, outline) = (&results.experiment, results.outline());
     let cases: Vec<usize> = (0..outline.cases.len()).collect();
-    let (mut sections, mut brief) = (study(results, &results.study, &cases), Vec::new());
-    let declared =
-        experiment.figures.iter().chain(&experiment.tables).map(|spec| exhibit(results, spec, tests));
-    sections.push(section("Exhibits", Vec::new(), declared.collect::<Result<_>>()?));
+    let (mut sections, mut brief) =
+        (study(&results.study, |heading| badged_as_study(heading, results)), Vec::new());
 
     for cases in by_dataset(outline, &cases) {
         let first_runs = || cases.iter().filter_map(|&case| results.runs_of(case).first());
@@ -34,7 +31,7 @@ pub fn compose(
             first_runs().filter_map(|run| Some((run.case, run.details.groups.as_deref()?))).collect();
         for &(case, found) in &described {
             let whole = groups_section(results, case, found, choice);
-            let profile = study(results, &found.profile, &[case]);
+            let profile = study(&found.profile, |heading| badged(heading, results, &[case]));
             // A study says what its groups mean better than their columns do.
             let tables = |section: &Section| {
                 section.exhibits.iter().find(|it| matches!(it, Exhibit::Table(_))).cloned()
@@ -61,11 +58,13 @@ pub fn compose(
     scores.extend(default_figure(results)?);
     sections.push(section("Scores", Vec::new(), scores));
     sections.push(section("Inside the fits", Vec::new(), fits::exhibits(results, &cases)));
-    sections.retain(|section| !(section.text.is_empty() && section.exhibits.is_empty()));
+    if !experiment.claims.is_empty() && (cases.len() > MOST_PRINTED || experiment.study.is_some()) {
+        brief.clear();
+    }
     let page = Page {
         title: experiment.title.clone().or(experiment.name.clone()).unwrap_or_default(),
         lead: experiment.paper.iter().map(citation).chain(experiment.about.clone()).collect(),
-        claims,
+        claims: Vec::new(),
         cautions: cautions::all(results, &cases),
         sections,
         provenance: provenance(results),
@@ -77,11 +76,11 @@ fn section(title: &str, text: Vec<String>, exhibits: Vec<Exhibit>) -> Section {
     Section { title: title.to_owned(), text, exhibits }
 }
 
-/// A study's sections, each exhibit marked as the data of `cases` is.
-fn study(results: &Results, sections: &[Section], cases: &[usize]) -> Vec<Section> {
+/// A study's sections, each exhibit marked by `badged`.
+fn study(sections: &[Section], badged: impl Fn(Heading) -> Heading) -> Vec<Section> {
     let mut sections = sections.to_vec();
     for exhibit in sections.iter_mut().flat_map(|section| &mut section.exhibits) {
-        *exhibit.heading_mut() = badged(exhibit.heading().clone(), results, cases);
+        *exhibit.heading_mut() = badged(exhibit.heading().clone());
     }
     sections
 }
@@ -148,41 +147,14 @@ fn some_of(columns: &[String]) -> String {
     listed(columns.iter().take(MOST_NAMED).cloned().chain(more))
 }
 
-fn exhibit(results: &Results, spec: &ExhibitSpec, tests: &[Comparison]) -> Result<Exhibit> {
-    let outline = results.outline();
-    let heading = Heading::new(
-        &spec.name,
-        spec.title.as_ref().unwrap_or(&spec.name),
-        spec.caption.clone().unwrap_or_default(),
-    );
-    Ok(match spec.kind {
-        ExhibitKind::Summary => summary::table(
-            results,
-            heading,
-            &outline.select(spec.selection()),
-            &measures(outline, &spec.metric)?,
-            spec.part,
-        )
-        .into(),
-        ExhibitKind::Tests => comparisons::table(results, heading, tests, |test, measure| {
-            outline.picks(spec.selection(), test.a)
-                && (spec.metric.is_empty() || spec.metric.contains(&measure.name))
-        })
-        .into(),
-        ExhibitKind::Bars | ExhibitKind::Boxes | ExhibitKind::Curves => {
-            figures::figure(results, spec, heading)?.into()
-        }
-    })
-}
-
-fn default_tables(results: &Results, tests: &[Comparison], cases: &[usize]) -> Vec<Exhibit> {
+pub fn default_tables(results: &Results, tests: &[Comparison], cases: &[usize]) -> Vec<Exhibit> {
     let heading = Heading::new(
         "summary",
         "Summary",
         "Mean ± standard deviation over the repeats, with each dataset's best in bold.",
     );
     let mut tables = vec![summary::table(results, heading, cases, &results.outline().metrics, None).into()];
-    if !tests.is_empty() && results.experiment.tables.iter().all(|spec| spec.kind != ExhibitKind::Tests) {
+    if !tests.is_empty() && results.experiment.declared().all(|spec| spec.kind != ExhibitKind::Tests) {
         let heading = Heading::new(
             "comparisons",
             "Paired tests",
@@ -197,7 +169,7 @@ fn default_tables(results: &Results, tests: &[Comparison], cases: &[usize]) -> V
 fn default_figure(results: &Results) -> Result<Option<Exhibit>> {
     let outline = results.outline();
     let has_repeats = outline.datasets.iter().any(|dataset| dataset.repeats > 1);
-    if !results.experiment.figures.is_empty()
+    if results.experiment.declared().any(|spec| spec.kind.goes_under("figures"))
         || outline.metrics.is_empty()
         || !(has_repeats || outline.cases.len() > outline.datasets.len())
     {

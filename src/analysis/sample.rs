@@ -1,7 +1,5 @@
 //! One measure over the runs of one case, and how such things are named.
 
-use indexmap::IndexSet;
-
 use crate::Result;
 use crate::exhibit::{Cell, Heading, Interval, format_number, format_share};
 use crate::experiment::{Measure, Outline, Part};
@@ -45,6 +43,12 @@ pub fn estimate(values: &[f64]) -> Option<Interval> {
 /// `value` with the sign that makes more better.
 pub fn as_gain(measure: &Measure, value: f64) -> f64 {
     if measure.better == Better::Higher { value } else { -value }
+}
+
+/// The best of some `means`, unless they are all alike.
+pub fn best_of(measure: &Measure, means: impl Iterator<Item = Option<f64>> + Clone) -> Option<f64> {
+    let best = means.clone().flatten().max_by(|&a, &b| as_gain(measure, a).total_cmp(&as_gain(measure, b)));
+    best.filter(|_| means.into_iter().any(|mean| mean != best))
 }
 
 pub fn show(value: f64, percent: bool) -> String {
@@ -92,16 +96,19 @@ pub fn by_dataset<'a>(outline: &'a Outline, cases: &'a [usize]) -> impl Iterator
 }
 
 /// `heading`, marked if any of `cases` is not on a paper's own data.
-pub fn badged(mut heading: Heading, results: &Results, cases: &[usize]) -> Heading {
-    let datasets: IndexSet<usize> = cases.iter().map(|&case| results.outline().cases[case].dataset).collect();
-    let datasets = || datasets.iter().map(|&dataset| &results.outline().datasets[dataset]);
+pub fn badged(heading: Heading, results: &Results, cases: &[usize]) -> Heading {
+    let datasets = || cases.iter().map(|&case| results.outline().dataset(case));
+    marked(heading, results, datasets().any(|it| it.synthetic), datasets().any(|it| it.stand_in))
+}
+
+/// `heading`, marked if the study's records are not a paper's own.
+pub fn badged_as_study(heading: Heading, results: &Results) -> Heading {
+    marked(heading, results, results.outline().synthetic_study, results.experiment.study_stands_in())
+}
+
+fn marked(heading: Heading, results: &Results, synthetic: bool, stand_in: bool) -> Heading {
     // Real data stands in only for something: with no claim, it is simply the user's.
-    let stands_in = !results.experiment.claims.is_empty() && datasets().any(|dataset| dataset.stand_in);
-    let badge = if datasets().any(|dataset| dataset.synthetic) {
-        Some("synthetic")
-    } else {
-        stands_in.then_some("stand-in data")
-    };
-    heading.badge = badge.map(str::to_owned).or(heading.badge);
-    heading
+    let stands_in = stand_in && !results.experiment.claims.is_empty();
+    let badge = if synthetic { Some("synthetic") } else { stands_in.then_some("stand-in data") };
+    Heading { badge: badge.map(str::to_owned).or(heading.badge), ..heading }
 }

@@ -1,6 +1,6 @@
 //! Each metric's mean and spread over the repeats.
 
-use super::sample::{LEVEL, Sample, algorithm_label, as_gain, badged, by_dataset, dataset_label};
+use super::sample::{LEVEL, Sample, algorithm_label, badged, best_of, by_dataset, dataset_label};
 use crate::exhibit::{Cell, Heading, Table, csv_bytes, csv_number};
 use crate::experiment::{Measure, Part};
 use crate::runner::Results;
@@ -43,7 +43,11 @@ pub fn table(
     let several_datasets = by_dataset(outline, cases).count() > 1;
     let mut shown = measures.to_vec();
     // Indices without labels leave noise out, so they mean little without its share.
+    let has_noise = |noise: &Measure| {
+        cases.iter().any(|&case| Sample::new(results, case, noise, part).mean() > Some(0.0))
+    };
     let noise = Measure::of_every_run("noise")
+        .filter(has_noise)
         .filter(|noise| !measures.contains(noise) && measures.iter().any(|m| !m.needs_truth));
     shown.extend(noise);
 
@@ -52,21 +56,14 @@ pub fn table(
         let column = |measure: &Measure| -> Vec<Cell> {
             let samples: Vec<Sample> =
                 rivals.iter().map(|&case| Sample::new(results, case, measure, part)).collect();
-            let gains: Vec<Option<f64>> =
-                samples.iter().map(|sample| Some(as_gain(measure, sample.mean()?))).collect();
-            let top = gains
-                .iter()
-                .flatten()
-                .copied()
-                .reduce(f64::max)
-                .filter(|&top| gains.iter().any(|&gain| gain != Some(top)));
-            let cell = |(sample, gain): (&Sample, &Option<f64>)| {
+            let best = best_of(measure, samples.iter().map(Sample::mean)).filter(|_| measure.name != "noise");
+            let cell = |sample: &Sample| {
                 let marks =
                     if sample.missing > 0 { format!("({})", sample.values.len()) } else { String::new() };
                 is_partial |= sample.missing > 0 && !sample.values.is_empty();
-                sample.cell(measure, top.is_some() && *gain == top && measure.name != "noise", marks)
+                sample.cell(measure, best.is_some() && sample.mean() == best, marks)
             };
-            samples.iter().zip(&gains).map(cell).collect()
+            samples.iter().map(cell).collect()
         };
         let columns: Vec<Vec<Cell>> = shown.iter().map(column).collect();
         for (position, &case) in rivals.iter().enumerate() {

@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use super::output::say;
 use super::{Outcome, dry_run, pipeline, slurm};
-use crate::experiment::{Plan, Registry, Source};
+use crate::experiment::{Plan, Registry, Source, Swap};
 use crate::report::terminal;
 use crate::runner::slurm::Submission;
 use crate::runner::{Folder, Shard, Store, Workers};
@@ -28,6 +28,12 @@ pub struct Run {
     /// Overrule the number of repeats
     #[arg(long, value_name = "N")]
     repeats: Option<NonZeroUsize>,
+    /// Swap in a file for a dataset, a study's input or a study's table
+    #[arg(long, value_name = "NAME=FILE")]
+    data: Vec<Swap>,
+    /// Say that the files of --data are the paper's own, so that its values are judged
+    #[arg(long, requires = "data")]
+    original: bool,
     /// Forget the stored runs, and do every run again
     #[arg(long)]
     fresh: bool,
@@ -50,6 +56,10 @@ pub struct Run {
 impl Run {
     pub fn execute(self, registry: &Registry) -> Result<Outcome> {
         let files = Error::collect(self.experiments.iter().map(|path| experiment_files(path)))?.concat();
+        if !self.data.is_empty() {
+            let written = Error::collect(files.iter().map(|file| Source::read(file)?.experiment()))?;
+            Swap::check(&self.data, &written, registry)?;
+        }
         let plans = Error::collect(files.iter().map(|file| self.plan(file, registry)))?;
         let paths: Vec<PathBuf> = plans.iter().map(|plan| self.folder_of(plan, plans.len() > 1)).collect();
         if let Some(later) = (0..paths.len()).find(|&index| paths[..index].contains(&paths[index])) {
@@ -107,6 +117,7 @@ impl Run {
             experiment.repeats = repeats.get();
             experiment.datasets.iter_mut().for_each(|dataset| dataset.repeats = None);
         }
+        Swap::apply(&self.data, self.original, &mut experiment, registry)?;
         Plan::new(experiment, &source, registry)
     }
 

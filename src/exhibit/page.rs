@@ -41,12 +41,16 @@ pub struct ClaimLine {
     pub source: String,
     /// The claim in words.
     pub says: String,
+    /// What tells it from adjacent claims that have the same words, as the values of one table do.
+    pub subject: String,
     /// The choices under which it was judged. Empty if there is one reading.
     pub reading: String,
     /// The published value as printed. May be empty.
     pub published: String,
     /// Our value with its interval. May be empty.
     pub measured: String,
+    /// The range of our values over all the claim's readings. May be empty.
+    pub span: String,
     /// The verdict.
     pub verdict: Verdict,
     /// Whether the data is a stand-in for the paper's. This is shown wherever the verdict is.

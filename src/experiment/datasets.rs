@@ -221,7 +221,9 @@ impl<'a> Loader<'a> {
             classes: dataset.truths.iter().map(|truth| truth.classes.len()).collect(),
             checksum: dataset.checksum(),
             synthetic,
-            stand_in: *spec.stand_in.get_or_insert(synthetic || table.is_some()),
+            stand_in: *spec
+                .stand_in
+                .get_or_insert(synthetic || table.is_some() && self.experiment.study_stands_in()),
             redrawn: redraw.is_some() || test_rows > 0,
             repeats: spec.repeats.unwrap_or(self.experiment.repeats),
             notes: dataset.notes.clone(),

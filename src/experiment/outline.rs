@@ -21,6 +21,9 @@ pub struct Outline {
     pub cases: Vec<Case>,
     /// The metrics, in the order of their columns.
     pub metrics: Vec<Measure>,
+    /// Whether there is a study whose records are generated.
+    #[serde(default)]
+    pub synthetic_study: bool,
 }
 
 /// A dataset at one grid point.

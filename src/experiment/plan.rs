@@ -70,7 +70,14 @@ impl Plan {
         let (algorithm_infos, algorithms) =
             variants.into_iter().map(|(_, variant)| (variant.info, variant.algorithm)).unzip();
         let measures = metrics.iter().map(Into::into).collect();
-        let outline = Outline { datasets: infos, algorithms: algorithm_infos, cases, metrics: measures };
+        let synthetic_study = cohort.as_ref().is_some_and(|cohort| cohort.is_synthetic());
+        let outline = Outline {
+            datasets: infos,
+            algorithms: algorithm_infos,
+            cases,
+            metrics: measures,
+            synthetic_study,
+        };
         if outline.runs() > MOST_RUNS {
             let error =
                 Error::new(format!("there would be {} runs, and the most is {MOST_RUNS}", outline.runs()));

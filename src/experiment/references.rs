@@ -2,12 +2,11 @@
 
 use indexmap::IndexSet;
 
-use super::plan::claim_name;
+use super::forms::{self, claim_id, exhibits};
 use super::source::At;
 use super::spec::{ClaimSpec, ExhibitKind, ExhibitSpec};
 use super::{DatasetInfo, Experiment, Outline, Part, Registry, Selection};
 use crate::metrics::Metric;
-use crate::stats::Published;
 use crate::{Error, Result};
 
 /// Above this many rows, the silhouette is scored only if it is asked for, since it is quadratic.
@@ -54,7 +53,7 @@ fn each_name(experiment: &Experiment, at: At, mut visit: impl FnMut(Kind, &str, 
             &[("of", algorithm, std::slice::from_ref(&spec.of)), ("against", algorithm, &spec.against)],
         );
     }
-    for (index, spec) in experiment.claims.iter().enumerate().filter(|(_, spec)| spec.untestable.is_none()) {
+    for (index, spec) in experiment.claims.iter().enumerate().filter(|(_, spec)| spec.is_about_runs()) {
         names(
             "claims",
             index,
@@ -68,6 +67,9 @@ fn each_name(experiment: &Experiment, at: At, mut visit: impl FnMut(Kind, &str, 
     }
     for (list, index, spec) in exhibits(experiment) {
         names(list, index, &[("metric", metric, &spec.metric), ("dataset", dataset, &spec.dataset)]);
+        if spec.kind == ExhibitKind::Scatter {
+            names(list, index, &[("x", metric, spec.x.as_slice())]);
+        }
         names(
             list,
             index,
@@ -81,13 +83,6 @@ fn each_name(experiment: &Experiment, at: At, mut visit: impl FnMut(Kind, &str, 
     for (index, rule) in experiment.gate.iter().enumerate() {
         names("gate", index, &[("metric", metric, std::slice::from_ref(&rule.metric))]);
     }
-}
-
-fn exhibits(experiment: &Experiment) -> impl Iterator<Item = (&'static str, usize, &ExhibitSpec)> {
-    let lists = [("tables", &experiment.tables), ("figures", &experiment.figures)];
-    lists
-        .into_iter()
-        .flat_map(|(list, specs)| specs.iter().enumerate().map(move |(index, spec)| (list, index, spec)))
 }
 
 /// The checks that need no data: every name is known, and each claim and exhibit is well formed.
@@ -108,76 +103,8 @@ pub(super) fn check_names(experiment: &Experiment, registry: &Registry, at: At) 
             faults.push(at.blame(Error::unknown(kind, name, known)));
         }
     });
-    let (mut ids, mut stems) = (IndexSet::new(), IndexSet::new());
-    for (index, claim) in experiment.claims.iter().enumerate() {
-        let at = at.key("claims").item(index);
-        faults.extend(claim_name(&mut ids, "claims", &claim_id(claim, index), at.key("id")).err());
-        faults.extend(check_claim(claim, at).err());
-    }
-    for (list, index, spec) in exhibits(experiment) {
-        let at = at.key(list).item(index);
-        faults.extend(claim_name(&mut stems, "exhibits", &spec.name, at.key("name")).err());
-        if spec.kind.is_table() != (list == "tables") {
-            faults.push(at.key("kind").blame(Error::new(format!("this kind does not go under `{list}`"))));
-        }
-    }
-    for (index, rule) in experiment.gate.iter().enumerate() {
-        faults
-            .extend(check_amount(rule.worse_by.as_deref(), at.key("gate").item(index).key("worse_by")).err());
-    }
+    faults.extend(forms::check(experiment, at).err());
     Error::gather(faults)
-}
-
-fn claim_id(claim: &ClaimSpec, index: usize) -> String {
-    claim.id.clone().unwrap_or_else(|| format!("claim-{}", index + 1))
-}
-
-fn check_claim(claim: &ClaimSpec, at: At) -> Result<()> {
-    if !(claim.down.is_empty() && claim.across.is_empty()) {
-        return Err(at.blame(Error::new("`down` and `across` go only with `values`")));
-    }
-    if claim.untestable.is_some() {
-        return Ok(());
-    }
-    let of_value = [
-        ("runs", claim.runs.is_some()),
-        ("stat", claim.stat.is_some()),
-        ("tolerance", claim.tolerance.is_some()),
-    ];
-    let of_beats = [
-        ("margin", claim.margin.is_some()),
-        ("test", claim.test.is_some()),
-        ("alpha", claim.alpha.is_some()),
-    ];
-    let (other, misplaced) = match (&claim.value, claim.beats.is_empty()) {
-        (Some(value), true) => value
-            .parse::<Published>()
-            .map(|_| ("beats", of_beats))
-            .map_err(|error| at.key("value").blame(error))?,
-        (None, false) => ("value", of_value),
-        _ => {
-            return Err(
-                at.blame(Error::new("a claim needs exactly one of `value`, `beats` and `untestable`"))
-            );
-        }
-    };
-    if let Some((key, _)) = misplaced.into_iter().find(|&(_, given)| given) {
-        return Err(at.key(key).blame_key(Error::new(format!("`{key}` goes only with `{other}`"))));
-    }
-    if claim.metric.is_empty() {
-        return Err(at.blame(Error::new("`metric` is missing here")));
-    }
-    check_amount(claim.tolerance.as_deref(), at.key("tolerance"))?;
-    check_amount(claim.margin.as_deref(), at.key("margin"))
-}
-
-fn check_amount(text: Option<&str>, at: At) -> Result<()> {
-    match text.map(str::parse::<Published>).transpose().map_err(|error| at.blame(error))? {
-        Some(amount) if amount.value < 0.0 => {
-            Err(at.blame(Error::new(format!("`{}` cannot be negative", at.name))))
-        }
-        _ => Ok(()),
-    }
 }
 
 /// The metrics to score: those that are named anywhere, or else some that suit the data.
@@ -257,7 +184,7 @@ pub(super) fn check_cases(experiment: &mut Experiment, outline: &Outline, at: At
     }
     for (index, claim) in experiment.claims.iter_mut().enumerate() {
         claim.id = Some(claim_id(claim, index));
-        if claim.untestable.is_none() {
+        if claim.is_about_runs() {
             faults.extend(settle_claim(claim, outline, at.key("claims").item(index)).err());
         }
     }
@@ -327,10 +254,7 @@ fn check_exhibit(spec: &ExhibitSpec, experiment: &Experiment, outline: &Outline,
         _ if spec.kind == ExhibitKind::Tests && experiment.comparisons.is_empty() => {
             Err(at.key("kind").blame(Error::new("there are no `comparisons` to show")))
         }
-        Some(_) if spec.kind != ExhibitKind::Curves => {
-            Err(at.key("x").blame_key(Error::new("`x` goes only with `kind: curves`")))
-        }
-        Some(key) if !spec.follows_iterations() => {
+        Some(key) if spec.kind == ExhibitKind::Curves && !spec.follows_iterations() => {
             let values: Vec<String> =
                 cases.iter().filter_map(|&case| outline.point(case).0.shift_remove(key)).collect();
             if values.is_empty() || values.iter().any(|value| value.parse::<f64>().is_err()) {
@@ -395,7 +319,7 @@ fn check_truth(outline: &Outline, cases: &[usize], metrics: &[String], at: At) -
 /// For each case, the positions of the metrics that some figure follows through its iterations.
 pub(super) fn traced(experiment: &Experiment, outline: &Outline) -> Vec<Vec<usize>> {
     let mut traced = vec![IndexSet::new(); outline.cases.len()];
-    for spec in experiment.figures.iter().filter(|spec| spec.follows_iterations()) {
+    for spec in experiment.declared().filter(|spec| spec.follows_iterations()) {
         let shown =
             |&metric: &usize| spec.metric.is_empty() || spec.metric.contains(&outline.metrics[metric].name);
         for case in outline.select(spec.selection()) {

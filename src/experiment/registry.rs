@@ -29,7 +29,7 @@ impl Default for Registry {
     fn default() -> Self {
         Self {
             algorithms: algorithms::built_in(),
-            metrics: metrics::BUILT_IN.to_vec(),
+            metrics: [metrics::BUILT_IN, &metrics::AREAS].concat(),
             datasets: generators::built_in(),
             studies: studies::built_in(),
             allow_commands: false,

@@ -18,7 +18,7 @@ pub struct Clustering<'a> {
     pub(super) groups: Groups<'a>,
     pub(super) centers: Option<Points<'a>>,
     pub(super) deadline: Deadline,
-    truth: Option<&'a [i32]>,
+    pub(super) truth: Option<&'a [i32]>,
     means: OnceLock<Array2<f64>>,
     scatter: OnceLock<Scatter>,
     contingency: OnceLock<Contingency>,

@@ -18,6 +18,7 @@ mod groups;
 mod information;
 mod internal;
 mod matching;
+mod retrieval;
 
 #[cfg(test)]
 mod tests;
@@ -26,6 +27,7 @@ use serde::{Deserialize, Serialize};
 
 pub use clustering::Clustering;
 pub use internal::davies_bouldin;
+pub use retrieval::{AREAS, HEIGHTS, Retrieval};
 
 use crate::Error;
 

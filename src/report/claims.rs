@@ -43,6 +43,38 @@ impl<'a> Claim<'a> {
         lines.chunk_by(|a, b| a.id == b.id).map(|readings| Self { readings }).collect()
     }
 
+    /// The claims as they are shown: the values of one published table go together.
+    pub fn shown(lines: &'a [ClaimLine]) -> Vec<Self> {
+        let together = |a: &ClaimLine, b: &ClaimLine| {
+            a.id == b.id || (!a.subject.is_empty() && (&a.says, &a.source) == (&b.says, &b.source))
+        };
+        lines.chunk_by(together).map(|readings| Self { readings }).collect()
+    }
+
+    /// How many values it has, if it is a published table.
+    pub fn values(self) -> Option<usize> {
+        Some(Self::all(self.readings).len()).filter(|&values| values > 1)
+    }
+
+    /// The published figure and ours, over all its lines.
+    pub fn figures(self) -> [String; 2] {
+        match (self.values(), self.readings) {
+            (Some(values), _) => [counted(values, "value"), String::new()],
+            (None, [only]) => [only.published.clone(), only.measured.clone()],
+            (None, _) => [self.first().published.clone(), self.first().span.clone()],
+        }
+    }
+
+    /// Which choices decide, for each of its values for which some do.
+    pub fn decided_by(self) -> String {
+        let decided =
+            Self::all(self.readings).into_iter().map(Self::first).filter(|it| !it.decided_by.is_empty());
+        let of = |line: &ClaimLine| {
+            join_present(&[self.values().map_or("", |_| &line.subject), &line.decided_by], ": ")
+        };
+        decided.map(of).collect::<Vec<_>>().join(" ")
+    }
+
     pub fn first(self) -> &'a ClaimLine {
         &self.readings[0]
     }

@@ -94,7 +94,7 @@ fn verdicts(lines: &[ClaimLine]) -> Markup {
             }
         }
         div.line.labels aria-hidden="true" { div { "Claim" } div { "Published" } div { "Ours" } div { "Verdict" } }
-        @for &it in &claims { (claim(it, lines.len() <= MOST_UNFOLDED)) }
+        @for it in Claim::shown(lines) { (claim(it, lines.len() <= MOST_UNFOLDED)) }
     }
 }
 
@@ -118,60 +118,60 @@ fn claim(claim: Claim, unfolded: bool) -> Markup {
     let first = claim.first();
     let title = html! {
         b { (printable(if first.says.is_empty() { &first.id } else { &first.says })) } " "
-        small { (printable(&join_present(&[&first.source, &first.id], " · "))) }
+        small { (printable(&join_present(&[&first.source, if claim.values().is_some() { "" } else { &first.id }], " · "))) }
     };
     html! {
         article.claim {
             @if let [only] = claim.readings {
-                (line(html! { (title) @if !only.reading.is_empty() { small { (printable(&only.reading)) } } }, only))
+                (line(html! { (title) @if !only.reading.is_empty() { small { (printable(&only.reading)) } } }, only, true))
             } @else {
                 (overview(title, claim))
                 details open[unfolded] {
-                    summary { (counted(claim.readings.len(), "reading")) }
-                    @for reading in claim.readings { (line(html! { (printable(&reading.reading)) }, reading)) }
+                    summary { (claim.values().map_or(counted(claim.readings.len(), "reading"), |_| "Each value".to_owned())) }
+                    @for it in claim.readings {
+                        @let name = join_present(&[claim.values().map_or("", |_| &it.subject), &it.reading], "; ");
+                        (line(html! { (printable(&name)) }, it, shared_reason(claim).is_empty()))
+                    }
                 }
             }
         }
     }
 }
 
-/// What a claim's readings add up to, with the first one's figures for scale.
+/// What a claim's readings add up to.
 fn overview(title: Markup, claim: Claim) -> Markup {
-    let first = claim.first();
-    let differ = claim.readings.iter().any(|line| line.measured != first.measured);
     let verdicts = html! {
         @for (outcome, count) in claim.tally() {
             span class={ "verdict " (class(outcome)) } { (outcome.name()) " " small { (count.all) "/" (claim.readings.len()) } } " "
         }
     };
-    let aside = if differ { "in the first reading" } else { "" };
-    let agreed_reason =
-        claim.readings.iter().all(|line| line.reason == first.reason).then_some(first.reason.as_str());
-    let reason = join_present(&[agreed_reason.unwrap_or(""), &first.decided_by], " ");
-    row(title, first, aside, html! { (verdicts) (stand_in(claim.stand_in())) }, &reason)
+    let [published, ours] = claim.figures();
+    let reason = join_present(&[shared_reason(claim), &claim.decided_by()], " ");
+    row(title, [&published, &ours], html! { (verdicts) (stand_in(claim.stand_in())) }, &reason)
 }
 
-fn line(title: Markup, line: &ClaimLine) -> Markup {
+/// The reason of all of a claim's readings, or nothing if they differ.
+fn shared_reason(claim: Claim<'_>) -> &str {
+    let reason = &claim.first().reason;
+    if claim.readings.iter().all(|line| line.reason == *reason) { reason } else { "" }
+}
+
+fn line(title: Markup, line: &ClaimLine, with_reason: bool) -> Markup {
     let name = line.verdict.name();
-    row(
-        title,
-        line,
-        "",
-        html! { span class={ "verdict " (name) } { (name) } " " (stand_in(line.stand_in)) },
-        &line.reason,
-    )
+    let verdict = html! { span class={ "verdict " (name) } { (name) } " " (stand_in(line.stand_in)) };
+    row(title, [&line.published, &line.measured], verdict, if with_reason { &line.reason } else { "" })
 }
 
 fn stand_in(shown: bool) -> Markup {
     html! { @if shown { span.badge { (STAND_IN) } } }
 }
 
-fn row(title: Markup, figures: &ClaimLine, aside: &str, verdict: Markup, reason: &str) -> Markup {
+fn row(title: Markup, [published, ours]: [&str; 2], verdict: Markup, reason: &str) -> Markup {
     html! {
         div.line {
             div.says { (title) }
-            div.published data-label="Published" { (printable(&figures.published)) }
-            div.ours data-label="Ours" { (printable(&figures.measured)) @if !aside.is_empty() { " " small { (aside) } } }
+            div.published data-label="Published" { (printable(published)) }
+            div.ours data-label="Ours" { (printable(ours)) }
             div.outcome { (verdict) }
             @if !reason.is_empty() { p.reason { (printable(reason)) } }
         }

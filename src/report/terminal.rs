@@ -6,10 +6,10 @@ use comfy_table::{
     Attribute, Cell, CellAlignment, Color, ColumnConstraint, ContentArrangement, LineStyle, TableStyle, Width,
 };
 
-use super::claims::{self, Claim, STAND_IN};
+use super::claims::{self, Claim, Outcome, STAND_IN};
 use super::table::{Column, Entry, Grid};
 use super::text::{columns, join_present, printable};
-use crate::exhibit::{ClaimLine, Page, Table, Verdict};
+use crate::exhibit::{Page, Table, Verdict};
 
 /// The width of output that goes to a pipe or a file.
 const PIPED_WIDTH: usize = 120;
@@ -56,12 +56,10 @@ impl Screen {
         }
         let mut table = self.frame();
         table.set_header(["Claim", "Published", "Ours", "Verdict"].map(bold));
-        for claim in &claims {
-            table.add_rows(claim_rows(*claim));
-        }
+        table.add_rows(Claim::shown(&page.claims).into_iter().map(claim_row));
         let widths = table.column_max_content_widths();
         for (column, widest) in table.column_iter_mut().zip(widths).skip(1) {
-            let most = (self.width / 4).max(Verdict::Contradicted.name().len()) as u16;
+            let most = (self.width / 5).max(Verdict::Contradicted.name().len()) as u16;
             column.set_constraint(ColumnConstraint::Absolute(Width::Fixed(widest.min(most) + GUTTER as u16)));
         }
         format!("{}\n\n{}", finish(table), self.wrapped(&claims::summary(&claims)))
@@ -154,37 +152,29 @@ fn bold(text: &str) -> Cell {
     Cell::new(text).add_attribute(Attribute::Bold)
 }
 
-/// One row for a claim, and one more for each of several readings.
-fn claim_rows(claim: Claim) -> Vec<Vec<Cell>> {
-    let first = claim.first();
-    let title = printable(&join_present(&[&first.id, &first.says], ": "));
-    if claim.readings.len() == 1 {
-        return vec![verdict_row(&title, first)];
-    }
-    let mut rows = vec![vec![Cell::new(title)]];
-    rows.extend(
-        claim.readings.iter().map(|line| verdict_row(&format!("· {}", printable(&line.reading)), line)),
-    );
-    if !first.decided_by.is_empty() {
-        rows.push(vec![Cell::new(format!("→ {}", printable(&first.decided_by)))]);
-    }
-    rows
-}
-
-fn verdict_row(title: &str, line: &ClaimLine) -> Vec<Cell> {
+/// One row for a claim, however many readings it has.
+fn claim_row(claim: Claim) -> Vec<Cell> {
+    let (first, tally) = (claim.first(), claim.tally());
+    let name = if claim.values().is_some() { &first.source } else { &first.id };
+    let title = printable(&join_present(&[name, &first.says], ": "));
+    let decided_by =
+        (!claim.decided_by().is_empty()).then(|| format!("→ {}", printable(&claim.decided_by())));
+    let counts = tally.iter().map(|(outcome, count)| match tally.len() {
+        1 => outcome.name().to_owned(),
+        _ => format!("{} {}/{}", outcome.name(), count.all, claim.readings.len()),
+    });
+    // On stand-in data every value is untestable, so that word needs no label.
+    let is_labelled = claim.stand_in() && claim.outcome() != Outcome::Agreed(Verdict::Untestable);
     let verdict =
-        Cell::new(join_present(&[line.verdict.name(), if line.stand_in { STAND_IN } else { "" }], "\n"));
-    let verdict = match line.verdict {
-        Verdict::Reproduced => verdict.fg(Color::DarkGreen),
-        Verdict::Consistent => verdict.fg(Color::DarkCyan),
-        Verdict::Inconclusive => verdict.fg(Color::DarkYellow),
-        Verdict::Contradicted => verdict.fg(Color::DarkRed),
-        Verdict::Untestable => verdict,
+        Cell::new(counts.chain(is_labelled.then(|| STAND_IN.to_owned())).collect::<Vec<_>>().join("\n"));
+    let verdict = match claim.outcome() {
+        Outcome::Agreed(Verdict::Reproduced) => verdict.fg(Color::DarkGreen),
+        Outcome::Agreed(Verdict::Consistent) => verdict.fg(Color::DarkCyan),
+        Outcome::Agreed(Verdict::Inconclusive) => verdict.fg(Color::DarkYellow),
+        Outcome::Agreed(Verdict::Contradicted) => verdict.fg(Color::DarkRed),
+        Outcome::Agreed(Verdict::Untestable) => verdict,
+        Outcome::Mixed => verdict.fg(Color::DarkMagenta),
     };
-    vec![
-        Cell::new(title),
-        Cell::new(printable(&line.published)),
-        Cell::new(printable(&line.measured)),
-        verdict,
-    ]
+    let [published, ours] = claim.figures().map(|figure| Cell::new(printable(&figure)));
+    vec![Cell::new(join_present(&[&title, &decided_by.unwrap_or_default()], "\n")), published, ours, verdict]
 }

@@ -10,6 +10,7 @@ mod memory;
 mod one_run;
 mod panics;
 mod prepare;
+mod recall;
 mod results;
 mod run;
 mod runs_csv;

@@ -3,7 +3,7 @@
 use std::time::Instant;
 
 use super::prepare::Prepared;
-use super::{Details, Files, Run, Scores, Status, groups};
+use super::{Details, Files, Run, Scores, Status, groups, recall};
 use crate::algorithms::{self, Context, Model};
 use crate::catalog::Auto;
 use crate::experiment::Plan;
@@ -115,8 +115,11 @@ impl<'a> Job<'a> {
                 .enumerate()
                 .map(|(part, labels)| self.score(&model, k, part, labels, labeling))
                 .unzip();
-            let run =
+            let mut run =
                 Run { parts, score_seconds: Some(placing + seconds.iter().sum::<f64>()), ..run.clone() };
+            let last = labels.len() - 1;
+            run.details.recall_curves =
+                recall::curves(self.plan, || self.clustering(last, &labels[last], labeling));
             Attempt { run, k, labels: labels.clone() }
         };
         Ok(if labelings.is_empty() {

@@ -73,6 +73,9 @@ pub struct Details {
     /// Each followed metric's value on the training rows, from the start to the last iteration.
     #[serde(skip_serializing_if = "IndexMap::is_empty")]
     pub traces: IndexMap<String, Vec<Option<f64>>>,
+    /// The curve under each scored area, such as `pr-area`, on the held-out rows if there are any.
+    #[serde(skip_serializing_if = "IndexMap::is_empty")]
+    pub recall_curves: IndexMap<String, Vec<f64>>,
     /// Each improvement of the objective, with the evaluations spent by then.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub best_so_far: Vec<(usize, f64)>,

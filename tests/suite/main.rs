@@ -3,6 +3,7 @@
 mod support;
 
 mod commands;
+mod convex_bound;
 mod docs;
 mod mistakes;
 mod own_files;

@@ -13,7 +13,7 @@ fn balance_scale_contradicts_the_published_accuracies() {
         "--out",
         "out",
     ]);
-    assert_has(&output.stdout, &["89%", "contradicted", "chance"]);
+    assert_has(&output.stdout, &["89%", "contradicted"]);
     let claims = sandbox.rows("out/claims.csv");
     // scikit-learn's k-means averages 51.7% over 400 seeds, with a deviation of 3.4 points.
     let kmeans = claims.iter().find(|row| row["id"] == "kma-accuracy").unwrap();
@@ -21,7 +21,47 @@ fn balance_scale_contradicts_the_published_accuracies() {
     for row in claims.iter().filter(|row| row["id"].ends_with("-accuracy")) {
         assert_eq!((&*row["verdict"], &*row["evidence"]), ("contradicted", "original"));
     }
-    assert!(sandbox.path("out/figures/figure-7.png").exists());
+    assert_exhibits(&sandbox, &[], &[7, 8, 9, 10]);
+}
+
+/// Asserts that the results in `out` have the paper's numbered exhibits, and every cell that a claim names.
+fn assert_exhibits(sandbox: &Sandbox, tables: &[u8], figures: &[u8]) {
+    let tables = tables.iter().map(|number| format!("out/tables/table-{number}.tex"));
+    for file in tables.chain(figures.iter().map(|number| format!("out/figures/figure-{number}.png"))) {
+        assert!(sandbox.path(&file).exists(), "{file}");
+    }
+    assert!(!sandbox.read("out/claims.csv").contains("no such cell"));
+}
+
+fn assert_no_value_is_judged(paper: &str, tables: &[u8], figures: &[u8]) {
+    let sandbox = Sandbox::new();
+    sandbox.ok(&[
+        "run",
+        &shipped(&format!("experiments/papers/{paper}.yaml")),
+        "--repeats",
+        "1",
+        "--out",
+        "out",
+    ]);
+    assert_exhibits(&sandbox, tables, figures);
+    let claims = sandbox.rows("out/claims.csv");
+    let values: Vec<_> = claims.iter().filter(|row| !row["published"].is_empty()).collect();
+    assert!(values.len() > 10 && values.iter().all(|row| row["verdict"] == "untestable"));
+}
+
+#[test]
+fn the_campus_paper_has_its_exhibits_and_judges_no_value_on_synthetic_data() {
+    assert_no_value_is_judged("campus", &[2, 3, 7, 8, 9, 10], &[5, 6, 7, 8, 9]);
+}
+
+#[test]
+fn the_survey_paper_has_its_exhibits_and_judges_no_value_on_synthetic_data() {
+    assert_no_value_is_judged("survey", &[1, 2, 3, 4], &[2, 3, 4, 5]);
+}
+
+#[test]
+fn the_library_paper_has_its_exhibits_and_judges_no_value_on_synthetic_data() {
+    assert_no_value_is_judged("library", &[1], &[12]);
 }
 
 const TWO_METHODS: &str = "
@@ -66,4 +106,70 @@ fn a_printed_table_gives_a_claim_a_value() {
     let rows = sandbox.rows("out/claims.csv");
     let seen: Vec<_> = rows.iter().map(|row| (&*row["id"], &*row["published"])).collect();
     assert_eq!(seen, [("t-3-accuracy", "0.10"), ("t-4-accuracy", "0.3"), ("t-4-purity", "99%")]);
+}
+
+fn verdicts(sandbox: &Sandbox, out: &str) -> Vec<String> {
+    let rows = sandbox.rows(&format!("{out}/claims.csv"));
+    rows.iter().map(|row| format!("{} on {}", row["verdict"], row["evidence"])).collect()
+}
+
+#[test]
+fn a_random_cell_is_judged_by_its_draws() {
+    let sandbox = Sandbox::new();
+    let experiment = |repeats: usize| {
+        let cell = "cell: {table: comparisons, row: kmeans − random, column: statistic}";
+        format!(
+            "repeats: {repeats}
+datasets: [{{use: balance-scale}}]
+algorithms: [{{use: kmeans}}, {{use: random}}]
+comparisons: [{{metric: accuracy, of: kmeans, repeats: 10}}]
+claims: [{{{cell}, value: 14.0}}, {{{cell}, value: -50}}, {{cell: {{table: sumary, row: a, column: b}}, value: 1}}]"
+        )
+    };
+    sandbox.run(&experiment(10), "one");
+    assert_eq!(verdicts(&sandbox, "one"), ["inconclusive on original"; 3]);
+    assert_has(&sandbox.rows("one/claims.csv")[2]["reason"], &["`summary`"]);
+    // A lead of 15 points with a deviation near 3.5 gives a t near 14 from ten runs.
+    sandbox.run(&experiment(100), "ten");
+    assert_eq!(verdicts(&sandbox, "ten")[..2], ["consistent on original", "contradicted on original"]);
+    assert_eq!(sandbox.rows("ten/tables/comparisons.csv")[0]["published statistic"], "14.0");
+}
+
+#[test]
+fn swapped_data_is_a_stand_in_unless_it_is_called_original() {
+    let sandbox = Sandbox::new();
+    sandbox.ok(&["generate", "survey", "--out", "records"]);
+    sandbox.write("own.csv", "x\n0.5\n2.5\n10.5\n12.5\n").write(
+        "experiment.yaml",
+        "repeats: 2
+study: {use: survey}
+datasets: [{name: items, use: survey/answers, k: 2}]
+algorithms: [{use: hierarchical}]
+claims: [{metric: sse, value: 4.0}, {cell: {table: screening, row: Kept, column: Answers}, value: 83}]",
+    );
+    let run = |out: &str, options: &[&str]| {
+        sandbox.ok(&[&["run", "experiment.yaml", "--out", out], options].concat());
+        verdicts(&sandbox, out)
+    };
+    let (judged, not) = ("reproduced on original", "untestable on stand-in");
+    assert_eq!(run("a", &["--data", "items=own.csv"]), [not, not]);
+    assert_eq!(run("b", &["--data", "survey/answers=own.csv", "--original"]), [judged, not]);
+    assert_eq!(run("c", &["--data", "answers=records/answers.csv"]), [not, not]);
+    assert_eq!(run("d", &["--data", "answers=records/answers.csv", "--original"])[1], judged);
+    let error = sandbox.exits(2, &["run", "experiment.yaml", "--data", "itmes=own.csv"]).stderr;
+    assert_has(&error, &["`itmes`", "`items`"]);
+}
+
+#[test]
+fn a_pivot_has_a_row_a_reading_and_one_for_the_paper() {
+    let sandbox = Sandbox::new();
+    let rest = "comparisons: [{metric: accuracy, of: kmeans}]
+claims: [{algorithm: kmeans, metric: accuracy, value: 89%}]
+exhibits: [{name: t, kind: pivot, labels: {k=3: three}}, {name: map, kind: heat-map}]";
+    sandbox.run(&format!("{TWO_METHODS}{rest}"), "out");
+    let rows = sandbox.rows("out/tables/t.csv");
+    assert_eq!(Vec::from_iter(rows.iter().map(|row| &row["reading"])), ["three", "k=4", "published"]);
+    assert_eq!(rows[0]["kmeans"], sandbox.rows("out/summary.csv")[0]["mean"]);
+    assert_eq!([&rows[0]["random marks"], &rows[2]["kmeans"]], ["*", "89%"]);
+    assert!(sandbox.path("out/figures/map.png").exists());
 }

@@ -2,6 +2,7 @@
 
 use super::{Ruling, Trial};
 use crate::Result;
+use crate::analysis::cautions::tiny_cluster;
 use crate::analysis::comparisons::Pairing;
 use crate::analysis::listed;
 use crate::analysis::sample::{as_gain, show_estimate};
@@ -80,13 +81,22 @@ pub fn judge(Trial { results, claim, measure, reading }: Trial) -> Result<Ruling
         Some(p) => format!("{name} (adjusted p {})", format_p(p)),
         None => name.clone(),
     });
-    let on = if outline.dataset(reading.case).stand_in { "On stand-in data, it" } else { "It" };
+    let stand_in = outline.dataset(reading.case).stand_in;
+    // An index without labels rewards a cluster of one outlier.
+    let is_flattered =
+        verdict == Verdict::Reproduced && !measure.needs_truth && outline.metrics.contains(measure);
+    let tiny = tiny_cluster(results, reading.case).filter(|_| is_flattered);
+    let caveat = tiny.as_ref().map(|runs| format!(", but with a tiny cluster in {runs}")).unwrap_or_default();
+    let on = if stand_in { "On stand-in data, it" } else { "It" };
     Ok(Ruling {
         verdict,
         measured: lead.map(|lead| lead.value),
         interval: lead.and_then(|lead| lead.interval),
         shown: lead.map(show).unwrap_or_default(),
-        reason: format!("{on} {}.", reason(&bouts, &rivals.collect::<Vec<_>>())),
+        reason: format!("{on} {}{caveat}.", reason(&bouts, &rivals.collect::<Vec<_>>())),
+        percent: measure.is_share,
+        stand_in,
+        rests_on_tiny_cluster: tiny.is_some(),
     })
 }
 

@@ -78,6 +78,8 @@ pub struct ClaimSpec {
     pub at: IndexMap<String, String>,
     /// With a split: by default `test` for a metric with labels, and `train` for the others.
     pub part: Option<Part>,
+    /// A cell of a table, in the place of `dataset`, `algorithm` and `metric`.
+    pub cell: Option<CellSpec>,
     /// The published value, with the digits as printed: `0.60`, `89%`.
     pub value: Option<String>,
     /// How many runs the value rests on. By default 1.
@@ -109,7 +111,24 @@ pub struct ClaimSpec {
     pub across: IndexMap<String, Vec<String>>,
 }
 
+/// A cell of one of the report's tables.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct CellSpec {
+    /// The table's name, as in `tables/NAME.csv`.
+    pub table: String,
+    /// The text that opens the row, or several such texts. Each row that has them all is a reading.
+    pub row: OneOrMany<String>,
+    /// The column's name, or its number from 1.
+    pub column: String,
+}
+
 impl ClaimSpec {
+    /// Whether it is judged by the scores of some runs.
+    pub fn is_about_runs(&self) -> bool {
+        self.untestable.is_none() && self.cell.is_none()
+    }
+
     /// The cases that it is about, apart from any rivals.
     pub fn selection(&self) -> Selection<'_> {
         Selection { datasets: self.dataset.as_slice(), algorithms: self.algorithm.as_slice(), at: &self.at }

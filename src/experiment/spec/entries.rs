@@ -100,6 +100,8 @@ pub struct StudySpec {
     /// The number of groups in each of its tables, where the experiment names no `datasets`.
     #[schemars(range(min = 1))]
     pub k: Option<Auto<usize>>,
+    /// Whether its records stand in for the paper's. By default true, and always if they are generated.
+    pub stand_in: Option<bool>,
 }
 
 /// A clustering to describe: the first repeat of one algorithm on one dataset.

@@ -5,7 +5,7 @@ mod entries;
 mod exhibits;
 mod ranking;
 
-pub use claims::{ClaimSpec, ComparisonSpec, GateRule};
+pub use claims::{CellSpec, ClaimSpec, ComparisonSpec, GateRule};
 pub use entries::{AlgorithmSpec, DatasetSpec, Grid, GroupsSpec, StudySpec};
 pub use exhibits::{ExhibitKind, ExhibitSpec};
 pub use ranking::RankingSpec;
@@ -53,12 +53,26 @@ pub struct Experiment {
     pub ranking: Option<RankingSpec>,
     /// Published results to judge.
     pub claims: Vec<ClaimSpec>,
+    /// Tables and figures for the report, in one order.
+    pub exhibits: Vec<ExhibitSpec>,
     /// Tables for the report.
     pub tables: Vec<ExhibitSpec>,
     /// Figures for the report.
     pub figures: Vec<ExhibitSpec>,
     /// What `recluster compare` watches.
     pub gate: Vec<GateRule>,
+}
+
+impl Experiment {
+    /// Whether its study's records are not known to be the paper's own.
+    pub fn study_stands_in(&self) -> bool {
+        self.study.as_ref().is_some_and(|study| study.stand_in != Some(false))
+    }
+
+    /// Every table and figure that it asks for, in the report's order.
+    pub fn declared(&self) -> impl Iterator<Item = &ExhibitSpec> {
+        self.exhibits.iter().chain(&self.figures).chain(&self.tables)
+    }
 }
 
 impl Default for Experiment {
@@ -81,6 +95,7 @@ impl Default for Experiment {
             comparisons: Vec::new(),
             ranking: None,
             claims: Vec::new(),
+            exhibits: Vec::new(),
             tables: Vec::new(),
             figures: Vec::new(),
             gate: Vec::new(),

@@ -230,6 +230,8 @@ pub fn claims(count: usize) -> Vec<ClaimLine> {
         source: "Section 4.1".into(),
         says: format!("The accuracy of {} on Balance-scale is 89%", ALGORITHMS[claim % 3]),
         reading: reading.map(|reading| format!("init=random, k={reading}")).unwrap_or_default(),
+        subject: String::new(),
+        span: "50.7% to 55.7%".into(),
         published: "89%".into(),
         measured: format!("5{}.7% [50.4%, 58.0%]", reading.unwrap_or(1)),
         verdict: [Contradicted, Reproduced, Consistent, Inconclusive, Untestable]
