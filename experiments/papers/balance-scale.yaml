@@ -89,7 +89,8 @@ exhibits:
     title: "Figure 7: accuracy and loss over the iterations"
     caption: >-
       The mean of the runs with its 95% band; a run that has stopped keeps its last value. For PAM an
-      iteration is one swap. The paper's loss is undefined, so the SSE over the total scatter stands in.
+      iteration is one swap, and the improved k-means has two clusters until its second split.
+      The paper's loss is undefined, so the SSE over the total scatter stands in.
     dataset: balance-scale
     metric: [accuracy, relative-sse]
     baseline: chance

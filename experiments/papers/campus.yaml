@@ -197,8 +197,9 @@ exhibits:
      title: The smallest cluster behind each score of Table 7, caption: "Students, among the training rows."}
   - {name: figure-9, kind: bars, metric: dbi, algorithm: [k-means, PSO, GA, FFA], where: {scale: standard}, labels: *names,
      title: "Figure 9: the Davies–Bouldin index", caption: "Means with their 95% intervals, on standardised columns."}
-  - {name: figure-9-sizes, kind: scatter, metric: dbi, x: smallest, algorithm: [k-means, PSO, GA, FFA], labels: *names,
-     title: The DBI against the smallest cluster, caption: "A point for each run, under every reading."}
+  - {name: figure-9-sizes, kind: scatter, metric: dbi, x: smallest, algorithm: [k-means, PSO, GA, FFA], where: {scale: standard},
+     labels: *names,
+     title: The DBI against the smallest cluster, caption: "A point for each run under each reading, on standardised columns."}
   - {name: table-8, kind: copy, from: centers-dfm-scale-standard, title: "Table 8: centres of the DFM groups",
      caption: &run "The first run of FFA on the DBI, then Lloyd. The paper's types are in no order that matches our groups."}
   - {name: table-9, kind: copy, from: centers-living-scale-standard, title: "Table 9: centres of the living groups", caption: *run}

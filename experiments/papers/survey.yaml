@@ -33,8 +33,10 @@ groups:
   - {algorithm: Gaussian}
 
 claims:
-  - {id: optimising-helps, source: Conclusion 3, says: The optimised kernel parts the groups better than the control,
-     algorithm: degree-8, metric: [silhouette, dbi], beats: degree-10}
+  - {id: swarm-polynomial, source: Conclusion 3, says: The swarm's polynomial kernel parts the groups better than the control,
+     algorithm: polynomial, metric: silhouette, beats: degree-10}
+  - {id: swarm-gaussian, source: Conclusion 3, says: The swarm's Gaussian kernel parts the groups better than the control,
+     algorithm: Gaussian, metric: silhouette, beats: sigma-287}
   - {id: valid-answers, source: Table 1, says: 83 of the 89 answers pass screening,
      cell: {table: screening, row: Kept, column: Answers}, value: 83}
   - id: rank
@@ -75,6 +77,7 @@ exhibits:
     kind: copy
     from: [contributions-sigma-287, contributions-gaussian, contributions-degree-10, contributions-polynomial]
     title: "Figure 2: contributions before and after the swarm"
+    caption: A Gaussian kernel this wide is nearly linear, so its curve hides under that of plain PCA.
     labels:
       contributions-sigma-287: Gaussian, the control
       contributions-gaussian: Gaussian, chosen by the swarm

@@ -12,6 +12,9 @@ use crate::runner::{Results, Run, Status};
 /// The most cases that one caution names.
 const MOST_NAMED: usize = 6;
 
+/// The most datasets on which a larger budget is pointed out.
+const MOST_BUDGETS: usize = 2;
+
 /// Spending this many times a rival's evaluations makes a win unfair.
 const LARGER_BUDGET: f64 = 2.0;
 
@@ -41,7 +44,7 @@ pub fn all(results: &Results, cases: &[usize]) -> Vec<String> {
         naming(results, cases, "Indices without labels leave noise out, which flatters them", &noise),
     ];
     let budgets =
-        by_dataset(outline, cases).filter_map(|rivals| larger_budget(results, rivals)).take(MOST_NAMED);
+        by_dataset(outline, cases).filter_map(|rivals| larger_budget(results, rivals)).take(MOST_BUDGETS);
     unfinished(results).chain(kinds.into_iter().flatten()).chain(budgets).collect()
 }
 

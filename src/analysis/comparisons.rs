@@ -71,7 +71,11 @@ impl Comparison {
 
     /// Whether this test finds that `case`, as the rival, differs in `measure`.
     pub fn sets_apart(&self, case: usize, measure: &Measure) -> bool {
-        self.b == case && self.measure == *measure && self.is_asked_for && self.is_significant()
+        let is_constant = self.outcome.is_some_and(|outcome| outcome.evidence == Evidence::Constant);
+        self.b == case
+            && self.measure == *measure
+            && self.is_asked_for
+            && (self.is_significant() || is_constant)
     }
 
     /// Why no test applies, if none does.

@@ -6,7 +6,7 @@ use serde_json::Value;
 use super::comparisons::{self, Comparison};
 use super::sample::measures;
 use super::{beside, figures, pivot, summary};
-use crate::exhibit::{Cell, ClaimLine, Exhibit, Heading, Page, Panel, Section, Table, file_stem};
+use crate::exhibit::{Cell, ClaimLine, Exhibit, Heading, Page, Panel, Section, Table, csv_number, file_stem};
 use crate::experiment::spec::{ExhibitKind, ExhibitSpec};
 use crate::runner::Results;
 use crate::{Error, Result};
@@ -145,7 +145,10 @@ fn settings(results: &Results, spec: &ExhibitSpec, heading: Heading) -> Table {
         let cells = entries.iter().map(|(_, entry)| {
             let values =
                 entry.grid.iter().filter_map(|axes| axes.get(key)).flatten().chain(entry.with.get(key));
-            let text = |value: &Value| value.as_str().map_or_else(|| value.to_string(), str::to_owned);
+            let text = |value: &Value| {
+                let plain = value.as_str().map(str::to_owned).or(value.as_f64().map(csv_number));
+                plain.unwrap_or_else(|| value.to_string())
+            };
             let texts: IndexSet<String> = values.filter(|value| !value.is_null()).map(text).collect();
             Vec::from_iter(texts).join(", ").into()
         });

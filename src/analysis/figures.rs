@@ -22,15 +22,17 @@ pub fn figure(results: &Results, spec: &ExhibitSpec, heading: Heading) -> Result
         let dataset = outline.dataset(case);
         datasets.entry(label(spec, &dataset.name, &dataset.point)).or_default().push(case);
     }
+    let measures = measures(outline, &spec.metric)?;
+    let mut pairs: Vec<_> =
+        datasets.iter().flat_map(|dataset| (0..measures.len()).map(move |at| (dataset, at))).collect();
+    // Three panels fill a row, so three datasets go side by side, with a row for each measure.
+    if datasets.len() == 3 {
+        pairs.sort_by_key(|&(_, measure)| measure);
+    }
     let mut panels = Vec::new();
-    for (title, cases) in &datasets {
-        for measure in &measures(outline, &spec.metric)? {
-            let panel = Drawing { results, spec, measure, cases }.panel()?;
-            panels.push(Panel {
-                title: if datasets.len() > 1 { title.clone() } else { String::new() },
-                ..panel
-            });
-        }
+    for ((title, cases), measure) in pairs {
+        let panel = Drawing { results, spec, measure: &measures[measure], cases }.panel()?;
+        panels.push(Panel { title: if datasets.len() > 1 { title.clone() } else { String::new() }, ..panel });
     }
     Ok(Figure { heading: badged(heading, results, &cases), panels })
 }

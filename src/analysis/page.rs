@@ -51,6 +51,9 @@ pub fn compose(results: &Results, tests: &[Comparison]) -> Result<(Page, Vec<Sec
 
     let mut scores = default_tables(results, tests, &cases);
     brief.push(section("", Vec::new(), scores.clone()));
+    if !experiment.claims.is_empty() && (cases.len() > MOST_PRINTED || experiment.study.is_some()) {
+        brief.clear();
+    }
     for whole in ranking::sections(results)? {
         brief.push(Section { exhibits: whole.exhibits[..1].to_vec(), ..whole.clone() });
         sections.push(whole);
@@ -58,9 +61,6 @@ pub fn compose(results: &Results, tests: &[Comparison]) -> Result<(Page, Vec<Sec
     scores.extend(default_figure(results)?);
     sections.push(section("Scores", Vec::new(), scores));
     sections.push(section("Inside the fits", Vec::new(), fits::exhibits(results, &cases)));
-    if !experiment.claims.is_empty() && (cases.len() > MOST_PRINTED || experiment.study.is_some()) {
-        brief.clear();
-    }
     let page = Page {
         title: experiment.title.clone().or(experiment.name.clone()).unwrap_or_default(),
         lead: experiment.paper.iter().map(citation).chain(experiment.about.clone()).collect(),

@@ -142,7 +142,10 @@ impl<'a> Pivot<'a> {
         let marks = match against.is_empty() {
             true => String::new(),
             false => {
-                format!(" {MARK} differs significantly from {}, by a paired test.", against.join(" or "))
+                format!(
+                    " {MARK} differs from {}: significantly in a paired test, or by the same amount in every repeat.",
+                    against.join(" or ")
+                )
             }
         };
         format!("Ours are mean ± standard deviation over the repeats, with each row's best in bold.{marks}")

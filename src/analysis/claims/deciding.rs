@@ -27,15 +27,17 @@ pub fn explain(readings: &[(&GridPoint, Verdict)]) -> String {
     };
     let mut by_verdict: BTreeMap<Verdict, Vec<String>> = BTreeMap::new();
     settings.into_iter().for_each(|(setting, verdict)| by_verdict.entry(verdict).or_default().push(setting));
+    // Spelling out the commonest verdict's settings too would only repeat the others, reversed.
+    let commonest = by_verdict.iter().max_by_key(|(_, settings)| settings.len());
+    let otherwise = commonest.filter(|(_, settings)| settings.len() > 1).map(|(&verdict, _)| verdict);
     let clause = |(verdict, settings): (&Verdict, &Vec<String>)| match settings.len() {
         count if count > MOST_LISTED => format!("{} in {count} settings", verdict.name()),
-        _ => format!("{} with {}", verdict.name(), settings.join(" or with ")),
+        _ => format!("{} with {}", verdict.name(), settings.join(", or with ")),
     };
-    format!(
-        "The choice of {} decides: {}.",
-        listed(&keys),
-        by_verdict.iter().map(clause).collect::<Vec<_>>().join("; ")
-    )
+    let clauses = by_verdict.iter().filter(|&(&verdict, _)| Some(verdict) != otherwise).map(clause);
+    let clauses: Vec<String> =
+        clauses.chain(otherwise.map(|it| format!("otherwise {}", it.name()))).collect();
+    format!("The choice of {} decides: {}.", listed(&keys), clauses.join("; "))
 }
 
 /// The verdict for each setting of `keys`, if they alone fix it.
@@ -76,8 +78,9 @@ mod tests {
             explained([no, no, yes, yes]),
             "The choice of init decides: reproduced with init=box; contradicted with init=rows."
         );
-        assert!(explained([no, no, no, yes]).starts_with(
-            "The choice of init and scale decides: reproduced with init=box and scale=standard;"
-        ));
+        assert_eq!(
+            explained([no, no, no, yes]),
+            "The choice of init and scale decides: reproduced with init=box and scale=standard; otherwise contradicted."
+        );
     }
 }

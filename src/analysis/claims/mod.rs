@@ -125,10 +125,13 @@ fn decided_by(rulings: &[(GridPoint, Ruling)]) -> String {
     }
 }
 
-/// The least and the greatest of our figures over the readings.
+/// The least and the greatest of our figures over the readings, unless shares are mixed with other numbers.
 fn span(claim: &ClaimSpec, rulings: &[(GridPoint, Ruling)]) -> String {
     let mut figures: Vec<(f64, bool)> =
         rulings.iter().filter_map(|(_, it)| Some((it.measured?, it.percent))).collect();
+    if figures.iter().any(|figure| figure.1 != figures[0].1) {
+        return "by reading".to_owned();
+    }
     figures.sort_by(|a, b| a.0.total_cmp(&b.0));
     let mut ends: Vec<String> = figures
         .first()
