@@ -57,7 +57,7 @@ impl<'a> Checker<'a> {
                 Error::gather(items.iter_mut().enumerate().filter_map(check))
             }
             Value::String(text) if form["format"] == "path" => {
-                let path = self.folder.join(&*text);
+                let path = beside(self.folder, Path::new(text));
                 let path =
                     std::path::absolute(&path).map_err(|cause| at.blame(Error::io("find", &path, cause)))?;
                 *text = path.to_string_lossy().into_owned();
@@ -89,6 +89,16 @@ impl<'a> Checker<'a> {
             faults.push(at.blame(Error::new(format!("`{key}` is missing here"))));
         }
         Error::gather(faults)
+    }
+}
+
+/// `path` as seen from `folder`. A leading `..` is resolved, so that a saved experiment's paths do not
+/// lead through the results folder that it was read from.
+fn beside(folder: &Path, path: &Path) -> PathBuf {
+    let up: PathBuf = path.iter().take_while(|part| *part == "..").collect();
+    match (folder.join(&up).canonicalize(), path.strip_prefix(&up)) {
+        (Ok(above), Ok(rest)) if path.starts_with("..") => above.join(rest),
+        _ => folder.join(path),
     }
 }
 

@@ -105,13 +105,17 @@ proptest! {
     ) {
         let space = Space::fit(distance, Points::of(&rows));
         let embedded = space.embed(Points::of(&rows));
-        // The knee is a distance between two rows, so the radius is met exactly.
         let auto = run(&Dbscan { eps: Auto::Auto, min_points, distance }, &rows);
         let eps = auto.diagnostics["eps"] * stretch;
         let model = run(&Dbscan { distance, ..with(eps, min_points) }, &rows);
         prop_assert_eq!(&model.labels, &naive(Points::of(&embedded), space.norm(), eps, min_points));
         prop_assert_eq!(&model.predict(Points::of(&rows), Points::of(&rows)), &model.labels);
         prop_assert!(stretch != 1.0 || auto.labels == model.labels);
+        // A distance between two rows, so that the radius is met exactly.
+        let points = Points::of(&embedded);
+        let eps = space.norm().between(points.row(0), points.row(points.len() - 1));
+        let model = run(&Dbscan { distance, ..with(eps, min_points) }, &rows);
+        prop_assert_eq!(&model.labels, &naive(points, space.norm(), eps, min_points));
     }
 }
 

@@ -48,7 +48,7 @@ pub struct DatasetSpec {
     /// Replaces the scaled columns by their principal components. Scores still use the columns.
     pub reduce: Option<Reduce>,
     /// The number of clusters, or `auto` for the elbow. By default the number of classes.
-    #[schemars(range(min = 1))]
+    #[schemars(extend("minimum" = 1))]
     pub k: Option<Auto<usize>>,
     /// The largest k that `k: auto` tries. By default 10.
     #[schemars(range(min = 3))]
@@ -74,7 +74,7 @@ pub struct AlgorithmSpec {
     #[serde(rename = "use")]
     pub uses: String,
     /// The number of clusters, or `auto`. It overrules the dataset's.
-    #[schemars(range(min = 1))]
+    #[schemars(extend("minimum" = 1))]
     pub k: Option<Auto<usize>>,
     /// Its parameters.
     #[serde(default)]
@@ -98,7 +98,7 @@ pub struct StudySpec {
     #[serde(default)]
     pub with: Params,
     /// The number of groups in each of its tables, where the experiment names no `datasets`.
-    #[schemars(range(min = 1))]
+    #[schemars(extend("minimum" = 1))]
     pub k: Option<Auto<usize>>,
     /// Whether its records stand in for the paper's. By default true, and always if they are generated.
     pub stand_in: Option<bool>,
