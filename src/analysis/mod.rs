@@ -8,13 +8,18 @@ mod declared;
 mod figures;
 mod fits;
 mod groups;
+mod history;
 mod k_choice;
 mod layout;
 mod page;
 mod pivot;
 mod ranking;
+mod regression;
 mod sample;
 mod summary;
+
+pub use history::history;
+pub use regression::{Change, Check, Gate};
 
 use crate::Result;
 use crate::exhibit::{Page, Section};

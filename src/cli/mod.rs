@@ -2,6 +2,7 @@
 
 mod check;
 mod cluster;
+mod compare;
 mod completions;
 mod dry_run;
 mod generate;
@@ -48,6 +49,7 @@ enum Verb {
     Study(study::Study),
     Generate(generate::Generate),
     Verify(verify::Verify),
+    Compare(compare::Compare),
     Report(report::Report),
     Check(check::Check),
     List(list::List),
@@ -102,6 +104,7 @@ fn dispatch(cli: Cli, registry: &Registry) -> Result<Outcome> {
         Verb::Study(verb) => verb.execute(registry),
         Verb::Generate(verb) => verb.execute(registry),
         Verb::Verify(verb) => verb.execute(registry),
+        Verb::Compare(verb) => verb.execute(),
         Verb::Report(verb) => verb.execute(),
         Verb::Check(verb) => verb.execute(registry),
         Verb::List(verb) => verb.execute(registry),

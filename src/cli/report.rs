@@ -2,24 +2,38 @@
 
 use std::path::PathBuf;
 
+use super::output::say;
 use super::{Outcome, pipeline};
-use crate::runner::{Files, Folder, Results};
-use crate::{Error, Result};
+use crate::analysis::history;
+use crate::runner::{Files, Folder, Manifest, Results};
+use crate::{Error, Result, report};
 
-/// Render reports again from stored runs
+/// Render reports again from stored runs, and draw several results over time
 #[derive(clap::Args)]
 pub struct Report {
-    /// A results folder
+    /// A results folder, or a folder of them. Give several of one experiment the oldest first
     #[arg(required = true, value_name = "RESULTS")]
     folders: Vec<PathBuf>,
+    /// Where the history of several results goes
+    #[arg(long, value_name = "DIR", default_value = "results/history")]
+    out: PathBuf,
 }
 
 impl Report {
     pub fn execute(self) -> Result<Outcome> {
-        let all = Error::collect(self.folders.iter().map(|path| Results::open(path)))?;
-        for (results, path) in all.iter().zip(&self.folders) {
+        let paths = Error::collect(self.folders.iter().map(|path| Results::folders(path)))?.concat();
+        let named = |path: &PathBuf| Ok((path.display().to_string(), Results::open(path)?));
+        let all = Error::collect(paths.iter().map(named))?;
+        let history = history(&all)
+            .map(|page| Folder::claim_without_runs(&self.out).map(|it| (page, it)))
+            .transpose()?;
+        for ((_, results), path) in all.iter().zip(&paths) {
             let is_exhibit = |name: &str| name.starts_with("tables/") || name.starts_with("figures/");
             pipeline::publish(results, &mut Folder::open(path)?, Files::new(), is_exhibit)?;
+        }
+        if let Some((page, mut folder)) = history {
+            folder.write(&Manifest::blank()?, &report::files(&page)?, |_| true)?;
+            say(format_args!("History: {}", self.out.join("report.html").display()))?;
         }
         Ok(Outcome::Done)
     }

@@ -144,6 +144,11 @@ impl Measure {
         let &(_, better) = Self::OF_EVERY_RUN.iter().find(|(own, _)| *own == name)?;
         Some(Self { name: name.to_owned(), better, needs_truth: false, is_share: name == "noise" })
     }
+
+    /// Whether it is a time, and so never the same twice.
+    pub fn is_time(&self) -> bool {
+        self.name.ends_with("_seconds")
+    }
 }
 
 impl From<&Metric> for Measure {

@@ -4,6 +4,7 @@
 
 mod claims;
 mod figure;
+pub mod gate;
 mod html;
 mod reference;
 mod table;

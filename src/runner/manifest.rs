@@ -93,6 +93,11 @@ impl Manifest {
         self
     }
 
+    /// Whether every run had the same kind of machine to itself.
+    pub fn has_clean_timings(&self) -> bool {
+        self.machine.jobs == 1 && self.other_machines.is_empty()
+    }
+
     pub(super) fn has_runs(&self) -> bool {
         self.files.contains_key(runs_csv::RUNS_FILE)
     }

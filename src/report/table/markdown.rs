@@ -50,7 +50,7 @@ fn spaced(marks: &str) -> String {
 }
 
 /// Text at the start of a line, where it could also open a list or a heading.
-fn paragraph(text: &str) -> String {
+pub fn paragraph(text: &str) -> String {
     let mut text = escape(text.trim());
     let digits = text.bytes().take_while(u8::is_ascii_digit).count();
     let openers: &[char] = if digits == 0 { &['-', '+', '=', '#'] } else { &['.', ')'] };

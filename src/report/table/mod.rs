@@ -9,3 +9,4 @@ pub use csv::csv;
 pub use grid::{Column, Entry, Grid};
 pub use latex::latex;
 pub use markdown::markdown;
+pub(super) use markdown::paragraph as markdown_paragraph;

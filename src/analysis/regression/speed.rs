@@ -1,0 +1,103 @@
+//! Whether fits got slower.
+//!
+//! Times are not tested as scores are. Their noise only ever adds, comes in bursts, and is shared by
+//! all the runs of a process, so a t-test would be both fooled by it and blinded by one outlier.
+
+use super::{Change, Check, Pair, Rule};
+use crate::runner::{Machine, Manifest, Run};
+
+/// Shorter times than this are mostly the scheduler's and the caches' doing.
+const FLOOR_SECONDS: f64 = 0.01;
+const FEWEST_REPEATS: usize = 3;
+
+/// One check for each pair and rule.
+pub fn judge(pairs: &[&Pair], rules: &[&Rule], baseline: &Manifest, candidate: &Manifest) -> Vec<Check> {
+    let obstacle = obstacle(baseline, candidate);
+    pairs.iter().flat_map(|pair| rules.iter().map(|rule| check(pair, rule, obstacle.as_deref()))).collect()
+}
+
+/// Why the times of these results cannot be compared, if they cannot.
+fn obstacle(baseline: &Manifest, candidate: &Manifest) -> Option<String> {
+    for (side, manifest) in [("baseline", baseline), ("candidate", candidate)] {
+        if !manifest.has_clean_timings() {
+            return Some(format!("the {side} was not all timed with `--jobs 1` on one machine"));
+        }
+    }
+    let show = |Machine { processor, os, simd, threads, .. }: &Machine| {
+        format!("{processor}, {os}, {simd}, `--threads {threads}`")
+    };
+    let (old, new) = (&baseline.machine, &candidate.machine);
+    (old != new)
+        .then(|| format!("the baseline was timed on {}, and the candidate on {}", show(old), show(new)))
+}
+
+fn check(pair: &Pair, rule: &Rule, obstacle: Option<&str>) -> Check {
+    let both =
+        |(old, new)| (pair.baseline.value(old, &rule.measure), pair.candidate.value(new, &rule.measure));
+    let (olds, news): (Vec<_>, Vec<_>) = pair.finished().map(both).unzip();
+    let [olds, news] = [olds, news].map(|times| times.into_iter().flatten().collect::<Vec<f64>>());
+    let check = rule.check(pair, quantile(&olds, 0.5), quantile(&news, 0.5));
+    let Some((old, new)) = check.baseline.zip(check.candidate) else {
+        return check.finding(Change::NotJudged, "there are no timings on both sides");
+    };
+    let obstacle = obstacle.map(str::to_owned).or_else(|| match () {
+        () if old.max(new) < FLOOR_SECONDS => Some(format!("under the noise floor of {FLOOR_SECONDS} s")),
+        () if olds.len() < FEWEST_REPEATS => Some(format!("fewer than {FEWEST_REPEATS} repeats")),
+        () => None,
+    });
+    if let Some(obstacle) = obstacle {
+        return check.finding(Change::NotJudged, obstacle);
+    }
+
+    let allowed = 1.0 + rule.margin(old) / old;
+    // How many times as long the machine itself took over a fixed task.
+    let drag = pace(pair.baseline.runs).zip(pace(pair.candidate.runs)).map_or(1.0, |(old, new)| old / new);
+    let (slowdown, speedup) = (sure_ratio(&news, &olds), sure_ratio(&olds, &news));
+    if slowdown / drag.max(1.0) > allowed {
+        check.finding(Change::Worse, format!("{slowdown:.2} times as long, past {allowed:.2}"))
+    } else if speedup * drag.min(1.0) > allowed {
+        check.finding(Change::Better, format!("{speedup:.2} times as fast, past {allowed:.2}"))
+    } else if slowdown > allowed {
+        let reason = format!("{slowdown:.2} times as long, but the machine took {drag:.2} times as long too");
+        check.finding(Change::Unsure, reason)
+    } else {
+        check
+    }
+}
+
+/// How many times as long `these` paired times are as `those`, by the more modest of two measures: the
+/// typical pair, and the quicker runs of each side, which were disturbed least. It is 1 unless three
+/// pairs in four agree on the direction.
+fn sure_ratio(these: &[f64], those: &[f64]) -> f64 {
+    let ratios: Vec<f64> = these.iter().zip(those).map(|(this, that)| this / that).collect();
+    let sure = || {
+        let quicker = quantile(these, 0.25)? / quantile(those, 0.25)?;
+        (quantile(&ratios, 0.25)? > 1.0).then_some(quantile(&ratios, 0.5)?.min(quicker))
+    };
+    sure().unwrap_or(1.0)
+}
+
+fn pace(runs: &[Run]) -> Option<f64> {
+    let paces: Vec<f64> = runs.iter().filter_map(|run| run.pace).collect();
+    crate::stats::Summary::of(&paces).map(|summary| summary.mean)
+}
+
+/// The value that has about this `share` of the others below it.
+fn quantile(values: &[f64], share: f64) -> Option<f64> {
+    let mut sorted = values.to_vec();
+    sorted.sort_by(f64::total_cmp);
+    Some(sorted[(sorted.len().checked_sub(1)? as f64 * share) as usize])
+}
+
+#[cfg(test)]
+mod tests {
+    use super::sure_ratio;
+
+    #[test]
+    fn a_burst_neither_makes_a_slowdown_nor_hides_one() {
+        let steady = [2.0; 9];
+        assert_eq!(sure_ratio(&[2.0, 2.0, 9.0, 9.0, 9.0, 9.0, 9.0, 2.0, 2.0], &steady), 1.0);
+        assert_eq!(sure_ratio(&[3.0; 9], &[2.0, 2.0, 50.0, 2.0, 2.0, 2.0, 2.0, 2.0, 2.0]), 1.5);
+        assert_eq!(sure_ratio(&[1.0; 9], &steady), 1.0);
+    }
+}
