@@ -50,9 +50,8 @@ pub fn judge(Trial { results, claim, measure, reading }: Trial) -> Result<Ruling
             interval: ends.map(|(a, b)| (a.min(b), a.max(b))),
             p,
         };
-        let is_exact = outline.is_deterministic(reading.case)
-            && outline.is_deterministic(rival)
-            && !measure.name.ends_with("_seconds");
+        let is_exact =
+            outline.is_deterministic(reading.case) && outline.is_deterministic(rival) && !measure.is_time();
         let is_enough = 10 * paired.n >= 9 * outline.dataset(rival).repeats && (paired.n > 1 || is_exact);
         Some((if is_enough { bout(&paired, lead, margin, alpha) } else { Bout::TooFewPairs }, lead))
     };
