@@ -86,6 +86,15 @@ impl Desk {
     pub fn output_of(&self, task: usize) -> PathBuf {
         self.folder.join(STORE).join(format!("slurm-{task}.log"))
     }
+
+    /// The same for `sbatch`, to which `%` and `\` are special.
+    fn output_pattern(&self) -> String {
+        match self.folder.join(STORE).to_string_lossy() {
+            // Slurm fills in nothing once there is a backslash, so the tasks share a file.
+            store if store.contains('\\') => format!("{}/slurm-all.log", store.replace('\\', r"\\")),
+            store => format!("{}/slurm-%a.log", store.replace('%', "%%")),
+        }
+    }
 }
 
 impl Submission<'_> {
@@ -94,11 +103,11 @@ impl Submission<'_> {
         let (script, (first_plan, first_desk)) = (self.script(experiments)?, experiments[0]);
         let tasks: Vec<String> = wanted.iter().map(usize::to_string).collect();
         let mut sbatch = Command::new("sbatch");
-        sbatch.args(["--parsable", "--ntasks=1", "--output=slurm-%a.log"]);
+        sbatch.args(["--parsable", "--ntasks=1", "--output", &first_desk.output_pattern()]);
         sbatch.arg(format!("--job-name=recluster-{}", first_plan.name()));
         sbatch.arg(format!("--array={}", tasks.join(",")));
         sbatch.args(self.threads.map(|threads| format!("--cpus-per-task={threads}")));
-        sbatch.arg("--chdir").arg(first_desk.folder.join(STORE)).args(self.sbatch_options);
+        sbatch.args(self.sbatch_options);
         let answer = ask(&mut sbatch, &script)?;
         JobArray::new(answer.lines().last().unwrap_or_default())
             .ok_or_else(|| Error::new(format!("sbatch named no job, but said `{}`", answer.trim())))
@@ -106,10 +115,9 @@ impl Submission<'_> {
 
     /// The tasks read a copy of each experiment, so the original may be edited while they wait.
     fn script(&self, experiments: &[(&Plan, &Desk)]) -> Result<String> {
-        let here = std::env::current_dir().map_err(|cause| Error::io("find", Path::new("."), cause))?;
         let threads = self.threads.map_or("\"${SLURM_CPUS_ON_NODE:-1}\"".to_owned(), |it| it.to_string());
         let (program, options) = (quote(&executable_path()?)?, self.run_options.join(" "));
-        let mut script = format!("#!/bin/sh\ncd {} || exit\nstatus=0\n", quote(&here)?);
+        let mut script = "#!/bin/sh\nstatus=0\n".to_owned();
         for (plan, Desk { folder, .. }) in experiments {
             let (store, copy) = (folder.join(STORE), folder.join(STORE).join(SLURM_EXPERIMENT));
             put(folder, &copy, plan.to_yaml(&store)?.as_bytes())?;
