@@ -237,9 +237,14 @@ fn provenance(results: &Results) -> Vec<(String, String)> {
     let workers =
         format!("{}, {} at a time", counted(machine.threads, "thread"), counted(machine.jobs, "run"));
     lines.push(("Release".to_owned(), format!("recluster {}. {again}", results.manifest.release)));
+    let others =
+        if results.manifest.other_machines.is_empty() { "" } else { " Some runs were timed otherwise." };
     lines.push((
         "Machine".to_owned(),
-        format!("{} on {}, {}, {workers}.", machine.os, machine.arch, machine.simd),
+        format!(
+            "{}, {} on {}, {}, {workers}.{others}",
+            machine.processor, machine.os, machine.arch, machine.simd
+        ),
     ));
     lines
 }

@@ -96,7 +96,7 @@ impl Ledger {
     /// Enters `task` as failed for `reason`.
     pub fn give_up(&mut self, task: Task, reason: &str) {
         let run = Run::unfinished(&self.plan.outline, task.case, task.repeat, Status::Failed, reason);
-        self.enter(Record { machine: Arc::new(Machine::here(1, 1)), slurm_job: None, seconds: 0.0, run });
+        self.enter(Record::new(run, Arc::new(Machine::here(1, 1)), 0.0));
     }
 
     /// The runs that are done.
@@ -126,6 +126,8 @@ impl Ledger {
 
     fn enter(&mut self, record: Record) {
         let position = self.position(Task { case: record.run.case, repeat: record.run.repeat });
-        self.records[position] = Some(record);
+        if self.records[position].as_ref().is_none_or(|earlier| earlier.ended <= record.ended) {
+            self.records[position] = Some(record);
+        }
     }
 }

@@ -265,7 +265,8 @@ impl Schedule {
             _ => Arc::new(Machine { jobs: self.machine.jobs + crowd, ..Machine::clone(&self.machine) }),
         };
         let is_storable = Task { case: run.case, repeat: run.repeat }.is_storable(&self.plan);
-        let record = Record { machine, slurm_job: self.slurm_job.clone(), seconds: spent.as_secs_f64(), run };
+        let record =
+            Record { slurm_job: self.slurm_job.clone(), ..Record::new(run, machine, spent.as_secs_f64()) };
         self.log.iter().filter(|_| is_storable).try_for_each(|log| log.add(&record))?;
         Ok(record)
     }

@@ -40,7 +40,16 @@ pub(super) struct Record {
     pub slurm_job: Option<String>,
     /// The time that counts toward the limit.
     pub seconds: f64,
+    /// When it ended, in milliseconds since 1970. Of two records of one run, the later counts.
+    pub ended: i64,
     pub run: Run,
+}
+
+impl Record {
+    /// The record of a `run` that has just ended.
+    pub fn new(run: Run, machine: Arc<Machine>, seconds: f64) -> Self {
+        Self { machine, slurm_job: None, seconds, ended: jiff::Timestamp::now().as_millisecond(), run }
+    }
 }
 
 /// The stored runs of one plan and this executable.
@@ -66,7 +75,7 @@ impl Store {
         Ok(Self { path: folder.join(STORE), build, keys: keys.collect() })
     }
 
-    /// Shows `visit` each whole record of the plan's cases, the later last.
+    /// Shows `visit` each whole record of the plan's cases.
     pub(super) fn read(&self, mut visit: impl FnMut(Record)) -> Result<()> {
         let cases: BTreeMap<&[u8], usize> = self.keys.iter().map(String::as_bytes).zip(0..).collect();
         for path in self.logs(|name| name.starts_with(self.build)) {
@@ -103,7 +112,7 @@ impl Store {
         self.logs(|_| true).iter().try_for_each(|log| delete(log))
     }
 
-    /// The logs whose names `keep` picks, the shards' first.
+    /// The logs whose names `keep` picks.
     fn logs(&self, keep: impl Fn(&str) -> bool) -> Vec<PathBuf> {
         let mut names: Vec<String> = names_in(&self.path).filter(|name| is_log(name) && keep(name)).collect();
         names.sort();
