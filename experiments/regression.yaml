@@ -30,7 +30,7 @@ algorithms:
   - {use: bisecting-kmeans, datasets: [blobs, large]}
   - {use: multiview-kmeans, datasets: [balance-scale, large]}
   - {use: pam, datasets: [balance-scale, blobs, medium]}
-  - {use: dbscan, datasets: [blobs, medium]}
+  - {use: dbscan, datasets: [blobs, small, medium]}
   - {use: hierarchical, grid: {linkage: [ward, average, single]}, datasets: [balance-scale, medium]}
   - {use: gmm, grid: {covariance: [full, diag]}, datasets: [blobs, medium]}
   - {use: pso-kmeans, datasets: [blobs, medium]}
