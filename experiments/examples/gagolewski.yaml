@@ -15,9 +15,14 @@ algorithms:
   - {name: complete, use: hierarchical, with: {linkage: complete}}
   - {name: single, use: hierarchical, with: {linkage: single}}
   - {name: ward, use: hierarchical, with: {linkage: ward}}
-  # The table does not give the number of starts, so these are our choice.
-  - {use: kmeans, with: {restarts: 10}}
-  - {use: gmm, with: {restarts: 10}}
+  # The settings are those of the author's scripts, in his repository clustering-results-v1.
+  - {use: kmeans, with: {restarts: 10, tol: 1e-4}}
+  - {use: gmm, with: {restarts: 100}}
+  # He divides each set by the deviation s of all its values, so his floor is 1e-6 s² in the data's units.
+  # In these three sets that is above a column's whole variance. In the others it is under 0.01% of any.
+  - {name: gmm-glass, use: gmm, datasets: suite/uci/glass, with: {restarts: 100, reg: 0.0004907}}
+  - {name: gmm-wdbc, use: gmm, datasets: suite/uci/wdbc, with: {restarts: 100, reg: 0.05212}}
+  - {name: gmm-wine, use: gmm, datasets: suite/uci/wine, with: {restarts: 100, reg: 0.04657}}
 
 claims: [{file: gagolewski-claims.csv}]
-ranking: {metric: nca}
+ranking: {metric: nca, algorithm: [average, complete, single, ward, kmeans, gmm]}

@@ -133,9 +133,11 @@ impl Worker {
             }
             if has_unread(&self.input) {
                 start = Instant::now();
-                deadline.check().map_err(|error| error.help("the program had not yet read its request"))?;
             }
-            deadline.check()?;
+            deadline.check().map_err(|error| match self.has_answered {
+                true => error,
+                false => error.help("a process's first run includes its start-up"),
+            })?;
             // A child of its own may hold the pipe open.
             ended = ended.or_else(|| self.child.try_wait().ok().flatten().map(|_| Instant::now()));
             if ended.is_some_and(|moment| moment.elapsed() > GRACE) {
