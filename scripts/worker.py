@@ -125,7 +125,7 @@ def as_reply(result: Any) -> Json:
     if reply.get("centers") is not None:
         reply["centers"] = np.asarray(reply["centers"], dtype=float)
         if reply["centers"].ndim != 2 or not np.isfinite(reply["centers"]).all():
-            raise Fault("the centres must be finite, one row a cluster: has a cluster no rows?")
+            raise Fault("the centres must be finite, one row a cluster, and the mean of no rows is not")
     return {key: np.asarray(value).tolist() for key, value in reply.items()}
 
 
@@ -138,7 +138,7 @@ def answer(prepare: Callable[..., Ready], request: Json) -> Json:
         start = time.perf_counter()
         result = ready()
         seconds = time.perf_counter() - start
-    notes = list(dict.fromkeys(str(warning.message) for warning in caught))[:MOST_WARNINGS]
+    notes = list(dict.fromkeys(str(warning.message).rstrip(".") for warning in caught))[:MOST_WARNINGS]
     return {"seconds": seconds, "notes": notes, **as_reply(result)}
 
 
@@ -150,7 +150,7 @@ def describe(error: Exception) -> str:
     frames = traceback.extract_tb(error.__traceback__)
     own = [frame for frame in frames if Path(frame.filename).parent in folders]
     place = f"{Path(own[-1].filename).name}, line {own[-1].lineno}: " if own else ""
-    return f"{place}{type(error).__name__}: {error}"
+    return f"{place}{type(error).__name__}: {error}".rstrip(".")
 
 
 def take_streams() -> tuple[TextIO, TextIO]:

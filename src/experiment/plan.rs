@@ -270,7 +270,8 @@ fn plan_datasets(
     for (index, spec) in written.iter().enumerate() {
         let at = at.item(index);
         let expanded = super::suites::expand(spec).map_err(|error| faults.push(at.key("file").blame(error)));
-        for mut spec in expanded.unwrap_or_else(|()| Vec::new()) {
+        specs.extend(expanded.is_err().then(|| spec.clone()));
+        for mut spec in expanded.unwrap_or_default() {
             match loader.plan(&mut spec, checker, at) {
                 Ok(points) => planned.extend(points),
                 Err(fault) => faults.push(fault),

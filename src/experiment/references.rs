@@ -87,8 +87,12 @@ fn each_name(experiment: &Experiment, at: At, mut visit: impl FnMut(Kind, &str, 
 
 /// The checks that need no data: every name is known, and each claim and exhibit is well formed.
 pub(super) fn check_names(experiment: &Experiment, registry: &Registry, at: At) -> Result<()> {
-    let datasets: Vec<&str> =
+    let mut datasets: Vec<&str> =
         experiment.datasets.iter().filter_map(|spec| spec.name.as_deref().or(spec.uses.as_deref())).collect();
+    // A suite that is not found has no names, and is one mistake however many claims are about it.
+    if experiment.datasets.iter().filter_map(|spec| spec.file.as_ref()).any(|file| !file.0.is_file()) {
+        datasets.clear();
+    }
     let algorithms: Vec<&str> =
         experiment.algorithms.iter().filter_map(|spec| spec.name.as_deref()).collect();
     let metrics: Vec<&str> = registry.metric_names().collect();

@@ -83,6 +83,13 @@ fn chance_ranks_last_on_the_shapes() {
 }
 
 #[test]
+fn the_published_table_lacks_only_its_suite() {
+    let said = Sandbox::new().exits(2, &["run", &shipped("experiments/examples/gagolewski.yaml")]).stderr;
+    assert_eq!(said.matches("error:").count(), 1, "{said}");
+    assert_has(&said, &["suite"]);
+}
+
+#[test]
 fn a_ranking_that_cannot_be_made_is_refused_before_any_run() {
     let sandbox = Sandbox::new();
     sandbox.write("bare.csv", "x\n0.5\n1.5\n9.5\n");
