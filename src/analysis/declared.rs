@@ -57,7 +57,7 @@ pub fn add_to(page: &mut Page, results: &Results, tests: &[Comparison]) -> Resul
                 exhibits.push(exhibit);
             }
             // What a study or a fit shows depends on its data, so this is known only now.
-            Err(error) => page.cautions.push(format!("`{}` is left out: {}", spec.name, error.brief())),
+            Err(error) => page.cautions.push(format!("`{}` is left out: {}.", spec.name, error.brief())),
         }
     }
     for section in &mut page.sections {
@@ -87,7 +87,10 @@ fn heading(spec: &ExhibitSpec) -> Heading {
 
 /// Other exhibits under the heading of `spec`. Several figures pool their panels.
 fn copy(spec: &ExhibitSpec, sections: &[Section]) -> Result<Exhibit> {
-    let sources = Error::collect(spec.from.iter().map(|name| find(sections, name)))?;
+    let source = |name: &String| {
+        find(sections, name).map_err(|_| Error::new(format!("these results have no `{name}`")))
+    };
+    let sources = Error::collect(spec.from.iter().map(source))?;
     let mut exhibit = (*sources.first().ok_or_else(|| Error::new("`from` is missing"))?).clone();
     if sources.len() > 1 {
         let panels = |(source, name): (&&Exhibit, &String)| {

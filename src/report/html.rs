@@ -93,7 +93,7 @@ fn verdicts(lines: &[ClaimLine]) -> Markup {
                 }
             }
         }
-        div.line.labels aria-hidden="true" { div { "Claim" } div { "Published" } div { "Ours" } div { "Verdict" } }
+        div.line.labels aria-hidden="true" { div { "Claim" } div { "Published" } div { "Ours, or its range over the readings" } div { "Verdict" } }
         @for it in Claim::shown(lines) { (claim(it, lines.len() <= MOST_UNFOLDED)) }
     }
 }
@@ -146,7 +146,10 @@ fn overview(title: Markup, claim: Claim) -> Markup {
         }
     };
     let [published, ours] = claim.figures();
-    let reason = join_present(&[shared_reason(claim), &claim.decided_by()], " ");
+    let mut reason = join_present(&[shared_reason(claim), &claim.decided_by()], " ");
+    if reason.is_empty() && claim.values().is_none() {
+        reason = format!("{} (With {}.)", claim.first().reason, claim.first().reading);
+    }
     row(title, [&published, &ours], html! { (verdicts) (stand_in(claim.stand_in())) }, &reason)
 }
 

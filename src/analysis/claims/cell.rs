@@ -5,8 +5,8 @@
 
 use indexmap::{IndexMap, IndexSet};
 
+use super::Ruling;
 use super::value::{self, Setting};
-use super::{Ruling, sentence};
 use crate::analysis::sample::Sample;
 use crate::analysis::{beside, comparisons, declared, fits, page};
 use crate::exhibit::{Exhibit, Section, Table, Verdict, file_stem};
@@ -47,8 +47,11 @@ impl<'a> Tables<'a> {
                 samples.into_iter().map(rule).collect()
             }
             Err(error) => {
-                let reason = sentence(&format!("we have no such cell: {}", error.brief()));
-                Ok(vec![(GridPoint::default(), Ruling::without_figure(Verdict::Inconclusive, reason))])
+                let reason = format!("we have no such cell: {}", error.brief());
+                Ok(vec![(
+                    GridPoint::default(),
+                    Ruling::without_figure(self.results, Verdict::Inconclusive, &reason),
+                )])
             }
         }
     }

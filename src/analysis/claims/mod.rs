@@ -7,7 +7,7 @@ mod value;
 
 use super::sample::show;
 use crate::Result;
-use crate::exhibit::{ClaimLine, Section, Verdict, csv_bytes, csv_number};
+use crate::exhibit::{ClaimLine, Section, Verdict, csv_bytes, csv_number, decimals_for, format_fixed};
 use crate::experiment::spec::ClaimSpec;
 use crate::experiment::{GridPoint, Measure, Reading};
 use crate::runner::Results;
@@ -45,15 +45,15 @@ struct Ruling {
 }
 
 impl Ruling {
-    fn without_figure(verdict: Verdict, reason: String) -> Self {
+    fn without_figure(results: &Results, verdict: Verdict, reason: &str) -> Self {
         Self {
             verdict,
             measured: None,
             interval: None,
             shown: String::new(),
             percent: false,
-            reason,
-            stand_in: false,
+            reason: sentence(reason),
+            stand_in: results.outline().datasets.iter().all(|dataset| dataset.stand_in),
             rests_on_tiny_cluster: false,
         }
     }
@@ -65,7 +65,7 @@ pub fn judge_all(results: &Results, sections: &[Section]) -> Result<Vec<Judged>>
     for claim in &results.experiment.claims {
         let rulings = match (&claim.untestable, &claim.cell) {
             (Some(reason), _) => {
-                vec![(GridPoint::default(), Ruling::without_figure(Verdict::Untestable, sentence(reason)))]
+                vec![(GridPoint::default(), Ruling::without_figure(results, Verdict::Untestable, reason))]
             }
             (None, Some(cell)) => tables.judge(claim, cell)?,
             (None, None) => judge_by_runs(results, claim)?,
@@ -133,12 +133,13 @@ fn span(claim: &ClaimSpec, rulings: &[(GridPoint, Ruling)]) -> String {
         return "by reading".to_owned();
     }
     figures.sort_by(|a, b| a.0.total_cmp(&b.0));
-    let mut ends: Vec<String> = figures
-        .first()
-        .into_iter()
-        .chain(figures.last())
-        .map(|&(value, percent)| show(value, percent))
-        .collect();
+    // Both ends get the decimals of the larger, so that one near zero adds no false precision.
+    let decimals = decimals_for(figures.iter().map(|figure| figure.0.abs()).fold(0.0, f64::max));
+    let end = |&(value, percent): &(f64, bool)| match decimals {
+        Some(decimals) if !percent => format_fixed(value, decimals),
+        _ => show(value, percent),
+    };
+    let mut ends: Vec<String> = figures.first().into_iter().chain(figures.last()).map(end).collect();
     ends.dedup();
     let lead = if claim.value.is_none() && !ends.is_empty() { "lead " } else { "" };
     format!("{lead}{}", ends.join(" to "))
