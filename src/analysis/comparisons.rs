@@ -187,7 +187,8 @@ pub fn table(
         point.0.retain(|key, _| !outline.dataset(test.a).point.0.contains_key(key));
         point.to_string()
     };
-    let contexts: [(&str, &dyn Fn(&Comparison) -> String); 4] = [
+    type Context<'a> = (&'a str, &'a dyn Fn(&Comparison) -> String);
+    let contexts: [Context; 4] = [
         ("dataset", &|test| dataset_label(outline, test.a)),
         ("metric", &|test| test.measure.name.clone()),
         ("reading", &own_choices),

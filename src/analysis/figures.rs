@@ -49,6 +49,8 @@ fn axis_for(label: String, values: impl Iterator<Item = f64>) -> Axis {
     if least > 0.0 && most >= 100.0 * least { Axis::Log(label) } else { Axis::Plain(label) }
 }
 
+type Curve = Vec<(f64, Interval)>;
+
 /// One measure of some cases on one dataset.
 #[derive(Clone, Copy)]
 struct Drawing<'a> {
@@ -86,7 +88,7 @@ impl Drawing<'_> {
     }
 
     fn chart(self, cases: &[usize], series: &IndexMap<String, Vec<usize>>) -> Result<(Axis, Chart)> {
-        let lines = |points: &dyn Fn(&[usize]) -> Vec<(f64, Interval)>| -> Vec<Line> {
+        let lines = |points: &dyn Fn(&[usize]) -> Curve| -> Vec<Line> {
             series.iter().map(|(name, cases)| Line { name: name.clone(), points: points(cases) }).collect()
         };
         let unnamed = Axis::Plain(String::new());
