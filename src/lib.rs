@@ -50,7 +50,7 @@
 //!
 //! # let rows = recluster::ndarray::array![[7.0], [1.0], [9.0], [2.0]];
 //! # assert_eq!(recluster::cluster(Slices::default(), &rows, 2, 1).unwrap().labels(), [1, 0, 1, 0]);
-//! # mod program { use super::*;
+//! # {
 //! fn main() -> ExitCode {
 //!     recluster::cli::main(Registry::default().algorithm::<Slices>("slices"))
 //! }
