@@ -65,7 +65,7 @@ pub fn executable() -> Result<&'static str> {
 /// How fast the machine is just after a run that took `spent`: the megabytes a second that the pool's
 /// threads hash together. It tells a busy machine from slower code. A short run is not worth it.
 pub(super) fn pace_after(spent: Duration) -> Option<f64> {
-    const SHORTEST_RUN: Duration = Duration::from_millis(5);
+    const SHORTEST_RUN: Duration = Duration::from_millis(2);
     const LONGEST_PROBE: Duration = Duration::from_millis(20);
     // BLAKE3's kernels are assembly, so no compiler setting changes their speed.
     static BLOCK: [u8; 1 << 14] = [0; 1 << 14];

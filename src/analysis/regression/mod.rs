@@ -136,7 +136,7 @@ impl Gate {
         let mut checks: Vec<Check> = pairs.iter().map(Pair::check_runs).collect();
         let shared: Vec<&Pair> = pairs.iter().filter(|pair| pair.is_shared()).collect();
         checks.extend(quality::judge(&shared, &scores));
-        checks.extend(speed::judge(&shared, &times, &baseline.manifest, &candidate.manifest));
+        checks.extend(speed::judge(&shared, &times, baseline, candidate));
         Ok(Self { name: candidate.experiment.name.clone().unwrap_or_default(), checks })
     }
 

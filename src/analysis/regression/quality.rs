@@ -43,6 +43,9 @@ fn measure(pair: &Pair, rule: &Rule) -> (Check, Option<Shift>) {
         let reason = format!("it lost its value in {}", counted(olds.len() - news.len(), "run"));
         return (check.finding(Change::Worse, reason), None);
     }
+    if !all.is_empty() && all.iter().all(|(new, old)| new == old) {
+        return (check, None);
+    }
     let Some(paired) = Test::PairedT.run(&complete, 0.0, LEVEL) else {
         return (check.finding(Change::NotJudged, "no repeat has a value on both sides"), None);
     };

@@ -4,16 +4,23 @@
 //! all the runs of a process, so a t-test would be both fooled by it and blinded by one outlier.
 
 use super::{Change, Check, Pair, Rule};
-use crate::runner::{Machine, Manifest, Run};
+use crate::runner::{Machine, Manifest, Results, Run};
 
 /// Shorter times than this are mostly the scheduler's and the caches' doing.
 const FLOOR_SECONDS: f64 = 0.01;
 const FEWEST_REPEATS: usize = 3;
 
 /// One check for each pair and rule.
-pub fn judge(pairs: &[&Pair], rules: &[&Rule], baseline: &Manifest, candidate: &Manifest) -> Vec<Check> {
-    let obstacle = obstacle(baseline, candidate);
-    pairs.iter().flat_map(|pair| rules.iter().map(|rule| check(pair, rule, obstacle.as_deref()))).collect()
+pub fn judge(pairs: &[&Pair], rules: &[&Rule], baseline: &Results, candidate: &Results) -> Vec<Check> {
+    let obstacle = obstacle(&baseline.manifest, &candidate.manifest);
+    // Runs that were too short to have a pace take that of the rest.
+    let (usual_old, usual_new) = (pace(&baseline.runs), pace(&candidate.runs));
+    let checks = |pair: &&Pair| -> Vec<Check> {
+        let paces = pace(pair.baseline.runs).or(usual_old).zip(pace(pair.candidate.runs).or(usual_new));
+        let drag = paces.map_or(1.0, |(old, new)| old / new);
+        rules.iter().map(|rule| check(pair, rule, drag, obstacle.as_deref())).collect()
+    };
+    pairs.iter().flat_map(checks).collect()
 }
 
 /// Why the times of these results cannot be compared, if they cannot.
@@ -31,7 +38,8 @@ fn obstacle(baseline: &Manifest, candidate: &Manifest) -> Option<String> {
         .then(|| format!("the baseline was timed on {}, and the candidate on {}", show(old), show(new)))
 }
 
-fn check(pair: &Pair, rule: &Rule, obstacle: Option<&str>) -> Check {
+/// `drag` is how many times as long the machine itself took over a fixed task, on the candidate's side.
+fn check(pair: &Pair, rule: &Rule, drag: f64, obstacle: Option<&str>) -> Check {
     let both =
         |(old, new)| (pair.baseline.value(old, &rule.measure), pair.candidate.value(new, &rule.measure));
     let (olds, news): (Vec<_>, Vec<_>) = pair.finished().map(both).unzip();
@@ -50,16 +58,18 @@ fn check(pair: &Pair, rule: &Rule, obstacle: Option<&str>) -> Check {
     }
 
     let allowed = 1.0 + rule.margin(old) / old;
-    // How many times as long the machine itself took over a fixed task.
-    let drag = pace(pair.baseline.runs).zip(pace(pair.candidate.runs)).map_or(1.0, |(old, new)| old / new);
+    // A fit whose threads wait for each other suffers more from a busy machine than that task does.
+    let excuse = drag * drag.sqrt();
     let (slowdown, speedup) = (sure_ratio(&news, &olds), sure_ratio(&olds, &news));
-    if slowdown / drag.max(1.0) > allowed {
+    if slowdown / excuse.max(1.0) > allowed {
         check.finding(Change::Worse, format!("{slowdown:.2} times as long, past {allowed:.2}"))
-    } else if speedup * drag.min(1.0) > allowed {
+    } else if speedup * excuse.min(1.0) > allowed {
         check.finding(Change::Better, format!("{speedup:.2} times as fast, past {allowed:.2}"))
     } else if slowdown > allowed {
         let reason = format!("{slowdown:.2} times as long, but the machine took {drag:.2} times as long too");
         check.finding(Change::Unsure, reason)
+    } else if new / old > allowed {
+        check.finding(Change::Unsure, "the times vary too much to tell")
     } else {
         check
     }
