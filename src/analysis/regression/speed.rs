@@ -46,7 +46,7 @@ fn check(pair: &Pair, rule: &Rule, drag: f64, obstacle: Option<&str>) -> Check {
     let [olds, news] = [olds, news].map(|times| times.into_iter().flatten().collect::<Vec<f64>>());
     let check = rule.check(pair, quantile(&olds, 0.5), quantile(&news, 0.5));
     let Some((old, new)) = check.baseline.zip(check.candidate) else {
-        return check.finding(Change::NotJudged, "there are no timings on both sides");
+        return check.finding(Change::NotJudged, "at least one side has no timings");
     };
     let obstacle = obstacle.map(str::to_owned).or_else(|| match () {
         () if old.max(new) < FLOOR_SECONDS => Some(format!("under the noise floor of {FLOOR_SECONDS} s")),
