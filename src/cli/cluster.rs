@@ -9,6 +9,7 @@ use crate::Result;
 use crate::catalog::{Entry, Params};
 use crate::exhibit::file_stem;
 use crate::experiment::{Plan, Registry, Source, stem};
+use crate::input::Format;
 use crate::runner::{Folder, Workers};
 
 /// The starts of an algorithm that has `restarts`, since one good answer is wanted.
@@ -25,6 +26,9 @@ pub struct Cluster {
     /// The number of groups, or auto for the elbow [default: auto]
     #[arg(long, short, value_name = "K|auto")]
     k: Option<String>,
+    /// The largest number of groups that auto tries [default: 10]
+    #[arg(long, value_name = "K")]
+    k_max: Option<usize>,
     /// A parameter of the algorithm
     #[arg(long, value_name = "PARAM=VALUE")]
     set: Vec<String>,
@@ -56,7 +60,7 @@ pub struct TableArgs {
     /// The columns to use. By default those that hold measurements
     #[arg(long, value_name = "A,B", value_delimiter = ',')]
     pub columns: Option<Vec<String>>,
-    /// Settle how the file is written: encoding, separator, decimal, header, skip, sheet
+    /// Settle how the file is written: encoding, separator, decimal, header, skip, sheet, dates, one_per_line
     #[arg(long, value_name = "KEY=VALUE")]
     pub format: Vec<String>,
 }
@@ -72,7 +76,8 @@ impl Cluster {
             "shuffle": false,
             "datasets": [{
                 "name": name, "file": self.data.to_string_lossy(), "id": id, "label": label, "columns": columns,
-                "format": settings::params(format)?, "scale": self.scale, "missing": self.missing, "k": "auto",
+                "format": Format::from_pairs(format)?, "scale": self.scale, "missing": self.missing, "k": "auto",
+                "k_max": self.k_max,
             }],
             "algorithms": [{
                 "use": self.algorithm,

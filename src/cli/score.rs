@@ -2,13 +2,14 @@
 
 use std::path::PathBuf;
 
+use super::Outcome;
 use super::cluster::TableArgs;
 use super::output::{say, tell};
-use super::{Outcome, settings};
 use crate::catalog::Params;
 use crate::data::{FileSource, Labelled};
 use crate::exhibit::{Cell, Heading, Table};
-use crate::experiment::{Registry, checked};
+use crate::experiment::Registry;
+use crate::input::Format;
 use crate::metrics::{Clustering, Metric};
 use crate::numeric::Points;
 use crate::report::terminal;
@@ -19,12 +20,18 @@ use crate::{Error, Result};
 pub struct Score {
     /// The table that was clustered
     data: PathBuf,
-    /// The clusters, one a row. -1 is noise
+    /// The clusters, one a row or beside the identifiers. -1 is noise
     #[arg(long, value_name = "FILE")]
     labels: PathBuf,
     /// The true classes, one a row
     #[arg(long, value_name = "FILE", conflicts_with = "label")]
     truth: Option<PathBuf>,
+    /// As --format, for the file of --labels
+    #[arg(long, value_name = "KEY=VALUE")]
+    labels_format: Vec<String>,
+    /// As --format, for the file of --truth
+    #[arg(long, value_name = "KEY=VALUE", requires = "truth")]
+    truth_format: Vec<String>,
     /// The true class that means noise
     #[arg(long, value_name = "CLASS")]
     noise_label: Option<String>,
@@ -43,19 +50,21 @@ impl Score {
         let find = |name: &String| Metric::find(&registry.metrics, name.trim());
         let mut metrics = Error::collect(self.metrics.iter().map(find))?;
         let TableArgs { id, label, columns, format } = self.table;
-        let format = checked(settings::params(&format)?)?;
+        let format = Format::from_pairs(&format)?;
         let labels = self.truth.into_iter().collect();
         let source = FileSource {
             path: self.data,
             id,
             label,
             labels,
+            labels_format: Format::from_pairs(&self.truth_format)?,
             noise_label: self.noise_label,
             columns,
             format,
             ..FileSource::default()
         };
-        let Labelled { dataset, clusters } = Labelled::read(&source, &self.labels)?;
+        let Labelled { dataset, clusters } =
+            Labelled::read(&source, &self.labels, &Format::from_pairs(&self.labels_format)?)?;
         dataset.notes.iter().for_each(|note| tell(format_args!("note: {note}")));
 
         let mut clustering = Clustering::new(Points::of(&dataset.values), &clusters);

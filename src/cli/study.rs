@@ -8,6 +8,7 @@ use super::output::{say, tell};
 use super::{Outcome, pipeline, settings};
 use crate::Result;
 use crate::experiment::{Plan, Registry, Source};
+use crate::input::Format;
 use crate::runner::{Folder, Manifest, Workers};
 
 /// Go from raw campus, survey or library records to groups and profiles
@@ -45,7 +46,7 @@ pub struct Study {
     /// A setting of the study. `recluster list NAME` shows them
     #[arg(long, value_name = "KEY=VALUE")]
     set: Vec<String>,
-    /// Settle how the files are written: encoding, separator, decimal, dates and so on
+    /// Settle how the files are written: encoding, separator, decimal, header, skip, sheet, dates, one_per_line
     #[arg(long, value_name = "KEY=VALUE")]
     format: Vec<String>,
     /// The number of groups in every table, or auto. By default the study's own choice
@@ -64,8 +65,10 @@ pub struct Study {
 
 impl Study {
     pub fn execute(self, registry: &Registry) -> Result<Outcome> {
-        let pairs: Vec<String> =
-            self.format.iter().map(|pair| format!("format.{pair}")).chain(self.set.iter().cloned()).collect();
+        let format = json!(Format::from_pairs(&self.format)?);
+        let keys =
+            format.as_object().into_iter().flatten().map(|(key, value)| format!("format.{key}={value}"));
+        let pairs: Vec<String> = keys.chain(self.set.iter().cloned()).collect();
         let mut with = settings::params(&pairs)?;
         let files = [
             ("transactions", &self.transactions[..]),

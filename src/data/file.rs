@@ -6,7 +6,8 @@ use ndarray::Array2;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::file_labels::{UNLABELLED, keep_rows, read_labels_for, truth_from_column};
+use super::file_join::Subjects;
+use super::file_labels::{UNLABELLED, keep_rows, truth_from_column};
 use super::file_roles::{Asked, Roles};
 use super::{Dataset, Records, Truth};
 use crate::input::{self, Columns, Format, Table, Wanted, counted};
@@ -23,6 +24,8 @@ pub struct FileSource {
     pub label: Option<String>,
     /// Files of true classes, with one label a row.
     pub labels: Vec<PathBuf>,
+    /// How those files are written, where that cannot be told.
+    pub labels_format: Format,
     /// The label that means noise.
     pub noise_label: Option<String>,
     /// What becomes of a row with a missing value.
@@ -63,16 +66,18 @@ impl FileSource {
             let truth = truth_from_column(text, &table.names()[*column], self.noise_label.as_deref());
             truths.push(truth);
         }
+        let mut notes = [table.notes(), &role_notes].concat();
+        let ids = id.as_ref().map(|(column, ids)| (table.names()[*column].as_str(), ids.as_slice()));
+        let subjects = Subjects { count: table.rows(), ids, dropped: &[] };
         for path in &self.labels {
-            truths.push(read_labels_for(
-                table.rows(),
+            truths.push(subjects.read_labels(
                 path,
                 self.noise_label.as_deref(),
-                &Format::default(),
+                &self.labels_format,
+                &mut notes,
             )?);
         }
 
-        let mut notes = [table.notes(), &role_notes].concat();
         let gaps = Gaps::find(&numbers, &used, &truths);
         let dropped = self.rows_to_drop(&table, &columns, &gaps, &mut notes)?;
         Ok(Dataset {
@@ -99,11 +104,11 @@ impl FileSource {
         match (self.missing, gaps.first, gaps.unlabelled.first()) {
             (Missing::Error, Some((row, at)), _) => {
                 let error = table.fault(row, columns[at], "has no value");
-                return Err(error.help("fill it in, or set `missing: drop` or `missing: median`"));
+                return Err(error.help("fill it in, or set `missing` (`--missing`) to `drop` or `median`"));
             }
             (Missing::Error, _, Some(&row)) => {
                 let error = Error::new("this row has no label").at_line(table.line(row));
-                return Err(at_fault(error.help("give it one, or set `missing: drop`")));
+                return Err(at_fault(error.help("give it one, or set `missing` (`--missing`) to `drop`")));
             }
             (Missing::Median, Some(_), _) => {
                 notes.push(format!(
@@ -120,7 +125,9 @@ impl FileSource {
         }
         if dropped.len() == table.rows() {
             let error = Error::new("every row lacks a value or a label");
-            return Err(at_fault(error.help("set `missing: median`, or name fuller columns in `columns`")));
+            return Err(at_fault(error.help(
+                "set `missing` (`--missing`) to `median`, or name fuller columns in `columns` or `--columns`",
+            )));
         }
         if let Some(&first) = dropped.first() {
             let (count, rows, line) = (dropped.len(), table.rows(), table.line(first));
@@ -172,7 +179,12 @@ fn compact(numbers: Array2<f64>, used: &[usize], dropped: &[usize]) -> Array2<f6
     }
     let (mut values, _) = numbers.into_raw_vec_and_offset();
     let mut row = Vec::new();
+    let is_run = used.windows(2).all(|pair| pair[0] + 1 == pair[1]);
     for (to, from) in (0..rows).filter(|row| dropped.binary_search(row).is_err()).enumerate() {
+        if is_run && let Some(first) = used.first().map(|at| from * width + at) {
+            values.copy_within(first..first + used.len(), to * used.len());
+            continue;
+        }
         row.clear();
         row.extend(used.iter().map(|at| values[from * width + at]));
         values[to * used.len()..][..used.len()].copy_from_slice(&row);

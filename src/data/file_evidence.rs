@@ -3,9 +3,10 @@
 use std::cell::OnceCell;
 use std::collections::BTreeSet;
 
+use jiff::civil::Date;
 use ndarray::ArrayView1;
 
-use super::file_names::{IdName, id_name, is_date_name, is_label_name};
+use super::file_names::{IdName, id_name, is_date_name, is_label_name, is_moment_name};
 use crate::input::{Columns, Declared, Table};
 
 /// The most classes that a column with no name may have.
@@ -22,7 +23,7 @@ pub(super) enum Role {
     /// Codes or declared categories.
     Classes,
     Text,
-    /// Dates that a spreadsheet wrote as numbers.
+    /// Dates written as numbers.
     Dates,
     Empty,
     /// So many values are missing that most rows would be dropped for it.
@@ -70,11 +71,10 @@ impl<'a> Evidence<'a> {
             if counts_rows(values) { Role::RowNumber } else { Role::Identifier }
         } else if is_text
             || declared == Some(Declared::Text)
-            || (id == IdName::Perhaps && tally.strays > 1 && is_whole())
+            || (id != IdName::No && tally.strays > 1 && is_whole())
         {
             Role::Text
-        } else if name.is_some_and(is_date_name) && values.iter().all(|&value| value.is_nan() || value >= 1e4)
-        {
+        } else if tally.values > 0 && are_dates(name, values) {
             Role::Dates
         } else if tally.is_coded {
             Role::Identifier
@@ -100,11 +100,12 @@ impl<'a> Evidence<'a> {
         let rows = values.len();
         let is_first = self.edges[0] == Some(self.candidates[at]);
         let is_blank_corner = self.table.has_header() && self.name(at).is_none() && is_first;
-        let is_hinted = id == IdName::Perhaps || is_blank_corner;
+        let is_hinted = id != IdName::No || is_blank_corner;
         let may_count = is_hinted || (rows >= FEWEST_ROWS && (is_first || self.name(at).is_none()));
         if (may_count && counts_rows(values)) || (is_blank_corner && distinct(values, rows).len() == rows) {
             Role::RowNumber
         } else if (is_hinted && looks_issued(values))
+            || (id == IdName::IfDistinct && distinct(values, rows).len() == rows)
             || (is_first && self.name(at).is_none() && is_serial(values))
         {
             Role::Identifier
@@ -164,6 +165,21 @@ fn distinct(values: ArrayView1<f64>, most: usize) -> BTreeSet<i64> {
         }
     }
     seen
+}
+
+/// Whether the numbers are a spreadsheet's days, seconds or their thousandths since 1970, or like 20240131.
+fn are_dates(name: Option<&str>, values: ArrayView1<f64>) -> bool {
+    let all = |test: &dyn Fn(f64) -> bool| values.iter().all(|&value| value.is_nan() || test(value));
+    let is_moment = |value: f64| [1.0, 1e3, 1e6].iter().any(|unit| (3e8..4.2e9).contains(&(value / unit)));
+    let is_compact = |value: f64| {
+        let digits = value as i32;
+        (19e6..21e6).contains(&value)
+            && value.fract() == 0.0
+            && Date::new((digits / 10_000) as i16, (digits / 100 % 100) as i8, (digits % 100) as i8).is_ok()
+    };
+    (name.is_some_and(is_date_name) && all(&|value| value >= 1e4))
+        || (name.is_some_and(is_moment_name) && all(&is_moment))
+        || all(&is_compact)
 }
 
 fn rises_by_one(values: ArrayView1<f64>) -> bool {

@@ -5,7 +5,7 @@ use std::path::Path;
 
 use super::Truth;
 use super::file_names::is_label_name;
-use crate::input::{self, Format, Separator, Table, Text, counted};
+use crate::input::{self, Format, Separator, Table, Text};
 use crate::{Error, Result};
 
 /// In a [`Truth`] from [`read_labels`], the label of a row that has none, such as one that was dropped.
@@ -17,37 +17,40 @@ const NOISE: i32 = -1;
 /// Noise is `noise_label`. By default it is `-1`, unless the labels are just the two classes -1 and 1.
 /// A row with an empty label gets [`UNLABELLED`]. Classes are sorted, as numbers if they all are.
 pub fn read_labels(path: &Path, noise_label: Option<&str>, format: &Format) -> Result<Truth> {
-    let table = read_label_table(path, format)?;
-    let (column, text) = label_column(&table)?;
-    let text = text.map(canonical);
-    let is_two_class =
-        text.values.iter().all(|label| matches!(label.as_str(), "-1" | "1") || is_unlabelled(label));
-    let default = (!is_two_class).then_some("-1");
-    Ok(truth_from_column(&text, &table.names()[column], noise_label.or(default)))
+    LabelFile::read(path, noise_label, format).map(|file| file.truth)
 }
 
-/// As [`read_labels`], for data with so many `rows`. Another count of labels is an error.
-pub fn read_labels_for(
-    rows: usize,
-    path: &Path,
-    noise_label: Option<&str>,
-    format: &Format,
-) -> Result<Truth> {
-    let mut truth = read_labels(path, noise_label, format)?;
-    let is_word = |class: &String| class.parse::<f64>().is_err();
-    // Among words, a first label that comes only once looks like a header, until the count shows otherwise.
-    if truth.labels.len() + 1 == rows && format.header.is_none() && truth.classes.iter().any(is_word) {
+/// The labels in the order of their file, and the table and column that hold them.
+pub(super) struct LabelFile {
+    pub table: Table,
+    pub column: usize,
+    pub truth: Truth,
+}
+
+impl LabelFile {
+    pub fn read(path: &Path, noise_label: Option<&str>, format: &Format) -> Result<Self> {
         let table = read_label_table(path, format)?;
-        if table.names().len() == 1 && !is_label_name(&table.names()[0]) {
-            truth = read_labels(path, noise_label, &Format { header: Some(false), ..format.clone() })?;
-        }
+        let (column, text) = label_column(&table)?;
+        let text = text.map(canonical);
+        let is_two_class =
+            text.values.iter().all(|label| matches!(label.as_str(), "-1" | "1") || is_unlabelled(label));
+        let default = (!is_two_class).then_some("-1");
+        let truth = truth_from_column(&text, &table.names()[column], noise_label.or(default));
+        Ok(Self { table, column, truth })
     }
-    if truth.labels.len() != rows {
-        let counts = format!("{} for {}", counted(truth.labels.len(), "label"), counted(rows, "row"));
-        let help = "give one label for each row, and `?` where it is unknown; any header must be a word";
-        return Err(Error::new(format!("there are {counts}")).in_file(path).help(help));
+
+    /// Whether a lone column may have a header after all, or lack the one that it seems to have.
+    pub fn is_header_doubtful(&self) -> Result<bool> {
+        Ok(match self.table.names() {
+            // Among words, a first label that comes only once looks like a header.
+            [name] if self.table.has_header() => {
+                !is_label_name(name) && self.truth.classes.iter().any(|class| class.parse::<f64>().is_err())
+            }
+            // pandas calls a column with no name `0`.
+            [_] => !self.table.is_array() && self.table.text(0)?.get(0) == "0",
+            _ => false,
+        })
     }
-    Ok(truth)
 }
 
 /// Lines such as `Cluster 1` are one label each, though they look like two columns.
@@ -85,7 +88,7 @@ pub(super) fn is_unlabelled(label: &str) -> bool {
 }
 
 /// `1.0` and `1.000e+00` are how programs write the class `1`.
-fn canonical(label: &str) -> Cow<'_, str> {
+pub(super) fn canonical(label: &str) -> Cow<'_, str> {
     match label.parse::<f64>() {
         Ok(number) if label.contains('.') && number.fract() == 0.0 && number.abs() < 1e15 => {
             (number as i64).to_string().into()

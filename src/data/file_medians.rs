@@ -14,7 +14,7 @@ impl Medians {
         let medians = train.columns().into_iter().zip(columns).map(|(values, name)| {
             median(values.iter().copied().filter(|value| !value.is_nan()).collect()).ok_or_else(|| {
                 Error::new(format!("column `{name}` has no value in the training part"))
-                    .help("leave it out of `columns`")
+                    .help("leave it out of `columns` or `--columns`")
             })
         });
         medians.collect::<Result<_>>().map(Self)

@@ -6,6 +6,8 @@ pub(super) enum IdName {
     No,
     /// A measurement may be called so too, as in `NO` or `atomic number`: the values must agree.
     Perhaps,
+    /// As in `account` or `key`: an identifier if no two rows share a value.
+    IfDistinct,
     /// As in `CardNo` or `student_id`.
     Yes,
 }
@@ -15,9 +17,11 @@ const NUMBERED: &str = "account card case client code cust customer employee inv
     participant passenger patient peo person phone product reader record reference registration respondent roll \
     room row sample serial stu student subject term terminal ticket transaction user";
 const NUMBERING: &str = "id no nr number code key";
-const IDENTIFIERS: &str = "zip zipcode postcode postalcode phone isbn guid unnamed0";
+const IDENTIFIERS: &str = "zip zipcode postcode postalcode phone isbn guid sku ssn iban unnamed0";
 const CHINESE_ENDINGS: &str = "编号 序号 学号 卡号 工号 账号 帐号 单号 证号 考号 代号 流水号 号码 编码 代码 邮编 电话 手机 手机号 編號 學號";
-const PERHAPS: &str = "number num code key index idx sn obs name 姓名";
+const IF_DISTINCT: &str =
+    "account acct client code customer employee invoice key member patient student user";
+const PERHAPS: &str = "number num index idx sn obs name 姓名";
 const LABELS: &str = "class classes label labels target species variety cultivar group cluster category diagnosis \
     outcome truth groundtruth 类别 标签 分类 种类 组别 类";
 
@@ -34,6 +38,8 @@ pub(super) fn id_name(name: &str) -> IdName {
         || (is_phrase && (is_among(last, "nr code") || words[0] == "id"))
     {
         IdName::Yes
+    } else if is_among(&joined, IF_DISTINCT) {
+        IdName::IfDistinct
     } else if joined.is_empty()
         || is_among(last, "no nr")
         || joined.ends_with('号')
@@ -53,6 +59,14 @@ pub(super) fn is_date_name(name: &str) -> bool {
         is_among(word, "date datetime datum dob birthdate birthday") || word.ends_with("日期")
     };
     words.first().is_some_and(is_date) || words.last().is_some_and(is_date)
+}
+
+/// Whether a column of this name may hold moments, counted from 1970.
+pub(super) fn is_moment_name(name: &str) -> bool {
+    const MOMENTS: &str = "timestamp time ts epoch unix unixtime created updated modified at";
+    words(name)
+        .iter()
+        .any(|word| is_among(word, MOMENTS) || word.ends_with("时间") || word.ends_with("时间戳"))
 }
 
 /// Whether a column of this name holds classes or cluster labels.

@@ -7,7 +7,7 @@ use super::file_evidence::{Evidence, Role};
 use super::file_ids::Ids;
 use super::file_labels::is_unlabelled;
 use super::file_names::{IdName, id_name, is_label_name};
-use crate::input::{Columns, Declared, Table, Text};
+use crate::input::{Columns, Declared, Table, Text, how_to_set};
 use crate::{Error, Result};
 
 /// Trying a column as the identifier or the label may take a pass over the file.
@@ -103,8 +103,8 @@ impl Roles {
 
 fn no_measurements(table: &Table, notes: &[String]) -> Error {
     let advice = match table.names().len() {
-        1 => "If there are several columns, put commas between them or set `separator` under `format`",
-        _ => "Name any that are measurements in `columns`",
+        1 => format!("If there are several columns, {}", how_to_set(&["separator"])),
+        _ => "Name any that are measurements in `columns` or `--columns`".to_owned(),
     };
     let error = Error::new("there is no column of measurements to cluster").in_file(table.path());
     error.help(format!("{} {advice}", notes.join(" ")).trim_start())
@@ -121,7 +121,9 @@ fn check_measurements(
     let fault = |&at: &usize| {
         let tally = &numbers.tallies[at];
         let empty = || {
-            table.fault(0, candidates[at], "has no value, here or below").help("leave it out of `columns`")
+            table
+                .fault(0, candidates[at], "has no value, here or below")
+                .help("leave it out of `columns` or `--columns`")
         };
         let fault = tally
             .stray
@@ -129,7 +131,7 @@ fn check_measurements(
             .or_else(|| tally.fault.clone())
             .or_else(|| (tally.values == 0).then(empty))?;
         Some(if is_inferred {
-            fault.help("to do without this column, name the others in `columns`")
+            fault.help("to do without this column, name the others in `columns` or `--columns`")
         } else {
             fault
         })

@@ -1,6 +1,6 @@
 use ndarray::array;
 
-use super::{Dataset, FileSource, Medians, Missing, Truth, UNLABELLED, read_labels, read_labels_for};
+use super::{Dataset, FileSource, Labelled, Medians, Missing, Truth, UNLABELLED, read_labels};
 use crate::Result;
 use crate::input::Format;
 use crate::input::tests::{file, gzip, refused};
@@ -36,7 +36,14 @@ fn labels(text: impl AsRef<[u8]>, noise: Option<&str>) -> Result<Truth> {
 
 #[test]
 fn identifiers_classes_and_text_are_left_out_by_name() {
-    let columns: [Column; 14] = [
+    let columns: [Column; 21] = [
+        ("joined", |row| (20_240_101 + row).to_string()),
+        ("timestamp", |row| (1_700_000_000 + row * 977).to_string()),
+        ("SKU", |row| (1000 + row * 13).to_string()),
+        ("account", |row| (1000 + row * 13).to_string()),
+        ("code", |row| (1000 + row * 13).to_string()),
+        ("key", |row| (1000 + row * 13).to_string()),
+        ("ssn", |row| (1000 + row * 13).to_string()),
         ("CardNo", |row| (700_001 + row * row).to_string()),
         ("CARDNO", |row| (row % 4).to_string()),
         ("student_id", |row| (row * 37 % 101).to_string()),
@@ -59,7 +66,10 @@ fn identifiers_classes_and_text_are_left_out_by_name() {
 
 #[test]
 fn a_measurement_that_is_unique_or_sorted_is_used() {
-    let columns: [Column; 10] = [
+    let columns: [Column; 13] = [
+        ("population", |row| (20_240_101 + row * 1013).to_string()),
+        ("revenue", |row| (1_700_000_000 + row * 977).to_string()),
+        ("time", |row| (50 + row * 977).to_string()),
         ("age", |row| (18 + row).to_string()),
         ("income", |row| (30_000 + row * 1013).to_string()),
         ("paid", |row| (10_000 + row * 17).to_string()),
@@ -194,8 +204,54 @@ fn label_files_in_their_usual_forms() {
 #[test]
 fn label_files_must_match_the_rows() {
     let words = file("a\nb\nb\n");
-    assert_eq!(read_labels_for(3, words.path(), None, &Format::default()).unwrap().labels, [0, 1, 1]);
     let source = FileSource { labels: vec![words.path().into()], ..FileSource::default() };
     assert_eq!(load_with("1.5\nNA\n3.5\n", source.clone()).unwrap().truths[0].labels, [0, 1]);
     refused(load_with("1.5\n2\n3\n4\n", source), &["2 labels for 4 rows"]);
+}
+
+fn clusters(data: &str, labels: &str) -> Result<Vec<i32>> {
+    let (data, labels) = (file(data), file(labels));
+    let source = FileSource { path: data.path().into(), ..FileSource::default() };
+    Ok(Labelled::read(&source, labels.path(), &Format::default())?.clusters)
+}
+
+#[test]
+fn labels_with_identifiers_are_joined_on_them() {
+    let (named, plain) = ("CardNo,x\n007,1.5\n003,2.5\n005,3.5\n", "x\n1.5\n2.5\n3.5\n");
+    for (data, labels) in [
+        (named, "id,cluster\n003,0\n005,1\n007,2\n"),
+        (named, "cluster,CardNo\n0,3\n1,5\n2,7\n"),
+        (named, ",who,cluster\n0,a,2\n1,b,0\n2,c,1\n"),
+        (named, ",cluster\n1,0\n2,1\n0,2\n"),
+        (plain, "id,cluster\n2,0\n3,1\n1,2\n"),
+        ("id,x\n7,1.5\n4,\n3,2.5\n5,3.5\n", "id,cluster\n3,0\n5,1\n7,2\n"),
+    ] {
+        assert_eq!(clusters(data, labels).unwrap_or_else(|error| panic!("{labels}{error}")), [2, 0, 1]);
+    }
+    refused(clusters(named, "id,cluster\n003,0\n006,1\n007,2\n"), &[":3\n", "`006`", "`CardNo` lacks"]);
+    refused(clusters(named, "id,cluster\n003,0\n003,1\n007,2\n"), &[":3\n", "second time"]);
+    refused(clusters(named, "id,cluster\n003,0\n007,2\n"), &["no label for the row `005`"]);
+    refused(clusters(plain, "id,cluster\n3,0\n5,1\n7,2\n"), &["no row number"]);
+    refused(clusters("id,x\n3,1.5\n1,2.5\n2,3.5\n", ",label\n1,0\n2,0\n3,1\n"), &["may number the lines"]);
+
+    let truth = file("id,class\n003,a\n005,a\n007,b\n");
+    let source = FileSource { labels: vec![truth.path().into()], ..FileSource::default() };
+    assert_eq!(load_with(named, source).unwrap().truths[0].labels, [1, 0, 0]);
+}
+
+#[test]
+fn the_count_shows_pandas_header_above_labels() {
+    let data = "x\n1.5\n2.5\n3.5\n";
+    assert_eq!(clusters(data, "0\n1\n0\n1\n").unwrap(), [1, 0, 1]);
+    assert_eq!(clusters(data, "0\n1\n0\n").unwrap(), [0, 1, 0]);
+    refused(clusters(data, "1\n1\n0\n1\n"), &["4 labels for 3 rows"]);
+}
+
+#[test]
+fn centres_go_by_name_where_they_have_the_datas_names() {
+    let arranged = |text: &str| super::read_centers(file(text).path())?.arranged(&["x".into(), "y".into()]);
+    for text in ["Y,x\n2,1\n", "a,b\n1,2\n", "1,2\n", "cluster,z,y,x\n0,9,2,1\n"] {
+        assert_eq!(arranged(text).unwrap(), array![[1.0, 2.0]], "{text}");
+    }
+    refused(arranged("y,z\n2,1\n"), &["`y` in another place", "no `x`"]);
 }

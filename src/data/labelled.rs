@@ -2,8 +2,9 @@
 
 use std::path::Path;
 
+use super::file_join::Subjects;
 use super::file_labels::keep_rows;
-use super::{Dataset, FileSource, UNLABELLED, read_labels, read_labels_for};
+use super::{Dataset, FileSource, Records, UNLABELLED};
 use crate::input::{Format, counted};
 use crate::numeric::Points;
 use crate::{Error, Result};
@@ -18,16 +19,13 @@ pub struct Labelled {
 
 impl Labelled {
     /// Reads a table, and a file with one label for each of its records or for each that is complete.
-    pub fn read(source: &FileSource, labels: &Path) -> Result<Self> {
+    pub fn read(source: &FileSource, labels: &Path, format: &Format) -> Result<Self> {
         let mut dataset = source.load()?;
-        let (rows, dropped, format) = (dataset.values.nrows(), &dataset.records.dropped, Format::default());
-        let clusters = match read_labels_for(rows + dropped.len(), labels, Some("-1"), &format) {
-            Ok(all) => keep_rows(&all, dropped),
-            Err(error) => read_labels(labels, Some("-1"), &format)
-                .ok()
-                .filter(|kept| kept.labels.len() == rows)
-                .ok_or(error)?,
-        };
+        let (rows, Records { ids, dropped }) = (dataset.values.nrows(), &dataset.records);
+        let ids = dataset.id_column.as_deref().zip(ids.as_deref());
+        let subjects = Subjects { count: rows + dropped.len(), ids, dropped };
+        let clusters =
+            keep_rows(&subjects.read_labels(labels, Some("-1"), format, &mut dataset.notes)?, dropped);
         let (kept, clusters): (Vec<usize>, Vec<i32>) =
             clusters.labels.into_iter().enumerate().filter(|&(_, label)| label != UNLABELLED).unzip();
         if kept.is_empty() {

@@ -262,6 +262,7 @@ impl<'a> Loader<'a> {
             missing: *spec.missing.get_or_insert_default(),
             columns: spec.columns.clone(),
             format: spec.format.clone(),
+            ..FileSource::default()
         };
         let dataset = match self.read.iter().find(|(read, _)| *read == source) {
             Some((_, dataset)) => Arc::clone(dataset),

@@ -32,7 +32,15 @@ pub fn preamble(head: &[u8], format: &Format) -> Result<Preamble> {
             let separator = format.separator.unwrap_or(found);
             let dialect = Dialect { separator, origin: Origin::Arff, one_per_line: format.one_per_line };
             let (start, line) = (record.start, record.line);
-            return Ok(Preamble { dialect, columns, has_header: true, start, line, title_lines: 0 });
+            return Ok(Preamble {
+                dialect,
+                columns,
+                has_header: true,
+                start,
+                line,
+                title_lines: 0,
+                empty_lines: 0,
+            });
         }
         let at_line = |error: Error| error.at_line(record.line + 1);
         match keyword.as_slice() {

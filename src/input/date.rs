@@ -28,6 +28,11 @@ pub fn is_date(text: &str) -> bool {
     Written::parse(text.as_bytes()).is_some_and(|date| ORDERS.iter().any(|&order| date.read(order).is_some()))
 }
 
+/// The time in a cell that holds no date, such as `8:47`.
+pub fn time_of_day(text: &str) -> Option<Time> {
+    Rest(text.as_bytes()).time(false).filter(|_| !text.is_empty())
+}
+
 /// A run of digits, or a month's name, which has no digits.
 #[derive(Clone, Copy)]
 struct Part {

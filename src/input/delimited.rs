@@ -9,7 +9,7 @@ use super::records::{Decoder, Dialect, Origin};
 use super::separator::{self, Kind, Sampled};
 use super::source::Source;
 use super::table::{Body, Declared, Heading, Table};
-use super::{Decimal, Format, Separator, arff, counted, header, limits};
+use super::{Decimal, Format, Separator, arff, counted, header, how_to_set, limits};
 use crate::{Error, Result};
 
 /// How much of a file is looked at for its layout: this many bytes, or more for a few long lines.
@@ -37,6 +37,8 @@ pub struct Preamble {
     pub start: usize,
     pub line: usize,
     pub title_lines: usize,
+    /// The empty lines between the names and the first row.
+    pub empty_lines: usize,
 }
 
 pub fn read(source: Source, format: &Format) -> Result<Table> {
@@ -76,7 +78,7 @@ pub fn read_encoded(
     let decimal = decimal_shown(&sample, width, decoder);
     let mut body = Delimited { source, index, dialect, decoder, format: format.clone(), decimal };
     let total = body.drop_totals(&sample, width)?;
-    let notes = notes(&preamble, &body.index, known.is_none().then_some(encoding), total);
+    let notes = notes(&preamble, &body, known.is_none().then_some(encoding), total);
     let headings = preamble.columns.iter().map(|(name, declared)| {
         let name = decoder.text(name).ok_or_else(|| encoding::malformed(encoding).at_line(line.max(1)))?;
         Ok(Heading::new(&name, *declared))
@@ -88,16 +90,17 @@ fn check_is_text(head: &[u8]) -> Result<()> {
     let start = &head[..head.len().min(4096)];
     let controls = start.iter().filter(|byte| matches!(byte, 0..=8 | 14..=26)).count();
     if controls > 2 && 20 * controls > start.len() {
-        return Err(Error::new("this is not a text file, an .xlsx workbook or an .npy array").help(
-            "save it as CSV; for UTF-16 with no byte-order mark, set `encoding: utf-16le` under `format`",
-        ));
+        return Err(Error::new("this is not a text file, an .xlsx workbook or an .npy array").help(format!(
+            "save it as CSV; for UTF-16 with no byte-order mark, {}",
+            how_to_set(&["encoding: utf-16le"])
+        )));
     }
     Ok(())
 }
 
 fn preamble(head: &[u8], decoder: Decoder, format: &Format) -> Result<Preamble> {
     // Excel's way to name the separator, on a line of its own.
-    let named = [Separator::Comma, Separator::Semicolon, Separator::Tab].into_iter().find(|separator| {
+    let named = [Separator::Comma, Separator::Semicolon, Separator::Tab, Separator::Pipe].into_iter().find(|separator| {
         matches!(head.strip_prefix(b"sep="), Some([byte, b'\r' | b'\n', ..]) if *byte == separator.byte())
     });
     let skip = format.skip.unwrap_or(usize::from(named.is_some()));
@@ -125,7 +128,9 @@ fn preamble(head: &[u8], decoder: Decoder, format: &Format) -> Result<Preamble> 
             .unwrap_or(name)
             .to_vec()
     };
+    let breaks: usize = top.cells.iter().map(|cell| cell.text.matches('\n').count()).sum();
     Ok(Preamble {
+        empty_lines: first_row.map_or(0, |row| row.line.saturating_sub(top.line + breaks + 1)),
         dialect: dialect(separator),
         columns: (0..layout.width).map(|column| (name(column), None)).collect(),
         has_header: layout.names.is_some(),
@@ -180,16 +185,21 @@ impl Delimited {
 
 fn notes(
     preamble: &Preamble,
-    index: &Index,
+    Delimited { index, format, .. }: &Delimited,
     guessed: Option<&'static Encoding>,
     total: Option<usize>,
 ) -> Vec<String> {
     let mut notes = Vec::new();
     if let Some(encoding) = guessed.filter(|&encoding| encoding != UTF_8) {
         notes.push(format!(
-            "Read as {}; if the text looks wrong, set `encoding` under `format`.",
-            encoding.name()
+            "Read as {}; if the text looks wrong, {}.",
+            encoding.name(),
+            how_to_set(&["encoding"])
         ));
+    }
+    if !preamble.has_header && format.header.is_none() {
+        let (line, advice) = (preamble.line + 1, how_to_set(&["header: true"]));
+        notes.push(format!("Read line {line} as a row; if it names the columns, {advice}."));
     }
     let mut count = |lines: usize, before: &str, after: &str| {
         if lines > 0 {
@@ -197,6 +207,10 @@ fn notes(
         }
     };
     count(preamble.title_lines, "Skipped", "above the table");
+    if preamble.dialect.origin != Origin::Arff {
+        let empty = preamble.empty_lines + index.empty_lines;
+        count(empty, "Skipped", "with no values inside the table, which row numbers do not count");
+    }
     count(index.repairs.quotes, "Repaired", "with an unclosed quote");
     count(index.repairs.padded, "Padded", "with too few cells");
     count(index.repairs.tabs, "Read a doubled tab as one on", "with too many cells");

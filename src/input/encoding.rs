@@ -3,13 +3,14 @@
 //! In every ASCII-compatible encoding a separator, quote or line end is never part of another
 //! character. So cells are split as bytes, and only those that are needed as text get decoded.
 
+use std::collections::BTreeSet;
 use std::ops::Range;
 
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 use encoding_rs::{Encoding, UTF_8};
 
 use super::source::Source;
-use super::{Format, limits};
+use super::{Format, how_to_set, limits};
 use crate::{Error, Result};
 
 /// The detector is slow, so it sees this many bytes of the cells that are not ASCII.
@@ -46,22 +47,29 @@ fn by_name(name: &str) -> Result<&'static Encoding> {
 }
 
 /// The detector's guess, from the first cells in `blocks` that are not ASCII.
+///
+/// Each is shown once, or a column that repeats two short words would outvote all the other text.
 pub fn guess(
     source: &Source,
     blocks: impl IntoIterator<Item = Range<u64>>,
     format: &Format,
 ) -> Result<&'static Encoding> {
     let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
-    let mut room = SAMPLE;
+    let (mut room, mut shown) = (SAMPLE, BTreeSet::new());
     for block in blocks {
         let bytes = source.bytes(block)?;
-        for cell in bytes.split(|byte| b",;\t\r\n\"".contains(byte)).filter(|cell| !cell.is_ascii()) {
-            detector.feed(&cell[..cell.len().min(room)], false);
-            room = room.saturating_sub(cell.len());
+        for cell in bytes.split(|byte| b",;|\t\r\n\"".contains(byte)).filter(|cell| !cell.is_ascii()) {
+            let cell = &cell[..cell.len().min(room)];
+            room -= cell.len();
+            let is_new = shown.insert(cell.to_vec());
+            if is_new {
+                detector.feed(cell, false);
+            }
             if room == 0 {
                 break;
+            } else if is_new {
+                detector.feed(b"\n", false);
             }
-            detector.feed(b"\n", false);
         }
         if room == 0 {
             break;
@@ -72,5 +80,5 @@ pub fn guess(
 
 pub fn malformed(encoding: &'static Encoding) -> Error {
     Error::new(format!("the text is not valid {}", encoding.name()))
-        .help("set `encoding` under `format`, such as `encoding: gbk`, or save the file as UTF-8")
+        .help(format!("save the file as UTF-8, or {}", how_to_set(&["encoding"])))
 }

@@ -52,8 +52,11 @@ pub enum Separator {
     #[serde(alias = ";")]
     Semicolon,
     /// One tab.
-    #[serde(alias = "\t")]
+    #[serde(alias = "\t", alias = "\\t")]
     Tab,
+    /// `|`
+    #[serde(alias = "|")]
+    Pipe,
     /// Any run of spaces and tabs.
     #[serde(alias = " ", alias = "space")]
     Spaces,
@@ -106,12 +109,24 @@ impl Format {
     }
 }
 
+/// Advice to set one of `choices`, each `key: value` or a bare key, in an experiment or on the command line.
+pub(crate) fn how_to_set(choices: &[&str]) -> String {
+    let flag = |choice: &&str| match choice.split_once(": ") {
+        Some((key, value)) if value.contains(' ') => format!("--format '{key}={value}'"),
+        Some((key, value)) => format!("--format {key}={value}"),
+        None => format!("--format {choice}=…"),
+    };
+    let flags: Vec<String> = choices.iter().map(flag).collect();
+    format!("set `{}` under `format`, or pass `{}`", choices.join("` or `"), flags.join("` or `"))
+}
+
 impl Separator {
     pub(super) fn byte(self) -> u8 {
         match self {
             Self::Comma => b',',
             Self::Semicolon => b';',
             Self::Tab => b'\t',
+            Self::Pipe => b'|',
             Self::Spaces => b' ',
         }
     }

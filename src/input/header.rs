@@ -1,7 +1,7 @@
 //! Finds the table in a file's first records: any title, the column names, and the first row.
 
 use super::separator::{Cell, Kind, Sampled, usual_width};
-use super::{Format, Separator};
+use super::{Format, Separator, how_to_set};
 use crate::{Error, Result};
 
 /// How far down the column names may stand.
@@ -146,10 +146,12 @@ impl<'a> Body<'a> {
         if words > values || self.is_numbered(top) {
             return Ok(true);
         }
-        if words > 0 || (values > 2 && self.whole_numbers(record).into_iter().eq(0..values as i64)) {
+        let counts_columns = values > 2 && self.whole_numbers(record).into_iter().eq(0..values as i64);
+        if words > 0 || counts_columns || self.may_be_scale(record, rows) {
             return Err(Error::new("this line may be column names or the first row")
                 .at_line(record.line + 1)
-                .help("set `header: true` or `header: false` under `format`, or `skip` if it is part of a title"));
+                .help(how_to_set(&["header: true", "header: false"]))
+                .help("if it is part of a title, set `skip` instead"));
         }
         // With no numbers to go by, a name is a word that its column does not repeat.
         let recurs = |(column, cell): (usize, &Cell)| {
@@ -158,6 +160,27 @@ impl<'a> Body<'a> {
         };
         let has_gaps = self.typed_cells(record).next().is_some();
         Ok(values == 0 && !has_gaps && !record.cells.iter().enumerate().any(recurs))
+    }
+
+    /// Whether `record` is a name and then points on a scale, as in `sample,400.5,410.5`, unlike the `rows`.
+    fn may_be_scale(&self, record: &Sampled, rows: &[Sampled]) -> bool {
+        let steps = |record: &Sampled| {
+            let numbers = self.typed_cells(record).map(|cell| cell.text.replace(',', ".").parse().ok());
+            let numbers: Vec<f64> = numbers.collect::<Option<_>>().unwrap_or_default();
+            Vec::from_iter(numbers.windows(2).map(|pair| pair[1] - pair[0]))
+        };
+        let is_even = |record: &Sampled| {
+            let steps = steps(record);
+            steps.len() > 1 && steps.iter().all(|step| (step - steps[0]).abs() < 0.01 * steps[0].abs())
+        };
+        let is_numbered = |record: &Sampled| record.cells[0].text.contains(|c: char| c.is_ascii_digit());
+        let rises = steps(record).into_iter().reduce(f64::min).is_some_and(|least| least > 0.0);
+        let name = &record.cells[0];
+        name.kind == Kind::Word
+            && rows.len() > 1
+            && rows.iter().all(|row| row.cells[0].text != name.text)
+            && ((is_even(record) && !rows.iter().any(is_even))
+                || (rises && !is_numbered(record) && rows.iter().all(is_numbered)))
     }
 
     /// Whether the record at `at` names its columns by year, by date, or from 0 as pandas does.
@@ -218,13 +241,14 @@ impl<'a> Body<'a> {
             && self.width == 2
             && self.sample[top..].iter().all(is_halved)
         {
-            let keys = match self.separator {
-                Separator::Comma => "`separator: comma` for two, or `decimal: comma` for one",
-                _ => "`separator: spaces` for two, or `separator: tab` for one",
+            let [two, one] = match self.separator {
+                Separator::Comma => ["separator: comma", "decimal: comma"],
+                _ => ["separator: spaces", "separator: tab"],
             };
             return Err(Error::new("this may be two columns of whole numbers, or one column")
                 .at_line(self.sample[top].line + 1)
-                .help(format!("under `format`, set {keys}")));
+                .help(format!("for two, {}", how_to_set(&[two])))
+                .help(format!("for one, {}", how_to_set(&[one]))));
         }
         Ok(())
     }

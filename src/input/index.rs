@@ -29,6 +29,9 @@ pub struct Index {
     /// A row and its line, wherever that may not be the line after the row before.
     pub lines: Vec<(usize, usize)>,
     pub repairs: Repairs,
+    /// The empty lines between rows, and those after the last row so far.
+    pub empty_lines: usize,
+    empty_below: usize,
     /// Where the last row lies.
     pub last_row: Range<u64>,
 }
@@ -38,6 +41,8 @@ struct Checked {
     block: Block,
     lines: Vec<(usize, usize)>,
     line_count: usize,
+    /// The empty lines above the last row, and below it.
+    empty: [usize; 2],
     repairs: Repairs,
     last_row: Range<u64>,
     misfit: Option<Misfit>,
@@ -86,9 +91,12 @@ impl Index {
     }
 
     fn add(&mut self, checked: &Checked, first_line: usize) {
+        let [above, below] = checked.empty;
         if checked.block.rows == 0 {
+            self.empty_below += below;
             return;
         }
+        self.empty_lines += std::mem::replace(&mut self.empty_below, below) + above;
         self.lines.extend(checked.lines.iter().map(|(row, line)| (self.rows + row, first_line + line)));
         self.rows += checked.block.rows;
         self.repairs.quotes += checked.repairs.quotes;
@@ -140,6 +148,7 @@ fn check_plain_block(bytes: &[u8], range: Range<u64>, dialect: Dialect, width: u
         block: Block { bytes: range, rows, is_ascii: bytes.is_ascii() },
         lines: vec![(0, 0)],
         line_count: rows,
+        empty: [0, 0],
         repairs: Repairs::default(),
         misfit: None,
     })
@@ -149,6 +158,7 @@ fn check_block(bytes: &[u8], mut range: Range<u64>, dialect: Dialect, width: usi
     let mut reader = Rows::new(bytes, dialect, width);
     let (mut cells, mut lines) = (Vec::new(), Vec::new());
     let (mut rows, mut next_line, mut last) = (0, usize::MAX, 0..0);
+    let mut empty_above = 0;
     let misfit = loop {
         cells.clear();
         match reader.next(&mut cells) {
@@ -156,6 +166,7 @@ fn check_block(bytes: &[u8], mut range: Range<u64>, dialect: Dialect, width: usi
                 if record.line != next_line {
                     lines.push((rows, record.line));
                 }
+                empty_above = reader.empty;
                 (rows, next_line, last) = (rows + 1, record.line + 1, record.start..record.end);
             }
             end => break end.err(),
@@ -169,6 +180,7 @@ fn check_block(bytes: &[u8], mut range: Range<u64>, dialect: Dialect, width: usi
         block: Block { bytes: range, rows, is_ascii: bytes.is_ascii() },
         lines,
         line_count: misfit.map_or(reader.records.line, |misfit| misfit.record.line),
+        empty: [empty_above, reader.empty - empty_above],
         repairs: reader.repairs,
         misfit,
     }

@@ -28,9 +28,12 @@ mod xlsx;
 
 use std::path::Path;
 
+pub(crate) use date::time_of_day;
+pub(crate) use format::how_to_set;
 pub use format::{DateOrder, Decimal, Format, Separator};
 pub(crate) use number::is_missing;
 pub use rows::Repairs;
+pub(crate) use table::column_named;
 pub use table::{Declared, Table, column_position};
 pub use take::{Columns, Tally, Wanted};
 pub use text::Text;
@@ -62,7 +65,7 @@ fn read_source(source: Source, format: &Format) -> Result<Table> {
 }
 
 /// The start of a user's text, safe to show in a message.
-fn excerpt(text: &str) -> String {
+pub(crate) fn excerpt(text: &str) -> String {
     const LONGEST: usize = 40;
     let mut shown: String =
         text.chars().take(LONGEST).map(|c| if c.is_control() { ' ' } else { c }).collect();

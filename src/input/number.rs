@@ -20,6 +20,11 @@ pub fn is_number(text: &str) -> bool {
         || Dressed::new(text).is_some_and(|number| number.is_valid())
 }
 
+/// Whether the number in `text` has a per cent sign. `None` for a zero, which is the same either way.
+pub fn is_percent(text: &str) -> Option<bool> {
+    (is_number(text) && text.parse() != Ok(0.0)).then(|| text.ends_with(['%', '％']))
+}
+
 /// A number with nothing but digits, a sign, the decimal `mark` and an exponent.
 #[inline]
 fn plain(cell: &[u8], mark: Decimal) -> Option<f64> {
@@ -142,6 +147,8 @@ pub struct NumberColumn {
     pub doubtful: Option<Seen>,
     /// The first two currencies, and where each first stands.
     pub currencies: Vec<(char, Seen)>,
+    /// How many of the numbers have a per cent sign.
+    pub percents: usize,
     /// Whether a cell is digits that no measurement has: a leading zero, or more than a float can hold.
     pub has_code: bool,
     /// How many cells are digits alone. Not kept up once a cell has shown the decimal mark.
@@ -233,6 +240,7 @@ impl NumberColumn {
             _ if ours != other => Seen::keep(&mut self.doubtful, row, text),
             _ => {}
         }
+        self.percents += usize::from(number.as_ref().is_some_and(|number| number.is_percent));
         if let Some(currency) = number.and_then(|number| number.currency) {
             self.add_currency(currency, || Seen { row, text: super::excerpt(text) });
         }
@@ -254,6 +262,7 @@ impl NumberColumn {
         self.strays += later.strays;
         self.has_code |= later.has_code;
         self.bare += later.bare;
+        self.percents += later.percents;
         Seen::merge(&mut self.stray, later.stray);
         Seen::merge(&mut self.infinite, later.infinite);
         Seen::merge(&mut self.doubtful, later.doubtful);

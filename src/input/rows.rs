@@ -1,7 +1,7 @@
 //! Fits records to a table's width, and says what is wrong with one that does not fit.
 
 use super::records::{Dialect, Flaw, Origin, Record, Records, Span};
-use super::{Separator, counted};
+use super::{Separator, counted, how_to_set};
 use crate::Error;
 
 /// How many lines were mended, by kind.
@@ -37,6 +37,8 @@ pub enum Cause {
 pub struct Rows<'a> {
     pub records: Records<'a>,
     pub repairs: Repairs,
+    /// How many empty records have been passed over.
+    pub empty: usize,
     bytes: &'a [u8],
     dialect: Dialect,
     width: usize,
@@ -44,7 +46,14 @@ pub struct Rows<'a> {
 
 impl<'a> Rows<'a> {
     pub fn new(bytes: &'a [u8], dialect: Dialect, width: usize) -> Self {
-        Self { records: Records::new(bytes, dialect), repairs: Repairs::default(), bytes, dialect, width }
+        Self {
+            records: Records::new(bytes, dialect),
+            repairs: Repairs::default(),
+            empty: 0,
+            bytes,
+            dialect,
+            width,
+        }
     }
 
     /// Appends the cells of the next row that is not empty: exactly as many as the table is wide.
@@ -60,6 +69,7 @@ impl<'a> Rows<'a> {
                 return Ok(Some(record));
             }
             cells.truncate(first);
+            self.empty += 1;
         }
         Ok(None)
     }
@@ -111,19 +121,19 @@ impl<'a> Rows<'a> {
 
 impl Cause {
     pub fn error(self) -> Error {
-        const REPAIR: &str = "set `one_per_line: true` under `format` to mend such lines";
+        let repair = format!("to mend such lines, {}", how_to_set(&["one_per_line: true"]));
         match self {
             Self::Quote(Flaw::OpenQuote) => Error::new("a quote opens on this line and is never closed")
-                .help(format!("close it, or {REPAIR}")),
+                .help(format!("close it, or {repair}")),
             Self::Quote(Flaw::StrayQuote) => {
                 Error::new("a quote on this line is not closed where its cell ends")
-                    .help(format!("close it, write a quote inside a cell as \"\", or {REPAIR}"))
+                    .help(format!("close it, write a quote inside a cell as \"\", or {repair}"))
             }
             Self::Swallowed => Error::new(
                 "a quote opens on this line and takes in what looks like the next record",
             )
             .help(format!(
-                "close it, or {REPAIR}; if the cell does hold line breaks, set `one_per_line: false`"
+                "close it, or {repair}; if the cell does hold line breaks, set `one_per_line: false`"
             )),
             Self::Ragged { cells, width } => {
                 let message = format!(
@@ -132,9 +142,9 @@ impl Cause {
                     counted(width, "column")
                 );
                 Error::new(message).help(if cells < width {
-                    format!("complete or delete the line, or {REPAIR}")
+                    format!("complete or delete the line, or {repair}")
                 } else {
-                    "quote any cell that holds the separator, or set `separator` under `format`".to_owned()
+                    format!("quote any cell that holds the separator, or {}", how_to_set(&["separator"]))
                 })
             }
             Self::SparseArff => Error::new("this is sparse ARFF, which is not read")

@@ -126,12 +126,12 @@ impl Fit {
 /// The separator whose `sample` is most like a table. A file of one column gets one that splits nothing.
 pub fn choose(format: &Format, sample: impl Fn(Separator) -> Vec<Sampled>) -> Separator {
     const ALL: f64 = 0.999;
-    let mut marks = vec![Separator::Comma, Separator::Semicolon, Separator::Tab];
+    let mut marks = vec![Separator::Pipe, Separator::Comma, Separator::Semicolon, Separator::Tab];
     let fits: Vec<Fit> = marks.iter().map(|&mark| Fit::of(&sample(mark))).collect();
     let is_decimal = |mark| mark == Separator::Comma && format.decimal == Some(Decimal::Comma);
     // With decimal commas, a comma separates only if what it leaves is not one column of numbers.
     let splits =
-        |(mark, fit): &(Separator, &Fit)| fit.split > 0.3 && !(is_decimal(*mark) && fits[2].values > ALL);
+        |(mark, fit): &(Separator, &Fit)| fit.split > 0.3 && !(is_decimal(*mark) && fits[3].values > ALL);
     let score = |fit: &Fit| fit.even + fit.values;
     let best = marks.drain(..).zip(&fits).filter(splits).max_by(|a, b| score(a.1).total_cmp(&score(b.1)));
     if let Some((mark, Fit { values: ALL.., .. })) = best {
@@ -142,7 +142,7 @@ pub fn choose(format: &Format, sample: impl Fn(Separator) -> Vec<Sampled>) -> Se
     match best {
         Some(_) if spaces.split > 0.3 && spaces.values > ALL => Separator::Spaces,
         Some((mark, _)) => mark,
-        None if spaces.split > 0.3 && spaces.values > 0.2 && fits[0].dates < 0.5 => Separator::Spaces,
+        None if spaces.split > 0.3 && spaces.values > 0.2 && fits[1].dates < 0.5 => Separator::Spaces,
         None if is_decimal(Separator::Comma) => Separator::Semicolon,
         None => Separator::Comma,
     }

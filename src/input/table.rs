@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use ndarray::Array2;
 
 use super::delimited::Delimited;
-use super::{Repairs, excerpt};
+use super::{Repairs, excerpt, how_to_set};
 use crate::{Error, Result};
 
 /// A table whose rows have been counted and checked, and whose columns are parsed on request.
@@ -62,7 +62,7 @@ impl Table {
         if table.rows() == 0 {
             let error = Error::new("the table has no rows");
             return Err(if has_header {
-                error.help("if its one line is data, set `header: false` under `format`")
+                error.help(format!("if its one line is data, {}", how_to_set(&["header: false"])))
             } else {
                 error
             });
@@ -131,7 +131,7 @@ impl Table {
 
     /// The column with the earliest of `names` that any has, ignoring case, spaces, `_` and `-`.
     pub fn find<S: AsRef<str>>(&self, names: &[S]) -> Option<usize> {
-        names.iter().find_map(|name| named(&self.names, name.as_ref()))
+        names.iter().find_map(|name| column_named(&self.names, name.as_ref()))
     }
 
     /// The column that a user means by `name`: as in [`Self::find`], or by its number from 1.
@@ -165,10 +165,11 @@ pub fn column_position(columns: &[String], name: &str) -> Result<usize> {
         let number: usize = name.strip_prefix("column").unwrap_or(&name).trim().parse().ok()?;
         (1..=columns.len()).contains(&number).then(|| number - 1)
     };
-    named(columns, name).or_else(numbered).ok_or_else(|| Error::unknown("column", name, columns))
+    column_named(columns, name).or_else(numbered).ok_or_else(|| Error::unknown("column", name, columns))
 }
 
-fn named(columns: &[String], name: &str) -> Option<usize> {
+/// As [`column_position`], but never by number.
+pub fn column_named(columns: &[String], name: &str) -> Option<usize> {
     columns.iter().position(|own| own == name).or_else(|| {
         let name = loose(name);
         columns.iter().position(|own| !name.is_empty() && loose(own) == name)

@@ -5,10 +5,10 @@ use ndarray::{Array2, Axis};
 
 use super::date::DateColumn;
 use super::delimited::Delimited;
-use super::number::{Doubts, NumberColumn};
+use super::number::{Doubts, NumberColumn, is_percent};
 use super::scan::{self, Scanned};
 use super::table::Body;
-use super::{Decimal, Seen, Table, Text, limits};
+use super::{Decimal, Seen, Table, Text, excerpt, how_to_set, limits};
 use crate::{Error, Result};
 
 /// The columns to parse, by position. One column may be wanted in several ways.
@@ -132,11 +132,14 @@ impl Table {
         if seen.row > 0 || !self.has_header() {
             return error;
         }
-        error.help("delete a row of units, or set `skip` under `format` if the column names are on this line")
+        error.help(format!(
+            "delete a row of units; if the column names are on this line, {}",
+            how_to_set(&["skip"])
+        ))
     }
 
     fn number_tally(&self, read: &NumberColumn, column: usize, is_settled: bool) -> Tally {
-        const SET_MARK: &str = "set `decimal: point` or `decimal: comma` under `format`";
+        let set_mark = || how_to_set(&["decimal: point", "decimal: comma"]);
         let mark = if read.mark == Decimal::Point { "point" } else { "comma" };
         let fault = if let Some(seen) = &read.infinite {
             Some(self.infinite(seen, column))
@@ -148,15 +151,17 @@ impl Table {
                     self.line(other.row),
                     other.text
                 )),
-                None => error.help(SET_MARK),
+                None => error.help(set_mark()),
             })
         } else if let [(_, first), (_, seen)] = read.currencies.as_slice() {
             let complaint = format!("but line {} has `{}`", self.line(first.row), first.text);
             Some(self.cell_fault(seen, column, &complaint).help("convert the amounts to one currency"))
+        } else if let Some(error) = self.mixed_percents(read, column) {
+            Some(error)
         } else {
             let seen = read.doubtful.as_ref().filter(|_| !is_settled);
             seen.map(|seen| {
-                self.cell_fault(seen, column, "which may have decimals or thousands").help(SET_MARK)
+                self.cell_fault(seen, column, "which may have decimals or thousands").help(set_mark())
             })
         };
         Tally {
@@ -177,6 +182,17 @@ impl Table {
         }
     }
 
+    /// Beside `21%`, `68` may be 68 or 0.68. Only such a column pays for the pass that finds the lines.
+    fn mixed_percents(&self, read: &NumberColumn, column: usize) -> Option<Error> {
+        let text = (1..read.numbers).contains(&read.percents).then(|| self.text(column))?.ok()?;
+        let mut signs = text.iter().enumerate().filter_map(|(row, cell)| Some((row, is_percent(cell)?)));
+        let (first, has_sign) = signs.next()?;
+        let (row, _) = signs.find(|&(_, other)| other != has_sign)?;
+        let complaint = format!("but line {} has `{}`", self.line(first), excerpt(text.get(first)));
+        let error = self.cell_fault(&Seen { row, text: excerpt(text.get(row)) }, column, &complaint);
+        Some(error.help("write all of its numbers with `%`, or none"))
+    }
+
     fn infinite(&self, seen: &Seen, column: usize) -> Error {
         self.cell_fault(seen, column, "which is infinite")
             .help("replace it with a number, or mark it as missing")
@@ -186,7 +202,8 @@ impl Table {
         let (values, strays, stray) = read.counts();
         let fault = read.doubtful.as_ref().filter(|_| !is_settled).map(|seen| {
             self.cell_fault(seen, column, "and no date that shows which part is the month")
-                .help("set `dates: day-first`, `month-first` or `year-first` under `format`")
+                .help(how_to_set(&["dates: day-first"]))
+                .help("the other orders are `month-first` and `year-first`")
         });
         let stray =
             stray.map(|seen| self.stray(seen, column, "date like the others, such as 2024-01-31 08:47"));

@@ -9,7 +9,7 @@ use encoding_rs::UTF_8;
 use super::encoding::Encoded;
 use super::records::Origin;
 use super::source::{Source, Stream, unreadable};
-use super::{Decimal, Format, Separator, Table, delimited, limits};
+use super::{Decimal, Format, Separator, Table, delimited, how_to_set, limits};
 use crate::{Error, Result};
 
 pub const MAGIC: &[u8] = b"PK\x03\x04";
@@ -71,7 +71,7 @@ fn choose_sheet(workbook: &mut Workbook, asked: Option<&str>) -> Result<String> 
         [only] => Ok(only.clone()),
         several => {
             Err(Error::new(format!("the workbook has data on several sheets: `{}`", several.join("`, `")))
-                .help(format!("set `sheet: {}`, or another, under `format`", several[0])))
+                .help(format!("to read the first, {}", how_to_set(&[&format!("sheet: {}", several[0])]))))
         }
     }
 }

@@ -161,3 +161,31 @@ fn score_reads_the_labels_that_cluster_writes() {
     // Each row is off by 0.5 in visits, and by 0, 0.5 or 1 in spend.
     assert!((sse - 60.0 * (0.25 + 0.5)).abs() < 1e-9);
 }
+
+#[test]
+fn score_joins_sorted_labels_and_takes_their_format() {
+    let sandbox = Sandbox::new();
+    sandbox
+        .write("data.csv", "id;x\na;0\nb;10\nc;2\nd;12\n")
+        .write("sorted.csv", "id,cluster\na,0\nc,0\nb,1\nd,1\n")
+        .write("headed.txt", "2024\n0\n1\n0\n1\n");
+    for flags in [["sorted.csv", "--format", "separator=;"], ["headed.txt", "--labels-format", "header=true"]]
+    {
+        assert_eq!(scores(&sandbox, &[&["data.csv", "--labels"], &flags[..]].concat())["sse"], 4.0);
+    }
+}
+
+#[test]
+fn cluster_takes_centres_by_name_and_a_largest_k() {
+    let sandbox = Sandbox::new();
+    // Read by position, these centres would end with the rows split by `y`.
+    sandbox.write("data.csv", "x|y\n0|0\n0|9\n9|0\n9|9\n").write("start.csv", "y,x\n4,0\n4,9\n");
+    let start =
+        ["cluster", "data.csv", "--format", "separator=|", "--set", "centers=start.csv", "--out", "out"];
+    assert_has(&sandbox.exits(2, &start).stderr, &["`--k 2`"]);
+    sandbox.ok(&[&start[..], &["--k", "2"]].concat());
+    assert_eq!(sandbox.read("out/labels.csv"), "id,cluster\n1,0\n2,0\n3,1\n4,1\n");
+
+    sandbox.write("people.csv", clean()).ok(&["cluster", "people.csv", "--k-max", "5", "--out", "few"]);
+    assert_has(&sandbox.read("few/experiment.yaml"), &["k_max: 5"]);
+}

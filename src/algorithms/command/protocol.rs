@@ -169,6 +169,6 @@ mod tests {
             (folder.path().join("rows.npy"), Points::new(&[1.5, -2.0, 0.1, 4e9, 5.0, 6.0], 2));
         write_rows(&path, points).unwrap();
         assert_eq!(std::fs::metadata(&path).unwrap().len(), 128 + 48);
-        assert_eq!(crate::data::read_centers(&path).unwrap(), points.view());
+        assert_eq!(crate::data::read_centers(&path).unwrap().values, points.view());
     }
 }

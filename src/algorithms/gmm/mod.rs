@@ -168,7 +168,7 @@ impl Algorithm for Gmm {
     }
 
     fn suits(&self, columns: &[String], k: Option<usize>) -> Result<()> {
-        self.centers.as_ref().map_or(Ok(()), |file| file.suits(columns.len(), k))
+        self.centers.as_ref().map_or(Ok(()), |file| file.suits(columns, k))
     }
 
     fn memory(&self, rows: usize, columns: usize, k: usize) -> usize {

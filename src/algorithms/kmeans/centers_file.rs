@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::algorithms::Context;
 use crate::catalog::FilePath;
+use crate::data::{Centers, read_centers};
 use crate::numeric::Points;
 use crate::{Error, Result};
 
@@ -17,21 +18,24 @@ use crate::{Error, Result};
 pub struct CentersFile {
     path: FilePath,
     #[serde(skip)]
-    values: Array2<f64>,
+    given: Centers,
 }
 
 impl From<Array2<f64>> for CentersFile {
     /// Centres that are in memory already.
     fn from(values: Array2<f64>) -> Self {
-        Self { path: FilePath::default(), values: values.as_standard_layout().into_owned() }
+        Self {
+            path: FilePath::default(),
+            given: Centers { names: Vec::new(), values: values.as_standard_layout().into_owned() },
+        }
     }
 }
 
 impl CentersFile {
     /// Reads the file.
     pub fn read(&mut self) -> Result<()> {
-        if self.values.is_empty() {
-            self.values = crate::data::read_centers(&self.path.0)?;
+        if self.given.values.is_empty() {
+            self.given = read_centers(&self.path.0)?;
         }
         Ok(())
     }
@@ -41,25 +45,30 @@ impl CentersFile {
         Some(self.path.0.clone()).filter(|path| !path.as_os_str().is_empty())
     }
 
-    /// Checks that there are `k` centres of as many `columns` as the data has.
-    pub fn suits(&self, columns: usize, k: Option<usize>) -> Result<()> {
-        let (rows, width) = self.values.dim();
-        if width == columns && k == Some(rows) {
-            return Ok(());
-        }
-        let k = k.map_or("auto".to_owned(), |k| k.to_string());
-        Err(Error::new(format!(
-            "`centers` has {rows} rows of {width} columns, but k is {k} and the data has {columns} columns"
-        )))
+    /// Checks that there are `k` centres, with the data's `columns`.
+    pub fn suits(&self, columns: &[String], k: Option<usize>) -> Result<()> {
+        check_shape(&self.given.arranged(columns)?, columns.len(), k)
     }
 
     /// The centres, scaled as `points` were.
     pub fn centers(&self, points: Points, context: &Context) -> Result<Array2<f64>> {
-        self.suits(points.columns(), Some(context.k))?;
-        let mut centers = self.values.clone();
+        let mut centers = self.given.arranged(context.columns)?;
+        check_shape(&centers, points.columns(), Some(context.k))?;
         if let Some(scaler) = context.scaler {
             scaler.apply(&mut centers);
         }
         Ok(centers)
     }
+}
+
+fn check_shape(centers: &Array2<f64>, columns: usize, k: Option<usize>) -> Result<()> {
+    let (rows, width) = centers.dim();
+    if width == columns && k == Some(rows) {
+        return Ok(());
+    }
+    let shown = k.map_or("auto".to_owned(), |k| k.to_string());
+    let error = Error::new(format!(
+        "`centers` has {rows} rows of {width} columns, but k is {shown} and the data has {columns} columns"
+    ));
+    Err(if k == Some(rows) { error } else { error.help(format!("set `k: {rows}`, or pass `--k {rows}`")) })
 }

@@ -108,7 +108,7 @@ impl Algorithm for Kmeans {
     }
 
     fn suits(&self, columns: &[String], k: Option<usize>) -> Result<()> {
-        self.centers.as_ref().map_or(Ok(()), |file| file.suits(columns.len(), k))
+        self.centers.as_ref().map_or(Ok(()), |file| file.suits(columns, k))
     }
 
     fn files(&self) -> Vec<PathBuf> {

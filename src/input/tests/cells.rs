@@ -33,12 +33,11 @@ fn numbers_in_their_usual_spellings() {
         "－１２３４．５",
         "-$1,234.50",
         "-1234,5 €",
-        "-123450%",
         " -1234.5 ",
     ] {
         assert_eq!(numbers(',', &[cell, "7"], &[]).unwrap(), [-1234.5, 7.0], "{cell}");
     }
-    assert_eq!(numbers(',', &["1e300", "1e-300", "+.5", "7.1%"], &[]).unwrap(), [1e300, 1e-300, 0.5, 0.071]);
+    assert_eq!(numbers(',', &["1e300", "1e-300", "+.5"], &[]).unwrap(), [1e300, 1e-300, 0.5]);
     let missing = numbers(',', &["1", "", "NA", "?", "n/a", "NaN", "#N/A", "NULL"], &[]).unwrap();
     assert!(missing[1..].iter().all(|value| value.is_nan()));
 }
@@ -130,4 +129,11 @@ fn columns_are_the_same_at_any_thread_count() {
                 .eq((0..400).map(|row| row % 30 + 1))
         );
     }
+}
+
+#[test]
+fn per_cent_signs_are_on_all_numbers_or_on_none() {
+    assert_eq!(numbers(',', &["7.1%", "0", "-123450%"], &[]).unwrap(), [0.071, 0.0, -1234.5]);
+    refused(numbers(',', &["21%", "NA", "5%", "68"], &[]), &[":5\n", "`68`", "line 2 has `21%`"]);
+    refused(numbers(',', &["68", "21%"], &[]), &[":3\n", "`21%`"]);
 }

@@ -15,6 +15,7 @@ fn files_as_people_save_them_equal_the_clean_one() {
     let variants = [
         CLEAN.replace(',', ";"),
         CLEAN.replace(',', "\t"),
+        CLEAN.replace(',', "|"),
         CLEAN.replace(',', "   "),
         CLEAN.replace(',', " , "),
         CLEAN.replace('\n', "\r\n"),
@@ -144,6 +145,38 @@ fn legacy_encodings_are_guessed_from_text_that_comes_late() {
         assert_eq!(table.text(1).unwrap().get(300), word);
         assert!(table.notes()[0].contains(encoding.name()));
     }
+}
+
+#[test]
+fn a_repeated_word_does_not_outvote_the_header() {
+    for (encoding, names, words) in [
+        (GBK, "学号,性别,余额,次数", ["男", "女"]),
+        (GBK, "学号,是否住校,成绩,n", ["是", "否"]),
+        (WINDOWS_1252, "Größe,Name,x,n", ["Müller", "Weiß"]),
+    ] {
+        let rows: String = (0..60).map(|row| format!("{row},{},1.5,2\n", words[row % 2])).collect();
+        let table = open(encoding.encode(&format!("{names}\n{rows}")).0, &[]).unwrap();
+        assert_eq!(table.names().join(","), names);
+    }
+}
+
+#[test]
+fn a_first_line_of_numbers_is_never_a_row_in_silence() {
+    for text in ["sample,400.5,410.5\ns0,9,2\ns1,7,3\n", "fruit,400,410,420\nfig,9,2,4\npear,7,3,8\n"] {
+        refused(open(text, &[]), &[":1\n", "`--format header=true`"]);
+    }
+    let bare = "1,2,3\n5.5,2,4\n";
+    assert!(open(bare, &[]).unwrap().notes()[0].contains("`header: true`"));
+    assert!(open(bare, &["header=false"]).unwrap().notes().is_empty());
+}
+
+#[test]
+fn empty_lines_inside_the_table_are_counted() {
+    let (rows, gap) = ("1,2\n".repeat(50), ",\n".repeat(100));
+    let table = open(format!("x,y\n,\n{rows}\n{rows}{gap}{rows}{gap}"), &[]).unwrap();
+    assert_eq!(table.rows(), 150);
+    assert!(table.notes()[0].starts_with("Skipped 102 lines"), "{:?}", table.notes());
+    assert!(open(format!("x,y\n{rows}{gap}"), &[]).unwrap().notes().is_empty());
 }
 
 #[test]
