@@ -34,7 +34,19 @@ def starts_visit(purchases: pd.DataFrame) -> pd.Series:
     return ~(purchases.groupby("CardNo").Date.diff() < MEAL_GAP)
 
 
-def meal_table(swipes: pd.DataFrame, months: int) -> pd.DataFrame:
+def months_covered(times: pd.Series) -> float:
+    counts = times.dt.normalize().value_counts().sort_values()
+    usual = counts[2 * counts.cumsum() >= counts.sum()].iloc[0]
+    months = 0.0
+    for month, days in counts.groupby(counts.index.to_period("M")):
+        covered = days if 2 * len(days) > month.days_in_month else days[10 * days >= usual]
+        if len(covered):
+            months += ((covered.index.max() - covered.index.min()).days + 1) / month.days_in_month
+    whole = max(round(months), 1)
+    return whole if abs(months - whole) <= 0.15 else months
+
+
+def meal_table(swipes: pd.DataFrame, months: float) -> pd.DataFrame:
     meals = swipes.groupby(starts_visit(swipes).cumsum()).agg(
         {"CardNo": "first", "Date": "first", "Money": "sum"}
     )
@@ -51,7 +63,7 @@ def tables(options: argparse.Namespace) -> dict[str, pd.DataFrame]:
     purchases = purchases_of(
         records, pd.read_csv(options.students, encoding=options.encoding, dtype=str).CardNo
     )
-    months = purchases.Date.dt.to_period("M").nunique()
+    months = months_covered(purchases.Date)
     in_canteen = purchases.Dept.str.contains("食堂|canteen", case=False, na=False)
 
     def monthly(values: pd.Series) -> pd.Series:

@@ -61,7 +61,9 @@ impl Fate {
     fn way_out(self) -> &'static str {
         match self {
             Self::OtherType => "list the types that mean a purchase under `purchase_types`",
-            Self::Night => "`time` must be one column with the date and the time of day; see also `hours`",
+            Self::Night => {
+                "`time` must hold the time of day, with the date in it or in `date`; see also `hours`"
+            }
             Self::HighCounter => "raise `max_counter`, or leave it out",
             Self::UnknownCard => "check that `card` and `student_card` under `columns` hold the same numbers",
             _ => "check that `columns` names the card, time, amount and balance",

@@ -1,9 +1,8 @@
 //! Takes every card through cleaning, meals and totals, and holds the result.
 
-use std::collections::{BTreeSet, HashSet};
+use std::collections::HashMap;
 
 use foldhash::fast::RandomState;
-use jiff::civil::Date;
 
 use super::calendar::Day;
 use super::cleaning::{self, Counts, Fate};
@@ -13,11 +12,11 @@ use super::features::{Account, Rows};
 use super::generator::TrueGroups;
 use super::ledger::Ledger;
 use super::meals::{Meal, meals};
+use super::period::Period;
 use super::profile;
 use super::settings::{Campus, Diners};
 use super::students::{Roster, Student};
-use crate::catalog::Auto;
-use crate::exhibit::{Section, format_number};
+use crate::exhibit::Section;
 use crate::input::{Text, counted};
 use crate::numeric::parallel::map_chunks;
 use crate::studies::{Cohort, FeatureTable, Groups, Output};
@@ -45,8 +44,8 @@ struct Digest {
     /// By card number, for each card whose meals count.
     accounts: Vec<(usize, Account)>,
     meals: Vec<Meal>,
-    /// The days on which a student bought something.
-    days: HashSet<Day, RandomState>,
+    /// The students' purchases on each day that has any.
+    days: HashMap<Day, usize, RandomState>,
 }
 
 impl Digest {
@@ -54,7 +53,9 @@ impl Digest {
         let deposited = cleaning::clean(&mut records, settings, &mut self.counts);
         self.counts.add(if is_student { Fate::Kept } else { Fate::UnknownCard }, records.len());
         if is_student {
-            self.days.extend(records.iter().map(|purchase| purchase.time.day()));
+            for day in records.chunk_by(|a, b| a.time.day() == b.time.day()) {
+                *self.days.entry(day[0].time.day()).or_default() += day.len();
+            }
         } else if settings.diners == Diners::Students {
             return;
         }
@@ -102,7 +103,7 @@ impl Students {
         };
         check_spending(&rows, &dining, &settings)?;
 
-        let period = Period::new(&digests, settings.months);
+        let period = Period::new(digests.iter().flat_map(|digest| &digest.days), settings.months);
         let of_students =
             |values: &Text| students.iter().map(|(student, _)| values.get(student.row)).collect();
         // What the reader says of generated files is of no use to anyone.
@@ -150,38 +151,6 @@ fn check_spending(rows: &Rows, dining: &Dining, settings: &Campus) -> Result<()>
             .help("list words that the canteens' names hold under `canteens`"));
     }
     Ok(())
-}
-
-/// The time that the records cover.
-struct Period {
-    /// The days on which a student bought something, in order. There is at least one.
-    dates: Vec<Date>,
-    months: f64,
-}
-
-impl Period {
-    fn new(digests: &[Digest], months: Auto<f64>) -> Self {
-        let days: BTreeSet<Day> = digests.iter().flat_map(|digest| digest.days.iter().copied()).collect();
-        let dates: Vec<Date> = days.into_iter().map(Day::date).collect();
-        let months = match months {
-            Auto::Given(months) => months,
-            Auto::Auto => dates.chunk_by(|a, b| a.first_of_month() == b.first_of_month()).count() as f64,
-        };
-        Self { dates, months }
-    }
-
-    fn in_words(&self, buyers: usize, students: usize) -> String {
-        format!(
-            "The tables hold the {buyers} of {} who bought something. The purchases fall on {} from {} to {}, \
-             and count as {} month{} (`months`).",
-            counted(students, "student"),
-            counted(self.dates.len(), "day"),
-            self.dates[0],
-            self.dates[self.dates.len() - 1],
-            format_number(self.months),
-            if self.months == 1.0 { "" } else { "s" },
-        )
-    }
 }
 
 impl Cohort for Students {

@@ -1,10 +1,12 @@
 //! One file of card records: which column is which, and the record in each row.
 
+use jiff::civil::{DateTime, Time};
+
 use super::calendar::Moment;
 use super::card_number;
 use super::settings::{Campus, Surplus};
 use crate::Result;
-use crate::input::{Columns, Table, Text, Wanted};
+use crate::input::{Columns, Table, Text, Wanted, excerpt, is_missing, time_of_day};
 use crate::studies::Field;
 
 pub const CARD_NAMES: &[&str] =
@@ -12,6 +14,9 @@ pub const CARD_NAMES: &[&str] =
 
 const CARD: Field = Field::new("card", CARD_NAMES);
 const TIME: Field = Field::new("time", &["消费时间", "交易时间", "datetime", "timestamp", "Date", "时间"]);
+/// The two halves of [`TIME`], where they have a column each.
+const DATE: Field = Field::new("date", &["消费日期", "交易日期", "日期"]);
+const CLOCK: Field = Field::new("time", &["消费时间", "交易时间", "时间"]);
 const AMOUNT: Field = Field::new("amount", &["Money", "消费金额", "交易金额", "金额"]);
 const BALANCE: Field = Field::new("balance", &["Surplus", "余额", "卡余额"]);
 const TYPE: Field = Field::new("type", &["Type", "消费类型", "交易类型", "类型"]);
@@ -19,7 +24,7 @@ const PLACE: Field = Field::new("place", &["Dept", "消费地点", "交易地点
 const COUNTER: Field = Field::new("counter", &["CardCount", "消费次数"]);
 const DEPOSIT: Field = Field::new("deposit", &["FundMoney", "存储金额", "存款金额", "充值金额"]);
 
-pub const FIELDS: [Field; 8] = [CARD, TIME, AMOUNT, BALANCE, TYPE, PLACE, COUNTER, DEPOSIT];
+pub const FIELDS: [Field; 9] = [CARD, TIME, DATE, AMOUNT, BALANCE, TYPE, PLACE, COUNTER, DEPOSIT];
 
 /// No sum of money is this large, and totals of smaller ones cannot overflow.
 const TOO_LARGE: f64 = 1e15;
@@ -47,6 +52,8 @@ struct Layout {
     /// The amount, the balance, and any counter and deposit.
     numbers: Vec<usize>,
     time: usize,
+    /// The column with the time of day and its cells, if `time` has only the date.
+    clock: Option<(usize, Text)>,
     /// Where in `numbers` the counter is.
     counter: Option<usize>,
     /// Where in `numbers` the deposit is.
@@ -68,11 +75,22 @@ impl Layout {
         let numbers = Vec::from_iter([amount, balance].into_iter().chain(counter).chain(deposit));
         let at = |column: Option<usize>| numbers.iter().position(|&wanted| Some(wanted) == column);
         let text = [card, place].into_iter().chain(kind).collect();
-        Ok(Self { text, time, counter: at(counter), deposit: at(deposit), numbers })
+        let (time, clock) = match (DATE.find(table, mapping)?, CLOCK.find(table, mapping)?) {
+            (Some(date), Some(clock)) if date != clock => {
+                let cells = table.text(clock)?;
+                let is_clock = cells.values.iter().any(|cell| time_of_day(cell).is_some());
+                if is_clock { (date, Some((clock, cells))) } else { (time, None) }
+            }
+            _ => (time, None),
+        };
+        Ok(Self { text, time, clock, counter: at(counter), deposit: at(deposit), numbers })
     }
 
     fn has(&self, column: usize) -> bool {
-        column == self.time || self.text.contains(&column) || self.numbers.contains(&column)
+        column == self.time
+            || self.clock.as_ref().is_some_and(|(clock, _)| *clock == column)
+            || self.text.contains(&column)
+            || self.numbers.contains(&column)
     }
 }
 
@@ -93,6 +111,9 @@ impl Export {
         let Layout { text, numbers, time, .. } = &layout;
         let mut columns = table.take(Wanted { text, numbers, times: &[*time], counted: &unused })?;
         check_sizes(table, &columns, numbers)?;
+        if let Some((column, cells)) = &layout.clock {
+            add_clock(&mut columns.times[0], table, *column, cells)?;
+        }
         columns.text[0] = card_number::restored(std::mem::take(&mut columns.text[0]), table, text[0])?;
 
         let is_purchase = |kind: &String| {
@@ -140,6 +161,20 @@ impl Export {
         };
         (!is_purchase || !(amount.is_nan() || balance.is_nan())).then_some(record)
     }
+}
+
+/// Gives each date that has no time of day the one in `cells`.
+fn add_clock(dates: &mut [Option<DateTime>], table: &Table, column: usize, cells: &Text) -> Result<()> {
+    let times: Vec<Option<Time>> = cells.values.iter().map(|cell| time_of_day(cell)).collect();
+    for (row, (moment, &code)) in dates.iter_mut().zip(&cells.codes).enumerate() {
+        let Some(date) = moment.filter(|date| date.time() == Time::midnight()) else { continue };
+        *moment = times[code as usize].map(|time| date.date().to_datetime(time));
+        if moment.is_none() && !is_missing(cells.get(row)) {
+            let complaint = format!("has `{}`, which is not a time such as 08:47", excerpt(cells.get(row)));
+            return Err(table.fault(row, column, &complaint).help("correct it, or leave the cell empty"));
+        }
+    }
+    Ok(())
 }
 
 fn check_sizes(table: &Table, columns: &Columns, numbers: &[usize]) -> Result<()> {

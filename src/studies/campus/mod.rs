@@ -10,6 +10,7 @@ mod features;
 mod generator;
 mod ledger;
 mod meals;
+mod period;
 mod profile;
 mod settings;
 mod students;

@@ -51,7 +51,7 @@ fn descriptions(table: &FeatureTable, groups: &Groups, sizes: &[usize], settings
         row.extend(center.iter().map(|&value| Cell::from(is_shown.then_some(value))));
         row.push(match is_shown {
             true => describe(&standings, settings).into(),
-            false => "Too few students to describe: outliers rather than a type.".into(),
+            false => "Too few students to describe.".into(),
         });
         row
     });

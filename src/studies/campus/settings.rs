@@ -19,7 +19,7 @@ pub struct Campus {
     /// The student table. Cards that it lacks are left out; without it, every card is a student.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub students: Option<FilePath>,
-    /// Columns with unusual names, by key: `card`, `time`, `amount`, `balance`, `type`, `place`,
+    /// Columns with unusual names, by key: `card`, `time`, `date`, `amount`, `balance`, `type`, `place`,
     /// `counter` and `deposit` in the records; `student_card`, `sex` and `major` in the student table.
     pub columns: ColumnMap,
     /// How the files are written, where they leave it open.
@@ -41,7 +41,7 @@ pub struct Campus {
     pub hours: Hours,
     /// Holidays and make-up workdays. The default is those of April 2019 in China, the paper's month.
     pub calendar: Calendar,
-    /// How many months the totals are divided by. `auto` counts the calendar months with a purchase.
+    /// How many months the totals are divided by. `auto` takes the time that the purchases cover.
     pub months: Auto<f64>,
     /// What `frequency` counts in the `dfm` table.
     pub frequency: Frequency,

@@ -108,9 +108,9 @@ fn the_other_readings() {
 }
 
 #[test]
-fn totals_are_per_calendar_month() {
+fn a_stray_record_adds_no_month() {
     let records = [HEADER, RECORDS, "2,2020/4/1 8:00,0.7,0,4.8,10,消费,,超市\n"].concat();
-    assert!(features(&*load(&records, STUDENTS, json!({})).unwrap())[0].ends_with("\n2,5,1.5,0.5\n"));
+    assert!(features(&*load(&records, STUDENTS, json!({})).unwrap())[0].ends_with("\n2,5,3,1\n"));
 }
 
 #[test]
@@ -168,6 +168,9 @@ fn other_forms_of_the_files_give_the_same_features() {
         STUDENTS,
         json!({}),
     );
+    let apart = plain.replace("Date", "Date,Time").replace(' ', ",").replace("\n2,,", "\n2,,,");
+    same(&apart, STUDENTS, json!({}));
+    same(&apart.replace("Date,Time", "交易日期,交易时间"), STUDENTS, json!({}));
     let renamed = |text: &str| text.replace("CardNo", "Who");
     same(&renamed(&plain), &renamed(STUDENTS), json!({"columns": {"card": "Who"}}));
     same(&plain, STUDENTS, json!({"transactions": [&plain, &plain]}));
