@@ -1,9 +1,14 @@
 //! Means of columns and of clusters, accurate far from the origin.
 
+use std::hint::black_box;
+
 use ndarray::Array2;
 
 use super::simd::vectorized;
 use super::{Move, Points, parallel};
+
+/// The moved rows that are fetched from memory together.
+const FETCHED: usize = 64;
 
 /// The sums of clusters' rows, from which their means come.
 ///
@@ -40,18 +45,32 @@ impl ClusterSums {
 
     /// Follows rows from one cluster to another. Rounding errors build up, so sum afresh at the end.
     pub fn apply(&mut self, points: Points, moves: &[Move]) {
-        let columns = self.columns;
-        vectorized!(_ => for &Move { row, from, to } in moves {
-            for (cluster, sign) in [(from as usize, -1.0), (to as usize, 1.0)] {
-                let anchor = &self.anchors[cluster * columns..][..columns];
-                let sums = &mut self.offsets[cluster * columns..][..columns];
-                for ((sum, value), anchor) in sums.iter_mut().zip(points.row(row)).zip(anchor) {
-                    *sum += sign * (value - anchor);
-                }
-            }
-            self.sizes[from as usize] -= 1;
-            self.sizes[to as usize] += 1;
-        });
+        let (columns, anchors) = (self.columns, &self.anchors);
+        let changes = parallel::sum_ranges(
+            moves.len(),
+            anchors.len(),
+            100 * (columns + 4),
+            |range, changes| {
+                vectorized!(_ => for moves in moves[range].chunks(FETCHED) {
+                    // A loop this short has many rows on their way from memory at once.
+                    black_box(moves.iter().fold(0, |bits, moved| bits ^ points.values()[moved.row * columns].to_bits()));
+                    for moved in moves {
+                        let row = points.row(moved.row);
+                        for (cluster, sign) in [(moved.from as usize, -1.0), (moved.to as usize, 1.0)] {
+                            let changes = &mut changes[cluster * columns..][..columns];
+                            for ((change, value), anchor) in changes.iter_mut().zip(row).zip(&anchors[cluster * columns..]) {
+                                *change += sign * (value - anchor);
+                            }
+                        }
+                    }
+                });
+            },
+        );
+        self.offsets.iter_mut().zip(changes).for_each(|(offset, change)| *offset += change);
+        for moved in moves {
+            self.sizes[moved.from as usize] -= 1;
+            self.sizes[moved.to as usize] += 1;
+        }
     }
 
     /// The number of rows in each cluster.

@@ -58,7 +58,9 @@ impl<'a> Lloyd<'a> {
             context.deadline.check()?;
             let before = centers.clone();
             let refills = self.refill_empty_clusters(&mut assignment, &sums, Points::of(&centers));
-            sums.apply(self.points, &refills);
+            if !refills.is_empty() {
+                sums.apply(self.points, &refills);
+            }
             sums.write_means(&mut centers);
             let mut moves = assignment.update(self.points, &self.tiles, Points::of(&centers));
             if moves.is_empty() && iterations > 0 {
