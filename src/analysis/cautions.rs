@@ -26,7 +26,8 @@ pub fn all(results: &Results, cases: &[usize]) -> Vec<String> {
     };
     let noise = |case: usize| {
         let share = Sample::new(results, case, &Measure::of_every_run("noise")?, None).mean()?;
-        (share > 0.0).then(|| format!("{} of the rows", format_share(share)))
+        (share > 0.0 && outline.metrics.iter().any(|metric| !metric.needs_truth))
+            .then(|| format!("{} of the rows", format_share(share)))
     };
     let kinds = [
         naming(

@@ -120,7 +120,7 @@ pub fn checks(structure: &Structure) -> Vec<String> {
         let rows = structure.resampled_rows;
         format!("The groups are {word}: {n} refits on resamples of {rows} rows agree with them at a mean adjusted Rand index of {mean:.2} (worst {min:.2}).")
     });
-    [separation].into_iter().chain(stability).collect()
+    [separation].into_iter().chain(stability.filter(|_| structure.silhouette.is_some())).collect()
 }
 
 /// The thresholds on the silhouette are Kaufman and Rousseeuw's. Shuffling keeps whatever lies within

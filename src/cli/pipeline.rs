@@ -104,6 +104,9 @@ pub fn complete(
     let (results, mut files) = ledger.close()?;
     results.manifest.notes.iter().for_each(|note| tell(format_args!("note: {note}")));
 
+    if let Some(aside) = folder.rescue(Results::EXPERIMENT_FILE)? {
+        tell(format_args!("note: the experiment.yaml that was edited is now {}", aside.display()));
+    }
     files.push((Results::EXPERIMENT_FILE.to_owned(), plan.to_yaml(folder.path())?.into_bytes()));
     files.extend(results.files());
     publish(&results, &mut folder, files, |_| true)?;

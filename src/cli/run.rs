@@ -16,7 +16,7 @@ use crate::{Error, Result};
 /// Run experiments, judge their claims and write their reports
 #[derive(clap::Args)]
 pub struct Run {
-    /// An experiment file, or a folder of them
+    /// An experiment file, a folder of them, or a shipped one: papers, balance-scale, campus, library, survey
     #[arg(required = true, value_name = "EXPERIMENT")]
     experiments: Vec<PathBuf>,
     /// The results folder, with a subfolder each for several experiments. By default results/NAME
@@ -55,16 +55,17 @@ pub struct Run {
 
 impl Run {
     pub fn execute(self, registry: &Registry) -> Result<Outcome> {
-        let files = Error::collect(self.experiments.iter().map(|path| experiment_files(path)))?.concat();
+        let sources = Error::collect(self.experiments.iter().map(|path| Source::all_of(path)))?;
+        let sources: Vec<Source> = sources.into_iter().flatten().collect();
         if !self.data.is_empty() {
-            let written = Error::collect(files.iter().map(|file| Source::read(file)?.experiment()))?;
+            let written = Error::collect(sources.iter().map(Source::experiment))?;
             Swap::check(&self.data, &written, registry)?;
         }
-        let plans = Error::collect(files.iter().map(|file| self.plan(file, registry)))?;
+        let plans = Error::collect(sources.iter().map(|source| self.plan(source, registry)))?;
         let paths: Vec<PathBuf> = plans.iter().map(|plan| self.folder_of(plan, plans.len() > 1)).collect();
         if let Some(later) = (0..paths.len()).find(|&index| paths[..index].contains(&paths[index])) {
             let error = Error::new(format!("two experiments are called `{}`", plans[later].name()));
-            return Err(error.in_file(&files[later]).help("give each a `name` of its own"));
+            return Err(error.help("give each a `name` of its own"));
         }
         let experiments: Vec<_> = plans.into_iter().map(Arc::new).zip(paths).collect();
         Error::collect(experiments.iter().map(|(_, path)| Folder::check(path)))?;
@@ -110,15 +111,14 @@ impl Run {
         }
     }
 
-    fn plan(&self, file: &Path, registry: &Registry) -> Result<Plan> {
-        let source = Source::read(file)?;
+    fn plan(&self, source: &Source, registry: &Registry) -> Result<Plan> {
         let mut experiment = source.experiment()?;
         if let Some(repeats) = self.repeats {
             experiment.repeats = repeats.get();
             experiment.datasets.iter_mut().for_each(|dataset| dataset.repeats = None);
         }
         Swap::apply(&self.data, self.original, &mut experiment, registry)?;
-        Plan::new(experiment, &source, registry)
+        Plan::new(experiment, source, registry)
     }
 
     fn folder_of(&self, plan: &Plan, is_one_of_several: bool) -> PathBuf {
@@ -142,22 +142,4 @@ pub(super) fn each(
         outcome = outcome.max(work(plan, path)?);
     }
     Ok(outcome)
-}
-
-/// `path` itself, or the YAML files in it by name.
-fn experiment_files(path: &Path) -> Result<Vec<PathBuf>> {
-    if !path.is_dir() {
-        return Ok(vec![path.to_owned()]);
-    }
-    let is_yaml = |file: &PathBuf| {
-        file.extension().is_some_and(|it| it.eq_ignore_ascii_case("yaml") || it.eq_ignore_ascii_case("yml"))
-    };
-    let entries = path.read_dir().map_err(|cause| Error::io("read", path, cause))?;
-    let mut files: Vec<PathBuf> = entries.flatten().map(|entry| entry.path()).filter(is_yaml).collect();
-    files.sort();
-    if files.is_empty() {
-        Err(Error::new(format!("{} holds no .yaml file", path.display())))
-    } else {
-        Ok(files)
-    }
 }

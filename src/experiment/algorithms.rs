@@ -4,7 +4,6 @@ use indexmap::IndexSet;
 use serde_json::Value;
 
 use super::conform::{Checker, property};
-use super::plan::holds_nothing;
 use super::source::At;
 use super::spec::AlgorithmSpec;
 use super::{AlgorithmInfo, Registry, grid};
@@ -111,4 +110,8 @@ pub(super) fn with_k(mut schema: Value) -> Value {
 
 fn take_k(params: &mut Params) -> Option<Auto<usize>> {
     serde_json::from_value(params.shift_remove("k")?).ok()
+}
+
+pub(super) fn holds_nothing(value: &Value) -> bool {
+    value.is_null() || *value == serde_json::json!([]) || *value == serde_json::json!({})
 }

@@ -152,13 +152,14 @@ impl<'a> Loader<'a> {
                     .map(|entry| entry.name)
                     .chain(tables.iter().map(String::as_str));
                 let entry = Entry::find(&self.registry.datasets, "dataset", uses);
+                let is_study = |name: &str| self.registry.studies.iter().any(|entry| entry.name == name);
                 let unknown = |_| match uses.split_once('/') {
                     Some((study, _))
-                        if self.cohort.is_none()
-                            && self.registry.studies.iter().any(|entry| entry.name == study) =>
+                        if self.experiment.study.as_ref().is_some_and(|own| own.uses != study)
+                            && is_study(study) =>
                     {
-                        Error::new(format!("`{uses}` needs its study"))
-                            .help(format!("add `study: {{use: {study}}}`"))
+                        Error::new(format!("`{uses}` is of another study"))
+                            .help("an experiment has one study")
                     }
                     _ if uses.contains('.') => {
                         Error::new(format!("unknown dataset `{uses}`")).help("a file goes under `file`")

@@ -81,6 +81,8 @@ impl Registry {
         keys["algorithms"]["items"]["properties"]["use"]["enum"] =
             self.algorithms.iter().map(|entry| entry.name).collect();
         keys["metrics"]["items"]["enum"] = self.metric_names().collect();
+        // A printed table gives each cell its row and column.
+        keys["claims"]["items"]["properties"]["cell"]["required"] = json!(["table"]);
         loosen(&mut schema);
         schema
     }

@@ -3,7 +3,6 @@
 use indexmap::IndexSet;
 
 use super::Experiment;
-use super::plan::claim_name;
 use super::source::At;
 use super::spec::{ClaimSpec, ExhibitKind, ExhibitSpec};
 use crate::metrics::AREAS;
@@ -149,4 +148,12 @@ fn check_cell(claim: &ClaimSpec, experiment: &Experiment, at: At) -> Result<()> 
         }
         None => Ok(()),
     }
+}
+
+/// Adds `name` to those `taken` by things of a `kind`, unless it is among them.
+pub(super) fn claim_name(taken: &mut IndexSet<String>, kind: &str, name: &str, at: At) -> Result<()> {
+    if taken.insert(name.to_owned()) {
+        return Ok(());
+    }
+    Err(at.blame(Error::new(format!("two {kind} are called `{name}`")).help("give each a name of its own")))
 }

@@ -14,8 +14,10 @@ mod ranking;
 mod readings;
 mod references;
 mod registry;
+mod shipped;
 mod source;
 pub mod spec;
+mod study;
 mod suites;
 mod swap;
 

@@ -6,17 +6,17 @@ use std::time::Duration;
 use indexmap::IndexSet;
 use serde_json::Value;
 
-use super::algorithms::Variant;
+use super::algorithms::{Variant, holds_nothing};
 use super::conform::Checker;
 use super::datasets::Loader;
+use super::forms::claim_name;
 use super::source::At;
-use super::spec::{AlgorithmSpec, DatasetSpec, GroupsSpec};
 use super::{
     AlgorithmInfo, Case, DatasetInfo, DatasetPlan, Experiment, Outline, Registry, Source, algorithms,
     references,
 };
 use crate::algorithms::Algorithm;
-use crate::catalog::{Auto, Entry, OneOrMany};
+use crate::catalog::Auto;
 use crate::metrics::Metric;
 use crate::numeric::Seed;
 use crate::studies::Cohort;
@@ -54,7 +54,7 @@ impl Plan {
     /// Checks `experiment` and reads its data. The error lists every mistake that could be found.
     pub fn new(mut experiment: Experiment, source: &Source, registry: &Registry) -> Result<Self> {
         let (at, mut checker) = (source.at(), Checker::new(source));
-        let cohort = load_study(&mut experiment, registry, &mut checker, at.key("study"))?;
+        let cohort = super::study::load(&mut experiment, registry, &mut checker, at.key("study"))?;
         let datasets =
             plan_datasets(&mut experiment, registry, cohort.as_deref(), &mut checker, at.key("datasets"));
         let variants = plan_algorithms(&mut experiment, registry, &mut checker, at.key("algorithms"));
@@ -167,10 +167,6 @@ fn tidy(value: &mut Value, relocate: &dyn Fn(&str) -> Option<String>, keeps_keys
     }
 }
 
-pub(super) fn holds_nothing(value: &Value) -> bool {
-    value.is_null() || *value == serde_json::json!([]) || *value == serde_json::json!({})
-}
-
 fn check_name(experiment: &Experiment, at: At) -> Result<()> {
     let name = experiment.name.as_deref().unwrap_or("experiment");
     let is_unsafe = |c: char| c.is_control() || r#"/\:*?"<>|"#.contains(c);
@@ -197,58 +193,6 @@ fn time_limit(experiment: &Experiment, at: At) -> Result<Option<Duration>> {
             })
     };
     experiment.time_limit.as_ref().map(parse).transpose()
-}
-
-/// Loads the study. An experiment that names no datasets gets the study's own tables, algorithms and groups.
-fn load_study(
-    experiment: &mut Experiment,
-    registry: &Registry,
-    checker: &mut Checker,
-    at: At,
-) -> Result<Option<Box<dyn Cohort>>> {
-    let Some(spec) = &mut experiment.study else { return Ok(None) };
-    let entry =
-        Entry::find(&registry.studies, "study", &spec.uses).map_err(|error| at.key("use").blame(error))?;
-    checker.check_params(&mut spec.with, entry.schema().as_value(), at.key("with"))?;
-    let study;
-    (study, spec.with) = entry.build(spec.with.clone()).map_err(|error| at.key("with").blame(error))?;
-    let cohort = study.load(Seed::new(experiment.seed).derive("study")).map_err(|error| at.blame(error))?;
-    if experiment.datasets.is_empty() {
-        let brings_algorithms = experiment.algorithms.is_empty();
-        for table in cohort.tables().iter().filter(|table| table.is_main) {
-            let (name, uses) = (table.name.to_owned(), Some(format!("{}/{}", entry.name, table.name)));
-            let (scale, k) = (table.scale, spec.k.or(Some(table.k)));
-            experiment.datasets.push(DatasetSpec {
-                name: Some(name.clone()),
-                uses,
-                scale,
-                k,
-                ..DatasetSpec::default()
-            });
-            if brings_algorithms {
-                adopt(&mut experiment.algorithms, table.algorithm, &table.params, &name);
-                experiment.groups.push(GroupsSpec { dataset: Some(name), ..GroupsSpec::default() });
-            }
-        }
-    }
-    Ok(Some(cohort))
-}
-
-/// Has the algorithm `uses` run on `dataset`, as an entry of its own unless a like one is there.
-fn adopt(specs: &mut Vec<AlgorithmSpec>, uses: &str, with: &crate::catalog::Params, dataset: &str) {
-    if let Some(like) = specs.iter_mut().find(|spec| spec.uses == uses && spec.with == *with) {
-        like.datasets = OneOrMany::Many([&like.datasets[..], &[dataset.to_owned()]].concat());
-        return;
-    }
-    let name = specs.iter().any(|spec| spec.uses == uses).then(|| format!("{uses} on {dataset}"));
-    let datasets = OneOrMany::One(dataset.to_owned());
-    specs.push(AlgorithmSpec {
-        name,
-        uses: uses.to_owned(),
-        with: with.clone(),
-        datasets,
-        ..AlgorithmSpec::default()
-    });
 }
 
 fn plan_datasets(
@@ -322,13 +266,6 @@ fn plan_algorithms(
         }
     }
     Error::gather(faults).map(|()| planned)
-}
-
-pub(super) fn claim_name(taken: &mut IndexSet<String>, kind: &str, name: &str, at: At) -> Result<()> {
-    if taken.insert(name.to_owned()) {
-        return Ok(());
-    }
-    Err(at.blame(Error::new(format!("two {kind} are called `{name}`")).help("give each a name of its own")))
 }
 
 fn plan_cases(

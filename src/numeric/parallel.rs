@@ -39,7 +39,8 @@ pub fn map_chunks<T: Send, R: Send>(
     steps: usize,
     work: impl Fn(usize, &mut [T]) -> R + Sync,
 ) -> Vec<R> {
-    let work: &(dyn Fn((usize, &mut [T])) -> R + Sync) = &|(index, items)| work(index * chunk, items);
+    let work: &(dyn Fn(usize, &mut [T]) -> R + Sync) = &work;
+    let work = |(index, items): (usize, &mut [T])| work(index * chunk, items);
     if items.len() > chunk && worth_sharing(items.len().saturating_mul(steps)) {
         items.par_chunks_mut(chunk).enumerate().map(work).collect()
     } else {

@@ -103,6 +103,18 @@ impl Folder {
         &self.path
     }
 
+    /// Moves a file of ours aside if someone has edited it, and says where to. It is then theirs.
+    pub fn rescue(&self, name: &str) -> Result<Option<PathBuf>> {
+        let path = locate(&self.path, name)?;
+        let is_edited = |own: &String| fs::read(&path).is_ok_and(|bytes| checksum(&bytes) != *own);
+        if !self.manifest.files.get(name).is_some_and(is_edited) {
+            return Ok(None);
+        }
+        let mut free = (1..).map(|number| self.path.join(format!("edited-{number}-{name}")));
+        let aside = free.find(|path| path.symlink_metadata().is_err()).unwrap_or_default();
+        fs::rename(&path, &aside).map(|()| Some(aside)).map_err(|cause| Error::io("move", &path, cause))
+    }
+
     /// Writes `files` under `manifest`, and deletes those of our earlier files that `is_stale` picks
     /// and that are not written again.
     pub fn write(

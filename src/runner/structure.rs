@@ -18,6 +18,9 @@ const MOST_REFITTED: usize = 10_000;
 const MOST_FOR_SILHOUETTE: usize = 5000;
 const MOST_DRAWN: usize = 3000;
 
+/// A row in two dimensions, as (x, y, group).
+type Dot = (f64, f64, i32);
+
 /// The evidence that a clustering's groups are real.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Structure {
@@ -30,7 +33,7 @@ pub struct Structure {
     /// The silhouette of each refit on the same columns, shuffled one by one.
     pub shuffled: Vec<f64>,
     /// A sample of the rows on the first two principal components, as (x, y, group).
-    pub view: Vec<(f64, f64, i32)>,
+    pub view: Vec<Dot>,
     /// The share of the variance on each of the two.
     pub view_shares: [f64; 2],
 }
@@ -100,7 +103,7 @@ fn shuffle_columns(points: Points, seed: Seed) -> Array2<f64> {
 }
 
 /// The rows on their first two principal components, and the share of the variance on each.
-fn flatten(points: Points, labels: &[i32], deadline: &Deadline) -> Result<(Vec<(f64, f64, i32)>, [f64; 2])> {
+fn flatten(points: Points, labels: &[i32], deadline: &Deadline) -> Result<(Vec<Dot>, [f64; 2])> {
     let reduction = Reduction::pca(points, points.columns().min(points.len()).min(2), deadline)?;
     let shares = reduction.contributions();
     let flat = Points::of(&reduction.rows).rows().zip(labels);

@@ -22,3 +22,30 @@ fn the_algorithm_reference_is_that_of_the_registry() {
         );
     }
 }
+
+#[test]
+fn every_whole_experiment_in_the_manual_is_valid() {
+    let (sandbox, mut checked) = (Sandbox::new(), 0);
+    let pages =
+        ["docs", "docs/studies"].into_iter().flat_map(|folder| fs::read_dir(shipped(folder)).unwrap());
+    for path in pages
+        .map(|page| page.unwrap().path())
+        .filter(|path| path.is_file())
+        .chain([shipped("README.md").into()])
+    {
+        let page = String::from_utf8_lossy(&fs::read(&path).unwrap()).replace("\r\n", "\n");
+        for block in page.split("```yaml\n").skip(1).filter_map(|rest| rest.split("```").next()) {
+            let is_whole = block.contains("datasets:") && block.contains("algorithms:");
+            // The steps that need files or programs are run by scripts/check-extending.
+            if is_whole
+                && !["file:", ".csv", "command", "sklearn", "grey-wolf"]
+                    .iter()
+                    .any(|word| block.contains(word))
+            {
+                sandbox.write("block.yaml", block).ok(&["run", "block.yaml", "--dry-run"]);
+                checked += 1;
+            }
+        }
+    }
+    assert!(checked >= 3);
+}

@@ -164,3 +164,13 @@ fn no_file_that_recluster_did_not_write_is_touched() {
     );
     assert_eq!(sandbox.read("out/figures/notes.svg"), "precious");
 }
+
+#[test]
+fn an_edited_experiment_in_a_results_folder_is_kept() {
+    let sandbox = Sandbox::new();
+    sandbox.run("name: mine\ndatasets: [use: blobs]\nalgorithms: [use: kmeans]", "results/mine");
+    let edited = sandbox.read("results/mine/experiment.yaml").replace("seed: 1", "seed: 2 # my choice");
+    sandbox.write("results/mine/experiment.yaml", &edited).ok(&["run", "results/mine/experiment.yaml"]);
+    assert_eq!(sandbox.read("results/mine/edited-1-experiment.yaml"), edited);
+    assert_has(&sandbox.read("results/mine/experiment.yaml"), &["seed: 2"]);
+}

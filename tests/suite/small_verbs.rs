@@ -69,3 +69,10 @@ fn a_closed_pipe_loses_no_results() {
     Output::of(sandbox.command(&["run", "tiny.yaml"]).stdout(Stdio::from(writer))).with_status(0);
     assert!(sandbox.path("results/tiny/report.html").exists());
 }
+
+#[test]
+fn a_shipped_experiment_runs_by_name() {
+    let sandbox = Sandbox::new();
+    assert_has(&sandbox.ok(&["run", "balance-scale", "--dry-run"]).stdout, &["KmA"]);
+    assert_has(&sandbox.exits(2, &["run", "balance"]).stderr, &["no file or folder", "`balance-scale`"]);
+}

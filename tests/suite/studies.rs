@@ -60,3 +60,10 @@ fn a_missing_column_is_named() {
         &["cards.csv", "Money"],
     );
 }
+
+#[test]
+fn a_studys_table_needs_no_study_entry() {
+    let sandbox = Sandbox::new();
+    sandbox.run("datasets: [{use: survey/answers, k: 3}]\nalgorithms: [use: kmeans]", "out");
+    assert_badges(&sandbox, "out", true);
+}
