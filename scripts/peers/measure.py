@@ -36,7 +36,7 @@ def peer(row: Row, name: str, folder: Path) -> Result:
     def once(threads: int) -> Result:
         environment = {key: value for key, value in os.environ.items() if key not in HANDICAPS}
         environment |= dict.fromkeys(THREAD_SETTINGS, str(threads))
-        command = [sys.executable, HERE / "worker.py", row.name, name, folder, threads, repeats(row)]
+        command = [sys.executable, HERE / "contestant.py", row.name, name, folder, threads, repeats(row)]
         elapsed, peak = watch(command, environment)
         seconds, answer = json.loads((folder / "answer.json").read_text())
         return Result(elapsed if row.clock == "process" else seconds, answer, peak, threads)

@@ -36,11 +36,11 @@ fn every_whole_experiment_in_the_manual_is_valid() {
         let page = String::from_utf8_lossy(&fs::read(&path).unwrap()).replace("\r\n", "\n");
         for block in page.split("```yaml\n").skip(1).filter_map(|rest| rest.split("```").next()) {
             let is_whole = block.contains("datasets:") && block.contains("algorithms:");
-            // The steps that need files or programs are run by scripts/check-extending.
+            // scripts/check-extending runs that page, whose experiments need programs.
             if is_whole
-                && !["file:", ".csv", "command", "sklearn", "grey-wolf"]
-                    .iter()
-                    .any(|word| block.contains(word))
+                && !path.ends_with("extending.md")
+                && !block.contains("file:")
+                && !block.contains(".csv")
             {
                 sandbox.write("block.yaml", block).ok(&["run", "block.yaml", "--dry-run"]);
                 checked += 1;

@@ -25,7 +25,8 @@ use crate::{Error, Result};
 /// The library paper names DBSCAN and gives no settings, so the defaults are ours. `eps: auto` sorts each
 /// row's distance to its `min_points`th nearest row, and takes the knee: the point farthest below the
 /// straight line between the curve's ends. At the knee itself even clear groups fray and break up, so the
-/// radius is widened to twice the volume, by 2^(1/d). The radius used is the diagnostic `eps`.
+/// radius is widened to twice the volume, by 2^(1/d) for d columns that vary. The radius used is the
+/// diagnostic `eps`.
 ///
 /// Cost: about O(n·log n) in a few columns, rising to O(n²·d) in many. No neighbour lists are kept, so
 /// memory is O(n·d) at any radius.
@@ -107,7 +108,9 @@ impl Dbscan {
             }
             Auto::Auto => {
                 let distances = tree.kth_distances(self.min_points.clamp(1, points.len()), deadline)?;
-                let eps = knee(&distances) * libm::pow(2.0, 1.0 / points.columns() as f64);
+                let varies = |&column: &usize| points.rows().any(|row| row[column] != points.row(0)[column]);
+                let dimensions = (0..points.columns()).filter(varies).count().max(1);
+                let eps = knee(&distances) * libm::pow(2.0, 1.0 / dimensions as f64);
                 (eps, rows.partition(|&row| distances[row] <= eps && self.min_points <= points.len()))
             }
         };
