@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from blobs import Blobs
 from numpy.typing import NDArray
-from row import Row, Trial
+from row import Peer, Row, Trial
 
 MIN_POINTS = 5
 
@@ -36,6 +36,17 @@ def grid(eps: float, trial: Trial) -> float:
     return sse(points, labels)
 
 
+def peers(blobs: Blobs, eps: float) -> dict[str, Peer]:
+    found: dict[str, Peer] = {
+        "scikit-learn": partial(estimator, "sklearn.cluster", eps),
+        "dbscan": partial(grid, eps),
+    }
+    # intelex compares every pair, which at a million rows takes many minutes.
+    return (
+        found | {"intelex": partial(estimator, "sklearnex.cluster", eps)} if blobs.rows < 500_000 else found
+    )
+
+
 ROWS = [
     Row(
         f"dbscan {blobs.rows}x{blobs.columns}",
@@ -45,11 +56,7 @@ ROWS = [
             "algorithms": [{"use": "dbscan", "with": {"eps": eps, "min_points": MIN_POINTS}}],
             "metrics": ["sse"],
         },
-        {
-            "scikit-learn": partial(estimator, "sklearn.cluster", eps),
-            "intelex": partial(estimator, "sklearnex.cluster", eps),
-            "dbscan": partial(grid, eps),
-        },
+        peers(blobs, eps),
         # Each side has its own rule for border points, and the dbscan package calls some of them noise.
         tolerance=0.05,
     )

@@ -8,6 +8,9 @@ use crate::numeric::{
     Assignment, ClusterSums, Move, Norm, Points, Tiles, argmax, column_means, column_variances,
 };
 
+/// Following one move costs about as much as summing this many rows in order.
+const ROWS_A_MOVE: usize = 20;
+
 /// Rows made ready for any number of starts.
 pub struct Lloyd<'a> {
     points: Points<'a>,
@@ -78,7 +81,11 @@ impl<'a> Lloyd<'a> {
             if moves.is_empty() || self.barely_moved(&before, &centers) {
                 break;
             }
-            sums.apply(self.points, &moves);
+            if moves.len() * ROWS_A_MOVE > self.points.len() {
+                sums = ClusterSums::new(self.points, assignment.labels(), centers.nrows());
+            } else {
+                sums.apply(self.points, &moves);
+            }
         }
         Ok(Solution { labels: assignment.into_labels(), centers, iterations })
     }
