@@ -60,7 +60,7 @@ impl Dataset {
     pub fn checksum(&self) -> String {
         let mut hasher = blake3::Hasher::new();
         hasher.update(&(self.values.ncols() as u64).to_le_bytes());
-        hasher.update(bytemuck::cast_slice(Points::of(&self.values).values()));
+        hasher.update_rayon(bytemuck::cast_slice(Points::of(&self.values).values()));
         for truth in &self.truths {
             hasher.update(bytemuck::cast_slice(&truth.labels));
         }

@@ -290,7 +290,9 @@ impl<'a> Loader<'a> {
 
 /// Refuses values whose squared differences would overflow, or all round to zero.
 pub(crate) fn check_magnitude(values: &ArrayBase<impl Data<Elem = f64>, Ix2>, name: &str) -> Result<()> {
-    let largest = values.fold(0.0, |largest: f64, value| largest.max(value.abs()));
+    // A plain comparison also passes over the gaps, and is quicker than `f64::max`.
+    let largest =
+        values.fold(0.0, |largest: f64, value| if value.abs() > largest { value.abs() } else { largest });
     if largest == 0.0 || (1e-140..1e140).contains(&largest) {
         return Ok(());
     }
