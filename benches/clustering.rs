@@ -3,13 +3,12 @@
 //! `cargo bench -- kmeans` runs those whose names match.
 
 use criterion::{BenchmarkId, Criterion};
+use recluster::Registry;
 use recluster::algorithms::{self, Algorithm, Context, Hierarchical, Linkage};
-use recluster::catalog::Params;
 use recluster::data::Dataset;
 use recluster::data::generators::{Blobs, Generator};
-use recluster::experiment::Registry;
 use recluster::metrics::Clustering;
-use recluster::numeric::{Norm, Points, Seed};
+use recluster::numeric::{Points, Seed};
 
 /// As (rows, columns, k).
 const SIZES: [(usize, usize, usize); 2] = [(200, 4, 3), (2000, 8, 10)];
@@ -29,17 +28,15 @@ fn registry(criterion: &mut Criterion) {
     for size @ (rows, _, k) in SIZES {
         let dataset = blobs(size);
         let (points, truth) = (Points::of(&dataset.values), &dataset.truths[0].labels);
-        for entry in &registry.algorithms {
+        for name in registry.algorithm_names() {
             // Those that start another program have no defaults.
-            let Ok((mut algorithm, _)) = entry.build(Params::new()) else { continue };
-            if algorithm.prepare().is_ok() {
-                criterion.bench_function(&format!("fit/{}/{rows}", entry.name), |bench| {
-                    bench.iter(|| fit(&*algorithm, points, k))
-                });
-            }
+            let Ok(algorithm) = registry.default_algorithm(name) else { continue };
+            criterion.bench_function(&format!("fit/{name}/{rows}"), |bench| {
+                bench.iter(|| fit(&*algorithm, points, k))
+            });
         }
         let labels = fit(&algorithms::Kmeans::default(), points, k);
-        for metric in &registry.metrics {
+        for metric in registry.metrics() {
             criterion.bench_function(&format!("score/{}/{rows}", metric.name), |bench| {
                 bench.iter(|| (metric.score)(&Clustering::new(points, &labels).with_truth(truth)));
             });
@@ -74,10 +71,10 @@ fn linkages(criterion: &mut Criterion) {
     group.finish();
 }
 
-/// kodama's input, in plain arithmetic: outside the kernels, [`Norm::between`] would be unfair to it.
+/// kodama's input: the distance between each two rows.
 fn condensed(points: Points) -> Vec<f64> {
     let distance =
-        |a: &[f64], b: &[f64]| Norm::Euclidean.finish(a.iter().zip(b).map(|(a, b)| (a - b) * (a - b)).sum());
+        |a: &[f64], b: &[f64]| f64::sqrt(a.iter().zip(b).map(|(a, b)| (a - b) * (a - b)).sum());
     points
         .rows()
         .enumerate()

@@ -45,7 +45,7 @@ impl Error {
     }
 
     /// `name` is not one of the `known` names of a `kind` of thing. Suggests the nearest.
-    pub fn unknown<S: AsRef<str>>(kind: &str, name: &str, known: impl IntoIterator<Item = S>) -> Self {
+    pub(crate) fn unknown<S: AsRef<str>>(kind: &str, name: &str, known: impl IntoIterator<Item = S>) -> Self {
         const MOST_LISTED: usize = 20;
         let known: Vec<S> = known.into_iter().collect();
         let known: Vec<&str> = known.iter().map(AsRef::as_ref).collect();
@@ -91,7 +91,7 @@ impl Error {
     /// Quotes the `text` of a line and underlines its `columns` (characters, counted from 0).
     /// A fault that has a place already keeps it.
     #[must_use]
-    pub fn quoting(self, path: &Path, line: usize, text: &str, columns: Range<usize>) -> Self {
+    pub(crate) fn quoting(self, path: &Path, line: usize, text: &str, columns: Range<usize>) -> Self {
         self.each(|fault| {
             if fault.file.is_none() {
                 fault.file = Some(path.display().to_string());
@@ -102,13 +102,13 @@ impl Error {
     }
 
     /// All of `errors` as one, or `Ok` if there are none.
-    pub fn gather(errors: impl IntoIterator<Item = Error>) -> Result<()> {
+    pub(crate) fn gather(errors: impl IntoIterator<Item = Error>) -> Result<()> {
         let faults: Vec<Fault> = errors.into_iter().flat_map(|error| error.0).collect();
         if faults.is_empty() { Ok(()) } else { Err(Self(faults)) }
     }
 
     /// The values of all `results`, or the faults of all that have any.
-    pub fn collect<T>(results: impl IntoIterator<Item = Result<T>>) -> Result<Vec<T>> {
+    pub(crate) fn collect<T>(results: impl IntoIterator<Item = Result<T>>) -> Result<Vec<T>> {
         let mut values = Vec::new();
         Self::gather(results.into_iter().filter_map(|result| result.map(|value| values.push(value)).err()))?;
         Ok(values)
@@ -124,7 +124,7 @@ impl Error {
     }
 
     /// Both values, or the faults of both.
-    pub fn both<A, B>(first: Result<A>, second: Result<B>) -> Result<(A, B)> {
+    pub(crate) fn both<A, B>(first: Result<A>, second: Result<B>) -> Result<(A, B)> {
         match (first, second) {
             (Ok(first), Ok(second)) => Ok((first, second)),
             (first, second) => {

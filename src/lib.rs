@@ -21,7 +21,7 @@
 //! # An algorithm of your own
 //!
 //! An algorithm is a struct of parameters with one method. Add it to the
-//! [`Registry`](experiment::Registry), and [`cli::main`] is the whole command line with it inside:
+//! [`Registry`], and [`cli::main`] is the whole command line with it inside:
 //! experiments can name it, `list` describes it from its doc comments, and `check` tests it.
 //! Metrics and datasets are added in the same way. The [`prelude`] has all that they need.
 //!
@@ -60,29 +60,25 @@
 //! A metaheuristic needs only its [`UpdateRule`](numeric::UpdateRule): see [`algorithms::SwarmKmeans`].
 
 pub mod algorithms;
-pub mod analysis;
-pub mod catalog;
 pub mod cli;
 pub mod data;
-pub mod runner;
-
-mod arrays;
-mod error;
-
-pub mod exhibit;
-pub mod experiment;
-
-pub mod report;
-
-pub mod input;
 pub mod metrics;
-
 pub mod numeric;
-
 pub mod prelude;
-pub mod stats;
-pub mod studies;
+
+mod analysis;
+mod arrays;
+mod catalog;
+mod error;
+mod exhibit;
+mod experiment;
+mod input;
+mod report;
+mod runner;
+mod stats;
+mod studies;
 
 pub use arrays::{Fit, cluster, score};
 pub use error::{Error, Result};
+pub use experiment::Registry;
 pub use {ndarray, serde};

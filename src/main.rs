@@ -1,5 +1,5 @@
 //! The `recluster` command.
 
 fn main() -> std::process::ExitCode {
-    recluster::cli::main(recluster::experiment::Registry::default())
+    recluster::cli::main(recluster::Registry::default())
 }

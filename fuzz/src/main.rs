@@ -5,7 +5,7 @@
 #[allow(dead_code)]
 #[path = "../../src/error.rs"]
 mod error;
-#[allow(dead_code, unused_imports, clippy::enum_variant_names)]
+#[allow(dead_code, unused_imports)]
 #[path = "../../src/input/mod.rs"]
 mod input;
 

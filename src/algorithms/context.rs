@@ -20,9 +20,9 @@ pub struct Context<'a> {
     /// The dataset's named groups of columns.
     pub views: Option<&'a IndexMap<String, Vec<String>>>,
     /// How the rows were scaled from the data's own units.
-    pub scaler: Option<&'a Scaler>,
+    pub(crate) scaler: Option<&'a Scaler>,
     /// Whether this fit's [`Model::exhibits`](super::Model::exhibits) will be shown.
-    pub wants_exhibits: bool,
+    pub(crate) wants_exhibits: bool,
     /// How often the objective has been evaluated. One pass of k centres over the rows is one.
     pub evaluations: usize,
     best_so_far: Vec<(usize, f64)>,
@@ -51,7 +51,7 @@ impl<'a> Context<'a> {
     }
 
     /// Shows `observer` the labels of each iteration.
-    pub fn set_observer(&mut self, observer: Observer<'a>) {
+    pub(crate) fn set_observer(&mut self, observer: Observer<'a>) {
         self.observer = Some(observer);
     }
 
@@ -66,7 +66,7 @@ impl<'a> Context<'a> {
     }
 
     /// The time spent in [`Self::observe`].
-    pub fn time_observing(&self) -> Duration {
+    pub(crate) fn time_observing(&self) -> Duration {
         self.observing
     }
 
@@ -78,13 +78,13 @@ impl<'a> Context<'a> {
     }
 
     /// Each improvement of the objective, with the evaluations spent by then.
-    pub fn best_so_far(&self) -> &[(usize, f64)] {
+    pub(crate) fn best_so_far(&self) -> &[(usize, f64)] {
         &self.best_so_far
     }
 
     /// Runs a step of a larger algorithm with its own `k`. Its evaluations count, but its labels and
     /// objective mean nothing outside it, so they are not reported.
-    pub fn within<R>(&mut self, k: usize, step: impl FnOnce(&mut Self) -> R) -> R {
+    pub(crate) fn within<R>(&mut self, k: usize, step: impl FnOnce(&mut Self) -> R) -> R {
         let (k, observer) = (std::mem::replace(&mut self.k, k), self.observer.take());
         let best_so_far = std::mem::take(&mut self.best_so_far);
         let result = step(self);

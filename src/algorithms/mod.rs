@@ -3,7 +3,7 @@
 mod ant_colony;
 mod bisecting;
 mod command;
-pub mod conformance;
+pub(crate) mod conformance;
 mod context;
 mod dbscan;
 mod gmm;
@@ -18,6 +18,7 @@ mod swarm;
 
 pub use ant_colony::AntColony;
 pub use bisecting::{BisectingKmeans, MultiviewKmeans, ViewDistance, ViewInit};
+pub use conformance::Check;
 pub use context::Context;
 pub use dbscan::Dbscan;
 pub use gmm::{Covariance, Gmm};
@@ -30,19 +31,20 @@ pub use swarm::{
     Firefly, FireflyMemory, FireflyStep, Fitness, Genetic, ParticleSwarm, SwarmInit, SwarmKmeans,
 };
 
+pub use crate::catalog::Auto;
+
 use std::path::PathBuf;
 
 use schemars::JsonSchema;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use self::conformance::Check;
 use crate::catalog::Entry;
 use crate::numeric::Points;
 use crate::{Error, Result};
 
 /// The algorithms that come with recluster.
-pub fn built_in() -> Vec<Entry<dyn Algorithm>> {
+pub(crate) fn built_in() -> Vec<Entry<dyn Algorithm>> {
     vec![
         entry::<Kmeans>("kmeans"),
         entry::<Pam>("pam"),
@@ -66,7 +68,7 @@ pub fn built_in() -> Vec<Entry<dyn Algorithm>> {
 }
 
 /// The registry entry of an algorithm whose fields are its parameters.
-pub fn entry<A>(name: &'static str) -> Entry<dyn Algorithm>
+pub(crate) fn entry<A>(name: &'static str) -> Entry<dyn Algorithm>
 where
     A: Algorithm + Serialize + DeserializeOwned + JsonSchema + 'static,
 {

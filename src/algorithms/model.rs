@@ -17,13 +17,13 @@ pub struct Model {
     /// How many iterations it took.
     pub iterations: Option<usize>,
     /// The time of the fit, where that is not the time of the call, as with another program's.
-    pub seconds: Option<f64>,
+    pub(crate) seconds: Option<f64>,
     /// Named numbers of interest, such as a view's weight or a chosen radius.
     pub diagnostics: IndexMap<String, f64>,
     /// What a reader should know of this fit.
     pub notes: Vec<String>,
     /// Tables and figures of this fit, if [`Context::wants_exhibits`](super::Context::wants_exhibits).
-    pub exhibits: Vec<Exhibit>,
+    pub(crate) exhibits: Vec<Exhibit>,
     rule: Option<Box<Rule>>,
 }
 

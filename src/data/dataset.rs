@@ -8,24 +8,24 @@ use crate::input::column_position;
 use crate::numeric::Points;
 use crate::{Error, Result};
 
-/// Rows to cluster.
+/// Rows to cluster. Start from [`Self::numbered`], and then set any names or views.
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct Dataset {
     /// The names of the columns.
     pub columns: Vec<String>,
     /// The values: finite, in the data's own units, in standard (row-major) layout.
-    /// Only a file read with `missing: median` has NaN, in its gaps, for [`super::Medians`] to fill.
+    /// Only a file read with `missing: median` has NaN, in its gaps, for the runner to fill.
     pub values: Array2<f64>,
     /// The true classes: none, one labeling, or several.
     pub truths: Vec<Truth>,
     /// Named groups of columns, for multi-view algorithms.
     pub views: IndexMap<String, Vec<String>>,
     /// How the rows relate to the records of their source.
-    pub records: Records,
+    pub(crate) records: Records,
     /// The file's column that gave `records.ids`, whether it was named or evident.
-    pub id_column: Option<String>,
+    pub(crate) id_column: Option<String>,
     /// The file's column that gave the first of `truths`, whether it was named or evident.
-    pub label_column: Option<String>,
+    pub(crate) label_column: Option<String>,
     /// Sentences that the user must hear: the encoding read, columns left out, rows dropped.
     pub notes: Vec<String>,
 }
@@ -40,7 +40,7 @@ impl Dataset {
     }
 
     /// Checks that the parts of a dataset which was built in code fit together.
-    pub fn check(&self) -> Result<()> {
+    pub(crate) fn check(&self) -> Result<()> {
         let (rows, columns) = self.values.dim();
         let fault = if rows == 0 || columns == 0 {
             "has no values"
@@ -57,7 +57,7 @@ impl Dataset {
     }
 
     /// A hash of the values and classes. It does not depend on how a file spells them.
-    pub fn checksum(&self) -> String {
+    pub(crate) fn checksum(&self) -> String {
         let mut hasher = blake3::Hasher::new();
         hasher.update(&(self.values.ncols() as u64).to_le_bytes());
         hasher.update_rayon(bytemuck::cast_slice(Points::of(&self.values).values()));
@@ -68,7 +68,7 @@ impl Dataset {
     }
 
     /// The rows as CSV: `id`, the columns, and `class` if a `truth` is given.
-    pub fn to_csv(&self, truth: Option<&Truth>) -> Vec<u8> {
+    pub(crate) fn to_csv(&self, truth: Option<&Truth>) -> Vec<u8> {
         let header =
             ["id"].into_iter().chain(self.columns.iter().map(String::as_str)).chain(truth.map(|_| "class"));
         let kept = (0..).filter(|record| self.records.dropped.binary_search(record).is_err());
@@ -85,7 +85,7 @@ impl Dataset {
     }
 
     /// Keeps only the named columns, in the order given.
-    pub fn keep_columns(&mut self, names: &[String]) -> Result<()> {
+    pub(crate) fn keep_columns(&mut self, names: &[String]) -> Result<()> {
         let kept = self.positions(names)?;
         self.values = Points::of(&self.values).select_columns(&kept);
         self.columns = kept.iter().map(|&column| self.columns[column].clone()).collect();
@@ -97,7 +97,7 @@ impl Dataset {
     }
 
     /// Sets the views, whose columns must exist.
-    pub fn set_views(&mut self, views: &IndexMap<String, Vec<String>>) -> Result<()> {
+    pub(crate) fn set_views(&mut self, views: &IndexMap<String, Vec<String>>) -> Result<()> {
         views.values().try_for_each(|columns| self.positions(columns).map(drop))?;
         self.views.clone_from(views);
         Ok(())

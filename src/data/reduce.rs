@@ -56,7 +56,7 @@ impl Reduce {
     ///
     /// # Errors
     /// If one would have no effect.
-    pub fn check(&self) -> Result<()> {
+    pub(crate) fn check(&self) -> Result<()> {
         match self.method {
             Reducer::KernelPca => {
                 self.kernel.unwrap_or_default().check(self.sigma.is_some(), self.degree.is_some())
@@ -72,7 +72,7 @@ impl Reduce {
     /// Finds the components of the `train` rows.
     ///
     /// # Errors
-    /// If [`Self::check`] fails, the data cannot have so many components, its values overflow, or time runs out.
+    /// If a key has no effect, the data cannot have so many components, its values overflow, or time runs out.
     pub fn fit(&self, train: Points, deadline: &Deadline) -> Result<Reduction> {
         self.check()?;
         if train.is_empty() {
@@ -89,7 +89,7 @@ impl Reduce {
     }
 
     /// About how many bytes a fit needs at its peak.
-    pub fn memory(&self, rows: usize, columns: usize) -> usize {
+    pub(crate) fn memory(&self, rows: usize, columns: usize) -> usize {
         match self.method {
             Reducer::Pca => Reduction::pca_memory(rows, columns),
             Reducer::KernelPca => Reduction::kernel_pca_memory(rows, columns, self.components),

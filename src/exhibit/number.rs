@@ -41,7 +41,7 @@ pub fn format_p(p: f64) -> String {
 }
 
 /// The decimals that give `value` four significant digits, unless it needs an exponent.
-pub(crate) fn decimals_for(value: f64) -> Option<usize> {
+pub fn decimals_for(value: f64) -> Option<usize> {
     if value == 0.0 {
         return Some(0);
     }
@@ -50,13 +50,13 @@ pub(crate) fn decimals_for(value: f64) -> Option<usize> {
 }
 
 /// The decimals of a percentage: one, or as many as tell it from none and from all.
-pub(crate) fn share_decimals(fraction: f64) -> usize {
+pub fn share_decimals(fraction: f64) -> usize {
     let gap = 100.0 * fraction.abs().min((1.0 - fraction).abs());
     (1..=6).find(|&decimals| gap >= 0.5001 * libm::exp10(-(decimals as f64))).unwrap_or(1)
 }
 
 /// A number with exactly these decimals, and never `-0`.
-pub(crate) fn format_fixed(value: f64, decimals: usize) -> String {
+pub fn format_fixed(value: f64, decimals: usize) -> String {
     let text = format!("{value:.decimals$}");
     match text.strip_prefix('-') {
         Some(size) if size.bytes().all(|digit| matches!(digit, b'0' | b'.')) => size.to_owned(),
@@ -65,7 +65,7 @@ pub(crate) fn format_fixed(value: f64, decimals: usize) -> String {
 }
 
 /// A number with an exponent and at most these decimals.
-pub(crate) fn format_exponent(value: f64, decimals: usize) -> String {
+pub fn format_exponent(value: f64, decimals: usize) -> String {
     let text = format!("{value:.decimals$e}");
     match text.split_once('e') {
         Some((digits, power)) => format!("{}e{power}", without_trailing_zeros(digits)),

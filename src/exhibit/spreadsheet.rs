@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 /// Puts an apostrophe before text that a spreadsheet would run as a formula. Numbers are untouched.
-pub fn spreadsheet_text(text: &str) -> Cow<'_, str> {
+fn spreadsheet_text(text: &str) -> Cow<'_, str> {
     if needs_apostrophe(text) { format!("'{text}").into() } else { text.into() }
 }
 

@@ -61,7 +61,7 @@ fn parameter((name, schema): (&String, &Value)) -> [String; 4] {
 
 impl Registry {
     /// A reference entry for everything, by kind.
-    pub fn references(&self) -> IndexMap<&'static str, Vec<Reference>> {
+    pub(crate) fn references(&self) -> IndexMap<&'static str, Vec<Reference>> {
         IndexMap::from([
             ("algorithms", self.algorithms.iter().map(Reference::of).collect()),
             ("metrics", self.metrics.iter().map(Reference::of_metric).collect()),
@@ -71,7 +71,7 @@ impl Registry {
     }
 
     /// The JSON Schema of experiment files, in which each `use` brings its own parameters.
-    pub fn schema(&self) -> Value {
+    pub(crate) fn schema(&self) -> Value {
         let mut schema = schema_of::<Experiment>().to_value();
         let keys = &mut schema["properties"];
         link(&mut keys["algorithms"]["items"], &self.algorithms, with_k);

@@ -217,11 +217,6 @@ impl Outline {
         self.datasets.iter().map(|dataset| &dataset.name).collect()
     }
 
-    /// The algorithms' names, each once.
-    pub fn algorithm_names(&self) -> IndexSet<&String> {
-        self.algorithms.iter().map(|algorithm| &algorithm.name).collect()
-    }
-
     /// The metric, or other number of a run, that has this name.
     pub fn measure(&self, name: &str) -> Result<Measure> {
         let found = self.metrics.iter().find(|metric| metric.name == name).cloned();

@@ -4,8 +4,9 @@ use schemars::JsonSchema;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
+use crate::Result;
 use crate::algorithms::{self, Algorithm};
-use crate::catalog::Entry;
+use crate::catalog::{Entry, Params};
 use crate::data::generators::{self, Generator};
 use crate::metrics::{self, Metric};
 use crate::studies::{self, Study};
@@ -13,16 +14,12 @@ use crate::studies::{self, Study};
 /// The algorithms, metrics, datasets and studies that experiments can name.
 /// The default holds the built-in ones. One that is added under a name in use takes its place.
 pub struct Registry {
-    /// The algorithms.
-    pub algorithms: Vec<Entry<dyn Algorithm>>,
-    /// The metrics.
-    pub metrics: Vec<Metric>,
-    /// The built-in datasets and generators.
-    pub datasets: Vec<Entry<dyn Generator>>,
-    /// The studies.
-    pub studies: Vec<Entry<dyn Study>>,
+    pub(crate) algorithms: Vec<Entry<dyn Algorithm>>,
+    pub(crate) metrics: Vec<Metric>,
+    pub(crate) datasets: Vec<Entry<dyn Generator>>,
+    pub(crate) studies: Vec<Entry<dyn Study>>,
     /// Whether an experiment may start the programs that it names. It may be a stranger's file.
-    pub allow_commands: bool,
+    pub(crate) allow_commands: bool,
 }
 
 impl Default for Registry {
@@ -44,6 +41,25 @@ impl Registry {
             .iter()
             .map(|metric| metric.name)
             .chain(super::Measure::OF_EVERY_RUN.map(|(name, _)| name))
+    }
+
+    /// The names of the algorithms.
+    pub fn algorithm_names(&self) -> impl Iterator<Item = &'static str> {
+        self.algorithms.iter().map(|entry| entry.name)
+    }
+
+    /// The algorithm of this name with its default parameters, ready for [`algorithms::fit`].
+    ///
+    /// # Errors
+    /// If there is none, or one of its parameters has no default.
+    pub fn default_algorithm(&self, name: &str) -> Result<Box<dyn Algorithm>> {
+        let (mut algorithm, _) = Entry::find(&self.algorithms, "algorithm", name)?.build(Params::new())?;
+        algorithm.prepare().map(|()| algorithm)
+    }
+
+    /// The metrics.
+    pub fn metrics(&self) -> &[Metric] {
+        &self.metrics
     }
 
     /// Adds an algorithm whose fields are its parameters.

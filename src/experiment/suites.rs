@@ -84,7 +84,7 @@ fn labelings(data: &Path) -> Vec<PathBuf> {
 }
 
 /// A path without its extension, or its two if the last is `.gz`, and with `/` between its parts.
-pub(crate) fn stem(path: &Path) -> String {
+pub fn stem(path: &Path) -> String {
     let unpacked = if path.extension().is_some_and(|last| last.eq_ignore_ascii_case("gz")) {
         &path.with_extension("")
     } else {

@@ -78,6 +78,7 @@ pub enum Decimal {
 /// The order of a date's parts, where it does not start with a four-digit year.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
+#[expect(clippy::enum_variant_names, reason = "they are the words that users write")]
 pub enum DateOrder {
     /// 31/01/2024
     #[default]
@@ -110,7 +111,7 @@ impl Format {
 }
 
 /// Advice to set one of `choices`, each `key: value` or a bare key, in an experiment or on the command line.
-pub(crate) fn how_to_set(choices: &[&str]) -> String {
+pub fn how_to_set(choices: &[&str]) -> String {
     let flag = |choice: &&str| match choice.split_once(": ") {
         Some((key, value)) if value.contains(' ') => format!("--format '{key}={value}'"),
         Some((key, value)) => format!("--format {key}={value}"),

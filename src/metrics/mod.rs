@@ -26,8 +26,8 @@ mod tests;
 use serde::{Deserialize, Serialize};
 
 pub use clustering::Clustering;
-pub use internal::davies_bouldin;
-pub use retrieval::{AREAS, HEIGHTS, Retrieval};
+pub(crate) use internal::davies_bouldin;
+pub(crate) use retrieval::{AREAS, HEIGHTS, Retrieval};
 
 use crate::Error;
 
@@ -95,7 +95,7 @@ impl Better {
 }
 
 /// Every metric that recluster has.
-pub const BUILT_IN: &[Metric] = &[
+pub(crate) const BUILT_IN: &[Metric] = &[
     Metric {
         name: "dbi",
         about: "Davies–Bouldin index: the spread of clusters over the distance between them",

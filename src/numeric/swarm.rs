@@ -34,7 +34,7 @@ pub struct Swarm {
 
 impl Swarm {
     /// A swarm of one position or more, not yet evaluated.
-    pub fn new(positions: Vec<Vec<f64>>, bounds: Vec<(f64, f64)>) -> Self {
+    pub(crate) fn new(positions: Vec<Vec<f64>>, bounds: Vec<(f64, f64)>) -> Self {
         let (best, costs) = (positions[0].clone(), vec![f64::INFINITY; positions.len()]);
         Self { positions, costs, best, best_cost: f64::INFINITY, progress: 0.0, bounds }
     }
@@ -49,7 +49,7 @@ impl Swarm {
     ///
     /// # Errors
     /// The first that `objective` returns.
-    pub fn minimize<R: UpdateRule>(
+    pub(crate) fn minimize<R: UpdateRule>(
         mut self,
         rule: &R,
         budget: usize,

@@ -54,11 +54,6 @@ impl Tiles {
         self.rows
     }
 
-    /// Whether there are no rows.
-    pub fn is_empty(&self) -> bool {
-        self.rows == 0
-    }
-
     /// The number of columns.
     #[inline(always)]
     pub fn columns(&self) -> usize {

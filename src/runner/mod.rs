@@ -19,6 +19,8 @@ mod shard;
 pub mod slurm;
 mod store;
 mod structure;
+#[cfg(test)]
+mod tests;
 mod verify;
 
 pub use choose_k::{KChoice, KScore};

@@ -6,7 +6,7 @@ use statrs::function::beta::{beta_reg, inv_beta_reg, ln_beta};
 use statrs::function::erf::erf_inv;
 
 /// The `p` quantile of Student's t with `df` degrees of freedom. `p` is in [0, 1], and `df` is positive.
-pub fn t_quantile(p: f64, df: f64) -> f64 {
+pub(super) fn t_quantile(p: f64, df: f64) -> f64 {
     const NEWTON_STEPS: usize = 3;
     let tails = 2.0 * p.min(1.0 - p).max(0.0);
     let x = inv_beta_reg(df / 2.0, 0.5, tails);

@@ -17,7 +17,6 @@ mod tests;
 
 pub use correction::Correction;
 pub use correlation::{Correlation, pearson};
-pub use distribution::t_quantile;
 pub use friedman::{Duel, Ranking};
 pub use paired::{Evidence, Paired, Test};
 pub use published::Published;

@@ -4,13 +4,7 @@ use std::str::FromStr;
 
 use crate::{Error, Result};
 
-/// A published number, with the precision that its digits show.
-///
-/// ```
-/// let accuracy: recluster::stats::Published = "89%".parse()?;
-/// assert_eq!((accuracy.value, accuracy.half_digit), (0.89, 0.005));
-/// # Ok::<(), recluster::Error>(())
-/// ```
+/// A published number, with the precision that its digits show: `89%` is 0.89 ± 0.005.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct Published {
     /// The number. A percentage is a fraction here: 89% is 0.89.

@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use proptest::prelude::*;
 use serde::Deserialize;
 
+use super::distribution::t_quantile;
 use super::*;
 
 #[derive(Deserialize)]

@@ -132,9 +132,8 @@ fn several_results_are_drawn_over_time() {
 #[test]
 fn our_own_gate_has_every_algorithm() {
     let yaml = std::fs::read_to_string(crate::support::shipped("experiments/regression.yaml")).unwrap();
-    for entry in
-        recluster::algorithms::built_in().iter().filter(|it| !["command", "sklearn"].contains(&it.name))
-    {
-        assert!(yaml.contains(&format!("{{use: {},", entry.name)), "add `{}` to regression.yaml", entry.name);
+    for name in recluster::Registry::default().algorithm_names() {
+        let is_listed = yaml.contains(&format!("{{use: {name},"));
+        assert!(is_listed || ["command", "sklearn"].contains(&name), "add `{name}` to regression.yaml");
     }
 }

@@ -52,7 +52,7 @@ pub enum Finding {
 
 impl Check {
     /// Every check, the most basic first.
-    pub const ALL: [Self; 12] = [
+    pub(crate) const ALL: [Self; 12] = [
         Self::ValidLabels,
         Self::SameSeed,
         Self::SameAtAnyThreads,
@@ -68,12 +68,12 @@ impl Check {
     ];
 
     /// What is checked, in a few words.
-    pub fn name(self) -> &'static str {
+    pub(crate) fn name(self) -> &'static str {
         self.wording().0
     }
 
     /// How a failure is usually mended.
-    pub fn remedy(self) -> &'static str {
+    pub(crate) fn remedy(self) -> &'static str {
         self.wording().1
     }
 
@@ -111,7 +111,7 @@ impl Check {
     }
 
     /// Runs the check. A panic is a failure like any other.
-    pub fn run(self, algorithm: &dyn Algorithm) -> Finding {
+    pub(crate) fn run(self, algorithm: &dyn Algorithm) -> Finding {
         let is_about_k = matches!(self, Self::OneCluster | Self::AsManyClustersAsRows);
         let exemption = match algorithm.exemption(self) {
             None if is_about_k && !algorithm.takes_k() => Some("it takes no k"),
@@ -139,7 +139,7 @@ impl Check {
     }
 
     /// Whether passing takes finding the true groups, not just giving valid labels.
-    pub fn asks_for_recovery(self) -> bool {
+    pub(crate) fn asks_for_recovery(self) -> bool {
         matches!(
             self,
             Self::ClearBlobs

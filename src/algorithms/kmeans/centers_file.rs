@@ -33,7 +33,7 @@ impl From<Array2<f64>> for CentersFile {
 
 impl CentersFile {
     /// Reads the file.
-    pub fn read(&mut self) -> Result<()> {
+    pub(crate) fn read(&mut self) -> Result<()> {
         if self.given.values.is_empty() {
             self.given = read_centers(&self.path.0)?;
         }
@@ -41,17 +41,17 @@ impl CentersFile {
     }
 
     /// The file, unless the centres came from memory.
-    pub fn file(&self) -> Option<PathBuf> {
+    pub(crate) fn file(&self) -> Option<PathBuf> {
         Some(self.path.0.clone()).filter(|path| !path.as_os_str().is_empty())
     }
 
     /// Checks that there are `k` centres, with the data's `columns`.
-    pub fn suits(&self, columns: &[String], k: Option<usize>) -> Result<()> {
+    pub(crate) fn suits(&self, columns: &[String], k: Option<usize>) -> Result<()> {
         check_shape(&self.given.arranged(columns)?, columns.len(), k)
     }
 
     /// The centres, scaled as `points` were.
-    pub fn centers(&self, points: Points, context: &Context) -> Result<Array2<f64>> {
+    pub(crate) fn centers(&self, points: Points, context: &Context) -> Result<Array2<f64>> {
         let mut centers = self.given.arranged(context.columns)?;
         check_shape(&centers, points.columns(), Some(context.k))?;
         if let Some(scaler) = context.scaler {

@@ -40,7 +40,7 @@ const SHARED_DESCRIPTION: &str = "A candidate is k centres. The search evaluates
 ///
 /// ```
 /// use rand::RngExt;
-/// use recluster::algorithms::{SwarmKmeans, entry};
+/// use recluster::algorithms::SwarmKmeans;
 /// use recluster::numeric::{Rng, Swarm, UpdateRule};
 ///
 /// /// Tries random steps from the best centres so far.
@@ -57,8 +57,9 @@ const SHARED_DESCRIPTION: &str = "A candidate is k centres. The search evaluates
 ///     }
 /// }
 ///
-/// let entry = entry::<SwarmKmeans<HillClimb>>("hill-climb-kmeans");
-/// assert_eq!(entry.build(Default::default())?.1["evaluations"], 3000);
+/// let rows = recluster::ndarray::array![[0.0], [2.0], [10.0], [12.0]];
+/// let fit = recluster::cluster(SwarmKmeans::<HillClimb>::default(), &rows, 2, 1)?;
+/// assert_eq!(fit.score("sse", None)?, 4.0);
 /// # Ok::<(), recluster::Error>(())
 /// ```
 #[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]

@@ -32,6 +32,7 @@ impl Default for ParticleSwarm {
 }
 
 /// What a particle remembers.
+#[expect(unnameable_types, reason = "only this rule looks at its state")]
 pub struct Particle {
     velocity: Vec<f64>,
     best: Vec<f64>,

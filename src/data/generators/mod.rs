@@ -31,7 +31,7 @@ pub trait Generator: Send + Sync {
 }
 
 /// The datasets that come with recluster.
-pub fn built_in() -> Vec<Entry<dyn Generator>> {
+pub(crate) fn built_in() -> Vec<Entry<dyn Generator>> {
     vec![
         entry::<BalanceScale>("balance-scale"),
         entry::<Blobs>("blobs"),
@@ -43,7 +43,7 @@ pub fn built_in() -> Vec<Entry<dyn Generator>> {
 }
 
 /// The registry entry of a generator whose fields are its parameters.
-pub fn entry<G>(name: &'static str) -> Entry<dyn Generator>
+pub(crate) fn entry<G>(name: &'static str) -> Entry<dyn Generator>
 where
     G: Generator + Serialize + DeserializeOwned + JsonSchema + 'static,
 {

@@ -15,7 +15,8 @@ fn numbers(separator: char, cells: &[&str], keys: &[&str]) -> Result<Vec<f64>> {
 }
 
 fn times(cells: &[&str], keys: &[&str]) -> Result<Vec<String>> {
-    Ok(column(',', cells, keys).times(1)?.into_iter().flatten().map(|time| time.to_string()).collect())
+    let read = column(',', cells, keys).take(crate::input::Wanted { times: &[1], ..Default::default() })?;
+    Ok(read.times[0].iter().flatten().map(|time| time.to_string()).collect())
 }
 
 #[test]

@@ -97,13 +97,13 @@ impl Reduction {
     }
 
     /// About how many bytes [`Self::pca`] needs at its peak.
-    pub fn pca_memory(rows: usize, columns: usize) -> usize {
+    pub(crate) fn pca_memory(rows: usize, columns: usize) -> usize {
         let copies = rows.saturating_mul(2 * columns * size_of::<f64>());
         Shape::Full.memory(rows, columns, 1).saturating_add(copies)
     }
 
     /// About how many bytes [`Self::kernel_pca`] needs at its peak.
-    pub fn kernel_pca_memory(rows: usize, columns: usize, components: usize) -> usize {
+    pub(crate) fn kernel_pca_memory(rows: usize, columns: usize, components: usize) -> usize {
         let basis = components.saturating_mul(8).saturating_add(400).min(rows.saturating_mul(4));
         rows.saturating_mul((rows / 2 + 2 * columns).saturating_add(basis)).saturating_mul(size_of::<f64>())
     }

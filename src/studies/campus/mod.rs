@@ -17,9 +17,8 @@ mod students;
 #[cfg(test)]
 mod tests;
 
-pub use calendar::{Calendar, Hours};
 pub use generator::CampusRecords;
-pub use settings::{Campus, Diners, Frequency, GroupCounts, Surplus};
+pub use settings::Campus;
 
 use super::{Cohort, Field, Scratch, Study};
 use crate::catalog::{Auto, OneOrMany};
