@@ -73,8 +73,7 @@ fn linkages(criterion: &mut Criterion) {
 
 /// kodama's input: the distance between each two rows.
 fn condensed(points: Points) -> Vec<f64> {
-    let distance =
-        |a: &[f64], b: &[f64]| f64::sqrt(a.iter().zip(b).map(|(a, b)| (a - b) * (a - b)).sum());
+    let distance = |a: &[f64], b: &[f64]| f64::sqrt(a.iter().zip(b).map(|(a, b)| (a - b) * (a - b)).sum());
     points
         .rows()
         .enumerate()

@@ -8,7 +8,8 @@ use serde_json::Value;
 
 use crate::algorithms::{self, Algorithm, Context, Model};
 use crate::catalog::Params;
-use crate::experiment::{check_magnitude, checked};
+use crate::data::check_magnitude;
+use crate::experiment::checked;
 use crate::metrics::{Clustering, Metric};
 use crate::numeric::{Points, Seed};
 use crate::{Error, Result};
@@ -133,7 +134,7 @@ fn usable(rows: ArrayView2<'_, f64>) -> Result<CowArray<'_, f64, Ix2>> {
         let error = Error::new(format!("the array has {} at [{row}, {column}]", values[at]));
         return Err(error.help("fill it in, or leave the row out"));
     }
-    check_magnitude(&rows, "the array").map_err(|error| error.help("scale the columns"))?;
+    check_magnitude(Points::of(&rows), "the array").map_err(|error| error.help("scale the columns"))?;
     Ok(rows)
 }
 

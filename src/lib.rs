@@ -69,6 +69,7 @@ pub mod prelude;
 mod analysis;
 mod arrays;
 mod catalog;
+mod checksum;
 mod error;
 mod exhibit;
 mod experiment;

@@ -138,16 +138,6 @@ fn linear_memory(rows: usize, columns: usize) -> usize {
     rows.saturating_mul(3 * columns + 8).saturating_mul(size_of::<f64>())
 }
 
-/// Refuses values so large that a sum of their squares could overflow.
-fn check_squares(points: Points) -> Result<()> {
-    match points.values().iter().find(|value| value.abs() > 1e140) {
-        Some(value) => {
-            Err(Error::new(format!("the value {value:e} is too large to square")).help("scale the columns"))
-        }
-        None => Ok(()),
-    }
-}
-
 /// Fits `algorithm`, and checks what goes in and what comes out.
 pub fn fit(algorithm: &dyn Algorithm, points: Points, context: &mut Context) -> Result<Model> {
     let (k, rows) = (context.k, points.len());

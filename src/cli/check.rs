@@ -45,7 +45,7 @@ impl Check {
                 ["check", "result", ""],
                 findings.into_iter().map(row),
             )) + "\n")?;
-            outcome = outcome.max(if failed == 0 { Outcome::Done } else { Outcome::FoundFault });
+            outcome = outcome.max(Outcome::of(failed > 0));
         }
         Ok(outcome)
     }

@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use serde_json::json;
 
+use super::table_args::TableArgs;
 use super::{Outcome, pipeline, settings};
 use crate::Result;
 use crate::catalog::{Entry, Params};
@@ -46,23 +47,6 @@ pub struct Cluster {
     /// The results folder. By default results/NAME, after the file
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
-}
-
-/// Which columns of a table are what, and how it is written.
-#[derive(clap::Args)]
-pub struct TableArgs {
-    /// The column of identifiers, by name or number
-    #[arg(long, value_name = "COL")]
-    pub id: Option<String>,
-    /// The column of true classes, to score against
-    #[arg(long, value_name = "COL")]
-    pub label: Option<String>,
-    /// The columns to use. By default those that hold measurements
-    #[arg(long, value_name = "A,B", value_delimiter = ',')]
-    pub columns: Option<Vec<String>>,
-    /// Settle how the file is written: encoding, separator, decimal, header, skip, sheet, dates, one_per_line
-    #[arg(long, value_name = "KEY=VALUE")]
-    pub format: Vec<String>,
 }
 
 impl Cluster {

@@ -2,8 +2,7 @@
 
 use std::path::PathBuf;
 
-use super::init::create;
-use super::output::say;
+use super::output::{create, say};
 use super::{Outcome, settings};
 use crate::catalog::Entry;
 use crate::experiment::{Registry, build_checked};

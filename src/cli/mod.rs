@@ -18,6 +18,7 @@ mod score;
 mod settings;
 mod slurm;
 mod study;
+mod table_args;
 mod verify;
 
 use std::process::ExitCode;

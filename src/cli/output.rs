@@ -1,7 +1,9 @@
-//! Results go to standard output, and progress and warnings to standard error.
+//! Results go to standard output or to new files, and progress and warnings to standard error.
 
 use std::fmt::Display;
+use std::fs;
 use std::io::{ErrorKind, Write};
+use std::path::PathBuf;
 
 use crate::analysis::Findings;
 use crate::exhibit::Exhibit;
@@ -43,4 +45,24 @@ pub fn summarise(findings: &Findings) -> Result<()> {
         .iter()
         .for_each(|caution| tell(terminal::paragraph(&format!("caution: {caution}"))));
     Ok(())
+}
+
+/// Writes new files. If one is there already with other content, none is written.
+pub fn create(files: &[(PathBuf, Vec<u8>)]) -> Result<()> {
+    let (present, absent): (Vec<_>, Vec<_>) =
+        files.iter().partition(|(path, _)| path.symlink_metadata().is_ok());
+    if let Some((path, _)) =
+        present.into_iter().find(|(path, bytes)| !fs::read(path).is_ok_and(|own| own == *bytes))
+    {
+        return Err(
+            Error::new(format!("{} exists already", path.display())).help("move it, or write somewhere else")
+        );
+    }
+    absent.into_iter().try_for_each(|(path, bytes)| {
+        let written = path
+            .parent()
+            .map_or(Ok(()), fs::create_dir_all)
+            .and_then(|()| fs::File::create_new(path)?.write_all(bytes));
+        written.map_err(|cause| Error::io("write", path, cause))
+    })
 }

@@ -11,12 +11,27 @@ use super::{Outcome, interrupt};
 use crate::analysis::{Findings, analyse};
 use crate::experiment::Plan;
 use crate::input::counted;
+use crate::report::terminal;
 use crate::runner::{Files, Folder, Ledger, Results, Reuse, Run, Shard, Store, Workers};
 use crate::{Result, report};
 
 /// Where results go unless `--out` says.
 pub fn default_folder(plan: &Plan) -> PathBuf {
     Path::new("results").join(plan.name())
+}
+
+/// Prints each experiment's title and does `work` on it. The worst outcome counts.
+pub fn each(
+    experiments: &[(Arc<Plan>, PathBuf)],
+    mut work: impl FnMut(&Arc<Plan>, &Path) -> Result<Outcome>,
+) -> Result<Outcome> {
+    let mut outcome = Outcome::Done;
+    for (index, (plan, path)) in experiments.iter().enumerate() {
+        let title = terminal::paragraph(plan.experiment.title.as_deref().unwrap_or(plan.name()));
+        say(format_args!("{}{title}\n", if index > 0 { "\n" } else { "" }))?;
+        outcome = outcome.max(work(plan, path)?);
+    }
+    Ok(outcome)
 }
 
 /// Does the runs of `plan` that are not stored, writes every results file and prints the summary.

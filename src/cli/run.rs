@@ -2,13 +2,11 @@
 
 use std::ffi::OsString;
 use std::num::NonZeroUsize;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::Arc;
 
-use super::output::say;
 use super::{Outcome, dry_run, pipeline, slurm};
 use crate::experiment::{Plan, Registry, Source, Swap};
-use crate::report::terminal;
 use crate::runner::slurm::Submission;
 use crate::runner::{Folder, Shard, Store, Workers};
 use crate::{Error, Result};
@@ -75,12 +73,12 @@ impl Run {
     fn start(&self, experiments: &[(Arc<Plan>, PathBuf)], registry: &Registry) -> Result<Outcome> {
         let workers = Workers { jobs: self.jobs.map(NonZeroUsize::get), ..Workers::default() };
         if self.dry_run {
-            return each(experiments, |plan, path| {
+            return pipeline::each(experiments, |plan, path| {
                 dry_run::show(plan, path, self.shard, workers, self.fresh)
             });
         }
         if let Some(shard) = self.shard {
-            return each(experiments, |plan, path| {
+            return pipeline::each(experiments, |plan, path| {
                 pipeline::run_shard(plan, path, shard, workers, self.fresh)
             });
         }
@@ -90,7 +88,9 @@ impl Run {
             return slurm::run(experiments, self.submission(tasks.get(), registry), workers);
         }
         let mut folders = self.claim(experiments)?.into_iter();
-        each(experiments, |plan, _| pipeline::run(plan, folders.next().expect("each has a folder"), workers))
+        pipeline::each(experiments, |plan, _| {
+            pipeline::run(plan, folders.next().expect("each has a folder"), workers)
+        })
     }
 
     fn claim(&self, experiments: &[(Arc<Plan>, PathBuf)]) -> Result<Vec<Folder>> {
@@ -128,18 +128,4 @@ impl Run {
             None => pipeline::default_folder(plan),
         }
     }
-}
-
-/// Prints each experiment's title and does `work` on it. The worst outcome counts.
-pub(super) fn each(
-    experiments: &[(Arc<Plan>, PathBuf)],
-    mut work: impl FnMut(&Arc<Plan>, &Path) -> Result<Outcome>,
-) -> Result<Outcome> {
-    let mut outcome = Outcome::Done;
-    for (index, (plan, path)) in experiments.iter().enumerate() {
-        let title = terminal::paragraph(plan.experiment.title.as_deref().unwrap_or(plan.name()));
-        say(format_args!("{}{title}\n", if index > 0 { "\n" } else { "" }))?;
-        outcome = outcome.max(work(plan, path)?);
-    }
-    Ok(outcome)
 }

@@ -3,8 +3,8 @@
 use std::path::PathBuf;
 
 use super::Outcome;
-use super::cluster::TableArgs;
 use super::output::{say, tell};
+use super::table_args::TableArgs;
 use crate::catalog::Params;
 use crate::data::{FileSource, Labelled};
 use crate::exhibit::{Cell, Heading, Table};

@@ -59,7 +59,7 @@ pub fn run(
     }
     drop(desks);
     let mut all = all.iter();
-    super::run::each(experiments, |_, path| {
+    pipeline::each(experiments, |_, path| {
         all.next().expect("each is shared").gather(path, job.as_ref(), workers)
     })
 }

@@ -6,7 +6,7 @@ use ndarray::Array2;
 use crate::exhibit::{csv_bytes, csv_number};
 use crate::input::column_position;
 use crate::numeric::Points;
-use crate::{Error, Result};
+use crate::{Error, Result, checksum};
 
 /// Rows to cluster. Start from [`Self::numbered`], and then set any names or views.
 #[derive(Debug, Clone, Default, PartialEq)]
@@ -64,7 +64,7 @@ impl Dataset {
         for truth in &self.truths {
             hasher.update(bytemuck::cast_slice(&truth.labels));
         }
-        hasher.finalize().to_hex()[..32].to_owned()
+        checksum::of_hashed(&hasher)
     }
 
     /// The rows as CSV: `id`, the columns, and `class` if a `truth` is given.

@@ -1,10 +1,17 @@
 //! Putting columns on a common scale.
 
+use std::ops::Range;
+
 use ndarray::Array2;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use super::quantile;
 use crate::numeric::{Points, column_means, column_variances};
+use crate::{Error, Result};
+
+/// The sizes whose squares can be added up with room to spare.
+const SQUARABLE: Range<f64> = 1e-140..1e140;
 
 /// How columns are scaled. A constant column scales to 0.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
@@ -68,6 +75,18 @@ impl Scaler {
     }
 }
 
+/// Refuses values whose squared differences would overflow, or all round to zero. `name` says whose they are.
+pub fn check_magnitude(points: Points, name: &str) -> Result<()> {
+    // A plain comparison also passes over the gaps, and is quicker than `f64::max`.
+    let larger = |largest: f64, value: &f64| if value.abs() > largest { value.abs() } else { largest };
+    let largest = points.values().iter().fold(0.0, larger);
+    if largest == 0.0 || SQUARABLE.contains(&largest) {
+        return Ok(());
+    }
+    let size = if largest > 1.0 { "large" } else { "small" };
+    Err(Error::new(format!("the values of {name}, up to {largest:e}, are too {size} to square")))
+}
+
 /// The least and greatest value of each column.
 pub fn column_ranges(points: Points) -> Vec<(f64, f64)> {
     let mut ranges = vec![(f64::INFINITY, f64::NEG_INFINITY); points.columns()];
@@ -89,7 +108,7 @@ pub fn means_and_deviations(points: Points) -> (Vec<f64>, Vec<f64>) {
     };
     let (mut means, mut deviations) = direct(points);
     for column in 0..points.columns() {
-        if !(1e-140..1e140).contains(&deviations[column]) {
+        if !SQUARABLE.contains(&deviations[column]) {
             let values = points.select_columns(&[column]);
             let unit = values.fold(f64::MIN_POSITIVE, |largest, value| largest.max(value.abs()));
             let (mean, deviation) = direct(Points::of(&(values / unit)));
@@ -97,14 +116,6 @@ pub fn means_and_deviations(points: Points) -> (Vec<f64>, Vec<f64>) {
         }
     }
     (means, deviations)
-}
-
-/// The `share` quantile of one value or more, interpolated as numpy does. Reorders `values`.
-pub fn quantile(values: &mut [f64], share: f64) -> f64 {
-    let position = share * (values.len() - 1) as f64;
-    let (_, &mut below, above) = values.select_nth_unstable_by(position as usize, f64::total_cmp);
-    let above = above.iter().copied().reduce(f64::min).unwrap_or(below);
-    below + (above - below) * position.fract()
 }
 
 #[cfg(test)]

@@ -4,7 +4,7 @@ use indexmap::IndexSet;
 use serde_json::Value;
 
 use super::conform::{Checker, property};
-use super::source::At;
+use super::place::At;
 use super::spec::AlgorithmSpec;
 use super::{AlgorithmInfo, Registry, grid};
 use crate::algorithms::Algorithm;
@@ -35,7 +35,7 @@ pub(super) fn plan(
         required.retain(|key| grid::keys(&spec.grid).all(|varied| key != varied.as_str()));
     }
     fill_default_paths(spec, &schema);
-    let checked = checker.check_params(&mut spec.with, &schema, at.key("with"));
+    let checked = checker.check_entries(&mut spec.with, &schema, at.key("with"));
     let points = grid::expand(&mut spec.grid, at.key("grid"), |key, value, key_at, at| {
         checker.check(value, property(&schema, key).map_err(|error| key_at.blame_key(error))?, at)
     });

@@ -9,7 +9,7 @@ use schemars::JsonSchema;
 use serde::de::DeserializeOwned;
 use serde_json::{Map, Value};
 
-use super::source::{At, Source};
+use super::place::At;
 use crate::catalog::{Entry, Params, schema_of};
 use crate::{Error, Result};
 
@@ -21,8 +21,9 @@ pub(super) struct Checker<'a> {
 }
 
 impl<'a> Checker<'a> {
-    pub fn new(source: &'a Source) -> Self {
-        Self { folder: source.folder(), files: Vec::new() }
+    /// Files are found from `folder`.
+    pub fn new(folder: &'a Path) -> Self {
+        Self { folder, files: Vec::new() }
     }
 
     /// Checks `value`, changes its scalars to the types wanted, and makes its paths absolute.
@@ -41,11 +42,6 @@ impl<'a> Checker<'a> {
             }
         }
         Err(first_fault.unwrap_or_else(|| at.blame(mismatch(value, &forms, at.name))))
-    }
-
-    /// The same for the parameters under a `with`.
-    pub fn check_params(&mut self, params: &mut Params, schema: &Value, at: At) -> Result<()> {
-        self.check_entries(params, schema, at)
     }
 
     fn check_form(&mut self, value: &mut Value, form: &Value, at: At) -> Result<()> {
@@ -68,7 +64,8 @@ impl<'a> Checker<'a> {
         }
     }
 
-    fn check_entries(&mut self, entries: &mut Map<String, Value>, form: &Value, at: At) -> Result<()> {
+    /// As [`Self::check`], for a map such as the parameters under a `with`.
+    pub fn check_entries(&mut self, entries: &mut Map<String, Value>, form: &Value, at: At) -> Result<()> {
         let mut faults = Vec::new();
         let mut has_unknown_key = false;
         for (key, value) in entries.iter_mut() {
@@ -104,15 +101,13 @@ fn beside(folder: &Path, path: &Path) -> PathBuf {
 
 /// A `T` from `params` that come from no file.
 pub(crate) fn checked<T: DeserializeOwned + JsonSchema>(mut params: Params) -> Result<T> {
-    let source = Source::of(Value::Null);
-    Checker::new(&source).check_params(&mut params, schema_of::<T>().as_value(), source.at())?;
+    Checker::new(Path::new("")).check_entries(&mut params, schema_of::<T>().as_value(), At::nowhere())?;
     serde_json::from_value(params.into()).map_err(|cause| Error::new(cause.to_string()))
 }
 
 /// What `entry` builds from `params` that come from no file.
 pub(crate) fn build_checked<T: ?Sized + 'static>(entry: &Entry<T>, mut params: Params) -> Result<Box<T>> {
-    let source = Source::of(Value::Null);
-    Checker::new(&source).check_params(&mut params, entry.schema().as_value(), source.at())?;
+    Checker::new(Path::new("")).check_entries(&mut params, entry.schema().as_value(), At::nowhere())?;
     Ok(entry.build(params)?.0)
 }
 

@@ -1,19 +1,17 @@
 //! A dataset's entry → rows that are read and checked, for each grid point.
 
-use std::path::Path;
 use std::sync::Arc;
 
-use ndarray::{ArrayBase, Data, Ix2};
 use serde_json::Value;
 
 use super::conform::{Checker, property};
-use super::source::At;
+use super::place::At;
 use super::spec::{DatasetSpec, Experiment};
 use super::{DatasetInfo, GridPoint, Registry, grid, stem};
 use crate::catalog::{Auto, Entry, FilePath, Params, schema_of};
 use crate::data::generators::Generator;
-use crate::data::{Dataset, FileSource, Missing, Reduce, Scale};
-use crate::numeric::Seed;
+use crate::data::{Dataset, FileSource, Missing, Reduce, Scale, check_magnitude};
+use crate::numeric::{Points, Seed};
 use crate::studies::Cohort;
 use crate::{Error, Result};
 
@@ -67,6 +65,12 @@ impl DatasetPlan {
     }
 }
 
+/// What the results call a dataset.
+pub(super) fn name_of(spec: &DatasetSpec) -> Option<String> {
+    let of_file = || Some(stem(spec.file.as_ref()?.0.file_name()?.as_ref()));
+    spec.name.clone().or(spec.uses.clone()).or_else(of_file)
+}
+
 fn draw(generator: &dyn Generator, seed: Seed, repeat: usize) -> Result<Arc<Dataset>> {
     let dataset = generator.generate(&mut seed.derive("draw").nth(repeat).rng())?;
     dataset.check().map(|()| Arc::new(dataset))
@@ -105,7 +109,7 @@ impl<'a> Loader<'a> {
     ) -> Result<Vec<(DatasetInfo, DatasetPlan)>> {
         let own_keys = schema_of::<DatasetSpec>().to_value();
         let params = self.params_schema(spec, at)?;
-        checker.check_params(&mut spec.with, &params, at.key("with"))?;
+        checker.check_entries(&mut spec.with, &params, at.key("with"))?;
         let is_own =
             |key: &str| own_keys["properties"].get(key).is_some() && params["properties"].get(key).is_none();
         let points = grid::expand(&mut spec.grid, at.key("grid"), |key, value, key_at, at| {
@@ -117,11 +121,7 @@ impl<'a> Loader<'a> {
             let schema = property(&params, key).or_else(|_| property(&own_keys, key));
             checker.check(value, schema.map_err(|error| key_at.blame_key(error))?, at)
         })?;
-        spec.name = spec
-            .name
-            .take()
-            .or(spec.uses.clone())
-            .or_else(|| Some(stem(Path::new(spec.file.as_ref()?.0.file_name()?))));
+        spec.name = name_of(spec);
 
         let (given, mut planned) =
             (serde_json::to_value(&*spec).expect("an entry is plain data"), Vec::new());
@@ -210,7 +210,7 @@ impl<'a> Loader<'a> {
         };
         let dataset = narrow(dataset, spec).map_err(|error| at.blame(error))?;
         if spec.scale == Scale::None {
-            check_magnitude(&dataset.values, &format!("`{name}`"))
+            check_magnitude(Points::of(&dataset.values), &format!("`{name}`"))
                 .map_err(|error| at.blame(error.help("set `scale: standard`")))?;
         }
         spec.reduce.as_ref().map_or(Ok(()), Reduce::check).map_err(|error| at.key("reduce").blame(error))?;
@@ -286,18 +286,6 @@ impl<'a> Loader<'a> {
         }
         Ok(rows - train_rows)
     }
-}
-
-/// Refuses values whose squared differences would overflow, or all round to zero.
-pub(crate) fn check_magnitude(values: &ArrayBase<impl Data<Elem = f64>, Ix2>, name: &str) -> Result<()> {
-    // A plain comparison also passes over the gaps, and is quicker than `f64::max`.
-    let largest =
-        values.fold(0.0, |largest: f64, value| if value.abs() > largest { value.abs() } else { largest });
-    if largest == 0.0 || (1e-140..1e140).contains(&largest) {
-        return Ok(());
-    }
-    let size = if largest > 1.0 { "large" } else { "small" };
-    Err(Error::new(format!("the values of {name}, up to {largest:e}, are too {size} to square")))
 }
 
 fn refuse_file_keys(spec: &DatasetSpec, at: At) -> Result<()> {

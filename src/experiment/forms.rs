@@ -3,7 +3,7 @@
 use indexmap::IndexSet;
 
 use super::Experiment;
-use super::source::At;
+use super::place::At;
 use super::spec::{ClaimSpec, ExhibitKind, ExhibitSpec};
 use crate::metrics::AREAS;
 use crate::stats::Published;

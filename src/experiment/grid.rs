@@ -1,48 +1,16 @@
-//! Grids, and their points.
-
-use std::fmt;
+//! A grid → its points.
 
 use indexmap::{IndexMap, IndexSet};
-use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::source::At;
+use super::GridPoint;
+use super::place::At;
 use super::spec::Grid;
 use crate::catalog::Params;
 use crate::{Error, Result};
 
 /// The most points of one entry's grid.
 const MOST_POINTS: usize = 10_000;
-
-/// One choice of a value for each key of a grid, as the results show it.
-#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub struct GridPoint(pub IndexMap<String, String>);
-
-impl GridPoint {
-    /// Whether it has the `wanted` value for each key that both have.
-    pub fn agrees_with(&self, wanted: &IndexMap<String, String>) -> bool {
-        let same = |a: &str, b: &str| a == b || a.parse::<f64>().is_ok_and(|a| b.parse() == Ok(a));
-        wanted.iter().all(|(key, wanted)| self.0.get(key).is_none_or(|own| same(own, wanted)))
-    }
-
-    /// This point's choices, then those of `other`.
-    #[must_use]
-    pub fn and(&self, other: &Self) -> Self {
-        Self(self.0.iter().chain(&other.0).map(|(key, value)| (key.clone(), value.clone())).collect())
-    }
-
-    /// `name`, with the choices in brackets if there are any.
-    pub fn qualify(&self, name: &str) -> String {
-        if self.0.is_empty() { name.to_owned() } else { format!("{name} ({self})") }
-    }
-}
-
-impl fmt::Display for GridPoint {
-    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        let choices: Vec<String> = self.0.iter().map(|(key, value)| format!("{key}={value}")).collect();
-        out.write_str(&choices.join(", "))
-    }
-}
 
 /// Every point of `grid` with its values, the last key changing fastest. An empty grid has one point.
 /// `check` is given each key and value once, and may change the value.

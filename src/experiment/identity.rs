@@ -1,13 +1,12 @@
 //! What the runs of a case depend on. A stored run is reused only while all of it stays the same.
 
 use std::collections::BTreeSet;
-use std::fs::File;
 use std::path::{Path, PathBuf};
 
 use serde_json::{Value, json};
 
 use super::{DatasetInfo, Plan};
-use crate::{Error, Result};
+use crate::{Error, Result, checksum};
 
 impl Plan {
     /// The name and checksum of each file that an algorithm depends on, such as a script.
@@ -51,7 +50,7 @@ impl Plan {
         each_text(&mut settings, &mut |text| {
             if let Some(path) = self.files.iter().find(|file| *file == Path::new(text)) {
                 let place = || path.canonicalize().map(|folder| folder.to_string_lossy().into_owned()).ok();
-                *text = file_checksum(path).ok().or_else(place).unwrap_or_else(|| text.clone());
+                *text = checksum::of_file(path).ok().or_else(place).unwrap_or_else(|| text.clone());
             }
         });
         Ok(json!([settings, named_checksums(self.algorithms[algorithm].files())?]))
@@ -61,7 +60,7 @@ impl Plan {
 fn named_checksums(files: impl IntoIterator<Item = PathBuf>) -> Result<BTreeSet<(String, String)>> {
     let name = |file: &Path| file.file_name().unwrap_or_default().to_string_lossy().into_owned();
     let distinct: BTreeSet<PathBuf> = files.into_iter().collect();
-    distinct.iter().map(|file| Ok((name(file), file_checksum(file)?))).collect()
+    distinct.iter().map(|file| Ok((name(file), checksum::of_file(file)?))).collect()
 }
 
 fn each_text(value: &mut Value, visit: &mut dyn FnMut(&mut String)) {
@@ -71,12 +70,4 @@ fn each_text(value: &mut Value, visit: &mut dyn FnMut(&mut String)) {
         Value::Object(entries) => entries.values_mut().for_each(|entry| each_text(entry, visit)),
         _ => {}
     }
-}
-
-/// The first half of a file's BLAKE3 hash.
-pub(crate) fn file_checksum(path: &Path) -> Result<String> {
-    let mut hasher = blake3::Hasher::new();
-    let read = File::open(path).and_then(|file| hasher.update_reader(file).map(drop));
-    read.map_err(|cause| Error::io("read", path, cause))?;
-    Ok(hasher.finalize().to_hex()[..32].to_owned())
 }

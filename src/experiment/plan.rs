@@ -1,29 +1,26 @@
 //! An experiment → everything that its runs need.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::time::Duration;
 
 use indexmap::IndexSet;
 use serde_json::Value;
 
-use super::algorithms::{Variant, holds_nothing};
+use super::algorithms::Variant;
+use super::cases::{MOST_RUNS, plan_cases};
 use super::conform::Checker;
 use super::datasets::Loader;
 use super::forms::claim_name;
-use super::source::At;
+use super::place::At;
 use super::{
-    AlgorithmInfo, Case, DatasetInfo, DatasetPlan, Experiment, Outline, Registry, Source, algorithms,
+    AlgorithmInfo, DatasetInfo, DatasetPlan, Experiment, Outline, Registry, Source, algorithms, names,
     references,
 };
 use crate::algorithms::Algorithm;
-use crate::catalog::Auto;
 use crate::metrics::Metric;
 use crate::numeric::Seed;
 use crate::studies::Cohort;
 use crate::{Error, Result};
-
-/// The most runs of one experiment.
-const MOST_RUNS: usize = 5_000_000;
 
 /// An experiment that has been checked, with its data read and its grids expanded.
 pub struct Plan {
@@ -53,19 +50,19 @@ pub struct Plan {
 impl Plan {
     /// Checks `experiment` and reads its data. The error lists every mistake that could be found.
     pub fn new(mut experiment: Experiment, source: &Source, registry: &Registry) -> Result<Self> {
-        let (at, mut checker) = (source.at(), Checker::new(source));
+        let (at, mut checker) = (source.at(), Checker::new(source.folder()));
         let cohort = super::study::load(&mut experiment, registry, &mut checker, at.key("study"))?;
         let datasets =
             plan_datasets(&mut experiment, registry, cohort.as_deref(), &mut checker, at.key("datasets"));
         let variants = plan_algorithms(&mut experiment, registry, &mut checker, at.key("algorithms"));
         let settings = Error::both(check_name(&experiment, at), time_limit(&experiment, at));
-        let rest = Error::both(settings, references::check_names(&experiment, registry, at));
+        let rest = Error::both(settings, names::check_names(&experiment, registry, at));
         let ((datasets, variants), (((), time_limit), ())) =
             Error::both(Error::both(datasets, variants), rest)?;
 
         let cases = plan_cases(&experiment, &datasets, &variants, at.key("algorithms"))?;
         let (infos, datasets): (Vec<DatasetInfo>, Vec<DatasetPlan>) = datasets.into_iter().unzip();
-        let metrics = references::choose_metrics(&mut experiment, registry, &infos);
+        let metrics = names::choose_metrics(&mut experiment, registry, &infos);
         let settings = variants.iter().map(|(_, variant)| variant.settings.clone()).collect();
         let (algorithm_infos, algorithms) =
             variants.into_iter().map(|(_, variant)| (variant.info, variant.algorithm)).unzip();
@@ -118,52 +115,6 @@ impl Plan {
     pub fn seed(&self, case: usize, repeat: usize) -> Seed {
         let dataset = &self.datasets[self.outline.cases[case].dataset];
         dataset.seed.derive("fit").derive(&self.outline.algorithm(case).name).nth(repeat)
-    }
-
-    /// The experiment with every default filled in, as YAML to be saved in `folder`.
-    ///
-    /// A file's path is relative if both it and `folder` are under the current folder, so that a
-    /// project can move as a whole. Otherwise it is absolute, so that the results can move alone.
-    pub fn to_yaml(&self, folder: &Path) -> Result<String> {
-        let here = std::env::current_dir().unwrap_or_default();
-        let depth = here
-            .join(folder)
-            .strip_prefix(&here)
-            .ok()
-            .filter(|within| within.iter().all(|part| part != ".."))
-            .map(|within| within.iter().filter(|part| *part != ".").count());
-        let relocate = |text: &str| {
-            let within = Path::new(text)
-                .strip_prefix(&here)
-                .ok()
-                .filter(|_| self.files.iter().any(|file| file == Path::new(text)))?;
-            Some(format!("{}{}", "../".repeat(depth?), within.display()))
-        };
-        let mut value = serde_json::to_value(&self.experiment).expect("an experiment is plain data");
-        let mut written = value["algorithms"].clone();
-        tidy(&mut value, &relocate, false);
-        // To another program, a parameter that is `null` or empty is not one that is left out.
-        tidy(&mut written, &relocate, true);
-        for (index, spec) in self.experiment.algorithms.iter().enumerate() {
-            if !spec.with.is_empty() {
-                value["algorithms"][index]["with"] = written[index]["with"].take();
-            }
-        }
-        serde_saphyr::to_string(&value)
-            .map_err(|cause| Error::new(format!("cannot write the experiment: {cause}")))
-    }
-}
-
-/// Drops the keys that hold nothing unless it `keeps_keys`, and rewrites the text for which `relocate` has other text.
-fn tidy(value: &mut Value, relocate: &dyn Fn(&str) -> Option<String>, keeps_keys: bool) {
-    match value {
-        Value::String(text) => *text = relocate(text).unwrap_or_else(|| text.clone()),
-        Value::Array(items) => items.iter_mut().for_each(|item| tidy(item, relocate, keeps_keys)),
-        Value::Object(entries) => entries.retain(|_, value| {
-            tidy(value, relocate, keeps_keys);
-            keeps_keys || !holds_nothing(value)
-        }),
-        _ => {}
     }
 }
 
@@ -238,7 +189,7 @@ pub fn algorithms_of(
     let variants = plan_algorithms(
         &mut source.experiment()?,
         registry,
-        &mut Checker::new(source),
+        &mut Checker::new(source.folder()),
         source.at().key("algorithms"),
     )?;
     Ok(variants.into_iter().map(|(_, variant)| (variant.info, variant.algorithm)).collect())
@@ -266,59 +217,4 @@ fn plan_algorithms(
         }
     }
     Error::gather(faults).map(|()| planned)
-}
-
-fn plan_cases(
-    experiment: &Experiment,
-    datasets: &[(DatasetInfo, DatasetPlan)],
-    variants: &[(usize, Variant)],
-    at: At,
-) -> Result<Vec<Case>> {
-    if datasets.len().saturating_mul(variants.len()) > MOST_RUNS {
-        return Err(at.blame(Error::new(format!("the grids make more than {MOST_RUNS} runs"))));
-    }
-    let (mut cases, mut faults) = (Vec::new(), indexmap::IndexMap::new());
-    for (dataset, (info, plan)) in datasets.iter().enumerate() {
-        for (algorithm, (entry, variant)) in variants.iter().enumerate() {
-            let only = &experiment.algorithms[*entry].datasets;
-            if only.is_empty() || only.contains(&info.name) {
-                match choose_k(info, plan, variant) {
-                    Ok(k) => cases.push(Case { dataset, algorithm, k }),
-                    Err(fault) => _ = faults.entry(*entry).or_insert_with(|| at.item(*entry).blame(fault)),
-                }
-            }
-        }
-    }
-    Error::gather(faults.into_values()).map(|()| cases)
-}
-
-/// The k of each fit of `variant` on a dataset, once it is known that the two go together.
-fn choose_k(info: &DatasetInfo, plan: &DatasetPlan, variant: &Variant) -> Result<Vec<Auto<usize>>> {
-    let (algorithm, dataset) = (&variant.info.name, &info.name);
-    if let Some(key) = variant.info.point.0.keys().find(|key| info.point.0.contains_key(*key)) {
-        return Err(Error::new(format!("both `{algorithm}` and `{dataset}` vary `{key}`"))
-            .help("keep it in one grid"));
-    }
-    if !variant.algorithm.takes_k() {
-        return variant.algorithm.suits(&info.columns, None).map(|()| Vec::new());
-    }
-    let classes =
-        || info.classes.iter().copied().collect::<IndexSet<usize>>().into_iter().map(Auto::Given).collect();
-    let each: Vec<Auto<usize>> = variant.k.or(plan.k).map_or_else(classes, |k| vec![k]);
-    if each.is_empty() && variant.algorithm.needs_k() {
-        let error = Error::new(format!(
-            "`{algorithm}` needs a number of clusters, and `{dataset}` has no classes to count"
-        ));
-        return Err(error.help("give the dataset `k: 3` or `k: auto`, or a `label`"));
-    }
-    for k in each.iter().map(Auto::given) {
-        if let Some(k) = k.filter(|k| !(1..=info.train_rows()).contains(k)) {
-            return Err(Error::new(format!(
-                "k is {k}, but must be from 1 to {}, the rows of `{dataset}` to fit",
-                info.train_rows()
-            )));
-        }
-        variant.algorithm.suits(&info.columns, k)?;
-    }
-    Ok(each)
 }

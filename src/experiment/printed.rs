@@ -3,12 +3,13 @@
 //! This works on the file's nodes, before any check, so each claim is then checked like one that was
 //! written out, and an error points at the cell that it came from.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use serde_json::Value;
 use serde_saphyr::Spanned;
 
-use super::source::{At, Entries, Node};
+use super::node::{Entries, Line, Node};
+use super::place::At;
 use crate::exhibit::{file_stem, from_spreadsheet_text};
 use crate::input::{self, Format, Wanted};
 use crate::{Error, Result};
@@ -18,13 +19,6 @@ const MOST_CLAIMS: usize = 20_000;
 
 /// The keys whose cell in a file may list several names, with `;` between them.
 const LISTS: [&str; 3] = ["metric", "beats", "cell.row"];
-
-/// A line of a file of claims.
-#[derive(Clone)]
-pub(super) struct Line {
-    pub path: PathBuf,
-    pub number: usize,
-}
 
 /// The claims that `entry`, which stands at `at`, is short for. Its files are found in `folder`.
 pub(super) fn expand(entry: &Spanned<Node>, folder: &Path, at: At) -> Result<Vec<Spanned<Node>>> {

@@ -3,18 +3,17 @@
 use indexmap::{IndexMap, IndexSet};
 
 use super::Outline;
-use super::references::select;
-use super::source::At;
+use super::place::At;
 use super::spec::RankingSpec;
 use crate::{Error, Result};
 
 /// Each pair is tested and tabled, so the report grows with the square of this.
 const MOST_RANKED: usize = 60;
 
-pub(super) fn check(spec: &RankingSpec, outline: &Outline, at: At) -> Result<()> {
+pub(super) fn check(spec: &RankingSpec, outline: &Outline, cases: &[usize], at: At) -> Result<()> {
     let refuse = |fault: String, help: &str| Err(at.blame(Error::new(fault).help(help)));
     let mut entrants: IndexMap<usize, IndexSet<usize>> = IndexMap::new();
-    for case in select(outline, spec.selection(), spec.part, at)? {
+    for &case in cases {
         entrants.entry(outline.cases[case].dataset).or_default().insert(outline.cases[case].algorithm);
     }
     let all: IndexSet<usize> = entrants.values().flatten().copied().collect();

@@ -2,145 +2,11 @@
 
 use indexmap::IndexSet;
 
-use super::forms::{self, claim_id, exhibits};
-use super::source::At;
+use super::forms::{claim_id, exhibits};
+use super::place::At;
 use super::spec::{ClaimSpec, ExhibitKind, ExhibitSpec};
-use super::{DatasetInfo, Experiment, Outline, Part, Registry, Selection};
-use crate::metrics::Metric;
+use super::{Experiment, Outline, Part, Selection};
 use crate::{Error, Result};
-
-/// Above this many rows, the silhouette is scored only if it is asked for, since it is quadratic.
-const MOST_ROWS_FOR_SILHOUETTE: usize = 20_000;
-
-#[derive(Clone, Copy, PartialEq)]
-enum Kind {
-    Dataset,
-    Algorithm,
-    Metric,
-}
-
-/// Calls `visit` with every name that the experiment refers to, and its place.
-fn each_name(experiment: &Experiment, at: At, mut visit: impl FnMut(Kind, &str, At)) {
-    let mut names = |list: &str, index: usize, keys: &[(&str, Kind, &[String])]| {
-        for &(key, kind, names) in keys {
-            let at = at.key(list).item(index);
-            let at = if key.is_empty() { at } else { at.key(key) };
-            names.iter().enumerate().for_each(|(index, name)| visit(kind, name, at.item(index)));
-        }
-    };
-    let (dataset, algorithm, metric) = (Kind::Dataset, Kind::Algorithm, Kind::Metric);
-    for (index, name) in experiment.metrics.iter().enumerate() {
-        names("metrics", index, &[("", metric, std::slice::from_ref(name))]);
-    }
-    for (index, spec) in experiment.algorithms.iter().enumerate() {
-        names("algorithms", index, &[("datasets", dataset, &spec.datasets)]);
-    }
-    for (index, spec) in experiment.groups.iter().enumerate() {
-        names(
-            "groups",
-            index,
-            &[
-                ("dataset", dataset, spec.dataset.as_slice()),
-                ("algorithm", algorithm, spec.algorithm.as_slice()),
-            ],
-        );
-    }
-    for (index, spec) in experiment.comparisons.iter().enumerate() {
-        names("comparisons", index, &[("metric", metric, &spec.metric), ("dataset", dataset, &spec.dataset)]);
-        names(
-            "comparisons",
-            index,
-            &[("of", algorithm, std::slice::from_ref(&spec.of)), ("against", algorithm, &spec.against)],
-        );
-    }
-    for (index, spec) in experiment.claims.iter().enumerate().filter(|(_, spec)| spec.is_about_runs()) {
-        names(
-            "claims",
-            index,
-            &[("metric", metric, &spec.metric), ("dataset", dataset, spec.dataset.as_slice())],
-        );
-        names(
-            "claims",
-            index,
-            &[("algorithm", algorithm, spec.algorithm.as_slice()), ("beats", algorithm, &spec.beats)],
-        );
-    }
-    for (list, index, spec) in exhibits(experiment) {
-        names(list, index, &[("metric", metric, &spec.metric), ("dataset", dataset, &spec.dataset)]);
-        if spec.kind == ExhibitKind::Scatter {
-            names(list, index, &[("x", metric, spec.x.as_slice())]);
-        }
-        names(
-            list,
-            index,
-            &[("algorithm", algorithm, &spec.algorithm), ("baseline", algorithm, spec.baseline.as_slice())],
-        );
-    }
-    if let Some(spec) = &experiment.ranking {
-        names("ranking", 0, &[("metric", metric, &spec.metric), ("dataset", dataset, &spec.dataset)]);
-        names("ranking", 0, &[("algorithm", algorithm, &spec.algorithm)]);
-    }
-    for (index, rule) in experiment.gate.iter().enumerate() {
-        names("gate", index, &[("metric", metric, std::slice::from_ref(&rule.metric))]);
-    }
-}
-
-/// The checks that need no data: every name is known, and each claim and exhibit is well formed.
-pub(super) fn check_names(experiment: &Experiment, registry: &Registry, at: At) -> Result<()> {
-    let mut datasets: Vec<&str> =
-        experiment.datasets.iter().filter_map(|spec| spec.name.as_deref().or(spec.uses.as_deref())).collect();
-    // A suite that is not found has no names, and is one mistake however many claims are about it.
-    if experiment.datasets.iter().filter_map(|spec| spec.file.as_ref()).any(|file| !file.0.is_file()) {
-        datasets.clear();
-    }
-    let algorithms: Vec<&str> =
-        experiment.algorithms.iter().filter_map(|spec| spec.name.as_deref()).collect();
-    let metrics: Vec<&str> = registry.metric_names().collect();
-    let mut faults = Vec::new();
-    each_name(experiment, at, |kind, name, at| {
-        let (kind, known) = match kind {
-            Kind::Dataset => ("dataset", &datasets),
-            Kind::Algorithm => ("algorithm", &algorithms),
-            Kind::Metric => ("metric", &metrics),
-        };
-        if !known.contains(&name) && !known.is_empty() {
-            faults.push(at.blame(Error::unknown(kind, name, known)));
-        }
-    });
-    faults.extend(forms::check(experiment, at).err());
-    Error::gather(faults)
-}
-
-/// The metrics to score: those that are named anywhere, or else some that suit the data.
-pub(super) fn choose_metrics(
-    experiment: &mut Experiment,
-    registry: &Registry,
-    datasets: &[DatasetInfo],
-) -> Vec<Metric> {
-    let mut names = IndexSet::new();
-    each_name(experiment, super::Source::of(Default::default()).at(), |kind, name, _| {
-        names.extend((kind == Kind::Metric).then(|| name.to_owned()));
-    });
-    let find = |name: &String| registry.metrics.iter().find(|metric| metric.name == name).copied();
-    if experiment.metrics.is_empty() && names.iter().filter_map(find).next().is_none() {
-        let labelled = datasets.iter().any(|dataset| !dataset.classes.is_empty());
-        let small = datasets.iter().all(|dataset| dataset.rows <= MOST_ROWS_FOR_SILHOUETTE);
-        let defaults = [
-            ("accuracy", labelled),
-            ("ari", labelled),
-            ("dbi", true),
-            ("ch", true),
-            ("silhouette", small),
-            ("sse", true),
-        ];
-        names.extend(defaults.into_iter().filter(|&(_, suits)| suits).map(|(name, _)| name.to_owned()));
-    }
-    let metrics: Vec<Metric> = names.iter().filter_map(find).collect();
-    if !metrics.is_empty() {
-        experiment.metrics = metrics.iter().map(|metric| metric.name.to_owned()).collect();
-    }
-    metrics
-}
 
 /// The checks that need the cases. Fills in the defaults that depend on them, and returns the cases
 /// whose groups are to be described.
@@ -196,7 +62,9 @@ pub(super) fn check_cases(experiment: &mut Experiment, outline: &Outline, at: At
         faults.extend(check_exhibit(spec, experiment, outline, at.key(list).item(index)).err());
     }
     if let Some(spec) = &experiment.ranking {
-        faults.extend(super::ranking::check(spec, outline, at.key("ranking")).err());
+        let at = at.key("ranking");
+        let cases = select(outline, spec.selection(), spec.part, at);
+        faults.extend(cases.and_then(|cases| super::ranking::check(spec, outline, &cases, at)).err());
     }
     Error::gather(faults).map(|()| described)
 }
@@ -229,9 +97,7 @@ fn check_contest(
     select(outline, Selection { algorithms: &everyone, ..own }, part, at)?;
     let cases = outline.select(own);
     if cases.is_empty() {
-        return Err(at.blame(
-            Error::new("no run fits this entry").help("check its `dataset`, `algorithm` and `where`"),
-        ));
+        return Err(no_run_fits(at));
     }
     let readings = outline.readings(own, rivals);
     for rival in rivals {
@@ -273,12 +139,7 @@ fn check_exhibit(spec: &ExhibitSpec, experiment: &Experiment, outline: &Outline,
 }
 
 /// The selected cases. There must be some, with each of the keys asked for, and with the `part`.
-pub(super) fn select(
-    outline: &Outline,
-    selection: Selection,
-    part: Option<Part>,
-    at: At,
-) -> Result<Vec<usize>> {
+fn select(outline: &Outline, selection: Selection, part: Option<Part>, at: At) -> Result<Vec<usize>> {
     let unfiltered = outline.select(Selection { at: &Default::default(), ..selection });
     let points: Vec<_> = unfiltered.iter().map(|&case| outline.point(case)).collect();
     for (key, wanted) in selection.at {
@@ -294,9 +155,7 @@ pub(super) fn select(
     }
     let cases = outline.select(selection);
     let Some(&first) = cases.first() else {
-        return Err(at.blame(
-            Error::new("no run fits this entry").help("check its `dataset`, `algorithm` and `where`"),
-        ));
+        return Err(no_run_fits(at));
     };
     let parts = outline.dataset(first).parts();
     match part.filter(|part| !parts.contains(part)) {
@@ -307,6 +166,10 @@ pub(super) fn select(
         ))),
         None => Ok(cases),
     }
+}
+
+fn no_run_fits(at: At) -> Error {
+    at.blame(Error::new("no run fits this entry").help("check its `dataset`, `algorithm` and `where`"))
 }
 
 fn check_truth(outline: &Outline, cases: &[usize], metrics: &[String], at: At) -> Result<()> {

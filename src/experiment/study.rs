@@ -1,7 +1,7 @@
 //! A study's entry → its people, and the datasets and algorithms that it brings.
 
 use super::conform::Checker;
-use super::source::At;
+use super::place::At;
 use super::spec::{AlgorithmSpec, DatasetSpec, GroupsSpec, StudySpec};
 use super::{Experiment, Registry};
 use crate::Result;
@@ -20,7 +20,7 @@ pub(super) fn load(
     let Some(spec) = &mut experiment.study else { return Ok(None) };
     let entry =
         Entry::find(&registry.studies, "study", &spec.uses).map_err(|error| at.key("use").blame(error))?;
-    checker.check_params(&mut spec.with, entry.schema().as_value(), at.key("with"))?;
+    checker.check_entries(&mut spec.with, entry.schema().as_value(), at.key("with"))?;
     let study;
     (study, spec.with) = entry.build(spec.with.clone()).map_err(|error| at.key("with").blame(error))?;
     let cohort = study.load(Seed::new(experiment.seed).derive("study")).map_err(|error| at.blame(error))?;

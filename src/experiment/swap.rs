@@ -7,8 +7,9 @@ use indexmap::IndexSet;
 use serde_json::Value;
 
 use super::conform::collect_forms;
+use super::datasets::name_of;
 use super::spec::{DatasetSpec, StudySpec};
-use super::{Experiment, Registry, stem};
+use super::{Experiment, Registry};
 use crate::catalog::{Entry, FilePath};
 use crate::{Error, Result};
 
@@ -82,8 +83,7 @@ impl Swap {
 
 /// What a dataset answers to: its name in the results first.
 fn names_of(spec: &DatasetSpec) -> Vec<String> {
-    let of_file = || Some(stem(spec.file.as_ref()?.0.file_name()?.as_ref()));
-    spec.name.clone().or(spec.uses.clone()).or_else(of_file).into_iter().chain(spec.uses.clone()).collect()
+    name_of(spec).into_iter().chain(spec.uses.clone()).collect()
 }
 
 /// The settings of a study that name files, and whether each takes several.

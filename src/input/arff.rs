@@ -1,6 +1,6 @@
 //! The declarations at the top of an ARFF file. Its rows are delimited text.
 
-use super::delimited::Preamble;
+use super::preamble::Preamble;
 use super::records::{Dialect, Origin, Records};
 use super::table::Declared;
 use super::{Format, Separator, excerpt, limits};

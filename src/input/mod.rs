@@ -4,6 +4,8 @@
 //! columns that the caller wants. Both passes run over blocks in parallel, and neither keeps the text.
 
 mod arff;
+mod body;
+mod columns;
 mod date;
 mod decimal;
 mod delimited;
@@ -14,6 +16,7 @@ mod index;
 mod limits;
 mod npy;
 mod number;
+mod preamble;
 mod records;
 mod rows;
 mod scan;
@@ -28,14 +31,14 @@ mod xlsx;
 
 use std::path::Path;
 
-pub(crate) use date::time_of_day;
-pub(crate) use format::how_to_set;
+pub use columns::{Columns, Tally, Wanted};
+pub use date::time_of_day;
+pub use format::how_to_set;
 pub use format::{DateOrder, Decimal, Format, Separator};
-pub(crate) use number::is_missing;
+pub use number::is_missing;
 pub use rows::Repairs;
-pub(crate) use table::column_named;
+pub use table::column_named;
 pub use table::{Declared, Table, column_position};
-pub use take::{Columns, Tally, Wanted};
 pub use text::Text;
 
 use crate::{Error, Result};
@@ -65,7 +68,7 @@ fn read_source(source: Source, format: &Format) -> Result<Table> {
 }
 
 /// The start of a user's text, safe to show in a message.
-pub(crate) fn excerpt(text: &str) -> String {
+pub fn excerpt(text: &str) -> String {
     const LONGEST: usize = 40;
     let mut shown: String =
         text.chars().take(LONGEST).map(|c| if c.is_control() { ' ' } else { c }).collect();
@@ -76,7 +79,7 @@ pub(crate) fn excerpt(text: &str) -> String {
 }
 
 /// `count` and `noun`, in the plural where it takes one.
-pub(crate) fn counted(count: usize, noun: &str) -> String {
+pub fn counted(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
 

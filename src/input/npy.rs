@@ -2,8 +2,9 @@
 
 use ndarray::{Array2, ShapeBuilder};
 
+use super::body::Body;
 use super::source::Source;
-use super::table::{Body, Heading, Table};
+use super::table::{Heading, Table};
 use super::{excerpt, limits};
 use crate::{Error, Result};
 

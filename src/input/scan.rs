@@ -4,8 +4,8 @@ use jiff::civil::DateTime;
 use ndarray::Array2;
 use rayon::prelude::*;
 
+use super::body::Delimited;
 use super::date::DateColumn;
-use super::delimited::Delimited;
 use super::index::Block;
 use super::number::{NumberColumn, is_missing};
 use super::records::{Decoder, Span};

@@ -24,7 +24,6 @@ pub struct Source {
     /// The same file, where threads can read it at once with no lock.
     #[cfg_attr(not(unix), allow(dead_code))]
     file: Option<File>,
-
     len: u64,
 }
 

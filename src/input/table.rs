@@ -4,9 +4,7 @@ use std::collections::BTreeSet;
 use std::fmt;
 use std::path::{Path, PathBuf};
 
-use ndarray::Array2;
-
-use super::delimited::Delimited;
+use super::body::Body;
 use super::{Repairs, excerpt, how_to_set};
 use crate::{Error, Result};
 
@@ -18,11 +16,6 @@ pub struct Table {
     names: Vec<String>,
     headings: Vec<Heading>,
     has_header: bool,
-}
-
-pub(super) enum Body {
-    Text(Box<Delimited>),
-    Array(Array2<f64>),
 }
 
 /// The type that an ARFF file gives a column.

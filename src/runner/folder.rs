@@ -1,14 +1,14 @@
 //! A results folder. No file that recluster did not write is ever changed or deleted.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::fs::{self, File, TryLockError};
-use std::io::{ErrorKind, Write};
+use std::fs::{self, File};
+use std::io::ErrorKind;
 use std::path::{Component, Path, PathBuf};
 
-use super::store::{DRAFT, LOCK, STORE, is_store};
+use super::store_files::{LOCK, Locking, STORE, is_store, lock_file, put};
 use super::{Files, Manifest, runs_csv};
 use crate::experiment::Plan;
-use crate::{Error, Result};
+use crate::{Error, Result, checksum};
 
 /// A folder that is ours to write results in. No other process can have it meanwhile.
 pub struct Folder {
@@ -22,8 +22,6 @@ pub struct Folder {
 pub struct Sharing {
     _lock: File,
 }
-
-type Locking = fn(&File) -> Result<(), TryLockError>;
 
 impl Folder {
     /// Takes a folder that is new, empty or holds earlier results, before any work is done.
@@ -106,7 +104,7 @@ impl Folder {
     /// Moves a file of ours aside if someone has edited it, and says where to. It is then theirs.
     pub fn rescue(&self, name: &str) -> Result<Option<PathBuf>> {
         let path = locate(&self.path, name)?;
-        let is_edited = |own: &String| fs::read(&path).is_ok_and(|bytes| checksum(&bytes) != *own);
+        let is_edited = |own: &String| fs::read(&path).is_ok_and(|bytes| checksum::of(&bytes) != *own);
         if !self.manifest.files.get(name).is_some_and(is_edited) {
             return Ok(None);
         }
@@ -135,7 +133,7 @@ impl Folder {
         }
         // The files are listed before they exist, so that none is orphaned by a kill.
         let mut listed: BTreeMap<String, String> = self.manifest.files.clone();
-        listed.extend(files.iter().map(|(name, bytes)| (name.clone(), checksum(bytes))));
+        listed.extend(files.iter().map(|(name, bytes)| (name.clone(), checksum::of(bytes))));
         self.manifest.files = listed.clone();
         // Nor may a kill leave new runs under the old outline.
         self.manifest.finished.take_if(|_| written.iter().any(|name| *name == runs_csv::RUNS_FILE));
@@ -176,47 +174,4 @@ fn locate(folder: &Path, name: &str) -> Result<PathBuf> {
         return Err(Error::new(format!("`{name}` leads out of the results folder")).in_file(folder));
     }
     Ok(folder.join(name))
-}
-
-/// Writes the file at `path` in the results `folder`, whole or not at all.
-pub(super) fn put(folder: &Path, path: &Path, bytes: &[u8]) -> Result<()> {
-    let draft = folder.join(STORE).join(DRAFT);
-    let write = || {
-        fs::create_dir_all(path.parent().unwrap_or(folder))?;
-        let created = File::create_new(&draft);
-        created
-            .or_else(|_| fs::remove_file(&draft).and_then(|()| File::create_new(&draft)))?
-            .write_all(bytes)?;
-        fs::rename(&draft, path)
-    };
-    write().map_err(|cause| {
-        _ = fs::remove_file(&draft);
-        Error::io("write", path, cause)
-    })
-}
-
-/// Opens a file of the store to add to, and locks it. The lock ends with the process, however that ends.
-pub(super) fn lock_file(path: &Path, how: Locking) -> Result<File> {
-    if path.is_symlink() {
-        return Err(Error::new(format!("{} is a link that recluster did not make", path.display())));
-    }
-    let file = File::options().read(true).append(true).create(true).open(path);
-    let file = file.map_err(|cause| Error::io("write", path, cause))?;
-    match how(&file) {
-        Err(TryLockError::WouldBlock) => {
-            let folder = path.ancestors().nth(2).unwrap_or(path);
-            let error = Error::new(format!("another recluster is at work in {}", folder.display()));
-            Err(error.help("wait for it, or give `--out` another folder"))
-        }
-        // Some cluster file systems are mounted without locks. Shards have a log each, and need none.
-        Err(TryLockError::Error(cause)) if cause.kind() != ErrorKind::Unsupported => {
-            Err(Error::io("lock", path, cause))
-        }
-        _ => Ok(file),
-    }
-}
-
-/// The first half of a BLAKE3 hash.
-pub(super) fn checksum(bytes: &[u8]) -> String {
-    blake3::hash(bytes).to_hex()[..32].to_owned()
 }

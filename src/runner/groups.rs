@@ -6,7 +6,7 @@ use indexmap::IndexMap;
 use ndarray::{Array2, CowArray};
 use serde::{Deserialize, Serialize};
 
-use super::one_run::Job;
+use super::job::Job;
 use super::{Files, Structure};
 use crate::Result;
 use crate::data::{Dataset, means_and_deviations};

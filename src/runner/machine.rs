@@ -8,8 +8,7 @@ use std::time::{Duration, Instant};
 use serde::{Deserialize, Serialize};
 use sysinfo::{CpuRefreshKind, RefreshKind, System};
 
-use crate::experiment::file_checksum;
-use crate::{Error, Result};
+use crate::{Error, Result, checksum};
 
 /// The machine and settings that timings depend on. No other result does.
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -57,7 +56,7 @@ pub fn executable() -> Result<&'static str> {
     static CHECKSUM: LazyLock<Result<String>> = LazyLock::new(|| {
         // This link still leads to the running code after a new build has taken its name.
         let path = if cfg!(target_os = "linux") { "/proc/self/exe".into() } else { executable_path()? };
-        file_checksum(&path)
+        checksum::of_file(&path)
     });
     CHECKSUM.as_deref().map_err(Error::clone)
 }

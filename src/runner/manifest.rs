@@ -5,7 +5,7 @@ use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 
-use super::store::{LOCK, STORE};
+use super::store_files::{LOCK, STORE};
 use super::{Machine, Run, Status, executable, runs_csv};
 use crate::experiment::{Outline, Plan};
 use crate::{Error, Result};

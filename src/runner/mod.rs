@@ -3,6 +3,7 @@
 mod choose_k;
 mod folder;
 mod groups;
+mod job;
 mod ledger;
 mod machine;
 mod manifest;
@@ -18,6 +19,7 @@ mod schedule;
 mod shard;
 pub mod slurm;
 mod store;
+mod store_files;
 mod structure;
 #[cfg(test)]
 mod tests;
@@ -28,7 +30,7 @@ pub use folder::{Folder, Sharing};
 pub use groups::GroupsFound;
 pub use ledger::{Ledger, Reuse, execute};
 pub use machine::{Machine, executable};
-pub use manifest::{Exemption, Manifest};
+pub use manifest::Manifest;
 pub use memory::{Memory, show_bytes};
 pub use results::Results;
 pub use run::{Details, Run, Scores, Status};

@@ -2,24 +2,15 @@
 
 use std::time::Instant;
 
+use super::job::Job;
 use super::prepare::Prepared;
 use super::{Details, Files, Run, Scores, Status, groups, recall};
-use crate::algorithms::{self, Context, Model};
+use crate::algorithms::{self, Model};
 use crate::catalog::Auto;
 use crate::experiment::Plan;
 use crate::metrics::{Better, Clustering, Metric};
-use crate::numeric::{Deadline, Points, Seed, argmax};
+use crate::numeric::{Deadline, Points, argmax};
 use crate::{Error, Result};
-
-/// One case of a plan, on one repeat's rows.
-#[derive(Clone, Copy)]
-pub(super) struct Job<'a> {
-    pub plan: &'a Plan,
-    pub prepared: &'a Prepared,
-    pub case: usize,
-    pub repeat: usize,
-    pub deadline: Deadline,
-}
 
 /// A run against one labeling.
 struct Attempt {
@@ -40,26 +31,6 @@ pub(super) fn perform(plan: &Plan, prepared: Result<&Prepared>, case: usize, rep
 }
 
 impl<'a> Job<'a> {
-    /// A context for a fit on this job's rows, or on some of them.
-    pub fn context<'b>(&self, k: usize, seed: Seed) -> Context<'b>
-    where
-        'a: 'b,
-    {
-        let mut context = Context::new(k, seed);
-        context.deadline = self.deadline;
-        // Components are not the dataset's columns.
-        if self.prepared.reduce_seconds.is_none() {
-            context.columns = &self.prepared.dataset.columns;
-            context.views = Some(&self.prepared.dataset.views);
-            context.scaler = self.prepared.scaler.as_ref();
-        }
-        context
-    }
-
-    pub fn algorithm(&self) -> &'a dyn algorithms::Algorithm {
-        &*self.plan.algorithms[self.plan.outline.cases[self.case].algorithm]
-    }
-
     fn run(self) -> Result<(Run, Files)> {
         let each_k = &self.plan.outline.cases[self.case].k;
         let mut attempts = Vec::new();

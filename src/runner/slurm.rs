@@ -8,9 +8,8 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
 
-use super::folder::{lock_file, put};
 use super::machine::executable_path;
-use super::store::{SLURM_EXPERIMENT, SLURM_JOB, STORE};
+use super::store_files::{SLURM_EXPERIMENT, SLURM_JOB, STORE, lock_file, put};
 use super::{Folder, Sharing};
 use crate::experiment::Plan;
 use crate::{Error, Result};

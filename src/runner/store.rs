@@ -11,24 +11,10 @@ use std::sync::{Arc, Mutex};
 
 use serde::{Deserialize, Serialize};
 
-use super::folder::{checksum, lock_file};
+use super::store_files::{STORE, is_log, lock_file, log_name, names_in};
 use super::{Machine, Run, Shard, executable};
 use crate::experiment::Plan;
-use crate::{Error, Result};
-
-/// The store's folder within the results.
-pub(super) const STORE: &str = "store";
-/// Held by whoever uses the results folder.
-pub(super) const LOCK: &str = "lock";
-/// A file that is being written. The next one takes its place, so a kill leaves no litter.
-pub(super) const DRAFT: &str = "draft";
-/// The number of the Slurm job that is under way.
-pub(super) const SLURM_JOB: &str = "slurm-job";
-/// The experiment as Slurm's tasks read it.
-pub(super) const SLURM_EXPERIMENT: &str = "slurm.yaml";
-
-const LOG_ENDING: &str = ".runs";
-const CHECKSUM_DIGITS: usize = 32;
+use crate::{Error, Result, checksum};
 
 /// A run as it is stored.
 #[derive(Clone, Serialize, Deserialize)]
@@ -71,7 +57,7 @@ impl Store {
     /// The store of `plan` in the results `folder`. Neither need exist yet.
     pub fn new(folder: &Path, plan: &Plan) -> Result<Self> {
         let build = executable()?;
-        let keys = plan.identities()?.map(|identity| checksum(format!("{build}{identity}").as_bytes()));
+        let keys = plan.identities()?.map(|identity| checksum::of(format!("{build}{identity}").as_bytes()));
         Ok(Self { path: folder.join(STORE), build, keys: keys.collect() })
     }
 
@@ -89,8 +75,7 @@ impl Store {
 
     /// Opens the log of a `shard`, or of the whole experiment.
     pub fn log(&self, shard: Option<Shard>) -> Result<Log> {
-        let share = shard.map(|Shard { number, of }| format!("-{number}-of-{of}")).unwrap_or_default();
-        let path = self.path.join(format!("{}{share}{LOG_ENDING}", self.build));
+        let path = self.path.join(log_name(self.build, shard));
         let mut file = lock_file(&path, File::try_lock)?;
         // The empty line ends any record that was cut short.
         file.write_all(b"\n").map_err(|cause| Error::io("write", &path, cause))?;
@@ -124,7 +109,7 @@ impl Log {
     pub(super) fn add(&self, record: &Record) -> Result<()> {
         let json = serde_json::to_string(record).expect("a record is plain data");
         let entry = format!("{} {json}", self.keys[record.run.case]);
-        let line = format!("{} {entry}\n", checksum(entry.as_bytes()));
+        let line = format!("{} {entry}\n", checksum::of(entry.as_bytes()));
         let written = self.file.lock().expect("writing does not panic").write_all(line.as_bytes());
         written.map_err(|cause| {
             Error::io("write", &self.path, cause).help("the runs so far are kept: make room, and run again")
@@ -136,41 +121,16 @@ impl Log {
 fn parse(line: &[u8], cases: &BTreeMap<&[u8], usize>) -> Option<Record> {
     let (expected, entry) = first_word(line)?;
     let (key, json) = first_word(entry)?;
-    let &case = cases.get(key).filter(|_| checksum(entry).as_bytes() == expected)?;
+    let &case = cases.get(key).filter(|_| checksum::of(entry).as_bytes() == expected)?;
     let mut record: Record = serde_json::from_slice(json).ok()?;
     record.run.case = case;
     Some(record)
 }
 
 fn first_word(line: &[u8]) -> Option<(&[u8], &[u8])> {
-    Some((line.get(..CHECKSUM_DIGITS)?, line.get(CHECKSUM_DIGITS + 1..)?))
+    Some((line.get(..checksum::DIGITS)?, line.get(checksum::DIGITS + 1..)?))
 }
 
 fn delete(path: &Path) -> Result<()> {
     fs::remove_file(path).map_err(|cause| Error::io("delete", path, cause))
-}
-
-fn names_in(folder: &Path) -> impl Iterator<Item = String> {
-    let entries = fs::read_dir(folder).into_iter().flatten().flatten();
-    entries.map(|entry| entry.file_name().to_string_lossy().into_owned())
-}
-
-fn is_log(name: &str) -> bool {
-    let Some((build, share)) =
-        name.strip_suffix(LOG_ENDING).and_then(|it| it.split_at_checked(CHECKSUM_DIGITS))
-    else {
-        return false;
-    };
-    let is_shard = |share: &str| share.replace("-of-", "/").parse::<Shard>().is_ok();
-    build.bytes().all(|digit| digit.is_ascii_hexdigit())
-        && (share.is_empty() || share.strip_prefix('-').is_some_and(is_shard))
-}
-
-/// Whether `path` is a folder with nothing in it but a store's files.
-pub(super) fn is_store(path: &Path) -> bool {
-    let is_task_output = |name: &str| name.starts_with("slurm-") && name.ends_with(".log");
-    let is_ours = |name: String| {
-        [LOCK, DRAFT, SLURM_JOB, SLURM_EXPERIMENT].contains(&&*name) || is_log(&name) || is_task_output(&name)
-    };
-    path.is_dir() && names_in(path).all(is_ours)
 }

@@ -3,7 +3,7 @@
 use ndarray::Array2;
 use serde::{Deserialize, Serialize};
 
-use super::one_run::Job;
+use super::job::Job;
 use crate::Result;
 use crate::algorithms;
 use crate::metrics::{Clustering, Metric};

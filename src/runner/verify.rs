@@ -5,7 +5,8 @@ use std::path::Path;
 use indexmap::{IndexMap, IndexSet};
 
 use super::{Manifest, Results, Run, Status, runs_csv};
-use crate::experiment::{DatasetInfo, file_checksum};
+use crate::checksum;
+use crate::experiment::DatasetInfo;
 
 /// How a second run of an experiment compares with the first.
 #[derive(Debug, Default)]
@@ -29,7 +30,7 @@ impl Verification {
     /// Compares the `stored` results in `folder` with `again`.
     pub fn new(folder: &Path, stored: &Results, again: &Results) -> Self {
         let is_edited = |name: &str| {
-            let now = stored.manifest.files.get(name).zip(file_checksum(&folder.join(name)).ok());
+            let now = stored.manifest.files.get(name).zip(checksum::of_file(&folder.join(name)).ok());
             now.is_some_and(|(written, now)| *written != now)
         };
         let is_result = |name: &&String| name.ends_with(".csv") && !name.contains('/');

@@ -7,6 +7,7 @@ mod convex_bound;
 mod docs;
 mod failures;
 mod gate;
+mod layers;
 mod mistakes;
 mod own_files;
 mod papers;

@@ -1,6 +1,7 @@
 //! Algorithms in other programs, which are asked for each fit over a pipe.
 
 mod guard;
+mod launch;
 mod program;
 mod protocol;
 mod sources;
@@ -15,7 +16,8 @@ use super::{Algorithm, Context, Model};
 use crate::catalog::{FilePath, OneOrMany, Params};
 use crate::numeric::Points;
 use crate::{Error, Result};
-use program::{Launch, Program};
+use launch::Launch;
+use program::Program;
 
 /// scikit-learn's clusterers that find the number of clusters themselves.
 const FIND_THEIR_OWN_K: [&str; 5] = ["AffinityPropagation", "DBSCAN", "HDBSCAN", "MeanShift", "OPTICS"];

@@ -1,53 +1,16 @@
 //! A program, and its processes that are waiting for a run.
 
-use std::ffi::OsString;
-use std::fmt;
-use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, PoisonError, Weak};
 
 use rand::RngExt;
 
+use super::launch::Launch;
 use super::protocol::{self, Reply};
 use super::worker::Worker;
 use crate::algorithms::{Context, Model};
 use crate::catalog::Params;
 use crate::numeric::Points;
 use crate::{Error, Result};
-
-/// How a process is started.
-#[derive(Default, PartialEq)]
-pub struct Launch {
-    pub program: String,
-    pub args: Vec<OsString>,
-    pub folder: PathBuf,
-    /// Whether `program` is a Python interpreter, to be given our worker before `args`.
-    pub is_python_worker: bool,
-}
-
-impl Launch {
-    /// The program as the system should look for it: a path from the folder, or a bare name on the PATH.
-    pub fn executable(&self) -> PathBuf {
-        let program = Path::new(&self.program);
-        if self.program.contains(std::path::is_separator) {
-            self.folder.join(program)
-        } else {
-            program.into()
-        }
-    }
-}
-
-impl fmt::Display for Launch {
-    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        let args = self.args.iter().map(|arg| arg.to_string_lossy().into_owned());
-        // Quoted and escaped, so that a word cannot pass for several, or hide behind a control character.
-        let show = |word: String| {
-            let is_plain = |c: char| c.is_alphanumeric() || "-_./=:,+".contains(c);
-            if !word.is_empty() && word.chars().all(is_plain) { word } else { format!("{word:?}") }
-        };
-        let words: Vec<String> = [self.program.clone()].into_iter().chain(args).map(show).collect();
-        write!(out, "`{}` in {}", words.join(" "), self.folder.display())
-    }
-}
 
 /// A program with one process for each run that goes on at once. They end when the last copy is dropped.
 #[derive(Default)]

@@ -11,7 +11,7 @@ use std::time::{Duration, Instant};
 use tempfile::TempDir;
 
 use super::guard::Guard;
-use super::program::Launch;
+use super::launch::Launch;
 use super::protocol;
 use crate::numeric::Deadline;
 use crate::{Error, Result};

@@ -9,9 +9,10 @@ pub(super) use self::linfa::LinfaDbscan;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{Algorithm, Context, Model, check_squares};
+use super::{Algorithm, Context, Model};
 use crate::algorithms::conformance::Check;
 use crate::catalog::Auto;
+use crate::data::check_magnitude;
 use crate::numeric::{Deadline, Distance, NOISE, Norm, Points, Space, Tree, argmax};
 use crate::{Error, Result};
 
@@ -84,7 +85,7 @@ impl Dbscan {
         deadline: Deadline,
         cluster: impl FnOnce(&Density) -> Result<Vec<i32>>,
     ) -> Result<Model> {
-        check_squares(original)?;
+        check_magnitude(original, "the rows")?;
         let space = Space::fit(self.distance, original);
         let embedded = space.embed(original);
         let density = self.density(Points::of(&embedded), space.norm(), deadline)?;

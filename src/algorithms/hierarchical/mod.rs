@@ -10,8 +10,9 @@ use serde::{Deserialize, Serialize};
 
 use self::dendrogram::Dendrogram;
 use self::merging::{merge_by_chain, merge_closest_first, merge_in_rounds};
-use super::{Algorithm, Context, Model, check_squares, linear_memory};
+use super::{Algorithm, Context, Model, linear_memory};
 use crate::algorithms::conformance::Check;
+use crate::data::check_magnitude;
 use crate::numeric::{
     Centers, Centroids, Deadline, Distance, Link, Members, Norm, Points, Space, Tree, first_copies,
 };
@@ -61,7 +62,7 @@ pub enum Linkage {
 
 impl Algorithm for Hierarchical {
     fn fit(&self, original: Points, context: &mut Context) -> Result<Model> {
-        check_squares(original)?;
+        check_magnitude(original, "the rows")?;
         let space = Space::fit(self.distance, original);
         let tree =
             self.linkage.dendrogram(Points::of(&space.embed(original)), space.norm(), context.deadline)?;

@@ -24,8 +24,7 @@ pub fn judge(trial: Trial) -> Result<Ruling> {
     let setting = Setting {
         nearest_rival: claim.published().and_then(|published| nearest_rival(trial, published.value)),
         better: Some(measure.better),
-        deterministic: results.outline().is_deterministic(reading.case)
-            && !measure.name.ends_with("_seconds"),
+        deterministic: results.outline().is_deterministic(reading.case) && !measure.is_time(),
         stand_in: results.outline().dataset(reading.case).stand_in,
     };
     rule(claim, &Sample::new(results, reading.case, measure, claim.part), setting)

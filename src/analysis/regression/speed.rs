@@ -4,6 +4,7 @@
 //! all the runs of a process, so a t-test would be both fooled by it and blinded by one outlier.
 
 use super::{Change, Check, Pair, Rule};
+use crate::data::lower_quantile;
 use crate::runner::{Machine, Manifest, Results, Run};
 
 /// Shorter times than this are mostly the scheduler's and the caches' doing.
@@ -92,11 +93,9 @@ fn pace(runs: &[Run]) -> Option<f64> {
     crate::stats::Summary::of(&paces).map(|summary| summary.mean)
 }
 
-/// The value that has about this `share` of the others below it.
-fn quantile(values: &[f64], share: f64) -> Option<f64> {
-    let mut sorted = values.to_vec();
-    sorted.sort_by(f64::total_cmp);
-    Some(sorted[(sorted.len().checked_sub(1)? as f64 * share) as usize])
+/// Always one of the `times`, so that a disturbed run has no part in it.
+fn quantile(times: &[f64], share: f64) -> Option<f64> {
+    (!times.is_empty()).then(|| lower_quantile(&mut times.to_vec(), share))
 }
 
 #[cfg(test)]

@@ -9,6 +9,7 @@ mod identifiers;
 mod interests;
 mod logs;
 mod portraits;
+mod readership;
 mod recommend;
 mod records;
 mod roster;
@@ -30,7 +31,7 @@ use crate::catalog::{FilePath, OneOrMany};
 use crate::input::Format;
 use crate::numeric::Seed;
 use crate::{Error, Result};
-use cohort::Readership;
+use readership::Readership;
 use records::Records;
 
 /// Reader profiles from a library's logs: groups, portraits, attendance and recommendations.

@@ -2,9 +2,9 @@
 
 use indexmap::IndexMap;
 
-use super::cohort::Readership;
 use super::features::Measure;
 use super::interests::Interests;
+use super::readership::Readership;
 use super::records::{Loan, Records, by_reader};
 use super::subjects::Subject;
 use super::{Circle, FEWEST_SHOWN, best};

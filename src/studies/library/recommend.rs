@@ -7,8 +7,8 @@ use std::collections::BTreeMap;
 use foldhash::HashMap;
 
 use super::best;
-use super::cohort::Readership;
 use super::features::{self, Features};
+use super::readership::Readership;
 use super::records::{Book, Loan, by_reader};
 use crate::Result;
 use crate::algorithms::{self, Context};

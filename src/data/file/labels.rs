@@ -3,22 +3,14 @@
 use std::borrow::Cow;
 use std::path::Path;
 
-use super::Truth;
-use super::file_names::is_label_name;
+use super::names::is_label_name;
+use crate::data::Truth;
 use crate::input::{self, Format, Separator, Table, Text};
+use crate::numeric::NOISE;
 use crate::{Error, Result};
 
-/// In a [`Truth`] from [`read_labels`], the label of a row that has none, such as one that was dropped.
-pub const UNLABELLED: i32 = -2;
-const NOISE: i32 = -1;
-
-/// Reads one label a row, with or without a header, or the `cluster` column of a `labels.csv`.
-///
-/// Noise is `noise_label`. By default it is `-1`, unless the labels are just the two classes -1 and 1.
-/// A row with an empty label gets [`UNLABELLED`]. Classes are sorted, as numbers if they all are.
-pub fn read_labels(path: &Path, noise_label: Option<&str>, format: &Format) -> Result<Truth> {
-    LabelFile::read(path, noise_label, format).map(|file| file.truth)
-}
+/// In a [`Truth`] that is being read, the label of a row that has none, such as one that was dropped.
+pub(super) const UNLABELLED: i32 = -2;
 
 /// The labels in the order of their file, and the table and column that hold them.
 pub(super) struct LabelFile {
@@ -28,6 +20,10 @@ pub(super) struct LabelFile {
 }
 
 impl LabelFile {
+    /// Reads one label a row, with or without a header, or the `cluster` column of a `labels.csv`.
+    ///
+    /// Noise is `noise_label`. By default it is `-1`, unless the labels are just the two classes -1 and 1.
+    /// A row with an empty label gets [`UNLABELLED`]. Classes are sorted, as numbers if they all are.
     pub fn read(path: &Path, noise_label: Option<&str>, format: &Format) -> Result<Self> {
         let table = read_label_table(path, format)?;
         let (column, text) = label_column(&table)?;

@@ -6,9 +6,9 @@ use std::path::Path;
 
 use foldhash::fast::RandomState;
 
-use super::file_labels::{LabelFile, canonical};
-use super::file_names::{IdName, id_name};
-use super::{Truth, UNLABELLED};
+use super::labels::{LabelFile, UNLABELLED, canonical};
+use super::names::{IdName, id_name};
+use crate::data::Truth;
 use crate::exhibit::from_spreadsheet_text;
 use crate::input::{Format, Table, Text, counted, excerpt};
 use crate::{Error, Result};
@@ -23,7 +23,7 @@ pub(super) struct Subjects<'a> {
 }
 
 impl Subjects<'_> {
-    /// One label for each record, read as by [`super::read_labels`].
+    /// One label for each record, read as by [`LabelFile::read`].
     pub fn read_labels(
         &self,
         path: &Path,

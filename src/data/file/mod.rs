@@ -1,14 +1,27 @@
 //! A user's file as a dataset.
 
+mod evidence;
+mod ids;
+mod join;
+mod labelled;
+mod labels;
+mod names;
+mod roles;
+#[cfg(test)]
+mod tests;
+
+pub use labelled::Labelled;
+
+use std::collections::BTreeSet;
 use std::path::PathBuf;
 
 use ndarray::Array2;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::file_join::Subjects;
-use super::file_labels::{UNLABELLED, keep_rows, truth_from_column};
-use super::file_roles::{Asked, Roles};
+use self::join::Subjects;
+use self::labels::{UNLABELLED, keep_rows, truth_from_column};
+use self::roles::{Asked, Roles};
 use super::{Dataset, Records, Truth};
 use crate::input::{self, Columns, Format, Table, Wanted, counted};
 use crate::{Error, Result};
@@ -53,7 +66,7 @@ impl FileSource {
     /// Reads the file. With [`Missing::Median`], missing values stay NaN for the runner to fill.
     pub fn load(&self) -> Result<Dataset> {
         let table = input::read(&self.path, &self.format)?;
-        let asked = Asked::resolve(self, &table)?;
+        let asked = self.asked(&table)?;
         let candidates = asked.candidates(&table);
         let numbers = table.take_leniently(Wanted { numbers: &candidates, ..Wanted::default() })?;
         let Roles { used, id, label, notes: role_notes } =
@@ -90,6 +103,20 @@ impl FileSource {
             notes,
             ..Dataset::default()
         })
+    }
+
+    fn asked(&self, table: &Table) -> Result<Asked> {
+        let id = self.id.as_deref().map(|name| table.column(name)).transpose()?;
+        let label = self.label.as_deref().map(|name| table.column(name)).transpose()?;
+        let mut taken: BTreeSet<usize> = id.into_iter().chain(label).collect();
+        let mut column = |name: &String| match table.column(name)? {
+            column if taken.insert(column) => Ok(column),
+            _ => Err(Error::new(format!("column `{name}` is named twice among `columns`, `id` and `label`"))
+                .help("give each column one role")),
+        };
+        let columns =
+            self.columns.as_ref().map(|names| names.iter().map(&mut column).collect()).transpose()?;
+        Ok(Asked { id, label, columns, has_truth: label.is_some() || !self.labels.is_empty() })
     }
 
     fn rows_to_drop(

@@ -2,6 +2,7 @@
 
 use ndarray::{Array2, ArrayView2};
 
+use super::quantile;
 use crate::{Error, Result};
 
 /// Each column's median in the training part.
@@ -12,7 +13,8 @@ impl Medians {
     /// The medians of the values in `train` that are not NaN. `columns` names them in an error.
     pub fn fit(train: ArrayView2<f64>, columns: &[String]) -> Result<Self> {
         let medians = train.columns().into_iter().zip(columns).map(|(values, name)| {
-            median(values.iter().copied().filter(|value| !value.is_nan()).collect()).ok_or_else(|| {
+            let mut given: Vec<f64> = values.iter().copied().filter(|value| !value.is_nan()).collect();
+            (!given.is_empty()).then(|| quantile(&mut given, 0.5)).ok_or_else(|| {
                 Error::new(format!("column `{name}` has no value in the training part"))
                     .help("leave it out of `columns` or `--columns`")
             })
@@ -29,10 +31,4 @@ impl Medians {
                 .for_each(|(value, median)| *value = *median);
         }
     }
-}
-
-fn median(mut values: Vec<f64>) -> Option<f64> {
-    let (middle, is_odd) = (values.len().checked_sub(1)? / 2, values.len() % 2 == 1);
-    let (_, &mut low, above) = values.select_nth_unstable_by(middle, f64::total_cmp);
-    Some(if is_odd { low } else { low.midpoint(above.iter().copied().min_by(f64::total_cmp)?) })
 }

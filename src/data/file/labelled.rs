@@ -2,9 +2,10 @@
 
 use std::path::Path;
 
-use super::file_join::Subjects;
-use super::file_labels::keep_rows;
-use super::{Dataset, FileSource, Records, UNLABELLED};
+use super::FileSource;
+use super::join::Subjects;
+use super::labels::{UNLABELLED, keep_rows};
+use crate::data::{Dataset, Records};
 use crate::input::{Format, counted};
 use crate::numeric::Points;
 use crate::{Error, Result};

@@ -1,7 +1,9 @@
 use ndarray::array;
 
-use super::{Dataset, FileSource, Labelled, Medians, Missing, Truth, UNLABELLED, read_labels};
+use super::labels::{LabelFile, UNLABELLED};
+use super::{FileSource, Labelled, Missing};
 use crate::Result;
+use crate::data::{Dataset, Medians, Truth, read_centers};
 use crate::input::Format;
 use crate::input::tests::{file, gzip, refused};
 
@@ -31,7 +33,7 @@ fn is_used((name, cell): Column) -> bool {
 }
 
 fn labels(text: impl AsRef<[u8]>, noise: Option<&str>) -> Result<Truth> {
-    read_labels(file(text).path(), noise, &Format::default())
+    Ok(LabelFile::read(file(text).path(), noise, &Format::default())?.truth)
 }
 
 #[test]
@@ -249,7 +251,7 @@ fn the_count_shows_pandas_header_above_labels() {
 
 #[test]
 fn centres_go_by_name_where_they_have_the_datas_names() {
-    let arranged = |text: &str| super::read_centers(file(text).path())?.arranged(&["x".into(), "y".into()]);
+    let arranged = |text: &str| read_centers(file(text).path())?.arranged(&["x".into(), "y".into()]);
     for text in ["Y,x\n2,1\n", "a,b\n1,2\n", "1,2\n", "cluster,z,y,x\n0,9,2,1\n"] {
         assert_eq!(arranged(text).unwrap(), array![[1.0, 2.0]], "{text}");
     }

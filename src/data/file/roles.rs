@@ -2,11 +2,10 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::FileSource;
-use super::file_evidence::{Evidence, Role};
-use super::file_ids::Ids;
-use super::file_labels::is_unlabelled;
-use super::file_names::{IdName, id_name, is_label_name};
+use super::evidence::{Evidence, Role};
+use super::ids::Ids;
+use super::labels::is_unlabelled;
+use super::names::{IdName, id_name, is_label_name};
 use crate::input::{Columns, Declared, Table, Text, how_to_set};
 use crate::{Error, Result};
 
@@ -23,20 +22,6 @@ pub(super) struct Asked {
 }
 
 impl Asked {
-    pub fn resolve(source: &FileSource, table: &Table) -> Result<Self> {
-        let id = source.id.as_deref().map(|name| table.column(name)).transpose()?;
-        let label = source.label.as_deref().map(|name| table.column(name)).transpose()?;
-        let mut taken: BTreeSet<usize> = id.into_iter().chain(label).collect();
-        let mut column = |name: &String| match table.column(name)? {
-            column if taken.insert(column) => Ok(column),
-            _ => Err(Error::new(format!("column `{name}` is named twice among `columns`, `id` and `label`"))
-                .help("give each column one role")),
-        };
-        let columns =
-            source.columns.as_ref().map(|names| names.iter().map(&mut column).collect()).transpose()?;
-        Ok(Self { id, label, columns, has_truth: label.is_some() || !source.labels.is_empty() })
-    }
-
     /// The columns to read as numbers: those asked for, any whose role is open, and then the given `id`.
     pub fn candidates(&self, table: &Table) -> Vec<usize> {
         let (names, asked) = (table.names(), self.columns.clone().unwrap_or_default());

@@ -6,7 +6,7 @@ use std::collections::BTreeSet;
 use jiff::civil::Date;
 use ndarray::ArrayView1;
 
-use super::file_names::{IdName, id_name, is_date_name, is_label_name, is_moment_name};
+use super::names::{IdName, id_name, is_date_name, is_label_name, is_moment_name};
 use crate::input::{Columns, Declared, Table};
 
 /// The most classes that a column with no name may have.

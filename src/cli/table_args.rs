@@ -1,0 +1,18 @@
+//! The options that `cluster` and `score` share.
+
+/// Which columns of a table are what, and how it is written.
+#[derive(clap::Args)]
+pub struct TableArgs {
+    /// The column of identifiers, by name or number
+    #[arg(long, value_name = "COL")]
+    pub id: Option<String>,
+    /// The column of true classes, to score against
+    #[arg(long, value_name = "COL")]
+    pub label: Option<String>,
+    /// The columns to use. By default those that hold measurements
+    #[arg(long, value_name = "A,B", value_delimiter = ',')]
+    pub columns: Option<Vec<String>>,
+    /// Settle how the file is written: encoding, separator, decimal, header, skip, sheet, dates, one_per_line
+    #[arg(long, value_name = "KEY=VALUE")]
+    pub format: Vec<String>,
+}

@@ -1,0 +1,67 @@
+//! Which algorithm runs on which dataset, and with what k.
+
+use indexmap::{IndexMap, IndexSet};
+
+use super::algorithms::Variant;
+use super::place::At;
+use super::{Case, DatasetInfo, DatasetPlan, Experiment};
+use crate::catalog::Auto;
+use crate::{Error, Result};
+
+/// The most runs of one experiment.
+pub(super) const MOST_RUNS: usize = 5_000_000;
+
+pub(super) fn plan_cases(
+    experiment: &Experiment,
+    datasets: &[(DatasetInfo, DatasetPlan)],
+    variants: &[(usize, Variant)],
+    at: At,
+) -> Result<Vec<Case>> {
+    if datasets.len().saturating_mul(variants.len()) > MOST_RUNS {
+        return Err(at.blame(Error::new(format!("the grids make more than {MOST_RUNS} runs"))));
+    }
+    let (mut cases, mut faults) = (Vec::new(), IndexMap::new());
+    for (dataset, (info, plan)) in datasets.iter().enumerate() {
+        for (algorithm, (entry, variant)) in variants.iter().enumerate() {
+            let only = &experiment.algorithms[*entry].datasets;
+            if only.is_empty() || only.contains(&info.name) {
+                match choose_k(info, plan, variant) {
+                    Ok(k) => cases.push(Case { dataset, algorithm, k }),
+                    Err(fault) => _ = faults.entry(*entry).or_insert_with(|| at.item(*entry).blame(fault)),
+                }
+            }
+        }
+    }
+    Error::gather(faults.into_values()).map(|()| cases)
+}
+
+/// The k of each fit of `variant` on a dataset, once it is known that the two go together.
+fn choose_k(info: &DatasetInfo, plan: &DatasetPlan, variant: &Variant) -> Result<Vec<Auto<usize>>> {
+    let (algorithm, dataset) = (&variant.info.name, &info.name);
+    if let Some(key) = variant.info.point.0.keys().find(|key| info.point.0.contains_key(*key)) {
+        return Err(Error::new(format!("both `{algorithm}` and `{dataset}` vary `{key}`"))
+            .help("keep it in one grid"));
+    }
+    if !variant.algorithm.takes_k() {
+        return variant.algorithm.suits(&info.columns, None).map(|()| Vec::new());
+    }
+    let classes =
+        || info.classes.iter().copied().collect::<IndexSet<usize>>().into_iter().map(Auto::Given).collect();
+    let each: Vec<Auto<usize>> = variant.k.or(plan.k).map_or_else(classes, |k| vec![k]);
+    if each.is_empty() && variant.algorithm.needs_k() {
+        let error = Error::new(format!(
+            "`{algorithm}` needs a number of clusters, and `{dataset}` has no classes to count"
+        ));
+        return Err(error.help("give the dataset `k: 3` or `k: auto`, or a `label`"));
+    }
+    for k in each.iter().map(Auto::given) {
+        if let Some(k) = k.filter(|k| !(1..=info.train_rows()).contains(k)) {
+            return Err(Error::new(format!(
+                "k is {k}, but must be from 1 to {}, the rows of `{dataset}` to fit",
+                info.train_rows()
+            )));
+        }
+        variant.algorithm.suits(&info.columns, k)?;
+    }
+    Ok(each)
+}

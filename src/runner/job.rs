@@ -1,0 +1,38 @@
+//! What every fit within one run is given.
+
+use super::prepare::Prepared;
+use crate::algorithms::{Algorithm, Context};
+use crate::experiment::Plan;
+use crate::numeric::{Deadline, Seed};
+
+/// One case of a plan, on one repeat's rows.
+#[derive(Clone, Copy)]
+pub(super) struct Job<'a> {
+    pub plan: &'a Plan,
+    pub prepared: &'a Prepared,
+    pub case: usize,
+    pub repeat: usize,
+    pub deadline: Deadline,
+}
+
+impl<'a> Job<'a> {
+    /// A context for a fit on this job's rows, or on some of them.
+    pub fn context<'b>(&self, k: usize, seed: Seed) -> Context<'b>
+    where
+        'a: 'b,
+    {
+        let mut context = Context::new(k, seed);
+        context.deadline = self.deadline;
+        // Components are not the dataset's columns.
+        if self.prepared.reduce_seconds.is_none() {
+            context.columns = &self.prepared.dataset.columns;
+            context.views = Some(&self.prepared.dataset.views);
+            context.scaler = self.prepared.scaler.as_ref();
+        }
+        context
+    }
+
+    pub fn algorithm(&self) -> &'a dyn Algorithm {
+        &*self.plan.algorithms[self.plan.outline.cases[self.case].algorithm]
+    }
+}
