@@ -4,7 +4,7 @@ use indexmap::IndexMap;
 use ndarray::Array2;
 
 use crate::exhibit::{csv_bytes, csv_number};
-use crate::input::column_position;
+use crate::input::{Cells, column_position};
 use crate::numeric::Points;
 use crate::{Error, Result, checksum};
 
@@ -121,7 +121,7 @@ pub struct Truth {
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct Records {
     /// Each record's identifier, as written. `None` if they go by their number, from 1.
-    pub ids: Option<Vec<String>>,
+    pub ids: Option<Cells>,
     /// The positions, from 0 and rising, of the records dropped for missing values.
     pub dropped: Vec<usize>,
 }
@@ -129,6 +129,6 @@ pub struct Records {
 impl Records {
     /// The identifier of the record at a position from 0.
     pub fn id(&self, record: usize) -> String {
-        self.ids.as_ref().map_or_else(|| (record + 1).to_string(), |ids| ids[record].clone())
+        self.ids.as_ref().map_or_else(|| (record + 1).to_string(), |ids| ids[record].to_owned())
     }
 }

@@ -5,7 +5,8 @@ use ndarray::Array2;
 use super::index::Index;
 use super::records::{Decoder, Dialect};
 use super::source::Source;
-use super::{Decimal, Format};
+use super::{Decimal, Format, encoding};
+use crate::Error;
 
 pub enum Body {
     Text(Box<Delimited>),
@@ -21,4 +22,11 @@ pub struct Delimited {
     pub format: Format,
     /// The decimal mark that the first rows show, in any column.
     pub decimal: Option<Decimal>,
+}
+
+impl Delimited {
+    /// The error for a row that is not in the file's encoding.
+    pub fn malformed(&self, row: usize) -> Error {
+        encoding::malformed(self.decoder.encoding).at_line(self.index.line(row))
+    }
 }

@@ -5,6 +5,7 @@
 
 mod arff;
 mod body;
+mod cells;
 mod columns;
 mod date;
 mod decimal;
@@ -31,6 +32,7 @@ mod xlsx;
 
 use std::path::Path;
 
+pub use cells::Cells;
 pub use columns::{Columns, Tally, Wanted};
 pub use date::time_of_day;
 pub use format::how_to_set;

@@ -11,7 +11,7 @@ use super::number::{NumberColumn, is_missing};
 use super::records::{Decoder, Span};
 use super::rows::Rows;
 use super::text::{Distinct, RawCells};
-use super::{Columns, DateOrder, Decimal, Text, Wanted, encoding, limits};
+use super::{Cells, Columns, DateOrder, Decimal, Text, Wanted, limits};
 use crate::{Error, Result};
 
 /// Parsed columns, without their tallies, and what the numbers and dates showed.
@@ -88,6 +88,23 @@ pub fn run(
     }
     let columns = Columns { text, numbers: matrix(values, rows), times, filled, tallies: Vec::new() };
     Ok(Scanned { columns, numbers, dates })
+}
+
+/// One column's text, with no search for equal cells.
+pub fn cells(body: &Delimited, width: usize, column: usize) -> Result<Cells> {
+    let read = |(bytes, spans): &mut (Vec<u8>, Vec<Span>), (index, block): (usize, &Block)| {
+        split_block(body, block, width, bytes, spans)?;
+        let decode = |(within, spans): (usize, &[Span])| {
+            body.decoder.text(spans[column].of(bytes)).ok_or_else(|| {
+                let above: usize = body.index.blocks[..index].iter().map(|block| block.rows).sum();
+                body.malformed(above + within)
+            })
+        };
+        spans.chunks_exact(width).enumerate().map(decode).collect()
+    };
+    let blocks = body.index.blocks.par_iter().enumerate();
+    let parts: Vec<Result<Cells>> = blocks.map_init(Default::default, read).collect();
+    Ok(Cells::concat(&parts.into_iter().collect::<Result<Vec<_>>>()?))
 }
 
 /// `values`, which are a whole number of columns, as `rows` rows.
@@ -203,7 +220,7 @@ fn merge_text(body: &Delimited, parts: &[Readers], column: usize, mut codes: Vec
             Some(text) => Ok(distinct.add(text)),
             None => {
                 let row = part.rows.start + codes.iter().take_while(|&&other| other != code).count();
-                Err(encoding::malformed(body.decoder.encoding).at_line(body.index.line(row)))
+                Err(body.malformed(row))
             }
         };
         let renumbered = part.cells[column].iter().zip(0..).map(renumber).collect::<Result<Vec<u32>>>()?;

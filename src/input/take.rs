@@ -1,13 +1,12 @@
 //! Typed access to a table's columns, and the messages for cells that will not be read.
 
-use jiff::civil::DateTime;
 use ndarray::{Array2, Axis};
 
 use super::body::{Body, Delimited};
 use super::date::DateColumn;
 use super::number::{Doubts, NumberColumn, is_percent};
 use super::scan::{self, Scanned};
-use super::{Columns, Decimal, Seen, Table, Tally, Text, Wanted, excerpt, how_to_set, limits};
+use super::{Cells, Columns, Decimal, Seen, Table, Tally, Text, Wanted, excerpt, how_to_set, limits};
 use crate::{Error, Result};
 
 impl Table {
@@ -33,14 +32,19 @@ impl Table {
         Ok(self.take(Wanted { text: &[column], ..Wanted::default() })?.text.remove(0))
     }
 
+    /// The same where most rows differ, which is then quicker and smaller.
+    pub fn cells(&self, column: usize) -> Result<Cells> {
+        match &self.body {
+            Body::Text(body) => {
+                scan::cells(body, self.names().len(), column).map_err(|it| it.in_file(&self.path))
+            }
+            Body::Array(_) => Ok(self.text(column)?.iter().collect()),
+        }
+    }
+
     /// One column as numbers, with NaN for a missing value.
     pub fn numbers(&self, column: usize) -> Result<Vec<f64>> {
         Ok(self.take(Wanted { numbers: &[column], ..Wanted::default() })?.numbers.into_raw_vec_and_offset().0)
-    }
-
-    /// One column as dates and times.
-    pub fn times(&self, column: usize) -> Result<Vec<Option<DateTime>>> {
-        Ok(self.take(Wanted { times: &[column], ..Wanted::default() })?.times.remove(0))
     }
 
     /// Reads by the likeliest decimal mark and date order, and once more if a column shows another.

@@ -27,15 +27,6 @@ impl Text {
         self.codes.iter().map(|&code| self.values[code as usize].as_str())
     }
 
-    /// The text of each row, without a copy where all rows differ.
-    pub fn into_cells(self) -> Vec<String> {
-        if self.values.len() == self.codes.len() {
-            self.values
-        } else {
-            self.iter().map(str::to_owned).collect()
-        }
-    }
-
     /// The same column with each value rewritten. Values that become equal share a code.
     #[must_use]
     pub fn map(&self, rewrite: impl Fn(&str) -> Cow<'_, str>) -> Self {

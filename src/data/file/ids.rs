@@ -1,12 +1,17 @@
 //! The identifiers in a column, as written.
 
+use std::hash::BuildHasher;
+
 use rayon::prelude::*;
 
 use crate::Result;
-use crate::input::{Columns, Table};
+use crate::input::{Cells, Columns, Table};
+
+/// The whole numbers that a thread spells at a time.
+const CHUNK: usize = 1 << 14;
 
 pub(super) struct Ids {
-    pub cells: Vec<String>,
+    pub cells: Cells,
     /// Whether every row has one of its own.
     pub are_distinct: bool,
 }
@@ -14,16 +19,34 @@ pub(super) struct Ids {
 impl Ids {
     /// `at` is the column's position in `numbers`. Plain whole numbers spell themselves, with no further pass.
     pub fn read(table: &Table, column: usize, numbers: &Columns, at: usize) -> Result<Self> {
-        const LARGEST_EXACT: f64 = 1e15;
-        let values = numbers.numbers.column(at).to_vec();
-        if numbers.tallies[at].is_plain_digits && values.iter().all(|&value| value < LARGEST_EXACT) {
-            let mut whole: Vec<u64> = values.into_iter().map(|value| value as u64).collect();
-            let cells = whole.par_iter().map(u64::to_string).collect();
-            whole.par_sort_unstable();
-            return Ok(Self { cells, are_distinct: whole.is_sorted_by(|a, b| a < b) });
+        const LARGEST_EXACT: u64 = 1 << 53;
+        if numbers.tallies[at].is_plain_digits {
+            let values = numbers.numbers.column(at);
+            let mut whole: Vec<u64> =
+                (0..values.len()).into_par_iter().map(|row| values[row] as u64).collect();
+            if whole.iter().all(|&value| value < LARGEST_EXACT) {
+                let parts: Vec<Cells> = whole.par_chunks(CHUNK).map(Cells::from_iter).collect();
+                return Ok(Self { cells: Cells::concat(&parts), are_distinct: all_differ(&mut whole) });
+            }
         }
-        let text = table.text(column)?;
-        let are_distinct = text.values.len() == table.rows() && !text.values.contains(&String::new());
-        Ok(Self { cells: text.into_cells(), are_distinct })
+        let cells = table.cells(column)?;
+        let are_distinct = !cells.iter().any(str::is_empty) && cells_differ(&cells);
+        Ok(Self { cells, are_distinct })
     }
+}
+
+/// Hashes sort faster than text, which is looked at only if two of them are equal.
+fn cells_differ(cells: &Cells) -> bool {
+    let hasher = foldhash::quality::RandomState::default();
+    let mut hashes: Vec<u64> =
+        (0..cells.len()).into_par_iter().map(|row| hasher.hash_one(&cells[row])).collect();
+    all_differ(&mut hashes) || {
+        let mut seen = foldhash::HashSet::default();
+        cells.iter().all(|cell| seen.insert(cell))
+    }
+}
+
+fn all_differ(numbers: &mut [u64]) -> bool {
+    numbers.par_sort_unstable();
+    numbers.is_sorted_by(|a, b| a < b)
 }

@@ -10,14 +10,14 @@ use super::labels::{LabelFile, UNLABELLED, canonical};
 use super::names::{IdName, id_name};
 use crate::data::Truth;
 use crate::exhibit::from_spreadsheet_text;
-use crate::input::{Format, Table, Text, counted, excerpt};
+use crate::input::{Cells, Format, Table, Text, counted, excerpt};
 use crate::{Error, Result};
 
 /// The records that labels are for.
 pub(super) struct Subjects<'a> {
     pub count: usize,
     /// The name of their column of identifiers, and its cells.
-    pub ids: Option<(&'a str, &'a [String])>,
+    pub ids: Option<(&'a str, &'a Cells)>,
     /// The records that a file may leave out, rising.
     pub dropped: &'a [usize],
 }
@@ -90,15 +90,15 @@ impl Subjects<'_> {
             return Ok(None);
         };
         let cells = table.text(column)?;
-        let own = self.ids.map_or(&[][..], |(_, ids)| ids);
+        let own = || self.ids.into_iter().flat_map(|(_, ids)| ids.iter());
         let is_id = if is_index(table, column) {
             // pandas and R number the lines of whatever they write, which says nothing of the records.
             let counts_lines =
                 (0..2).any(|first| cells.iter().zip(first..).all(|(it, n)| it.parse() == Ok(n)));
             if counts_lines
-                && !cells.iter().eq(own)
+                && !cells.iter().eq(own())
                 && self.find_all(table, column, &cells).is_ok()
-                && !own.is_empty()
+                && self.ids.is_some()
             {
                 let error = table.fault(0, column, "may number the lines, or hold the data's identifiers");
                 return Err(
@@ -107,14 +107,14 @@ impl Subjects<'_> {
             }
             !counts_lines && (table.has_header() || table.names().len() == 2)
         } else {
-            cells.values.len() == table.rows() && own.iter().any(|id| id == cells.get(0))
+            cells.values.len() == table.rows() && own().any(|id| id == cells.get(0))
         };
         Ok(is_id.then_some((column, cells)))
     }
 
     fn by_id(&self, table: &Table, column: usize, ids: &Text) -> Result<Vec<usize>> {
         // In the same order, even identifiers that repeat leave no doubt.
-        if self.ids.is_some_and(|(_, own)| ids.iter().map(from_spreadsheet_text).eq(own)) {
+        if self.ids.is_some_and(|(_, own)| ids.iter().map(from_spreadsheet_text).eq(own.iter())) {
             return self.by_position(table);
         }
         let numbered = Self { ids: None, ..*self };
@@ -132,12 +132,11 @@ impl Subjects<'_> {
     /// The record of each of `ids`, which must name every kept record once.
     fn find_all(&self, table: &Table, column: usize, ids: &Text) -> Result<Vec<usize>> {
         let first = usize::from(ids.values.iter().all(|id| id != "0"));
-        let own: Cow<[String]> = match self.ids {
-            Some((_, own)) => own.into(),
-            None => (first..first + self.count).map(|number| number.to_string()).collect(),
-        };
+        let own = self
+            .ids
+            .map_or_else(|| Cow::Owned((first..first + self.count).collect()), |(_, own)| Cow::Borrowed(own));
         let index = |key: fn(&str) -> Cow<str>| {
-            let records: HashMap<_, usize, RandomState> = own.iter().map(|id| key(id)).zip(0..).collect();
+            let records: HashMap<_, usize, RandomState> = own.iter().map(key).zip(0..).collect();
             (records.len() == self.count).then_some((records, key))
         };
         let Some((records, key)) = index(as_resaved).or_else(|| index(|id| from_spreadsheet_text(id).into()))

@@ -23,7 +23,7 @@ impl Labelled {
     pub fn read(source: &FileSource, labels: &Path, format: &Format) -> Result<Self> {
         let mut dataset = source.load()?;
         let (rows, Records { ids, dropped }) = (dataset.values.nrows(), &dataset.records);
-        let ids = dataset.id_column.as_deref().zip(ids.as_deref());
+        let ids = dataset.id_column.as_deref().zip(ids.as_ref());
         let subjects = Subjects { count: rows + dropped.len(), ids, dropped };
         let clusters =
             keep_rows(&subjects.read_labels(labels, Some("-1"), format, &mut dataset.notes)?, dropped);

@@ -80,7 +80,7 @@ impl FileSource {
             truths.push(truth);
         }
         let mut notes = [table.notes(), &role_notes].concat();
-        let ids = id.as_ref().map(|(column, ids)| (table.names()[*column].as_str(), ids.as_slice()));
+        let ids = id.as_ref().map(|(column, ids)| (table.names()[*column].as_str(), ids));
         let subjects = Subjects { count: table.rows(), ids, dropped: &[] };
         for path in &self.labels {
             truths.push(subjects.read_labels(

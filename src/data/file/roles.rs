@@ -6,7 +6,7 @@ use super::evidence::{Evidence, Role};
 use super::ids::Ids;
 use super::labels::is_unlabelled;
 use super::names::{IdName, id_name, is_label_name};
-use crate::input::{Columns, Declared, Table, Text, how_to_set};
+use crate::input::{Cells, Columns, Declared, Table, Text, how_to_set};
 use crate::{Error, Result};
 
 /// Trying a column as the identifier or the label may take a pass over the file.
@@ -39,7 +39,7 @@ impl Asked {
 pub(super) struct Roles {
     /// The measurements, as positions among the candidates.
     pub used: Vec<usize>,
-    pub id: Option<(usize, Vec<String>)>,
+    pub id: Option<(usize, Cells)>,
     pub label: Option<(usize, Text)>,
     pub notes: Vec<String>,
 }
@@ -130,7 +130,7 @@ fn id_column(
     asked: &Asked,
     roles: &[(usize, Role)],
     numbers: &Columns,
-) -> Result<Option<(usize, Vec<String>)>> {
+) -> Result<Option<(usize, Cells)>> {
     let rank = |(at, &(column, role)): (usize, &(usize, Role))| match role {
         _ if asked.id.is_some_and(|id| id != column) => None,
         Role::Identifier => Some((0, column, at)),

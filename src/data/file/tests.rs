@@ -4,8 +4,8 @@ use super::labels::{LabelFile, UNLABELLED};
 use super::{FileSource, Labelled, Missing};
 use crate::Result;
 use crate::data::{Dataset, Medians, Truth, read_centers};
-use crate::input::Format;
 use crate::input::tests::{file, gzip, refused};
+use crate::input::{Cells, Format};
 
 fn load_with(text: &str, source: FileSource) -> Result<Dataset> {
     let saved = file(text);
@@ -93,7 +93,7 @@ fn the_best_identifier_keeps_its_zeros_and_the_saved_roles_repeat_the_result() {
     let text = "Index,CardNo,x,species\n1,007,1.5,a\n2,008,,b\n3,009,2.5,a\n4,010,3.5,c\n";
     let data = load(text).unwrap();
     assert_eq!(data.values, array![[1.5], [2.5], [3.5]]);
-    assert_eq!(data.records.ids.as_ref().unwrap(), &["007", "008", "009", "010"]);
+    assert_eq!(data.records.ids, Some(Cells::from_iter(["007", "008", "009", "010"])));
     assert_eq!(data.records.dropped, [1]);
     assert_eq!(data.truths, [Truth { labels: vec![0, 0, 1], classes: vec!["a".into(), "c".into()] }]);
     assert!(data.notes.concat().contains("Dropped 1 of 4 rows"));
@@ -110,12 +110,18 @@ fn identifiers_stay_as_written_and_must_differ_unless_named() {
         [["7", "0", "123456789012"], ["7", "+8", "9"], ["7", "-0", "1e3"], ["9007199254740993", "1", "2"]]
     {
         let text = format!("id,x\n{},1.5\n", ids.join(",2.5\n"));
-        assert_eq!(load(&text).unwrap().records.ids.unwrap(), ids);
+        assert_eq!(load(&text).unwrap().records.ids, Some(Cells::from_iter(ids)));
     }
+    let names = |last: usize| lines("name,x\n", |row| format!("\"é, {}\",{row}.5", row.min(last)));
+    let ids = (0..30).map(|row| format!("é, {row}")).collect();
+    assert_eq!([29, 28].map(|last| load(&names(last)).unwrap().records.ids), [Some(ids), None]);
     let repeated = "x,id\n1.5,7\n2.5,8\n3.5,7\n";
     assert_eq!(load(repeated).unwrap().records.ids, None);
     let named = load_with(repeated, FileSource { id: Some("id".into()), ..FileSource::default() }).unwrap();
-    assert_eq!((named.records.ids.unwrap().concat(), named.columns.concat()), ("787".into(), "x".into()));
+    assert_eq!(
+        (named.records.ids.unwrap().iter().collect::<String>(), named.columns.concat()),
+        ("787".into(), "x".into())
+    );
 }
 
 #[test]

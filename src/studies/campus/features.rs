@@ -132,7 +132,7 @@ impl Rows<'_> {
             columns: columns.map(str::to_owned).into(),
             values: Array2::from(Vec::from_iter(self.accounts.iter().copied().map(features))),
             truths: self.truth.iter().cloned().collect(),
-            records: Records { ids: Some(self.ids.clone()), dropped: Vec::new() },
+            records: Records { ids: Some(self.ids.iter().collect()), dropped: Vec::new() },
             ..Dataset::default()
         };
         let (algorithm, params) = ("ffa-kmeans", Params::new());

@@ -235,7 +235,7 @@ fn cleaning_finds_exactly_the_planted_dirt() {
         let groups = std::str::from_utf8(&files["groups.csv"]).unwrap();
         let dataset = &cohort.tables()[0].dataset;
         let truth = &dataset.truths[0];
-        for (id, &label) in dataset.records.ids.iter().flatten().zip(&truth.labels) {
+        for (id, &label) in dataset.records.ids.as_ref().unwrap().iter().zip(&truth.labels) {
             assert!(groups.contains(&format!("\n{id},{}\n", truth.classes[label as usize])));
         }
     }
@@ -288,5 +288,5 @@ fn no_section_tells_of_a_person() {
     assert_eq!(table(&output, "dfm-by-cardno").rows.len(), 1);
     let shown = serde_json::to_string(&[output.sections, cohort.describe().unwrap().sections]).unwrap();
     let words: Vec<&str> = shown.split(|letter: char| !letter.is_alphanumeric()).collect();
-    assert!(cohort.tables()[0].dataset.records.ids.iter().flatten().all(|id| !words.contains(&id.as_str())));
+    assert!(cohort.tables()[0].dataset.records.ids.as_ref().unwrap().iter().all(|id| !words.contains(&id)));
 }

@@ -116,7 +116,7 @@ impl Features {
         columns
             .iter()
             .for_each(|(view, name, _)| named.entry(view.name().into()).or_default().push(name.clone()));
-        let ids = records.readers.iter().map(|reader| reader.id.clone()).collect();
+        let ids = records.readers.iter().map(|reader| &reader.id).collect();
         Dataset {
             values: Array2::from_shape_fn((records.readers.len(), columns.len()), |(row, at)| {
                 columns[at].2[row]

@@ -60,7 +60,7 @@ fn chosen_views(wanted: &[View], given: Vec<View>) -> Result<Vec<View>> {
 }
 
 fn subset(all: &Dataset, rows: &[usize]) -> Dataset {
-    let ids = all.records.ids.as_ref().map(|ids| rows.iter().map(|&row| ids[row].clone()).collect());
+    let ids = all.records.ids.as_ref().map(|ids| rows.iter().map(|&row| &ids[row]).collect());
     let truth = |truth: &Truth| Truth {
         labels: rows.iter().map(|&row| truth.labels[row]).collect(),
         classes: truth.classes.clone(),

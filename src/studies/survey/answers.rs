@@ -7,7 +7,7 @@ use ndarray::{Array2, ArrayView1, Axis};
 use super::Survey;
 use crate::catalog::FilePath;
 use crate::data::quantile;
-use crate::input::{self, Format, Table, Wanted};
+use crate::input::{self, Cells, Format, Table, Wanted};
 use crate::studies::{Field, mentions};
 use crate::{Error, Result};
 
@@ -35,7 +35,7 @@ const MOST_ITEMS: usize = 500;
 /// A questionnaire's rows. A blank is NaN.
 pub struct Answers {
     pub path: PathBuf,
-    pub ids: Option<Vec<String>>,
+    pub ids: Option<Cells>,
     pub names: Vec<String>,
     /// Rows × items.
     pub items: Array2<f64>,
@@ -89,7 +89,7 @@ impl Answers {
         let amounts = |column: Option<usize>| column.map(|column| table.numbers(column)).transpose();
         Ok(Self {
             path: path.clone(),
-            ids: id.map(|id| table.text(id)).transpose()?.map(|ids| ids.iter().map(str::to_owned).collect()),
+            ids: id.map(|id| table.cells(id)).transpose()?,
             names: columns.iter().map(|&column| table.names()[column].clone()).collect(),
             online: online_items(&table, &columns, study)?,
             grades: items.columns().into_iter().map(grades).collect(),
@@ -102,7 +102,7 @@ impl Answers {
 
     /// A row's identifier, or its number from 1.
     pub fn id(&self, row: usize) -> String {
-        self.ids.as_ref().map_or_else(|| (row + 1).to_string(), |ids| ids[row].clone())
+        self.ids.as_ref().map_or_else(|| (row + 1).to_string(), |ids| ids[row].to_owned())
     }
 
     /// The same questionnaire with only these `rows`, which keep their identifiers.
