@@ -96,6 +96,12 @@ pub trait Algorithm: Send + Sync {
         Vec::new()
     }
 
+    /// The versions of any other software that decides the result. A stored run is reused only while
+    /// this text is unchanged.
+    fn installation(&self) -> Option<String> {
+        None
+    }
+
     /// What it would start, in words, if it runs a program that the experiment names.
     /// The planner refuses it unless commands are allowed.
     fn starts(&self) -> Option<String> {

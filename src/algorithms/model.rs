@@ -110,6 +110,9 @@ impl Model {
             Some(centers) if !centers.iter().all(|value| value.is_finite()) => {
                 fault("a centre that is not finite".to_owned())
             }
+            None if i64::from(most) >= points.len() as i64 => {
+                fault(format!("the label {most} for {} rows, but clusters count from 0", points.len()))
+            }
             _ => Ok(()),
         }
     }

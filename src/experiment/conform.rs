@@ -92,6 +92,10 @@ impl<'a> Checker<'a> {
 /// `path` as seen from `folder`. A leading `..` is resolved, so that a saved experiment's paths do not
 /// lead through the results folder that it was read from.
 fn beside(folder: &Path, path: &Path) -> PathBuf {
+    // Windows resolves `..` in making a path absolute, and no glob can start with its canonical paths.
+    if cfg!(windows) {
+        return folder.join(path);
+    }
     let up: PathBuf = path.iter().take_while(|part| *part == "..").collect();
     match (folder.join(&up).canonicalize(), path.strip_prefix(&up)) {
         (Ok(above), Ok(rest)) if path.starts_with("..") => above.join(rest),
@@ -100,13 +104,13 @@ fn beside(folder: &Path, path: &Path) -> PathBuf {
 }
 
 /// A `T` from `params` that come from no file.
-pub(crate) fn checked<T: DeserializeOwned + JsonSchema>(mut params: Params) -> Result<T> {
+pub fn checked<T: DeserializeOwned + JsonSchema>(mut params: Params) -> Result<T> {
     Checker::new(Path::new("")).check_entries(&mut params, schema_of::<T>().as_value(), At::nowhere())?;
     serde_json::from_value(params.into()).map_err(|cause| Error::new(cause.to_string()))
 }
 
 /// What `entry` builds from `params` that come from no file.
-pub(crate) fn build_checked<T: ?Sized + 'static>(entry: &Entry<T>, mut params: Params) -> Result<Box<T>> {
+pub fn build_checked<T: ?Sized + 'static>(entry: &Entry<T>, mut params: Params) -> Result<Box<T>> {
     Checker::new(Path::new("")).check_entries(&mut params, entry.schema().as_value(), At::nowhere())?;
     Ok(entry.build(params)?.0)
 }

@@ -263,7 +263,7 @@ impl<'a> Loader<'a> {
             missing: *spec.missing.get_or_insert_default(),
             columns: spec.columns.clone(),
             format: spec.format.clone(),
-            ..FileSource::default()
+            labels_format: spec.labels_format.clone(),
         };
         let dataset = match self.read.iter().find(|(read, _)| *read == source) {
             Some((_, dataset)) => Arc::clone(dataset),
@@ -293,6 +293,7 @@ fn refuse_file_keys(spec: &DatasetSpec, at: At) -> Result<()> {
         ("id", spec.id.is_some()),
         ("label", spec.label.is_some()),
         ("labels", !spec.labels.is_empty()),
+        ("labels_format", !spec.labels_format.is_empty()),
         ("noise_label", spec.noise_label.is_some()),
         ("missing", spec.missing.is_some()),
         ("format", !spec.format.is_empty()),

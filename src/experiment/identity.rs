@@ -44,7 +44,7 @@ impl Plan {
         }))
     }
 
-    /// An algorithm's parameters and files. A file counts by its content, so a project can move.
+    /// An algorithm's parameters, files and installed software. A file counts by its content, so a project can move.
     fn algorithm_identity(&self, algorithm: usize) -> Result<Value> {
         let mut settings = self.settings[algorithm].clone();
         each_text(&mut settings, &mut |text| {
@@ -53,7 +53,8 @@ impl Plan {
                 *text = checksum::of_file(path).ok().or_else(place).unwrap_or_else(|| text.clone());
             }
         });
-        Ok(json!([settings, named_checksums(self.algorithms[algorithm].files())?]))
+        let algorithm = &self.algorithms[algorithm];
+        Ok(json!([settings, named_checksums(algorithm.files())?, algorithm.installation()]))
     }
 }
 

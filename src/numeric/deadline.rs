@@ -14,6 +14,11 @@ impl Deadline {
         Self(limit.and_then(|limit| Instant::now().checked_add(limit)))
     }
 
+    /// Whether there is no limit.
+    pub(crate) fn is_never(&self) -> bool {
+        self.0.is_none()
+    }
+
     /// Whether the moment has come.
     pub fn has_passed(&self) -> bool {
         self.0.is_some_and(|moment| Instant::now() >= moment)

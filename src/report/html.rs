@@ -54,11 +54,7 @@ fn document(page: &Page, parts: &[(&str, Markup)]) -> Markup {
                 header {
                     h1 { (printable(&page.title)) }
                     (paragraphs(&page.lead))
-                    nav aria-label="Contents" {
-                        @for (index, (title, _)) in parts.iter().enumerate().filter(|(_, part)| !part.0.is_empty()) {
-                            a href={ "#section:" (index + 1) } { (printable(title)) } " "
-                        }
-                    }
+                    (contents(parts))
                 }
                 main {
                     @for (index, (title, body)) in parts.iter().enumerate() {
@@ -69,6 +65,21 @@ fn document(page: &Page, parts: &[(&str, Markup)]) -> Markup {
                     }
                 }
             }
+        }
+    }
+}
+
+fn contents(parts: &[(&str, Markup)]) -> Markup {
+    let links = html! {
+        @for (index, (title, _)) in parts.iter().enumerate().filter(|(_, part)| !part.0.is_empty()) {
+            a href={ "#section:" (index + 1) } { (printable(title)) } " "
+        }
+    };
+    html! {
+        nav aria-label="Contents" {
+            div.unfolded { (links) }
+            // On a phone each link takes a line, and a study has dozens.
+            details { summary { "Contents" } (links) }
         }
     }
 }

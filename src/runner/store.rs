@@ -16,6 +16,9 @@ use super::{Machine, Run, Shard, executable};
 use crate::experiment::Plan;
 use crate::{Error, Result, checksum};
 
+/// Windows' number for the error of reading a file that is locked.
+const LOCK_VIOLATION: i32 = 33;
+
 /// A run as it is stored.
 #[derive(Clone, Serialize, Deserialize)]
 pub(super) struct Record {
@@ -67,7 +70,11 @@ impl Store {
         for path in self.logs(|name| name.starts_with(self.build)) {
             let unreadable = |cause| Error::io("read", &path, cause);
             for line in BufReader::new(File::open(&path).map_err(unreadable)?).split(b'\n') {
-                parse(&line.map_err(unreadable)?, &cases).into_iter().for_each(&mut visit);
+                match line {
+                    // On Windows, the lock of a shard that is at work keeps readers out too.
+                    Err(cause) if cfg!(windows) && cause.raw_os_error() == Some(LOCK_VIOLATION) => break,
+                    line => parse(&line.map_err(unreadable)?, &cases).into_iter().for_each(&mut visit),
+                }
             }
         }
         Ok(())

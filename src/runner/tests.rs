@@ -7,9 +7,9 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::{Folder, Ledger, Reuse, Status, Store, Workers};
-use crate::algorithms::{Algorithm, Context, Model};
+use crate::algorithms::{self, Algorithm, Context, Model};
 use crate::experiment::{Plan, Registry, Source};
-use crate::numeric::Points;
+use crate::numeric::{Points, Seed};
 use crate::{Error, Result};
 
 /// Goes wrong in the way that it is told to.
@@ -23,6 +23,7 @@ impl Algorithm for Faulty {
         match self.fault.as_str() {
             "panic" => panic!("out of bounds"),
             "error" => return Err(Error::new("no luck")),
+            "label" => return Ok(Model::new(vec![i32::MAX; points.len()])),
             "hang" => std::thread::sleep(Duration::from_secs(3600)),
             _ => {}
         }
@@ -64,4 +65,11 @@ algorithms: [{use: faulty, grid: {fault: [panic, error, hang, greed, nothing]}}]
     let mut again = Ledger::new(&plan);
     again.recall(&store, &Reuse::default()).unwrap();
     assert_eq!(again.missing(None).iter().map(|task| task.case).collect::<Vec<_>>(), [0, 1, 2, 3]);
+}
+
+#[test]
+fn a_label_beyond_the_rows_is_refused_before_anything_is_sized_by_it() {
+    let (faulty, points) = (Faulty { fault: "label".into() }, Points::new(&[0.0, 1.0], 1));
+    let fitted = algorithms::fit(&faulty, points, &mut Context::new(1, Seed::new(1)));
+    assert!(fitted.err().unwrap().brief().contains("the label 2147483647 for 2 rows"));
 }

@@ -121,6 +121,43 @@ fn an_edit_to_the_script_drops_its_stored_runs() {
     assert_eq!(number(&sandbox.rows("out/runs.csv")[0], "smallest"), 1.0);
 }
 
+/// An executable that adds a line to `starts` whenever it serves, and otherwise prints the file `packages`.
+fn install(sandbox: &Sandbox, name: &str, release: u32) {
+    let serve = serving(REPLY);
+    let script =
+        format!("#!/bin/sh\n# {release}\n[ \"$1\" = -c ] && exec cat packages\necho >> starts; {serve}");
+    // Another process writes it: a test that forks while we have it open would keep it from starting.
+    let mut copy = Command::new("install");
+    copy.arg(sandbox.write("draft", script).path("draft")).arg(sandbox.path(name));
+    assert!(copy.status().unwrap().success());
+}
+
+#[test]
+fn an_upgraded_package_drops_the_stored_runs() {
+    let sandbox = study("", "", "");
+    let entry = "[{use: sklearn, with: {class: sklearn.cluster.Birch, python: ./interpreter}}]";
+    sandbox.write("study/experiment.yaml", format!("datasets: [{{file: rows.csv}}]\nalgorithms: {entry}"));
+    install(&sandbox, "study/interpreter", 1);
+    let starts = ["1.7", "1.7", "1.8"].map(|version| {
+        sandbox.write("study/packages", format!("scikit_learn-{version}.dist-info")).ok(&RUN);
+        sandbox.read("study/starts").len()
+    });
+    assert_eq!(starts, [1, 1, 2]);
+}
+
+#[test]
+fn so_does_an_upgraded_program_on_the_path() {
+    let sandbox = study("", "", "");
+    let yaml = sandbox.read("study/experiment.yaml").replace("[sh, mine.sh]", "[clusterer]");
+    sandbox.write("study/experiment.yaml", yaml);
+    let starts = [1, 1, 2].map(|release| {
+        install(&sandbox, "clusterer", release);
+        Output::of(sandbox.command(&RUN).env("PATH", sandbox.path(""))).with_status(0);
+        sandbox.read("study/starts").len()
+    });
+    assert_eq!(starts, [1, 1, 2]);
+}
+
 #[test]
 fn check_reports_a_crash_once() {
     let sandbox = study("echo no such module >&2; exit 1", "", "");

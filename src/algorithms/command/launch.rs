@@ -3,6 +3,11 @@
 use std::ffi::OsString;
 use std::fmt;
 use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use crate::checksum;
+
+const LIST_PACKAGES: &str = include_str!("../../../scripts/packages.py");
 
 /// How a process is started.
 #[derive(Default, PartialEq)]
@@ -23,6 +28,22 @@ impl Launch {
         } else {
             program.into()
         }
+    }
+
+    /// Text that changes when the program is upgraded, or for Python any of its packages.
+    /// A program that cannot start has none, and its runs say why.
+    pub fn installation(&self) -> Option<String> {
+        let executable = self.executable();
+        if self.is_python_worker || executable.file_name()?.to_string_lossy().starts_with("python") {
+            let listed =
+                Command::new(executable).args(["-c", LIST_PACKAGES]).current_dir(&self.folder).output();
+            return Some(checksum::of(&listed.ok()?.stdout));
+        }
+        let folders = std::env::var_os("PATH")?;
+        let places = std::env::split_paths(&folders).map(|folder| folder.join(&executable));
+        let mut files =
+            places.flat_map(|path| [path.with_added_extension(std::env::consts::EXE_EXTENSION), path]);
+        files.find_map(|file| checksum::of_file(&file).ok())
     }
 }
 

@@ -5,6 +5,7 @@ mod launch;
 mod program;
 mod protocol;
 mod sources;
+mod stall;
 mod worker;
 
 use std::path::PathBuf;
@@ -143,6 +144,10 @@ impl Algorithm for Command {
         self.shared.files(self.script.iter().map(|script| script.0.clone()).chain(named).collect())
     }
 
+    fn installation(&self) -> Option<String> {
+        self.shared.program.installation()
+    }
+
     fn starts(&self) -> Option<String> {
         self.launch().ok().map(|launch| launch.to_string())
     }
@@ -178,6 +183,10 @@ impl Algorithm for Sklearn {
 
     fn files(&self) -> Vec<PathBuf> {
         self.shared.files(sources::module(&self.class, &self.shared.folder.0))
+    }
+
+    fn installation(&self) -> Option<String> {
+        self.shared.program.installation()
     }
 
     fn starts(&self) -> Option<String> {

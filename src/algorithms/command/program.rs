@@ -1,6 +1,6 @@
 //! A program, and its processes that are waiting for a run.
 
-use std::sync::{Arc, Mutex, PoisonError, Weak};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError, Weak};
 
 use rand::RngExt;
 
@@ -19,6 +19,7 @@ pub struct Program(Arc<Pool>);
 #[derive(Default)]
 struct Pool {
     launch: Launch,
+    installation: OnceLock<Option<String>>,
     /// Each with the number of threads that it was told to use.
     idle: Mutex<Vec<(usize, Worker)>>,
 }
@@ -31,10 +32,15 @@ impl Program {
         pools.retain(|pool| pool.strong_count() > 0);
         let found = pools.iter().filter_map(Weak::upgrade).find(|pool| pool.launch == launch);
         Self(found.unwrap_or_else(|| {
-            let pool = Arc::new(Pool { launch, idle: Mutex::default() });
+            let pool = Arc::new(Pool { launch, installation: OnceLock::new(), idle: Mutex::default() });
             pools.push(Arc::downgrade(&pool));
             pool
         }))
+    }
+
+    /// As [`Launch::installation`], asked once.
+    pub fn installation(&self) -> Option<String> {
+        self.0.installation.get_or_init(|| self.0.launch.installation()).clone()
     }
 
     /// Has a process cluster `points`. One that breaks the protocol is ended, so the next run starts afresh.

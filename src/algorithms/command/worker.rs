@@ -13,6 +13,7 @@ use tempfile::TempDir;
 use super::guard::Guard;
 use super::launch::Launch;
 use super::protocol;
+use super::stall::{self, Watch};
 use crate::numeric::Deadline;
 use crate::{Error, Result};
 
@@ -122,6 +123,7 @@ impl Worker {
             _ = sender.send((pipes, line, Instant::now()));
         });
         let mut ended: Option<Instant> = None;
+        let mut watch = deadline.is_never().then(|| Watch::new(self.child.id(), stall::PERIOD));
         loop {
             if let Ok((pipes, line, end)) = receiver.recv_timeout(TICK) {
                 let line = line?;
@@ -138,6 +140,7 @@ impl Worker {
                 true => error,
                 false => error.help("a process's first run includes its start-up"),
             })?;
+            watch.as_mut().map_or(Ok(()), |watch| watch.check(TICK))?;
             // A child of its own may hold the pipe open.
             ended = ended.or_else(|| self.child.try_wait().ok().flatten().map(|_| Instant::now()));
             if ended.is_some_and(|moment| moment.elapsed() > GRACE) {

@@ -34,6 +34,8 @@ pub struct DatasetSpec {
     pub label: Option<String>,
     /// Files of true classes. With several, a run keeps its best.
     pub labels: OneOrMany<FilePath>,
+    /// How those files are written, where that cannot be told.
+    pub labels_format: Format,
     /// The class that means noise.
     pub noise_label: Option<String>,
     /// What becomes of a row with a missing value.
