@@ -26,6 +26,24 @@ struct Fault {
 struct Excerpt {
     text: String,
     columns: Range<usize>,
+    /// How many characters were cut from its start.
+    skipped: usize,
+}
+
+impl Excerpt {
+    /// Of a long `line`, only what lies around the `columns`.
+    fn new(line: &str, columns: Range<usize>) -> Self {
+        const LONGEST: usize = 160;
+        let skipped = if columns.end > LONGEST { columns.start.saturating_sub(LONGEST / 2) } else { 0 };
+        let mut rest = line.chars().skip(skipped);
+        let mut text: String = rest.by_ref().take(LONGEST).collect();
+        text.extend(rest.next().map(|_| '…'));
+        Self {
+            text,
+            columns: columns.start - skipped..(columns.end.saturating_sub(skipped)).min(LONGEST),
+            skipped,
+        }
+    }
 }
 
 impl Error {
@@ -96,7 +114,7 @@ impl Error {
             if fault.file.is_none() {
                 fault.file = Some(path.display().to_string());
                 fault.line = Some(line);
-                fault.excerpt = Some(Excerpt { text: text.to_owned(), columns: columns.clone() });
+                fault.excerpt = Some(Excerpt::new(text, columns.clone()));
             }
         })
     }
@@ -168,10 +186,10 @@ impl fmt::Display for Fault {
         write!(out, "error: {}", self.message)?;
         let file = self.file.as_deref().unwrap_or("input");
         match (self.line, &self.excerpt) {
-            (Some(line), Some(Excerpt { text, columns })) => {
+            (Some(line), Some(Excerpt { text, columns, skipped })) => {
                 let gutter = " ".repeat(line.to_string().len());
                 let (indent, carets) = (" ".repeat(columns.start), "^".repeat(columns.len().max(1)));
-                write!(out, "\n{gutter}--> {file}:{line}:{}", columns.start + 1)?;
+                write!(out, "\n{gutter}--> {file}:{line}:{}", skipped + columns.start + 1)?;
                 write!(out, "\n{gutter} |\n{line} | {text}\n{gutter} | {indent}{carets}")?;
                 return self.help.iter().try_for_each(|help| write!(out, " {help}"));
             }

@@ -18,6 +18,9 @@ const MOST_BUDGETS: usize = 2;
 /// Spending this many times a rival's evaluations makes a win unfair.
 const LARGER_BUDGET: f64 = 2.0;
 
+/// One start of k-means or EM may take this many evaluations to converge, which is no budget.
+const ONE_START: f64 = 300.0;
+
 pub fn all(results: &Results, cases: &[usize]) -> Vec<String> {
     let outline = results.outline();
     let is_short = |run: &Run| {
@@ -113,7 +116,7 @@ fn larger_budget(results: &Results, rivals: &[usize]) -> Option<String> {
     let mean = |case: usize, measure: &Measure| Sample::new(results, case, measure, None).mean();
     let scored = rivals.iter().filter_map(|&case| Some((case, as_gain(metric, mean(case, metric)?))));
     let (best, top) = scored.clone().max_by(|a, b| a.1.total_cmp(&b.1))?;
-    let spent = mean(best, &evaluations)?;
+    let spent = mean(best, &evaluations).filter(|&spent| spent > ONE_START)?;
     let frugal = scored
         .filter(|&(_, gain)| gain < top)
         .filter_map(|(case, _)| Some((case, mean(case, &evaluations)?)));

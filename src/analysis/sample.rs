@@ -57,6 +57,9 @@ pub fn show(value: f64, percent: bool) -> String {
 
 /// `value`, with its interval in brackets if that says more.
 pub fn show_estimate(value: f64, interval: Option<(f64, f64)>, percent: bool) -> String {
+    // Differences that cancel leave some rounding behind.
+    let is_rounding = interval.is_some_and(|(low, high)| value.abs() < 1e-12 * (high - low));
+    let value = if is_rounding { 0.0 } else { value };
     match interval.map(|(low, high)| (show(low, percent), show(high, percent))) {
         Some((low, high)) if low != high => format!("{} ({low} to {high})", show(value, percent)),
         _ => show(value, percent),
@@ -111,4 +114,13 @@ fn marked(heading: Heading, results: &Results, synthetic: bool, stand_in: bool) 
     let stands_in = stand_in && !results.experiment.claims.is_empty();
     let badge = if synthetic { Some("synthetic") } else { stands_in.then_some("stand-in data") };
     Heading { badge: badge.map(str::to_owned).or(heading.badge), ..heading }
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn rounding_is_shown_as_zero_and_a_small_number_is_not() {
+        assert!(super::show_estimate(-5e-18, Some((-0.1, 0.1)), false).starts_with("0 ("));
+        assert!(super::show_estimate(5e-18, Some((4e-18, 6e-18)), false).starts_with('5'));
+    }
 }

@@ -3,7 +3,7 @@
 use super::sample::{LEVEL, Sample, algorithm_label, badged, best_of, by_dataset, dataset_label};
 use crate::exhibit::{Cell, Heading, Table, csv_bytes, csv_number};
 use crate::experiment::{Measure, Part};
-use crate::runner::Results;
+use crate::runner::{Results, Status};
 use crate::stats::Summary;
 
 pub fn csv(results: &Results) -> Vec<u8> {
@@ -71,7 +71,8 @@ pub fn table(
                 .then(|| dataset_label(outline, case))
                 .into_iter()
                 .chain([algorithm_label(outline, case)]);
-            let runs = Cell::from(results.runs_of(case).len());
+            let runs =
+                Cell::from(results.runs_of(case).iter().filter(|run| run.status == Status::Ok).count());
             rows.push(
                 names
                     .map(Cell::from)

@@ -58,11 +58,13 @@ pub fn create(files: &[(PathBuf, Vec<u8>)]) -> Result<()> {
             Error::new(format!("{} exists already", path.display())).help("move it, or write somewhere else")
         );
     }
-    absent.into_iter().try_for_each(|(path, bytes)| {
-        let written = path
-            .parent()
-            .map_or(Ok(()), fs::create_dir_all)
-            .and_then(|()| fs::File::create_new(path)?.write_all(bytes));
-        written.map_err(|cause| Error::io("write", path, cause))
-    })
+    let write = |path: &PathBuf, bytes: &[u8]| {
+        path.parent().map_or(Ok(()), fs::create_dir_all)?;
+        let written = fs::File::create_new(path)?.write_all(bytes);
+        // A file that is cut off would look whole.
+        written.inspect_err(|_| _ = fs::remove_file(path))
+    };
+    absent
+        .into_iter()
+        .try_for_each(|(path, bytes)| write(path, bytes).map_err(|cause| Error::io("write", path, cause)))
 }

@@ -6,7 +6,7 @@ use super::Outcome;
 use super::output::{say, tell};
 use super::table_args::TableArgs;
 use crate::catalog::Params;
-use crate::data::{FileSource, Labelled};
+use crate::data::{FileSource, Labelled, check_magnitude};
 use crate::exhibit::{Cell, Heading, Table};
 use crate::experiment::Registry;
 use crate::input::Format;
@@ -67,7 +67,10 @@ impl Score {
             Labelled::read(&source, &self.labels, &Format::from_pairs(&self.labels_format)?)?;
         dataset.notes.iter().for_each(|note| tell(format_args!("note: {note}")));
 
-        let mut clustering = Clustering::new(Points::of(&dataset.values), &clusters);
+        let points = Points::of(&dataset.values);
+        check_magnitude(points, "the table")
+            .map_err(|error| error.in_file(&source.path).help("write them in other units"))?;
+        let mut clustering = Clustering::new(points, &clusters);
         if let Some(truth) = dataset.truths.first() {
             clustering = clustering.with_truth(&truth.labels);
         } else if let Some(metric) = metrics.iter().find(|metric| metric.needs_truth) {

@@ -46,8 +46,10 @@ impl Dataset {
             "has no values"
         } else if self.columns.len() != columns {
             "must name each of its columns"
-        } else if !self.values.is_standard_layout() || !self.values.iter().all(|value| value.is_finite()) {
-            "must have finite values in standard layout"
+        } else if !self.values.is_standard_layout() {
+            "must have its values in standard layout"
+        } else if !self.values.iter().all(|value| value.is_finite()) {
+            "has a value that is not finite: one of its parameters may be too large"
         } else if self.truths.iter().any(|truth| truth.labels.len() != rows) {
             "must have one class a row"
         } else {

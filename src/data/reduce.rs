@@ -3,7 +3,7 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::numeric::{Deadline, Kernel, KernelKind, Points, Reduction};
+use crate::numeric::{Deadline, Kernel, KernelKind, Points, Reduction, check_components};
 use crate::{Error, Result};
 
 const DEFAULT_DEGREE: u32 = 3;
@@ -52,16 +52,16 @@ fn default_components() -> usize {
 }
 
 impl Reduce {
-    /// Checks how the keys go together.
-    ///
-    /// # Errors
-    /// If one would have no effect.
-    pub(crate) fn check(&self) -> Result<()> {
+    /// Checks that every key has an effect, and that so many `rows` and `columns` can have the components.
+    pub(crate) fn check(&self, rows: usize, columns: usize) -> Result<()> {
         match self.method {
             Reducer::KernelPca => {
-                self.kernel.unwrap_or_default().check(self.sigma.is_some(), self.degree.is_some())
+                self.kernel.unwrap_or_default().check(self.sigma.is_some(), self.degree.is_some())?;
+                check_components(self.components, rows, "rows")
             }
-            Reducer::Pca if self.kernel.is_none() && self.sigma.is_none() && self.degree.is_none() => Ok(()),
+            Reducer::Pca if self.kernel.is_none() && self.sigma.is_none() && self.degree.is_none() => {
+                check_components(self.components, columns, "columns")
+            }
             Reducer::Pca => {
                 Err(Error::new("`pca` takes no `kernel`, `sigma` or `degree`")
                     .help("write `use: kernel-pca`"))
@@ -74,7 +74,7 @@ impl Reduce {
     /// # Errors
     /// If a key has no effect, the data cannot have so many components, its values overflow, or time runs out.
     pub fn fit(&self, train: Points, deadline: &Deadline) -> Result<Reduction> {
-        self.check()?;
+        self.check(train.len(), train.columns())?;
         if train.is_empty() {
             return Err(Error::new("there are no rows to reduce"));
         }

@@ -57,21 +57,23 @@ impl Scale {
 impl Scaler {
     /// Scales `rows` in place.
     pub fn apply(&self, rows: &mut Array2<f64>) {
-        self.change(rows, |value, center, spread| (value - center) / spread);
-    }
-
-    /// Puts scaled `rows` back in the data's own units.
-    pub fn invert(&self, rows: &mut Array2<f64>) {
-        self.change(rows, |value, center, spread| value * spread + center);
-    }
-
-    fn change(&self, rows: &mut Array2<f64>, change: impl Fn(f64, f64, f64) -> f64) {
         let values = rows.as_slice_mut().expect("rows are in standard layout");
         for row in values.chunks_exact_mut(self.centers.len()) {
             for ((value, &center), &spread) in row.iter_mut().zip(&self.centers).zip(&self.spreads) {
-                *value = change(*value, center, spread);
+                *value = (*value - center) / spread;
             }
         }
+    }
+
+    /// Refuses `scaled` rows that are still too large to square, as an outlier may be.
+    pub fn check(&self, scaled: Points) -> Result<()> {
+        let is_usable = |value: &f64| value.abs() < SQUARABLE.end;
+        if self.spreads.iter().all(|spread| spread.is_finite()) && scaled.values().iter().all(is_usable) {
+            return Ok(());
+        }
+        Err(Error::new("even when scaled, the values are too large to square").help(
+            "correct the largest in the file, or write them in other units; `scale: standard` takes the most",
+        ))
     }
 }
 

@@ -4,12 +4,25 @@ use indexmap::{IndexMap, IndexSet};
 
 use super::algorithms::Variant;
 use super::place::At;
-use super::{Case, DatasetInfo, DatasetPlan, Experiment};
+use super::{Case, DatasetInfo, DatasetPlan, Experiment, grid};
 use crate::catalog::Auto;
 use crate::{Error, Result};
 
 /// The most runs of one experiment.
 pub(super) const MOST_RUNS: usize = 5_000_000;
+
+/// Refuses grids that are too large together, before any of their data is made.
+pub(super) fn check_grids(experiment: &Experiment, at: At) -> Result<()> {
+    let datasets = experiment.datasets.iter().filter_map(|spec| grid::size(&spec.grid)).sum();
+    check_count(datasets, experiment.algorithms.iter().filter_map(|spec| grid::size(&spec.grid)).sum(), at)
+}
+
+fn check_count(datasets: usize, algorithms: usize, at: At) -> Result<()> {
+    if datasets.saturating_mul(algorithms) > MOST_RUNS {
+        return Err(at.blame(Error::new(format!("the grids make more than {MOST_RUNS} runs"))));
+    }
+    Ok(())
+}
 
 pub(super) fn plan_cases(
     experiment: &Experiment,
@@ -17,9 +30,7 @@ pub(super) fn plan_cases(
     variants: &[(usize, Variant)],
     at: At,
 ) -> Result<Vec<Case>> {
-    if datasets.len().saturating_mul(variants.len()) > MOST_RUNS {
-        return Err(at.blame(Error::new(format!("the grids make more than {MOST_RUNS} runs"))));
-    }
+    check_count(datasets.len(), variants.len(), at)?;
     let (mut cases, mut faults) = (Vec::new(), IndexMap::new());
     for (dataset, (info, plan)) in datasets.iter().enumerate() {
         for (algorithm, (entry, variant)) in variants.iter().enumerate() {

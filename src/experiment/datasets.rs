@@ -213,8 +213,11 @@ impl<'a> Loader<'a> {
             check_magnitude(Points::of(&dataset.values), &format!("`{name}`"))
                 .map_err(|error| at.blame(error.help("set `scale: standard`")))?;
         }
-        spec.reduce.as_ref().map_or(Ok(()), Reduce::check).map_err(|error| at.key("reduce").blame(error))?;
         let test_rows = self.test_rows(dataset.values.nrows(), &name).map_err(|error| at.blame(error))?;
+        if let Some(reduce) = &spec.reduce {
+            let (rows, columns) = dataset.values.dim();
+            reduce.check(rows - test_rows, columns).map_err(|error| at.key("reduce").blame(error))?;
+        }
         let info = DatasetInfo {
             rows: dataset.values.nrows(),
             test_rows,

@@ -19,9 +19,7 @@ pub(super) fn expand(
     at: At,
     mut check: impl FnMut(&str, &mut Value, At, At) -> Result<()>,
 ) -> Result<Vec<(GridPoint, Params)>> {
-    let size =
-        |axes: &IndexMap<String, Vec<Value>>| axes.values().map(Vec::len).fold(1, usize::saturating_mul);
-    if grid.iter().map(size).fold(0, usize::saturating_add) > MOST_POINTS {
+    if size(grid).is_none() {
         return Err(at.blame(Error::new(format!("a grid may have at most {MOST_POINTS} points"))));
     }
     let (mut all, mut faults) = (Vec::new(), Vec::new());
@@ -58,6 +56,12 @@ pub(super) fn expand(
         return Err(at.blame(Error::new(format!("the grid has the point `{twice}` twice"))));
     }
     Ok(if all.is_empty() { vec![Default::default()] } else { all })
+}
+
+/// The number of points of `grid`, unless that is too many.
+pub(super) fn size(grid: &Grid) -> Option<usize> {
+    let sizes = grid.iter().map(|axes| axes.values().map(Vec::len).fold(1, usize::saturating_mul));
+    Some(sizes.fold(0, usize::saturating_add).max(1)).filter(|&points| points <= MOST_POINTS)
 }
 
 /// Every key of `grid`.

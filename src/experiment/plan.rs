@@ -7,7 +7,7 @@ use indexmap::IndexSet;
 use serde_json::Value;
 
 use super::algorithms::Variant;
-use super::cases::{MOST_RUNS, plan_cases};
+use super::cases::{MOST_RUNS, check_grids, plan_cases};
 use super::conform::Checker;
 use super::datasets::Loader;
 use super::forms::claim_name;
@@ -51,6 +51,7 @@ impl Plan {
     /// Checks `experiment` and reads its data. The error lists every mistake that could be found.
     pub fn new(mut experiment: Experiment, source: &Source, registry: &Registry) -> Result<Self> {
         let (at, mut checker) = (source.at(), Checker::new(source.folder()));
+        check_grids(&experiment, at.key("algorithms"))?;
         let cohort = super::study::load(&mut experiment, registry, &mut checker, at.key("study"))?;
         let datasets =
             plan_datasets(&mut experiment, registry, cohort.as_deref(), &mut checker, at.key("datasets"));

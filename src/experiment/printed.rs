@@ -8,10 +8,13 @@ use std::path::Path;
 use serde_json::Value;
 use serde_saphyr::Spanned;
 
+use super::conform::property;
 use super::node::{Entries, Line, Node};
 use super::place::At;
+use super::spec::ClaimSpec;
+use crate::catalog::schema_of;
 use crate::exhibit::{file_stem, from_spreadsheet_text};
-use crate::input::{self, Format, Wanted};
+use crate::input::{self, Format, Table, Tally, Text, Wanted};
 use crate::{Error, Result};
 
 /// The most claims that one entry stands for.
@@ -43,8 +46,7 @@ fn from_file(file: &Spanned<Node>, shared: Entries, folder: &Path, at: At) -> Re
     let format = Format { header: Some(true), ..Format::default() };
     let table = input::read(&folder.join(name), &format).map_err(|error| at.key("file").blame(error))?;
     check_size(table.rows(), at.key("file"))?;
-    let all: Vec<usize> = (0..table.names().len()).collect();
-    let columns = table.take(Wanted { text: &all, ..Wanted::default() })?.text;
+    let columns = read_keys(&table)?;
     let claim = |row: usize| {
         let line = Line { path: table.path().to_owned(), number: table.line(row) };
         let on_line = |node| beside(file, Node::OnLine(line.clone(), Box::new(beside(file, node))));
@@ -61,6 +63,23 @@ fn from_file(file: &Spanned<Node>, shared: Entries, folder: &Path, at: At) -> Re
         on_line(Node::Map(keys)).value
     };
     Ok((0..table.rows()).map(claim).collect())
+}
+
+/// The text of each column. One with any text must be named after a key, and its decimal commas become points.
+fn read_keys(table: &Table) -> Result<Vec<Text>> {
+    let all: Vec<usize> = (0..table.names().len()).collect();
+    let read = table.take_leniently(Wanted { text: &all, numbers: &all, ..Wanted::default() })?;
+    let schema = schema_of::<ClaimSpec>();
+    let column = |((name, text), tally): ((&String, Text), Tally)| {
+        if text.values != [""] {
+            let key = name.split('.').next().unwrap_or_default().to_lowercase();
+            property(schema.as_value(), &key).map_err(|error| error.in_file(table.path()))?;
+        }
+        let has_commas =
+            tally.has_decimal_comma && tally.strays == 0 && !text.iter().any(|it| it.contains('.'));
+        Ok(if has_commas { text.map(|number| number.replace(',', ".").into()) } else { text })
+    };
+    Error::collect(table.names().iter().zip(read.text).zip(read.tallies).map(column))
 }
 
 /// The keys that a file's cell sets. One under `where` reads like the `params` of `runs.csv`.

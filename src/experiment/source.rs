@@ -4,7 +4,6 @@ use std::io::Read;
 use std::path::Path;
 
 use serde_json::Value;
-use serde_saphyr::Spanned;
 
 use super::Experiment;
 use super::conform::Checker;
@@ -16,6 +15,10 @@ use crate::{Error, Result};
 
 /// The largest experiment file, in bytes.
 const LARGEST_FILE: u64 = 4 << 20;
+const DEEPEST: usize = 64;
+/// The most values, and bytes of text, once aliases are expanded.
+const MOST_VALUES: usize = 1_000_000;
+const MOST_TEXT: usize = 64 << 20;
 
 /// Where an experiment came from. It lets errors point at the line at fault.
 pub struct Source {
@@ -43,16 +46,20 @@ impl Source {
     pub fn parse(path: &Path, text: &str) -> Result<Self> {
         let document = Document { path: path.to_owned(), text: text.to_owned(), root: None };
         let mut source = Self { document, value: Value::Null };
-        let options = serde_saphyr::options! { strict_booleans: true, with_snippet: false };
-        match serde_saphyr::from_str_with_options::<Spanned<Node>>(text, options) {
-            Ok(root) => source.document.root = Some(root),
-            Err(cause) => {
-                let message = cause.render_with_formatter(&serde_saphyr::UserMessageFormatter);
-                let message =
-                    message.rsplit_once(" at line ").map_or(message.as_str(), |(message, _)| message);
-                return Err(source.document.blame(cause.location(), Error::new(message)));
-            }
-        }
+        // The limits on values and text bound what aliases can do, so any number of them will do.
+        let budget = serde_saphyr::budget! {
+            max_depth: DEEPEST,
+            max_nodes: MOST_VALUES,
+            max_total_scalar_bytes: MOST_TEXT,
+            max_aliases: usize::MAX,
+            max_anchors: usize::MAX,
+            max_merge_keys: usize::MAX,
+            enforce_alias_anchor_ratio: false,
+        };
+        let options = serde_saphyr::options! { strict_booleans: true, with_snippet: false, budget: budget };
+        let root = serde_saphyr::from_str_with_options(text, options);
+        source.document.root =
+            Some(root.map_err(|cause| source.document.blame(cause.location(), explain(&cause, text)))?);
         source.expand_claims()?;
         source.value = source.document.root.as_ref().map_or(Value::Null, |root| root.value.to_value());
         Ok(source)
@@ -105,5 +112,25 @@ impl Source {
 
     pub(super) fn at(&self) -> At<'_> {
         self.document.at()
+    }
+}
+
+/// Why `text` is not YAML that we can read.
+fn explain(cause: &serde_saphyr::Error, text: &str) -> Error {
+    let message = cause.render_with_formatter(&serde_saphyr::UserMessageFormatter);
+    // Within an alias, the parser keeps only the words of an error.
+    if ["too large or too complex", "recursion limit"].iter().any(|words| message.contains(words)) {
+        return Error::new("the file is nested too deeply, or expands too far").help(format!(
+            "the limits are {DEEPEST} levels and, with aliases expanded, {MOST_VALUES} values and {} MiB of text",
+            MOST_TEXT >> 20
+        ));
+    }
+    let error =
+        Error::new(message.split(" at line ").next().unwrap_or_default().trim_end_matches(" (defined"));
+    match text.lines().position(|line| line.contains('\u{A0}')) {
+        Some(index) => {
+            error.help(format!("line {} has a no-break space, where YAML needs a plain one", index + 1))
+        }
+        None => error,
     }
 }

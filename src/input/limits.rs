@@ -38,8 +38,11 @@ pub fn check_unpacked(bytes: u64) -> Result<()> {
     if bytes <= UNPACKED {
         return Ok(());
     }
-    Err(Error::new(format!("the file unpacks to more than {} GiB, which is the limit", UNPACKED >> 30))
-        .help("save it as a plain CSV file, which may be larger"))
+    Err(Error::new(format!(
+        "what is unpacked or piped comes to more than {} GiB, which is the limit",
+        UNPACKED >> 30
+    ))
+    .help("save it as a plain CSV file, which may be larger"))
 }
 
 /// `count` copies of `value`, or an error where the memory cannot be had.

@@ -37,7 +37,7 @@ pub use columns::{Columns, Tally, Wanted};
 pub use date::time_of_day;
 pub use format::how_to_set;
 pub use format::{DateOrder, Decimal, Format, Separator};
-pub use number::is_missing;
+pub use number::{is_missing, to_ascii};
 pub use rows::Repairs;
 pub use table::column_named;
 pub use table::{Declared, Table, column_position};

@@ -97,7 +97,7 @@ impl<'a> Dressed<'a> {
 }
 
 /// Full-width forms, typographic minus signs and the spaces that group thousands.
-fn to_ascii(c: char) -> Option<char> {
+pub fn to_ascii(c: char) -> Option<char> {
     match c {
         '−' | '–' => Some('-'),
         '’' => Some('\''),

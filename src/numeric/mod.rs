@@ -55,8 +55,10 @@ pub(crate) use means::{ClusterSums, column_means, column_variances};
 pub(crate) use medoids::{Coverage, SwapTable};
 pub(crate) use members::Members;
 pub(crate) use moments::{Moments, Shape};
-pub(crate) use nearest::Nearest;
+#[cfg(test)]
+use nearest::Nearest;
 pub use pca::Reduction;
+pub(crate) use pca::check_components;
 pub use points::Points;
 pub(crate) use points::matrix;
 pub use random::{Rng, Seed, normal, permutation, sample};

@@ -41,7 +41,8 @@ pub(super) struct Screen {
 
 impl Screen {
     fn stdout() -> Self {
-        let no_colour = std::env::var_os("NO_COLOR").is_some_and(|value| !value.is_empty());
+        let no_colour = std::env::var_os("NO_COLOR").is_some_and(|value| !value.is_empty())
+            || std::env::var_os("TERM").is_some_and(|value| value == "dumb");
         let width = comfy_table::Table::new().width().filter(|&width| width > 0);
         Self {
             width: width.map_or(PIPED_WIDTH, usize::from),

@@ -67,6 +67,10 @@ impl Folder {
         }
         let mut entries = match fs::read_dir(path) {
             Err(cause) if cause.kind() == ErrorKind::NotFound => return Ok(()),
+            Err(cause) if cause.kind() == ErrorKind::NotADirectory => {
+                return Err(Error::new(format!("{} is not a folder", path.display()))
+                    .help("give `--out` a new or empty folder"));
+            }
             entries => entries.map_err(|cause| Error::io("read", path, cause))?.flatten(),
         };
         // Shards leave a store and nothing else.
@@ -80,7 +84,7 @@ impl Folder {
     fn lock(path: &Path, how: Locking) -> Result<File> {
         Self::check(path)?;
         let lock = locate(path, &format!("{STORE}/{LOCK}"))?;
-        fs::create_dir_all(path.join(STORE)).map_err(|cause| Error::io("create", path, cause))?;
+        fs::create_dir_all(path.join(STORE)).map_err(|cause| Error::io("write in", path, cause))?;
         lock_file(&lock, how)
     }
 

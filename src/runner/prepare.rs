@@ -73,7 +73,10 @@ impl Prepared {
         }
         let scaler = copies.first().and_then(|train| plan.scale.fit(Points::of(train)));
         if let Some(scaler) = &scaler {
-            copies.iter_mut().for_each(|values| scaler.apply(values));
+            for values in copies {
+                scaler.apply(values);
+                scaler.check(Points::of(values))?;
+            }
         }
         let seed = plan.seed.derive("choose k").nth(repeat);
         let (k_max, k_choice) = (plan.k_max, OnceLock::new());

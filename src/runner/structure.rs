@@ -1,13 +1,15 @@
 //! Any data can be cut into groups. These checks ask whether the cut means anything.
 
-use ndarray::Array2;
+use ndarray::{Array2, aview1};
 use serde::{Deserialize, Serialize};
 
 use super::job::Job;
 use crate::Result;
 use crate::algorithms;
 use crate::metrics::{Clustering, Metric};
-use crate::numeric::{Deadline, Points, Reduction, Seed, parallel, permutation, sample};
+use crate::numeric::{
+    Deadline, Kernel, Points, Reduction, Seed, column_means, parallel, permutation, sample,
+};
 
 const RESAMPLES: usize = 10;
 const SHUFFLES: usize = 4;
@@ -104,9 +106,30 @@ fn shuffle_columns(points: Points, seed: Seed) -> Array2<f64> {
 
 /// The rows on their first two principal components, and the share of the variance on each.
 fn flatten(points: Points, labels: &[i32], deadline: &Deadline) -> Result<(Vec<Dot>, [f64; 2])> {
-    let reduction = Reduction::pca(points, points.columns().min(points.len()).min(2), deadline)?;
+    let components = points.columns().min(points.len()).min(2);
+    let reduction = if points.columns() <= points.len() {
+        Reduction::pca(points, components, deadline)?
+    } else {
+        // The same components, from the rows' products: the columns' covariance may not fit in memory.
+        let centered = &points.view() - &aview1(&column_means(points));
+        Reduction::kernel_pca(Points::of(&centered), Kernel::Polynomial(1), components, deadline)?
+    };
     let shares = reduction.contributions();
     let flat = Points::of(&reduction.rows).rows().zip(labels);
     let view = flat.map(|(row, &label)| (row[0], row.get(1).copied().unwrap_or(0.0), label)).collect();
     Ok((view, [0, 1].map(|axis| shares.get(axis).copied().filter(|share| share.is_finite()).unwrap_or(0.0))))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn very_wide_rows_get_their_view() {
+        // Three rows on a line, 500 apart: the square root of 250,000 columns.
+        let rows = Array2::from_shape_fn((3, 250_000), |(row, _)| 1e9 + row as f64);
+        let (view, shares) = flatten(Points::of(&rows), &[0, 0, 1], &Deadline::default()).unwrap();
+        assert!(view.iter().zip([500.0, 0.0, 500.0]).all(|(dot, x)| (dot.0.abs() - x).abs() < 1e-9));
+        assert!(shares[0] > 1.0 - 1e-12 && shares[1] == 0.0);
+    }
 }

@@ -189,3 +189,43 @@ fn cluster_takes_centres_by_name_and_a_largest_k() {
     sandbox.write("people.csv", clean()).ok(&["cluster", "people.csv", "--k-max", "5", "--out", "few"]);
     assert_has(&sandbox.read("few/experiment.yaml"), &["k_max: 5"]);
 }
+
+#[test]
+fn values_too_far_from_one_are_refused_and_not_scored_wrongly() {
+    let sandbox = Sandbox::new();
+    sandbox.write("tiny.csv", "x\n1e-300\n2e-300\n8e-300\n9e-300\n").write("labels.csv", "0\n0\n1\n1\n");
+    assert_has(
+        &sandbox.exits(2, &["score", "tiny.csv", "--labels", "labels.csv"]).stderr,
+        &["too small to square"],
+    );
+    for (scale, values) in [("minmax", "1.7e308\n-1.7e308\n0.5"), ("robust", "1.5\n2.5\n3.5\n4.5\n1e300")] {
+        sandbox.write("huge.csv", format!("x\n{values}\n"));
+        let args = [
+            "cluster",
+            "huge.csv",
+            "--algorithm",
+            "hierarchical",
+            "-k",
+            "2",
+            "--scale",
+            scale,
+            "--out",
+            scale,
+        ];
+        assert_has(&sandbox.exits(1, &args).stderr, &["even when scaled"]);
+        assert_eq!(sandbox.rows(&format!("{scale}/tables/summary.csv"))[0]["runs"], "0");
+    }
+}
+
+#[test]
+fn an_experiment_says_how_its_labels_are_written() {
+    let sandbox = Sandbox::new();
+    sandbox.write("rows.csv", "x\n0.5\n1.5\n8.5\n9.5\n").write("truth.txt", "7\n8\n0\n0\n1\n1\n");
+    let yaml = |format: &str| {
+        format!("datasets: [{{file: rows.csv, labels: truth.txt{format}}}]\nalgorithms: [use: pam]")
+    };
+    assert_has(&sandbox.refusal(&yaml("")), &["6 labels for 4 rows"]);
+    sandbox.run(&yaml(", labels_format: {skip: 2}"), "out");
+    assert_eq!(number(&sandbox.rows("out/runs.csv")[0], "accuracy"), 1.0);
+    sandbox.ok(&["verify", "out"]);
+}

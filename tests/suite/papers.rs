@@ -95,6 +95,18 @@ fn a_mistake_in_a_file_of_claims_has_its_line() {
 }
 
 #[test]
+fn a_file_of_claims_may_have_decimal_commas_and_a_wrong_column_is_one_mistake() {
+    let (sandbox, yaml) =
+        (Sandbox::new(), format!("{TWO_METHODS}claims: [{{file: table.csv, metric: accuracy}}]"));
+    sandbox.write("table.csv", "algorithm;value\nrandom;0,520\n").run(&yaml, "out");
+    assert_eq!(sandbox.rows("out/claims.csv")[0]["published"], "0.520");
+    sandbox.write("table.csv", "algorithm,value\nrandom,\"244,188\"\n").run(&yaml, "out");
+    assert_eq!(sandbox.rows("out/claims.csv")[0]["published"], "244,188");
+    sandbox.write("table.csv", "algorithm,valeu\nkmeans,0.5\nrandom,0.3\n");
+    assert_eq!(sandbox.refusal(&yaml).matches("did you mean `value`?").count(), 1);
+}
+
+#[test]
 fn a_printed_table_gives_a_claim_a_value() {
     let sandbox = Sandbox::new();
     let claims = |values: &str| {

@@ -76,3 +76,20 @@ fn a_shipped_experiment_runs_by_name() {
     assert_has(&sandbox.ok(&["run", "balance-scale", "--dry-run"]).stdout, &["KmA"]);
     assert_has(&sandbox.exits(2, &["run", "balance"]).stderr, &["no file or folder", "`balance-scale`"]);
 }
+
+#[cfg(unix)]
+#[test]
+fn generate_leaves_no_file_cut_off() {
+    let sandbox = Sandbox::new();
+    let mut limited = std::process::Command::new("sh");
+    limited.args(["-c", "trap '' XFSZ; ulimit -f 1 && exec \"$0\" generate blobs --out data"]);
+    Output::of(limited.arg(env!("CARGO_BIN_EXE_recluster")).current_dir(sandbox.path(""))).with_status(2);
+    assert!(!sandbox.path("data/blobs.csv").exists());
+}
+
+#[test]
+fn a_file_is_no_folder_for_results() {
+    let sandbox = Sandbox::new();
+    let refusal = sandbox.write("notes", "mine").exits(2, &["run", "balance-scale", "--out", "notes"]);
+    assert_has(&refusal.stderr, &["notes is not a folder"]);
+}

@@ -12,7 +12,7 @@ const CHUNK: usize = 1 << 14;
 
 pub(super) struct Ids {
     pub cells: Cells,
-    /// Whether every row has one of its own.
+    /// Whether most rows have one, and no two the same.
     pub are_distinct: bool,
 }
 
@@ -30,19 +30,22 @@ impl Ids {
             }
         }
         let cells = table.cells(column)?;
-        let are_distinct = !cells.iter().any(str::is_empty) && cells_differ(&cells);
+        let are_distinct = 2 * filled(&cells).count() > cells.len() && cells_differ(&cells);
         Ok(Self { cells, are_distinct })
     }
+}
+
+fn filled(cells: &Cells) -> impl Iterator<Item = &str> {
+    cells.iter().filter(|cell| !cell.is_empty())
 }
 
 /// Hashes sort faster than text, which is looked at only if two of them are equal.
 fn cells_differ(cells: &Cells) -> bool {
     let hasher = foldhash::quality::RandomState::default();
-    let mut hashes: Vec<u64> =
-        (0..cells.len()).into_par_iter().map(|row| hasher.hash_one(&cells[row])).collect();
+    let mut hashes: Vec<u64> = filled(cells).map(|cell| hasher.hash_one(cell)).collect();
     all_differ(&mut hashes) || {
         let mut seen = foldhash::HashSet::default();
-        cells.iter().all(|cell| seen.insert(cell))
+        filled(cells).all(|cell| seen.insert(cell))
     }
 }
 

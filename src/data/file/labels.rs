@@ -5,7 +5,7 @@ use std::path::Path;
 
 use super::names::is_label_name;
 use crate::data::Truth;
-use crate::input::{self, Format, Separator, Table, Text};
+use crate::input::{self, Format, Separator, Table, Text, to_ascii};
 use crate::numeric::NOISE;
 use crate::{Error, Result};
 
@@ -25,13 +25,18 @@ impl LabelFile {
     /// Noise is `noise_label`. By default it is `-1`, unless the labels are just the two classes -1 and 1.
     /// A row with an empty label gets [`UNLABELLED`]. Classes are sorted, as numbers if they all are.
     pub fn read(path: &Path, noise_label: Option<&str>, format: &Format) -> Result<Self> {
-        let table = read_label_table(path, format)?;
+        let table =
+            read_label_table(path, format).map_err(|error| match error.brief().contains("--format") {
+                true => error
+                    .help("for labels, those are `labels_format` and `--labels-format` or `--truth-format`"),
+                false => error,
+            })?;
         let (column, text) = label_column(&table)?;
         let text = text.map(canonical);
         let is_two_class =
             text.values.iter().all(|label| matches!(label.as_str(), "-1" | "1") || is_unlabelled(label));
         let default = (!is_two_class).then_some("-1");
-        let truth = truth_from_column(&text, &table.names()[column], noise_label.or(default));
+        let truth = truth_from_column(&table, column, &text, noise_label.or(default))?;
         Ok(Self { table, column, truth })
     }
 
@@ -83,8 +88,13 @@ pub(super) fn is_unlabelled(label: &str) -> bool {
     ["", "?", "NA", "N/A", "n/a", "#N/A", "<NA>", "NaN", "nan", "null", "NULL"].contains(&label)
 }
 
-/// `1.0` and `1.000e+00` are how programs write the class `1`.
+/// `1.0` and `1.000e+00` are how programs write the class `1`, and `１` is how some keyboards do.
 pub(super) fn canonical(label: &str) -> Cow<'_, str> {
+    let narrowed =
+        (!label.is_ascii()).then(|| label.chars().map(to_ascii).collect::<Option<String>>()).flatten();
+    if let Some(number) = narrowed.filter(|text| text.parse::<f64>().is_ok()) {
+        return canonical(&number).into_owned().into();
+    }
     match label.parse::<f64>() {
         Ok(number) if label.contains('.') && number.fract() == 0.0 && number.abs() < 1e15 => {
             (number as i64).to_string().into()
@@ -93,9 +103,28 @@ pub(super) fn canonical(label: &str) -> Cow<'_, str> {
     }
 }
 
-/// The classes in the column `name`. In one named `cluster`, noise is -1 unless `noise_label` says otherwise.
-pub(super) fn truth_from_column(text: &Text, name: &str, noise_label: Option<&str>) -> Truth {
-    let text = text.map(canonical);
+/// Refuses what a spreadsheet shows for a formula that failed, which would otherwise be a class.
+fn check_formulas(table: &Table, column: usize, text: &Text) -> Result<()> {
+    const FAILED: [&str; 8] =
+        ["#DIV/0!", "#VALUE!", "#REF!", "#NAME?", "#NUM!", "#NULL!", "#SPILL!", "#CALC!"];
+    let failed = text.values.iter().find(|label| FAILED.contains(&label.as_str()));
+    match failed.and_then(|failed| text.iter().position(|label| label == failed)) {
+        Some(row) => Err(table
+            .fault(row, column, &format!("has `{}`, which is a formula's error", text.get(row)))
+            .help("correct it, or leave the cell empty if the label is unknown")),
+        None => Ok(()),
+    }
+}
+
+/// The classes in the `text` of a `column`. In one named `cluster`, noise is -1 unless `noise_label` says otherwise.
+pub(super) fn truth_from_column(
+    table: &Table,
+    column: usize,
+    text: &Text,
+    noise_label: Option<&str>,
+) -> Result<Truth> {
+    check_formulas(table, column, text)?;
+    let (text, name) = (text.map(canonical), &table.names()[column]);
     let noise = noise_label
         .or(name.eq_ignore_ascii_case("cluster").then_some("-1"))
         .map(|label| canonical(label.trim()));
@@ -110,10 +139,10 @@ pub(super) fn truth_from_column(text: &Text, name: &str, noise_label: Option<&st
     let mut labels: Vec<i32> =
         text.values.iter().map(|label| if is_noise(label) { NOISE } else { UNLABELLED }).collect();
     order.iter().zip(0..).for_each(|(&code, class)| labels[code] = class);
-    Truth {
+    Ok(Truth {
         labels: text.codes.iter().map(|&code| labels[code as usize]).collect(),
         classes: order.iter().map(|&code| text.values[code].clone()).collect(),
-    }
+    })
 }
 
 /// `truth` without the `dropped` rows, and without any class that only they had.

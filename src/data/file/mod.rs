@@ -76,8 +76,7 @@ impl FileSource {
 
         let mut truths = Vec::new();
         if let Some((column, text)) = &label {
-            let truth = truth_from_column(text, &table.names()[*column], self.noise_label.as_deref());
-            truths.push(truth);
+            truths.push(truth_from_column(&table, *column, text, self.noise_label.as_deref())?);
         }
         let mut notes = [table.notes(), &role_notes].concat();
         let ids = id.as_ref().map(|(column, ids)| (table.names()[*column].as_str(), ids));

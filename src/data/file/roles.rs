@@ -74,6 +74,11 @@ impl Roles {
         let mut notes = Vec::from_iter(inferred(id_at, asked.id, "identifies the rows"));
         notes.extend(inferred(label_at, asked.label, "holds the true classes"));
         notes.extend(left_out_notes(table, &open));
+        if id.is_none() && open.iter().any(|&(_, role)| role == Role::Identifier) {
+            notes.push(
+                "No identifier differs in every row, so the rows go by their numbers from 1.".to_owned(),
+            );
+        }
         if used.is_empty() {
             return Err(no_measurements(table, &notes));
         }

@@ -117,6 +117,11 @@ fn identifiers_stay_as_written_and_must_differ_unless_named() {
     assert_eq!([29, 28].map(|last| load(&names(last)).unwrap().records.ids), [Some(ids), None]);
     let repeated = "x,id\n1.5,7\n2.5,8\n3.5,7\n";
     assert_eq!(load(repeated).unwrap().records.ids, None);
+    assert!(load(repeated).unwrap().notes.concat().contains("go by their numbers"));
+    assert_eq!(
+        load("x,id\n1.5,7\n2.5,\n3.5,9\n").unwrap().records.ids,
+        Some(Cells::from_iter(["7", "", "9"]))
+    );
     let named = load_with(repeated, FileSource { id: Some("id".into()), ..FileSource::default() }).unwrap();
     assert_eq!(
         (named.records.ids.unwrap().iter().collect::<String>(), named.columns.concat()),
@@ -206,6 +211,8 @@ fn label_files_in_their_usual_forms() {
         labels("Cluster 1\nCluster 2\nCluster 1\n", None).unwrap().classes,
         ["Cluster 1", "Cluster 2"]
     );
+    assert_eq!(labels("0\n１\n０\n1\n", None).unwrap().labels, [0, 1, 0, 1]);
+    refused(labels("label\n0\n#DIV/0!\n1\n", None), &[":3\n", "`#DIV/0!`"]);
     refused(labels("1,2,3\n4,5,6\n", None), &["cannot tell"]);
 }
 

@@ -130,6 +130,12 @@ fn check_size(rows: usize, columns: usize, clusters: usize) -> Result<()> {
             "{rows} rows of {columns} columns are more than {MOST_VALUES} values"
         )));
     }
+    // Each row also has a class.
+    if Vec::<f64>::new().try_reserve_exact(rows * (columns + 1)).is_err() {
+        let size = (rows * (columns + 1) * size_of::<f64>()) >> 20;
+        return Err(Error::new(format!("there is not enough memory for the {size} MiB of {rows} rows"))
+            .help("ask for fewer"));
+    }
     if clusters > rows {
         return Err(Error::new(format!("{clusters} clusters need more than {rows} rows")));
     }

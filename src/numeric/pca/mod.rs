@@ -132,7 +132,7 @@ impl Reduction {
     }
 }
 
-fn check_components(components: usize, most: usize, of: &str) -> Result<()> {
+pub(crate) fn check_components(components: usize, most: usize, of: &str) -> Result<()> {
     if (1..=most).contains(&components) {
         return Ok(());
     }

@@ -132,7 +132,8 @@ fn positions(table: &Table, names: &[String]) -> Result<Vec<usize>> {
 fn evident_items(table: &Table, taken: &[Option<usize>], study: &Survey) -> Result<Vec<usize>> {
     let is_free =
         |&column: &usize| !taken.contains(&Some(column)) && (table.is_named(column) || !table.has_header());
-    let free: Vec<usize> = (0..table.names().len()).filter(is_free).collect();
+    let free = (0..table.names().len()).filter(is_free);
+    let free: Vec<usize> = free.filter(|&column| !is_background(&table.names()[column])).collect();
     let read = table.take_leniently(Wanted { numbers: &free, ..Wanted::default() })?;
     let numeric: Vec<usize> =
         (0..free.len()).filter(|&at| 2 * read.tallies[at].values > table.rows()).collect();
@@ -143,6 +144,21 @@ fn evident_items(table: &Table, taken: &[Option<usize>], study: &Survey) -> Resu
         .zip(values.columns())
         .filter(|&(_, item)| scale.is_none_or(|scale| is_graded(item, scale)));
     Ok(kept.map(|(&at, _)| free[at]).collect())
+}
+
+/// Whether a question asks who the respondent is. Its answers are often codes that look like grades.
+fn is_background(name: &str) -> bool {
+    // "Snacks after class" and "Travel this year" are items.
+    const WHOLE: [&str; 8] = ["year", "class", "grade", "degree", "level", "school", "college", "campus"];
+    #[rustfmt::skip]
+    const ENDINGS: [&str; 22] = [
+        " sex", " gender", " age", " major", " faculty", " department", " ethnicity", " hometown", " year of study",
+        " study year", " academic year", " age group", "性别", "年龄", "年级", "专业", "班级", "学院", "学历", "民族", "户籍", "生源地",
+    ];
+    let name = name.to_lowercase();
+    let words: Vec<&str> = name.split(|c: char| !c.is_alphabetic()).filter(|word| !word.is_empty()).collect();
+    let name = format!(" {}", words.join(" "));
+    WHOLE.contains(&name.trim()) || ENDINGS.iter().any(|ending| name.trim_end_matches('是').ends_with(ending))
 }
 
 /// The ends of the unbroken run of whole numbers about the median answer, if most columns keep to it.

@@ -9,6 +9,7 @@ use super::{Survey, baseline, correlations};
 use crate::catalog::{Auto, Params};
 use crate::data::{Dataset, Records, Scale, Truth};
 use crate::exhibit::{Heading, Section, Table, csv_bytes};
+use crate::input::counted;
 use crate::studies::{Cohort, FeatureTable, Groups, Output};
 use crate::{Error, Result};
 
@@ -32,14 +33,14 @@ impl Respondents {
             reasons.iter().enumerate().filter_map(|(row, &reason)| Some((row, all.id(row), reason?)));
         let screened: Vec<_> = screened.collect();
         if rows.len() < GROUPS {
-            let first = screened
-                .first()
-                .map_or(String::new(), |one| format!(" (first fault: {})", one.2.name().to_lowercase()));
-            return Err(Error::new(format!(
-                "only {} of {} answers pass screening{first}",
-                rows.len(),
-                reasons.len()
-            ))
+            let (passed, answers) = (rows.len(), counted(reasons.len(), "answer"));
+            return Err(Error::new(match screened.first() {
+                Some((.., reason)) => format!(
+                    "only {passed} of {answers} pass screening (first fault: {})",
+                    reason.name().to_lowercase()
+                ),
+                None => format!("the file has only {answers}"),
+            })
             .in_file(&all.path)
             .help(format!("the study needs {GROUPS}: add answers, or check `items` and `grades`")));
         }

@@ -32,6 +32,21 @@ fn the_default_is_the_papers_size() {
     assert_eq!(rows(&cohort.describe().unwrap(), "sample-answers").len(), 17);
 }
 
+#[test]
+fn coded_answers_about_the_respondent_are_no_items() {
+    let extended = |(line, row): (&str, usize)| match row {
+        0 => format!("{line},Sex,Year of study,1、您的年级是？,Beverage,Snacks after class\n"),
+        _ => format!("{line}{}\n", format!(",{}", 1 + row % 2).repeat(5)),
+    };
+    let cohort =
+        load(json!({"answers": questionnaire().lines().zip(0..).map(extended).collect::<String>()})).unwrap();
+    assert_eq!(
+        cohort.tables()[0].dataset.columns,
+        ["Food", "Online clothes", "Books", "Beverage", "Snacks after class"]
+    );
+    assert!(cohort.describe().unwrap().notes.concat().contains("`Sex`, `Year of study`"));
+}
+
 proptest! {
     #![proptest_config(ProptestConfig { cases: 20, ..crate::numeric::testing::config() })]
 
@@ -111,7 +126,7 @@ fn faults_in_the_file_or_the_settings_are_named() {
     let failure = |settings| load(settings).err().unwrap().to_string();
     assert!(failure(json!({"answers": "a,b\n1,2\n2,3\n3,1\n2,two\n1,1\n"})).contains("`two`"));
     assert!(failure(json!({"answers": "a,b,c\nyes,no,1\nno,no,2\n"})).contains("as its grade"));
-    assert!(failure(json!({"answers": "a,b\n1,2\n2,1\n"})).contains("only 2 of 2"));
+    assert!(failure(json!({"answers": "a,b\n1,2\n2,1\n"})).contains("has only 2 answers"));
     assert!(failure(json!({"answers": questionnaire(), "online": "月消费"})).contains("not an item"));
     assert!(failure(json!({"answers": questionnaire(), "columns": {"income": "Wages"}})).contains("Wages"));
 }
