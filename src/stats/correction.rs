@@ -3,6 +3,8 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use crate::numeric::ascending;
+
 /// How the p-values of a family of tests are adjusted.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
@@ -16,15 +18,6 @@ pub enum Correction {
 }
 
 impl Correction {
-    /// Its name in an experiment file.
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Bonferroni => "bonferroni",
-            Self::Holm => "holm",
-            Self::None => "none",
-        }
-    }
-
     /// The adjusted p-values of one family, in the order given.
     pub fn adjust(self, p_values: &[f64]) -> Vec<f64> {
         match self {
@@ -36,11 +29,9 @@ impl Correction {
 }
 
 fn holm(p_values: &[f64]) -> Vec<f64> {
-    let mut order: Vec<usize> = (0..p_values.len()).collect();
-    order.sort_by(|&a, &b| p_values[a].total_cmp(&p_values[b]));
     let mut adjusted = vec![0.0; p_values.len()];
     let mut highest = 0.0_f64;
-    for (rank, test) in order.into_iter().enumerate() {
+    for (rank, test) in ascending(p_values).into_iter().enumerate() {
         highest = highest.max(p_values[test] * (p_values.len() - rank) as f64);
         adjusted[test] = highest.min(1.0);
     }

@@ -1,5 +1,8 @@
 //! Small pieces for reading and describing people's records.
 
+use crate::exhibit::Cell;
+use crate::stats::wilson;
+
 /// A report describes no fewer people than this together, lest it describe a person.
 pub const FEWEST_SHOWN: usize = 5;
 
@@ -7,6 +10,13 @@ pub const FEWEST_SHOWN: usize = 5;
 pub fn mentions(text: &str, words: &[&str]) -> bool {
     let text = text.to_lowercase();
     words.iter().any(|word| text.contains(word))
+}
+
+/// A table's row: `name`, the `trials`, how many were `right`, and that share with its 95% interval.
+pub fn hit_rate(name: &str, right: usize, trials: usize) -> Vec<Cell> {
+    let (low, high) = wilson(right, trials, 0.95);
+    let shares = [right as f64 / trials as f64, low, high].map(Cell::Share);
+    [name.into(), trials.into(), right.into()].into_iter().chain(shares).collect()
 }
 
 /// The `count` items with the highest scores above 0, best first. The lowest item wins a tie.

@@ -12,7 +12,7 @@ pub mod survey;
 mod testing;
 
 pub(crate) use describing::FEWEST_SHOWN;
-use describing::{best, mentions};
+use describing::{best, hit_rate, mentions};
 pub use fields::{ColumnMap, Field};
 pub use scratch::Scratch;
 

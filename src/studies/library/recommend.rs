@@ -12,9 +12,10 @@ use super::readership::Readership;
 use super::records::{Book, Loan, by_reader};
 use crate::Result;
 use crate::algorithms::{self, Context};
-use crate::exhibit::{Cell, Heading, Section, Table, csv_bytes, format_number, format_share};
+use crate::exhibit::{Heading, Section, Table, csv_bytes, format_number, format_share};
 use crate::numeric::Points;
-use crate::stats::{Summary, wilson};
+use crate::stats::Summary;
+use crate::studies::hit_rate;
 
 /// `recommendations.csv`.
 pub fn file(cohort: &Readership, labels: &[i32]) -> (String, Vec<u8>) {
@@ -56,12 +57,8 @@ pub fn scored(cohort: &Readership, k: usize) -> Result<Section> {
     let plain = hits(&|reader| recommender.most_borrowed(reader, count));
     section.text.extend(comparison(&ours, &plain));
 
-    let row = |(name, hits): (&str, Vec<bool>)| {
-        let (right, readers) = (hits.iter().filter(|&&hit| hit).count(), hits.len());
-        let (low, high) = wilson(right, readers, 0.95);
-        let shares = [right as f64 / readers as f64, low, high].map(Cell::Share);
-        [name.into(), readers.into(), right.into()].into_iter().chain(shares).collect()
-    };
+    let row =
+        |(name, hits): (&str, Vec<bool>)| hit_rate(name, hits.iter().filter(|&&hit| hit).count(), hits.len());
     let caption = format!(
         "A hit is a reader whose latest day of loans has a book that is new to them and among {count} recommended. \
          Interests, groups and counts were worked out again without those days. Low to high is the 95% interval."

@@ -3,7 +3,7 @@
 use super::answers::Answers;
 use crate::exhibit::{Cell, Heading, Section, Table, csv_bytes, csv_number, format_share};
 use crate::stats::{Summary, wilson};
-use crate::studies::{FEWEST_SHOWN, Output};
+use crate::studies::{FEWEST_SHOWN, Output, hit_rate};
 
 /// To be warned, a group's mean must lie this many standard deviations above that of everyone else.
 /// Otherwise a few tags could put a warning on a group that holds nearly all respondents.
@@ -154,14 +154,7 @@ impl Tagging {
     fn tag_table(&self, placed: &[Option<Tag>]) -> Table {
         let row = |only: Option<Tag>| {
             let (right, tagged) = Some(self.hits(placed, only)).filter(|hits| hits.1 > 0)?;
-            let (low, high) = wilson(right, tagged, 0.95);
-            let shares = [right as f64 / tagged as f64, low, high].map(Cell::Share);
-            Some(
-                [only.map_or("all", Tag::name).into(), tagged.into(), right.into()]
-                    .into_iter()
-                    .chain(shares)
-                    .collect(),
-            )
+            Some(hit_rate(only.map_or("all", Tag::name), right, tagged))
         };
         let caption = "The most extreme answers, and how many fall in a group named after their tag, with the 95% \
                        interval. The same tags name the groups, so the accuracy is flattering.";
