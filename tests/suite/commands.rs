@@ -1,4 +1,4 @@
-//! Algorithms in other programs. These are shell scripts; `scripts/check-extending` tries Python.
+//! Algorithms in other programs. These are shell scripts; `scripts/check-manual` tries Python.
 #![cfg(unix)]
 
 use std::process::{Command, Stdio};
@@ -183,7 +183,7 @@ fn each_fault_is_a_failed_row_with_its_cause() {
         (serving(&format!("echo step 1; {REPLY}")), &["printed `step 1`", "standard error"]),
         (serving(r#"echo '{"labels": [0, 1]}'"#), &["2 labels for 4 rows"]),
         (serving(r#"echo '{"error": "too few rows"}'"#), &["too few rows"]),
-        ("yes | tr -d '\\n'".to_owned(), &["no whole reply"]),
+        ("read -r request; yes | tr -d '\\n'".to_owned(), &["no whole reply"]),
     ] {
         let row = failure(&script, "");
         assert_eq!(row["status"], "failed");
