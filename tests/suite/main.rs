@@ -4,10 +4,13 @@ mod support;
 
 mod commands;
 mod convex_bound;
+mod degenerate;
 mod docs;
 mod failures;
 mod gate;
 mod layers;
+mod limits;
+mod manual;
 mod mistakes;
 mod own_files;
 mod papers;

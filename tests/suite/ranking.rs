@@ -1,17 +1,6 @@
 //! Suites of files, and algorithms ranked across them.
 
-use std::io::Write;
-
-use flate2::Compression;
-use flate2::write::GzEncoder;
-
-use crate::support::{Sandbox, assert_has, number, shipped};
-
-fn gzip(text: &str) -> Vec<u8> {
-    let mut encoder = GzEncoder::new(Vec::new(), Compression::fast());
-    encoder.write_all(text.as_bytes()).unwrap();
-    encoder.finish().unwrap()
-}
+use crate::support::{Sandbox, assert_has, gzip, number, shipped};
 
 /// A set in Gagolewski's layout, where only the second labeling is right, and an ARFF file.
 fn suite() -> Sandbox {
