@@ -1,4 +1,4 @@
-//! The largest input that is read. docs/input.md states the same figures.
+//! The largest input that is read. docs/limits.md states the same figures.
 
 use crate::{Error, Result};
 

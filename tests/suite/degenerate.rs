@@ -40,6 +40,7 @@ fn groups_are_found_at_any_magnitude_and_in_one_column() {
         (table("x,y", |x, y| format!("{x}e300,{y}e300")), "standard"),
         (table("x,y", |x, y| format!("{x}e-300,{y}e-300")), "minmax"),
         (table("x,y", |x, y| format!("{x}e300,{y}e-300")), "robust"),
+        (table("x,y", |x, y| format!("{}e306,{y}", (x - 42.0) * 4.0)), "standard"),
         (table("x,y", |x, y| format!("{},{}", x + 1e12, y + 1e12)), "none"),
         (table("x,y", |x, y| format!("{},0.1", x + y / 10.0)), "standard"),
         (table("x", |x, y| format!("{}", x + y / 10.0)), "none"),

@@ -18,15 +18,29 @@ fn an_experiment_past_a_limit_is_refused() {
     let up_to = |most: usize| format!("{:?}", (1..=most).collect::<Vec<_>>());
     let grid =
         |keys: String| format!("datasets: [use: blobs]\nalgorithms: [{{use: kmeans, grid: {{{keys}}}}}]\n");
+    let doubling: String =
+        (1..40).map(|level| format!("l{level}: &l{level} [*l{0}, *l{0}]\n", level - 1)).collect();
+    // Each of these datasets is too large to make, so the refusal must come before any is.
+    let two_grids = format!(
+        "datasets: [{{use: blobs, with: {{rows: 1e9}}, grid: {{spread: {0}}}}}]\n\
+         algorithms: [{{use: kmeans, grid: {{restarts: {0}}}}}]",
+        up_to(3000)
+    );
     let cases = [
         ("#\n".repeat(3 << 20), "4 MiB"),
+        ("[".repeat(100_000), "64 levels"),
+        (format!("l0: &l0 x\n{doubling}"), "1,000,000 values"),
+        (format!("about: &a {}\nclaims: [{}]", "x".repeat(1 << 20), "*a,".repeat(65)), "64 MiB"),
+        (two_grids, "5,000,000"),
         (grid(format!("restarts: {}, max_iter: {}", up_to(100), up_to(101))), "10,000"),
         (grid(format!("restarts: {}", up_to(2))) + "repeats: 2500001", "5,000,000"),
         (grid(format!("restarts: {}", up_to(61))) + "ranking: {metric: ari}", "60"),
         (format!("{KMEANS}datasets: [{{use: blobs, with: {{rows: 250000001}}}}]"), "500"),
     ];
     for (yaml, figure) in cases {
-        assert_states(&sandbox.refusal(&yaml), figure);
+        let error = sandbox.refusal(&yaml);
+        assert_states(&error, figure);
+        assert!(error.len() < 1000, "{error}");
     }
 }
 

@@ -115,29 +115,6 @@ claims: [{metric: sse, value: 3.00}]
 }
 
 #[test]
-fn a_file_that_would_exhaust_the_machine_is_refused() {
-    let sandbox = Sandbox::new();
-    let doubling: String =
-        (1..40).map(|level| format!("l{level}: &l{level} [*l{0}, *l{0}]\n", level - 1)).collect();
-    assert_has(&sandbox.refusal(&format!("l0: &l0 x\n{doubling}")), &["1000000 values"]);
-    let deep = sandbox.refusal(&"[".repeat(100_000));
-    assert!(deep.contains("64 levels") && deep.len() < 1000, "{deep}");
-    assert_has(&sandbox.refusal(&"#\n".repeat(3 << 20)), &["at most 4 MiB"]);
-    let many = format!("{:?}", (1..200).collect::<Vec<_>>());
-    let grid = format!(
-        "{DATA}algorithms: [{{use: kmeans, grid: {{k: {many}, restarts: {many}, max_iter: {many}}}}}]"
-    );
-    assert_has(&sandbox.refusal(&grid), &["at most 10000 points"]);
-    // Every one of these datasets is too large, so none was made before the refusal.
-    let many = format!("{:?}", (1..3000).collect::<Vec<_>>());
-    let grids = format!(
-        "datasets: [{{use: blobs, with: {{rows: 1e9}}, grid: {{spread: {many}}}}}]\n\
-         algorithms: [{{use: kmeans, grid: {{restarts: {many}}}}}]"
-    );
-    assert_has(&sandbox.refusal(&grids), &["more than 5000000 runs"]);
-}
-
-#[test]
 fn an_anchor_may_be_used_many_times() {
     let claims = "  - {untestable: *why}\n".repeat(200);
     Sandbox::new().run(&format!("{BOTH}about: &why A field trial\nclaims:\n{claims}"), "out");
