@@ -14,7 +14,8 @@ pub struct Ledger {
     plan: Arc<Plan>,
     /// The position of each case's first repeat.
     firsts: Vec<usize>,
-    records: Vec<Option<Record>>,
+    /// Boxed, so that millions of runs that are not done take little room.
+    records: Vec<Option<Box<Record>>>,
     files: Files,
 }
 
@@ -127,7 +128,7 @@ impl Ledger {
     fn enter(&mut self, record: Record) {
         let position = self.position(Task { case: record.run.case, repeat: record.run.repeat });
         if self.records[position].as_ref().is_none_or(|earlier| earlier.ended <= record.ended) {
-            self.records[position] = Some(record);
+            self.records[position] = Some(Box::new(record));
         }
     }
 }

@@ -32,3 +32,14 @@ fn a_limit_on_addresses_skips_what_cannot_fit() {
     sandbox.write("big.yaml", "datasets: [{use: blobs, with: {rows: 240000000}}]\nalgorithms: [use: kmeans]");
     assert_has(&crate::support::Output::of(&mut limited).with_status(2).stderr, &["not enough memory"]);
 }
+
+#[cfg(target_os = "linux")]
+#[test]
+fn the_most_runs_are_planned_in_little_memory() {
+    let sandbox = Sandbox::new();
+    sandbox.write("many.yaml", "repeats: 5000000\ndatasets: [use: blobs]\nalgorithms: [use: kmeans]");
+    let mut limited = std::process::Command::new("sh");
+    limited.args(["-c", "ulimit -v 1500000 && exec \"$0\" run many.yaml --dry-run --threads 1"]);
+    limited.arg(env!("CARGO_BIN_EXE_recluster")).current_dir(sandbox.path(""));
+    assert_has(&crate::support::Output::of(&mut limited).with_status(0).stdout, &["5000000 to do"]);
+}
