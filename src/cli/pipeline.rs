@@ -126,7 +126,9 @@ pub fn complete(
     files.extend(results.files());
     publish(&results, &mut folder, files, |_| true)?;
     store.forget_other_builds()?;
-    Ok(Outcome::of(results.has_failures()))
+    // A run that is skipped is no failure, unless its groups were what was asked for.
+    let lacks_groups = |&case: &usize| results.runs_of(case)[0].details.groups.is_none();
+    Ok(Outcome::of(results.has_failures() || plan.described.iter().any(lacks_groups)))
 }
 
 /// Analyses and renders `results`, writes that with `files`, and prints the summary.

@@ -29,6 +29,9 @@ fn a_limit_on_addresses_skips_what_cannot_fit() {
     // Half of 40,000² distances of 8 bytes is 5.96 GiB.
     assert_has(&rows[0]["note"], &["about 5.9", "GiB of memory"]);
 
+    sandbox.write("big.yaml", sandbox.read("big.yaml") + "\ngroups: [algorithm: hierarchical]");
+    assert_has(&crate::support::Output::of(&mut limited).with_status(1).stderr, &["did not start"]);
+
     sandbox.write("big.yaml", "datasets: [{use: blobs, with: {rows: 240000000}}]\nalgorithms: [use: kmeans]");
     assert_has(&crate::support::Output::of(&mut limited).with_status(2).stderr, &["not enough memory"]);
 }
