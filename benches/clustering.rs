@@ -2,13 +2,16 @@
 //!
 //! `cargo bench -- kmeans` runs those whose names match.
 
+mod support;
+
 use criterion::{BenchmarkId, Criterion};
 use recluster::Registry;
 use recluster::algorithms::{self, Algorithm, Context, Hierarchical, Linkage};
 use recluster::data::Dataset;
 use recluster::data::generators::{Blobs, Generator};
 use recluster::metrics::Clustering;
-use recluster::numeric::{Points, Seed};
+use recluster::numeric::{Deadline, Kernel, Points, Reduction, Seed};
+use support::condensed;
 
 /// As (rows, columns, k).
 const SIZES: [(usize, usize, usize); 2] = [(200, 4, 3), (2000, 8, 10)];
@@ -71,19 +74,20 @@ fn linkages(criterion: &mut Criterion) {
     group.finish();
 }
 
-/// kodama's input: the distance between each two rows.
-fn condensed(points: Points) -> Vec<f64> {
-    let distance = |a: &[f64], b: &[f64]| f64::sqrt(a.iter().zip(b).map(|(a, b)| (a - b) * (a - b)).sum());
-    points
-        .rows()
-        .enumerate()
-        .flat_map(|(index, a)| points.rows().skip(index + 1).map(move |b| distance(a, b)))
-        .collect()
+fn reductions(criterion: &mut Criterion) {
+    let (dataset, never) = (blobs(SIZES[1]), Deadline::default());
+    let points = Points::of(&dataset.values);
+    let kernel = Kernel::Gaussian(Kernel::typical_sigma(points));
+    criterion.bench_function("reduce/pca", |bench| bench.iter(|| Reduction::pca(points, 3, &never)));
+    criterion.bench_function("reduce/kernel-pca", |bench| {
+        bench.iter(|| Reduction::kernel_pca(points, kernel, 3, &never))
+    });
 }
 
 fn main() {
     let mut criterion = Criterion::default().sample_size(10).configure_from_args();
     registry(&mut criterion);
     linkages(&mut criterion);
+    reductions(&mut criterion);
     criterion.final_summary();
 }

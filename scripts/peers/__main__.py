@@ -1,4 +1,4 @@
-"""Times recluster beside its peers, on the same data, and prints a Markdown table.
+"""Times recluster beside its peers, on the same data, and writes a table and a chart.
 
 Exit status: 0 if every row has the same answer and meets its target, and 1 if not.
 """
@@ -18,8 +18,17 @@ def options() -> argparse.Namespace:
     add = parser.add_argument
     add("only", nargs="*", metavar="ROW", help="run only the rows whose names contain one of these")
     add("--python", type=Path, help="an interpreter that has the peers; by default they are installed")
-    add("--binary", type=Path, help="the recluster to time; by default the release binary is built")
-    add("--peers-only", action="store_true", help="leave recluster out")
+    add(
+        "--programs",
+        type=Path,
+        nargs=2,
+        help="recluster and benches/contestant.rs; by default they are built",
+    )
+    add("--sweep", action="store_true", help="run the wide sweep, in place of the rows with targets")
+    add("--table", type=Path, help="a CSV file of your own, for the sweep's rows named `real table`")
+    add(
+        "--scaling", action="store_true", help="also time recluster on one thread, and on a tenth of the rows"
+    )
     add("--cache", action="store_true", help="reuse earlier timings of the peers, while tuning")
     add("--scale", type=float, default=1.0, help="multiply the number of rows, for a quick trial")
     add("--list", action="store_true", help="print the names of the rows, and stop")

@@ -3,84 +3,115 @@
 import hashlib
 import inspect
 import json
+import math
+import os
 import subprocess
 import sys
 from argparse import Namespace
-from collections.abc import Callable
 from dataclasses import asdict
 from functools import partial
 from pathlib import Path
 
+import chart
 import measure
-from families import ROWS
+import table
+from measure import CORES
+from outcome import Outcome
 from places import HERE, PROJECT, WORK
-from row import Result, Row
-from table import Outcome, markdown
+from points import TABLE_SETTING
+from row import NoResult, Result, Row
+from rows import SWEEP, TARGETS
+from rust import PROGRAM_SETTING
 
 
 def run(options: Namespace) -> int:
-    rows = [row for name, row in ROWS.items() if any(part in name for part in options.only or [""])]
+    known = SWEEP if options.sweep else TARGETS
+    rows = [row for row in known if any(part in row.name for part in options.only or [""])]
     if not rows:
-        print("error: no row has such a name; the rows are", *ROWS, sep="\n  ", file=sys.stderr)
+        print("error: no row has such a name; `--list` prints them", file=sys.stderr)
         return 2
     if options.list:
         print(*(row.name for row in rows), sep="\n")
         return 0
-    binary = None if options.peers_only else (options.binary or build()).resolve()
-    outcomes = [contest(row, binary, options) for row in rows]
-    print(markdown(outcomes, options.scale, options.cache))
-    passed = all(any(it.peers.values()) if options.peers_only else it.is_met() for it in outcomes)
-    return 0 if passed else 1
+    programs = options.programs or build()
+    os.environ[PROGRAM_SETTING] = str(programs[1].resolve())
+    os.environ[TABLE_SETTING] = str(options.table.resolve()) if options.table else ""
+    outcomes = [contest(row, programs[0].resolve(), options) for row in rows]
+    name = "sweep" if options.sweep else "targets"
+    text = table.markdown(outcomes, options.scale, options.cache)
+    (WORK / f"{name}.md").write_text(text + "\n", encoding="utf-8")
+    chart.draw(outcomes, WORK / f"{name}.png")
+    print(text)
+    return 0 if all(outcome.is_met() for outcome in outcomes) else 1
 
 
-def build() -> Path:
-    command = [
-        "cargo",
-        "build",
-        "--release",
-        "--bin",
-        "recluster",
-        "--message-format=json-render-diagnostics",
-    ]
+def build() -> list[Path]:
+    """recluster, and the program that runs the Rust libraries."""
+    targets = ["--bin", "recluster", "--bench", "contestant"]
+    command = ["cargo", "build", "--release", *targets, "--message-format=json-render-diagnostics"]
     built = subprocess.run(command, cwd=PROJECT, check=True, stdout=subprocess.PIPE, text=True)
-    return Path(
-        next(filter(None, (json.loads(line).get("executable") for line in built.stdout.splitlines())))
-    )
+    messages = [json.loads(line) for line in built.stdout.splitlines()]
+    programs = {it["target"]["name"]: Path(it["executable"]) for it in messages if it.get("executable")}
+    return [programs["recluster"], programs["contestant"]]
 
 
-def contest(row: Row, binary: Path | None, options: Namespace) -> Outcome:
-    folder = WORK / "rows" / row.name.replace(" ", "-")
+def contest(row: Row, binary: Path, options: Namespace) -> Outcome:
+    # Rows share a folder, since together their data would take many gigabytes.
+    folder = WORK / "row"
     folder.mkdir(parents=True, exist_ok=True)
-    if row.inputs:
-        row.inputs.write(folder, options.scale)
-    if row.command:
-        row.command.write(binary or options.binary or build(), folder, options.scale)
-    ours = attempt(f"{row.name}: recluster", partial(measure.ours, row, binary, folder)) if binary else None
-    peers = {
-        name: attempt(f"{row.name}: {name}", partial(peer, row, name, folder, options)) for name in row.peers
-    }
-    return Outcome(row, ours, peers)
+
+    def write(scale: float) -> None:
+        if row.inputs:
+            row.inputs.write(folder, scale)
+        if row.command:
+            row.command.write(binary, folder, scale)
+
+    def library(threads: int) -> Result:
+        return measure.peer(row, "our library", folder, threads, math.inf)
+
+    ours = library if row.clock == "library" else partial(measure.ours, row, binary, folder)
+    tenth = None
+    if options.scaling and (row.command or row.inputs and row.inputs.rows >= 20 * row.inputs.k + 2000):
+        write(options.scale / 10)
+        tenth = ours(CORES)
+    write(options.scale)
+    outcome = Outcome(row, ours(CORES), tenth=tenth)
+    outcome.library = library(CORES) if row.library else None
+    outcome.one_thread = ours(1) if options.scaling else None
+    for name in row.peers:
+        outcome.peers[name] = saved_peer(outcome, name, folder, options)
+    print(table.line(outcome), file=sys.stderr)
+    return outcome
 
 
-def attempt(title: str, work: Callable[[], Result]) -> Result | None:
-    try:
-        result = work()
-    except measure.Failed as failure:
-        print(f"{title} failed: {failure}", file=sys.stderr)
-        return None
-    print(f"{title}: {result.seconds * 1000:.3f} ms", file=sys.stderr)
-    return result
+def peer(outcome: Outcome, name: str, folder: Path) -> Result | NoResult:
+    """Its better result of all threads and one. Slow peers would take hours, so they are stopped."""
+    results, rival = [], outcome.rival()
+    # The allowance covers a first call's start-up.
+    patience = 2 * rival[1].seconds + 0.5 if rival else math.inf
+    for threads in sorted({1, CORES}, reverse=True):
+        try:
+            results.append(measure.peer(outcome.row, name, folder, threads, patience))
+            patience = min(patience, results[-1].seconds + 0.5)
+        except measure.Stopped:
+            continue
+        except measure.Failed as failure:
+            print(f"{outcome.row.name}: {name} failed: {failure}", file=sys.stderr)
+            return NoResult("failed")
+    return measure.fastest(results) if results else NoResult(f"over {patience * 1000:.0f}")
 
 
-def peer(row: Row, name: str, folder: Path, options: Namespace) -> Result:
-    """Every timing is saved, but only --cache reads one, and only while the code behind it is the same."""
-    work = row.peers[name]
-    family = Path(inspect.getfile(work.func if isinstance(work, partial) else work))
-    sources = [family, *sorted(HERE.glob("*.py")), *sorted(HERE.parent.glob("requirements*.txt"))]
-    key = repr([row.name, name, options.scale, sys.executable, [path.read_bytes() for path in sources]])
-    saved = folder / f"{hashlib.sha256(key.encode()).hexdigest()[:16]}.json"
+def saved_peer(outcome: Outcome, name: str, folder: Path, options: Namespace) -> Result | NoResult:
+    """Every timing is saved, but only --cache reads one, and only while the peer's code is the same."""
+    work = outcome.row.peers[name]
+    code = inspect.getsource(work.func if isinstance(work, partial) else work)
+    versions = [path.read_bytes() for path in sorted(HERE.parent.glob("requirements*.txt"))]
+    key = repr([outcome.row.name, name, options.scale, options.table, code, versions])
+    saved = WORK / "timings" / f"{hashlib.sha256(key.encode()).hexdigest()[:16]}.json"
     if options.cache and saved.exists():
-        return Result(**json.loads(saved.read_text()))
-    result = measure.peer(row, name, folder)
+        fields = json.loads(saved.read_text())
+        return NoResult(**fields) if "reason" in fields else Result(**fields)
+    result = peer(outcome, name, folder)
+    saved.parent.mkdir(exist_ok=True)
     saved.write_text(json.dumps(asdict(result)))
     return result

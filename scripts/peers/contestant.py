@@ -4,21 +4,23 @@ import json
 import sys
 from pathlib import Path
 
-from families import ROWS
 from row import Trial
+from rows import ROWS
 
-# A run this long is steady enough, and too slow to repeat.
-LONG_SECONDS = 10
+# Once the runs have taken this long, the best is steady enough.
+ENOUGH_SECONDS = 3
 
 
-def main(name: str, peer: str, folder: str, threads: str, repeats: str) -> None:
-    work = ROWS[name].peers[peer]
+def main(name: str, peer: str, folder: str, threads: str, repeats: str, patience: str) -> None:
+    row = ROWS[name]
+    work = row.peers.get(peer, row.library)
+    assert work
     seconds, answers = [], []
     for seed in range(int(repeats)):
-        trial = Trial(Path(folder), int(threads), seed)
+        trial = Trial(Path(folder), int(threads), seed, float(patience))
         answers.append(float(work(trial)))
         seconds.append(trial.seconds)
-        if trial.seconds > LONG_SECONDS:
+        if sum(seconds) > ENOUGH_SECONDS:
             break
     Path(folder, "answer.json").write_text(json.dumps([min(seconds), sum(answers) / len(answers)]))
 

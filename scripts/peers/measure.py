@@ -3,6 +3,7 @@
 import csv
 import json
 import os
+import signal
 import subprocess
 import sys
 from collections.abc import Iterable, Mapping, Sequence
@@ -30,55 +31,61 @@ class Failed(Exception):
     """A contestant gave no answer."""
 
 
-def peer(row: Row, name: str, folder: Path) -> Result:
-    """The peer's better result of one thread and all."""
+class Stopped(Failed):
+    """A contestant had clearly lost."""
 
-    def once(threads: int) -> Result:
-        environment = {key: value for key, value in os.environ.items() if key not in HANDICAPS}
-        environment |= dict.fromkeys(THREAD_SETTINGS, str(threads))
-        command = [sys.executable, HERE / "contestant.py", row.name, name, folder, threads, repeats(row)]
-        elapsed, peak = watch(command, environment)
+
+def environment(row: Row, threads: int) -> dict[str, str]:
+    inherited = {key: value for key, value in os.environ.items() if key not in HANDICAPS}
+    return {**inherited, **dict.fromkeys(THREAD_SETTINGS, str(threads)), **row.environment}
+
+
+def peer(row: Row, name: str, folder: Path, threads: int, patience: float) -> Result:
+    """A peer's result, or under any other name our library's."""
+    launches = row.repeats if row.clock == "process" else 1
+
+    def once() -> Result:
+        arguments = [row.name, name, folder, threads, row.repeats // launches, patience]
+        elapsed, peak = watch([sys.executable, HERE / "contestant.py", *arguments], environment(row, threads))
         seconds, answer = json.loads((folder / "answer.json").read_text())
         return Result(elapsed if row.clock == "process" else seconds, answer, peak, threads)
 
-    return fastest(once(threads) for threads in sorted({1, CORES}) for _ in range(launches(row)))
+    return fastest(once() for _ in range(launches))
 
 
-def ours(row: Row, binary: Path, folder: Path) -> Result:
-    """recluster's result through its command line, with its default of all threads."""
+def ours(row: Row, binary: Path, folder: Path, threads: int) -> Result:
+    """recluster's result through its command line."""
+    is_whole = row.clock in ("process", "our process")
+    launches, settings = row.repeats if is_whole else 1, environment(row, threads)
     if row.command:
-        return fastest(our_command(row.command, binary, folder) for _ in range(launches(row)))
-    experiment, out = folder / "experiment.yaml", folder / "results"
-    defaults = {"name": "peers", "seed": 1, "repeats": repeats(row), "shuffle": False}
+        return fastest(our_command(row.command, binary, folder, settings) for _ in range(launches))
+    file, out = folder / "experiment.yaml", folder / "results"
+    experiment = row.experiment(folder) if callable(row.experiment) else row.experiment
+    defaults = {"name": "peers", "seed": 1, "repeats": row.repeats // launches, "shuffle": False}
     datasets = {"datasets": [{"name": "points", "file": "points.npy"}]}
     # JSON is YAML too.
-    experiment.write_text(json.dumps({**defaults, **datasets, **row.experiment}, indent=2))
+    file.write_text(json.dumps({**defaults, **datasets, **experiment}, indent=2))
     # A whole process may overlap its runs, as it would for a user.
-    jobs = [] if row.clock == "process" else ["--jobs", "1"]
+    options = ["--out", out, "--fresh", "--threads", threads, *([] if is_whole else ["--jobs", "1"])]
 
     def once() -> Result:
-        seconds, peak = watch([binary, "run", experiment, "--out", out, "--fresh", *jobs], os.environ)
-        if row.clock != "process":
+        seconds, peak = watch([binary, "run", file, *options], settings)
+        if not is_whole:
             seconds = min(first_algorithms(row.clock, out / "timings.csv"))
-        answers = first_algorithms(row.experiment["metrics"][0], out / "runs.csv")
-        return Result(seconds, fmean(answers), peak, CORES)
+        answer = fmean(first_algorithms(experiment["metrics"][0], out / "runs.csv"))
+        iterations = (
+            first_algorithms("iterations", out / "runs.csv") if row.work and row.work.iterated else [1]
+        )
+        return Result(seconds, answer, peak, threads, min(iterations))
 
-    return fastest(once() for _ in range(launches(row)))
+    return fastest(once() for _ in range(launches))
 
 
-def our_command(command: Command, binary: Path, folder: Path) -> Result:
+def our_command(command: Command, binary: Path, folder: Path, settings: Mapping[str, str]) -> Result:
     with TemporaryDirectory(dir=folder) as scratch:
         out = Path(scratch, "results")
-        seconds, peak = watch([binary, *command.arguments(folder), "--out", out], os.environ)
-        return Result(seconds, command.answer(out), peak, CORES)
-
-
-def launches(row: Row) -> int:
-    return row.repeats if row.clock == "process" else 1
-
-
-def repeats(row: Row) -> int:
-    return row.repeats // launches(row)
+        seconds, peak = watch([binary, *command.arguments(folder), "--out", out], settings)
+        return Result(seconds, command.answer(out), peak, int(settings["RAYON_NUM_THREADS"]))
 
 
 def fastest(results: Iterable[Result]) -> Result:
@@ -89,6 +96,8 @@ def watch(command: Sequence[object], environment: Mapping[str, str]) -> tuple[fl
     """The command's seconds and peak bytes."""
     watched = [sys.executable, "-SE", str(HERE / "stopwatch.py"), *map(str, command)]
     done = subprocess.run(watched, env=environment, capture_output=True, text=True, check=False)
+    if done.returncode == 256 - signal.SIGALRM:
+        raise Stopped
     if done.returncode != 0:
         raise Failed(f"exit status {done.returncode}\n{done.stderr.strip()}")
     seconds, peak = done.stdout.split()[-2:]

@@ -96,15 +96,12 @@ def polars(encoding: str, trial: Trial) -> float:
     return float(features.drop("CardNo").sum_horizontal().sum())
 
 
-ROWS = [
-    Row(
+def row(size: str, students: int, encoding: str) -> Row:
+    return Row(
         f"card records to features {size}, {encoding.upper()}, whole process",
-        2,
         None,
         {},
         {"polars": partial(polars, encoding)},
         clock="process",
         command=Study(students, encoding),
     )
-    for size, students, encoding in [("520k", 4341, "gbk"), ("520k", 4341, "utf-8"), ("5.2M", 43410, "utf-8")]
-]

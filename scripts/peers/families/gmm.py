@@ -1,63 +1,66 @@
-"""20 iterations of a Gaussian mixture, from the rows nearest to given centres. The answer is the SSE."""
+"""Iterations of a Gaussian mixture, from the rows nearest to given centres. The answer is the SSE."""
 
 import warnings
 from functools import partial
 from typing import Any
 
 import numpy as np
-from blobs import Blobs
+import rust
 from numpy.typing import NDArray
-from row import Row, Trial
-
-ITERATIONS = 20
-
-
-def sse_of_labels(points: NDArray[Any], labels: NDArray[Any]) -> float:
-    clusters = (points[labels == label] for label in np.unique(labels))
-    return float(sum(((rows - rows.mean(axis=0)) ** 2).sum() for rows in clusters))
+from points import Points, nearest, sse
+from row import Peer, Row, Trial, Work
 
 
-def scikit_learn(covariance: str, trial: Trial) -> float:
-    """Finding the nearest centres is not timed, though it is for us."""
+def mixture(points: NDArray[Any], centers: NDArray[Any], covariance: str, iterations: int) -> Any:
+    """scikit-learn's model. Finding the nearest centres is not timed, though it is for us."""
     from sklearn.exceptions import ConvergenceWarning
-    from sklearn.metrics import pairwise_distances_argmin
     from sklearn.mixture import GaussianMixture
 
-    points, centers = trial.load("points"), trial.load("centers")
-    shares = np.eye(len(centers))[pairwise_distances_argmin(points, centers)]
+    shares = np.eye(len(centers))[nearest(points, centers)]
 
     class FromShares(GaussianMixture):  # type: ignore[misc]
         def _initialize_parameters(self, rows: NDArray[Any], *_: object, **__: object) -> None:
             self._initialize(rows, shares)
 
     warnings.simplefilter("ignore", ConvergenceWarning)
-    model = FromShares(len(centers), covariance_type=covariance, max_iter=ITERATIONS, tol=0)
+    return FromShares(len(centers), covariance_type=covariance, max_iter=iterations, tol=0)
+
+
+def scikit_learn(covariance: str, iterations: int, trial: Trial) -> float:
+    points = trial.load("points")
+    model = mixture(points, trial.load("centers"), covariance, iterations)
     with trial.timed():
         labels = model.fit_predict(points)
-    return sse_of_labels(points, labels)
+    return sse(points, labels)
 
 
-def row(blobs: Blobs, covariance: str, target: float) -> Row:
+def linfa(iterations: int, trial: Trial) -> float:
+    """It takes no given start, and gives no model unless it converges. So it is timed for the same number
+    of iterations from its random start, and credited with scikit-learn's answer."""
+    answer = scikit_learn("full", iterations, Trial(trial.folder, trial.threads, trial.seed))
+    rust.run({"use": "linfa", "with": {"k": len(trial.load("centers")), "max_iter": iterations}}, trial)
+    return answer
+
+
+def row(data: Points, covariance: str, target: float = 2, iterations: int = 20) -> Row:
     params = {
-        "k": blobs.k,
+        "k": data.k,
         "covariance": covariance,
         "centers": "centers.npy",
-        "max_iter": ITERATIONS,
+        "max_iter": iterations,
         "tol": 0,
     }
+    ours = {"use": "gmm", "with": {**params, "reg": 1e-6}}
+    peers: dict[str, Peer] = {"scikit-learn": partial(scikit_learn, covariance, iterations)}
+    values = data.rows * data.columns
+    products = {"full": data.k * (data.columns + 1), "tied": data.columns + 2 * data.k}
     return Row(
-        f"gmm {covariance} {blobs}",
+        f"gmm {covariance} {data}",
+        data,
+        {"algorithms": [ours], "metrics": ["sse"]},
+        peers | {"linfa": partial(linfa, iterations)} if covariance == "full" else peers,
         target,
-        blobs,
-        {"algorithms": [{"use": "gmm", "with": params}], "metrics": ["sse"]},
-        {"scikit-learn": partial(scikit_learn, covariance)},
-        repeats=blobs.repeats,
+        repeats=data.repeats,
+        library=rust.fitting(ours),
+        work=Work(2 * values * products.get(covariance, 3 * data.k), 8 * values, iterated=True),
     )
-
-
-LARGE = Blobs(100_000, 16, 8)
-ROWS = [
-    row(Blobs(4341, 3, 4), "full", 8),
-    row(LARGE, "full", 8),
-    *(row(LARGE, covariance, 2) for covariance in ("tied", "diag", "spherical")),
-]

@@ -2,61 +2,91 @@
 
 from functools import partial
 from importlib import import_module
+from typing import Any
 
 import numpy as np
-from blobs import Blobs
-from row import Peer, Row, Trial
+import rust
+from numpy.typing import NDArray
+from points import Points, sse
+from row import Peer, Row, Trial, Work
 
-from .dbscan import sse
-
-
-def linkage(module: str, function: str, method: str, trial: Trial) -> float:
-    from scipy.cluster.hierarchy import fcluster
-
-    link, points = getattr(import_module(module), function), trial.load("points")
-    with trial.timed():
-        merges = link(points, method)
-    return sse(points, fcluster(merges, len(trial.load("centers")), "maxclust"))
+from .distances import prepared, suffix
 
 
-def spanning_tree(trial: Trial) -> float:
-    from quitefastmst import mst_euclid
+def cut(pairs: NDArray[Any], trial: Trial) -> float:
+    """The answer after all but the last k - 1 joins of two nodes. Nodes below n are the rows."""
     from scipy.sparse import coo_array
     from scipy.sparse.csgraph import connected_components
 
     points, k = trial.load("points"), len(trial.load("centers"))
+    kept, nodes = pairs[: len(points) - k].astype(int), 2 * len(points)
+    made = np.repeat(len(points) + np.arange(len(kept)), 2)
+    forest = coo_array((np.ones(len(made)), (kept.ravel(), made)), shape=(nodes, nodes))
+    return sse(points, connected_components(forest, directed=False)[1][: len(points)])
+
+
+def linkage(module: str, function: str, method: str, distance: str, trial: Trial) -> float:
+    link, points = getattr(import_module(module), function), trial.load("points")
+    with trial.timed():
+        rows, metric = prepared(points, distance)
+        merges = link(rows, method, metric)
+    return cut(merges[:, :2], trial)
+
+
+def on_products(method: str, trial: Trial) -> float:
+    """In many columns a matrix product is the quickest way to the distances, though not the most exact."""
+    from fastcluster import linkage
+    from scipy.spatial.distance import squareform
+    from sklearn.metrics import euclidean_distances
+
+    points = trial.load("points")
+    with trial.timed():
+        merges = linkage(squareform(euclidean_distances(points), checks=False), method, preserve_input=False)
+    return cut(merges[:, :2], trial)
+
+
+def kodama(method: str, trial: Trial) -> float:
+    return cut(rust.run({"use": "kodama", "with": {"linkage": method}}, trial).reshape(-1, 2), trial)
+
+
+def spanning_tree(trial: Trial) -> float:
+    from quitefastmst import mst_euclid
+
+    points = trial.load("points")
     with trial.timed():
         lengths, edges = mst_euclid(points)
-    kept = edges[np.argsort(lengths)[: len(points) - k]]
-    forest = coo_array((np.ones(len(kept)), tuple(kept.T)), shape=(len(points), len(points)))
-    return sse(points, connected_components(forest, directed=False)[1])
+    return cut(edges[np.argsort(lengths)], trial)
 
 
-def peers(method: str) -> dict[str, Peer]:
-    function = "linkage_vector" if method in ("ward", "single") else "linkage"
-    found: dict[str, Peer] = {
-        "scipy": partial(linkage, "scipy.cluster.hierarchy", "linkage", method),
-        "fastcluster": partial(linkage, "fastcluster", function, method),
-    }
-    return found | {"quitefastmst": spanning_tree} if method == "single" else found
+def peers(data: Points, method: str, distance: str) -> dict[str, Peer]:
+    is_euclidean, found = distance == "euclidean", dict[str, Peer]()
+    if method == "single" and is_euclidean:
+        found["quitefastmst"] = spanning_tree
+    if data.columns > 20 and is_euclidean:
+        found["fastcluster on scikit-learn"] = partial(on_products, method)
+    if method in ("ward", "single", "centroid", "median"):
+        found["fastcluster, no matrix"] = partial(linkage, "fastcluster", "linkage_vector", method, distance)
+    # The rest keep a matrix, which would take 10 GB.
+    if data.rows > 50_000:
+        return found
+    if is_euclidean:
+        found["kodama"] = partial(kodama, method)
+    found["fastcluster"] = partial(linkage, "fastcluster", "linkage", method, distance)
+    found["scipy"] = partial(linkage, "scipy.cluster.hierarchy", "linkage", method, distance)
+    return found
 
 
-ROWS = [
-    Row(
-        f"{method} {blobs}",
+def row(data: Points, method: str, target: float = 2, distance: str = "euclidean") -> Row:
+    ours = {"use": "hierarchical", "with": {"k": data.k, "linkage": method, "distance": distance}}
+    return Row(
+        f"{method} {data}{suffix(distance)}",
+        data,
+        {"algorithms": [ours], "metrics": ["sse"]},
+        peers(data, method, distance),
         target,
-        blobs,
-        {
-            "algorithms": [{"use": "hierarchical", "with": {"k": blobs.k, "linkage": method}}],
-            "metrics": ["sse"],
-        },
-        peers(method),
+        # Each side breaks ties in its own way, and under some linkages weighs copies of a row differently.
+        tolerance=0.05 if data.shape in ("real", "duplicates") else 1e-9,
+        repeats=data.repeats,
+        library=rust.fitting(ours),
+        work=Work(data.rows**2 * data.columns, 8 * data.rows * data.columns),
     )
-    for method, blobs, target in [
-        ("ward", Blobs(5000, 8, 10), 5),
-        ("ward", Blobs(20_000, 8, 10), 5),
-        ("average", Blobs(20_000, 8, 10), 3),
-        ("complete", Blobs(20_000, 8, 10), 3),
-        ("single", Blobs(20_000, 8, 10), 2),
-    ]
-]

@@ -69,10 +69,10 @@ def script(trial: Trial) -> float:
 ROWS = [
     Row(
         "whole process 625x4, 30 repeats, 5 algorithms, 4 metrics",
-        25,
         None,
         EXPERIMENT,
         {"scikit-learn script": script},
+        target=25,
         clock="process",
         # The two sides draw their own seeds. This is about three standard errors of the difference.
         tolerance=0.05,

@@ -6,9 +6,9 @@ The two sides draw different random numbers, so their answers agree only as two 
 from typing import Any
 
 import numpy as np
-from blobs import Blobs
 from numpy.typing import NDArray
-from row import Row, Trial
+from points import Points
+from row import Row, Trial, Work
 
 POPULATION, EVALUATIONS = 30, 3000
 INERTIA, PULL = 0.72, 1.49
@@ -81,27 +81,29 @@ def ant_colony(trial: Trial) -> float:
     return float(least[0])
 
 
-def unrefined(use: str, blobs: Blobs) -> dict[str, object]:
-    return {"algorithms": [{"use": use, "with": {"k": blobs.k, "refine": False}}], "metrics": ["sse"]}
+def unrefined(use: str, data: Points) -> dict[str, object]:
+    return {"algorithms": [{"use": use, "with": {"k": data.k, "refine": False}}], "metrics": ["sse"]}
 
 
-CAMPUS, SURVEY = Blobs(4341, 3, 4), Blobs(83, 3, 3)
+CAMPUS, SURVEY = Points(4341, 3, 4), Points(83, 3, 3)
 ROWS = [
     Row(
         f"swarm {CAMPUS}",
-        8,
         CAMPUS,
         unrefined("pso-kmeans", CAMPUS),
         {"numpy": particle_swarm},
+        target=8,
+        work=Work(3000 * 2 * CAMPUS.rows * CAMPUS.columns * CAMPUS.k, 0),
         tolerance=0.01,
         repeats=20,
     ),
     Row(
         f"ant-colony {SURVEY}",
-        10,
         SURVEY,
         unrefined("ant-colony", SURVEY),
         {"numpy": ant_colony},
+        target=10,
+        work=Work(3000 * 100 * SURVEY.rows * (SURVEY.columns + SURVEY.k), 0),
         tolerance=0.01,
         repeats=5,
     ),
