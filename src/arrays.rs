@@ -128,13 +128,15 @@ fn usable(rows: ArrayView2<'_, f64>) -> Result<CowArray<'_, f64, Ix2>> {
     }
     let rows: CowArray<_, _> =
         if rows.is_standard_layout() { rows.into() } else { rows.as_standard_layout().into_owned().into() };
-    let values = Points::of(&rows).values();
-    if let Some(at) = values.iter().position(|value| !value.is_finite()) {
+    let (values, checked) = (Points::of(&rows).values(), check_magnitude(Points::of(&rows), "the array"));
+    if !checked.as_ref().is_ok_and(|extent| !extent.has_gaps)
+        && let Some(at) = values.iter().position(|value| !value.is_finite())
+    {
         let (row, column) = (at / rows.ncols(), at % rows.ncols());
         let error = Error::new(format!("the array has {} at [{row}, {column}]", values[at]));
         return Err(error.help("fill it in, or leave the row out"));
     }
-    check_magnitude(Points::of(&rows), "the array").map_err(|error| error.help("scale the columns"))?;
+    checked.map_err(|error| error.help("scale the columns"))?;
     Ok(rows)
 }
 

@@ -4,7 +4,7 @@ use indexmap::IndexMap;
 use ndarray::Array2;
 
 use crate::exhibit::Exhibit;
-use crate::numeric::{Deadline, NOISE, Norm, Points, Space, Tiles, Tree, first_copies};
+use crate::numeric::{Deadline, NOISE, Norm, Points, Space, Tree, first_copies};
 use crate::{Error, Result};
 
 /// A clustering of the training rows, and a rule for placing others.
@@ -61,16 +61,16 @@ impl Model {
         Self { rule: Some(Box::new(rule)), ..self }
     }
 
-    /// Puts a new row with the nearest in `space` of the training rows `anchors`, or in the noise if none
+    /// Puts a new row with the nearest in `space` of the training rows `anchors`, which ascend, or in the noise if none
     /// is within `radius`.
     pub(super) fn predicting_by_nearest(self, space: Space, anchors: Vec<usize>, radius: f64) -> Self {
         self.predicting(move |model, training, rows| {
             let tree_of = |rows: Points| Tree::new(Points::of(&space.embed(rows)), space.norm());
             // Copies of a row would all tie, and a search would visit each.
-            let firsts = first_copies(Points::of(&training.select(&anchors))).into_iter().enumerate();
+            let firsts = first_copies(Points::of(&training.subset(&anchors))).into_iter().enumerate();
             let distinct: Vec<usize> =
                 firsts.filter(|(index, first)| index == first).map(|(index, _)| anchors[index]).collect();
-            let nearest = tree_of(Points::of(&training.select(&distinct)))
+            let nearest = tree_of(Points::of(&training.subset(&distinct)))
                 .nearest_within(&tree_of(rows), radius, Deadline::default())
                 .expect("only a deadline stops a search");
             nearest
@@ -82,7 +82,7 @@ impl Model {
 
     /// The clusters of new `rows`. A model keeps no copy of its `training` rows, so pass them again.
     pub fn predict(&self, training: Points, rows: Points) -> Vec<i32> {
-        let nearest = |others: Points| Tiles::new(rows).nearest(others, Norm::Squared).labels;
+        let nearest = |others: Points| rows.nearest(others, Norm::Squared);
         match (&self.rule, &self.centers) {
             (Some(rule), _) => rule(self, training, rows),
             (None, Some(centers)) if centers.nrows() > 0 => nearest(Points::of(centers)),

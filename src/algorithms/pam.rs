@@ -8,13 +8,16 @@ use serde::{Deserialize, Serialize};
 use super::{Algorithm, Context, Model};
 use crate::Result;
 use crate::algorithms::conformance::Check;
-use crate::numeric::{Coverage, Distance, Norm, Points, Space, SwapTable, Tiles, argmin, sample};
+use crate::numeric::{Coverage, Distance, Medoids, Norm, Points, Space, Tiles, Trade, ascending, sample};
 
 /// A swap must save this share of the cost, so that rounding cannot make swaps go round in a circle.
 const LEAST_SAVING: f64 = 1e-12;
 
-/// The fewest and the most candidates that are costed at once.
-const BATCH: (usize, usize) = (16, 512);
+/// Costing a candidate exactly takes about as long as this many tighter bounds.
+const COST_OF_TRADE: usize = 8;
+
+/// The fewest and the most candidates that are bounded at once.
+const BATCH: (usize, usize) = (1, 512);
 
 /// Partitioning around medoids (k-medoids), which minimises the sum of distances to k of the rows.
 ///
@@ -84,7 +87,8 @@ impl Algorithm for Pam {
             PamInit::Build => build(points, &tiles, norm, context)?,
             PamInit::Random => sample(points.len(), context.k, &mut context.rng),
         };
-        let mut search = Search::new(points, &tiles, norm, medoids, self.tol.max(LEAST_SAVING));
+        let medoids = Medoids::new(points, &tiles, norm, medoids);
+        let mut search = Search { points, norm, medoids, least_saving: self.tol.max(LEAST_SAVING), doubt: 0 };
         context.observe(|| search.labels());
         let passes = match self.swap {
             Swap::Eager => search.swap_eagerly(self.max_iter, context)?,
@@ -92,11 +96,11 @@ impl Algorithm for Pam {
         };
 
         // Of medoids that coincide, the first takes all the rows, and the model drops the others.
-        let mut model = Model::with_centers(search.labels(), original.select(&search.medoids));
-        model.diagnostics.insert("cost".to_owned(), search.cost);
+        let mut model = Model::with_centers(search.labels(), original.select(search.medoids.rows()));
+        model.diagnostics.insert("cost".to_owned(), search.medoids.cost());
         Ok(model.after_iterations(passes).predicting(move |model, _, rows| {
             let medoids = space.embed(Points::of(model.centers.as_ref().expect("PAM gives its medoids")));
-            Tiles::new(Points::of(&space.embed(rows))).nearest(Points::of(&medoids), norm).labels
+            Points::of(&space.embed(rows)).nearest(Points::of(&medoids), norm)
         }))
     }
 
@@ -139,75 +143,91 @@ fn build(points: Points, tiles: &Tiles, norm: Norm, context: &Context) -> Result
     Ok(medoids)
 }
 
-/// The medoids so far, and what each swap would save.
+/// The medoids so far.
 struct Search<'a> {
     points: Points<'a>,
-    tiles: &'a Tiles,
     norm: Norm,
+    medoids: Medoids<'a>,
     least_saving: f64,
-    medoids: Vec<usize>,
-    table: SwapTable,
-    cost: f64,
+    /// Rises with each candidate that its bound let through in vain, and falls with each that was bounded.
+    doubt: usize,
 }
 
-impl<'a> Search<'a> {
-    fn new(points: Points<'a>, tiles: &'a Tiles, norm: Norm, medoids: Vec<usize>, least_saving: f64) -> Self {
-        let table = SwapTable::new(points, tiles, Points::of(&points.select(&medoids)), norm);
-        Self { points, tiles, norm, least_saving, medoids, cost: table.cost(), table }
-    }
-
+impl Search<'_> {
     fn labels(&self) -> Vec<i32> {
-        self.tiles.nearest(Points::of(&self.points.select(&self.medoids)), self.norm).labels
+        self.points.nearest(Points::of(&self.points.select(self.medoids.rows())), self.norm)
     }
 
-    fn is_worthwhile(&self, change: f64) -> bool {
-        change < -self.least_saving * self.cost
+    /// The change that a swap must be below.
+    fn worthwhile(&self) -> f64 {
+        -self.least_saving * self.medoids.cost()
     }
 
-    fn swap(&mut self, medoid: usize, row: usize, context: &mut Context) {
-        let mut medoids = std::mem::take(&mut self.medoids);
-        medoids[medoid] = row;
-        *self = Self::new(self.points, self.tiles, self.norm, medoids, self.least_saving);
+    fn bounds(&mut self, first: usize, count: usize) -> Vec<f64> {
+        let bounds = self.medoids.least_changes(first, count);
+        self.doubt = self.doubt.saturating_sub(bounds.len());
+        bounds
+    }
+
+    /// The best swap for a `candidate` whose change is at least `bound`, if it is below `limit`.
+    fn trade_below(&mut self, limit: f64, candidate: usize, bound: f64) -> Option<Trade> {
+        let trade = (bound < limit).then(|| self.medoids.trade(candidate))?;
+        self.doubt += if trade.change < limit { 0 } else { COST_OF_TRADE };
+        if self.doubt > 32 * COST_OF_TRADE {
+            self.medoids.sharpen_bounds();
+        }
+        (trade.change < limit).then_some(trade)
+    }
+
+    fn swap(&mut self, trade: Trade, context: &mut Context) {
+        self.medoids.swap(trade);
         context.observe(|| self.labels());
     }
 
     /// Goes round the rows and makes each swap that helps, until a whole round finds none.
     ///
-    /// Candidates are costed a batch at a time, and those after a swap are costed again, so the batch
+    /// Candidates are bounded a batch at a time, and those after a swap are bounded again, so the batch
     /// size changes only the speed. It grows as swaps become rare.
     fn swap_eagerly(&mut self, max_passes: usize, context: &mut Context) -> Result<usize> {
         let rows = self.points.len();
         let (mut tried, mut stop, mut batch) = (0, rows, BATCH.0);
         while tried < stop.min(max_passes.saturating_mul(rows)) {
             context.deadline.check()?;
-            let first = tried % rows;
-            let count = batch.min(rows - first).min(stop - tried);
-            let swaps = self.table.best_swaps(self.points.slice(first..first + count));
-            if let Some(offset) = swaps.iter().position(|&(_, change)| self.is_worthwhile(change)) {
-                self.swap(swaps[offset].0, first + offset, context);
-                tried += offset + 1;
+            let (first, limit) = (tried % rows, self.worthwhile());
+            let mut bounds = self.bounds(first, batch);
+            bounds.truncate(stop - tried);
+            if let Some(trade) =
+                (first..).zip(&bounds).find_map(|(row, &bound)| self.trade_below(limit, row, bound))
+            {
+                tried += trade.candidate - first + 1;
+                self.swap(trade, context);
                 (stop, batch) = (tried + rows - 1, (batch / 4).max(BATCH.0));
             } else {
-                tried += count;
-                batch = (2 * batch).min(BATCH.1);
+                tried += bounds.len();
+                batch = (2 * bounds.len()).min(BATCH.1);
             }
         }
         Ok(tried.div_ceil(rows))
     }
 
-    /// Makes the best swap of each pass, until it does not help.
+    /// Makes the best swap of each pass, until it does not help. The lowest row wins a tie.
     fn swap_best(&mut self, max_passes: usize, context: &mut Context) -> Result<usize> {
-        let rows = self.points.len();
         for pass in 1..=max_passes {
-            let mut swaps = Vec::with_capacity(rows);
-            for first in (0..rows).step_by(BATCH.1) {
+            let mut bounds = Vec::with_capacity(self.points.len());
+            while bounds.len() < self.points.len() {
                 context.deadline.check()?;
-                swaps.extend(self.table.best_swaps(self.points.slice(first..rows.min(first + BATCH.1))));
+                bounds.extend(self.bounds(bounds.len(), BATCH.1));
             }
-            match argmin(swaps.iter().map(|&(_, change)| change)) {
-                Some(row) if self.is_worthwhile(swaps[row].1) => self.swap(swaps[row].0, row, context),
-                _ => return Ok(pass),
+            let mut best: Option<Trade> = None;
+            for row in ascending(&bounds) {
+                let limit = best.as_ref().map_or(self.worthwhile(), |best| match row < best.candidate {
+                    true => best.change.next_up(),
+                    false => best.change,
+                });
+                best = self.trade_below(limit, row, bounds[row]).or(best);
             }
+            let Some(best) = best else { return Ok(pass) };
+            self.swap(best, context);
         }
         Ok(max_passes)
     }
@@ -219,8 +239,8 @@ mod tests {
     use proptest::prelude::*;
 
     use super::*;
-    use crate::numeric::Seed;
     use crate::numeric::testing::{self, any_rows, naive_nearest, smooth_rows};
+    use crate::numeric::{Seed, argmin};
 
     fn cost(points: Points, medoids: &[usize]) -> f64 {
         naive_nearest(points, Points::of(&points.select(medoids)), Norm::Euclidean).distances.iter().sum()

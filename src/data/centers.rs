@@ -21,6 +21,9 @@ pub struct Centers {
 impl Centers {
     /// The values in the order of the data's `columns` if those are all named, and otherwise as they stand.
     pub fn arranged(&self, columns: &[String]) -> Result<Array2<f64>> {
+        if self.names == columns {
+            return Ok(self.values.clone());
+        }
         let found: Vec<Option<usize>> = columns.iter().map(|name| column_named(&self.names, name)).collect();
         let Some(lacking) = found.iter().position(Option::is_none) else {
             let order: Vec<usize> = found.into_iter().flatten().collect();
@@ -44,8 +47,8 @@ impl Centers {
 /// Reads one centre a row. A `cluster` column, as in a `centers.csv`, is left out.
 pub fn read_centers(path: &Path) -> Result<Centers> {
     let table = input::read(path, &Format::default())?;
-    let columns: Vec<usize> =
-        (0..table.names().len()).filter(|&column| Some(column) != table.find(&["cluster"])).collect();
+    let numbering = table.find(&["cluster"]);
+    let columns: Vec<usize> = (0..table.names().len()).filter(|&column| Some(column) != numbering).collect();
     let values = table.take(Wanted { numbers: &columns, ..Wanted::default() })?.numbers;
     if let Some(((row, column), _)) = values.indexed_iter().find(|(_, value)| value.is_nan()) {
         return Err(table.fault(row, columns[column], "has no value"));

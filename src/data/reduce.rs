@@ -91,7 +91,7 @@ impl Reduce {
     /// About how many bytes a fit needs at its peak.
     pub(crate) fn memory(&self, rows: usize, columns: usize) -> usize {
         match self.method {
-            Reducer::Pca => Reduction::pca_memory(rows, columns),
+            Reducer::Pca => Reduction::pca_memory(rows, columns, self.components),
             Reducer::KernelPca => Reduction::kernel_pca_memory(rows, columns, self.components),
         }
     }

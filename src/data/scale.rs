@@ -7,7 +7,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::quantile;
-use crate::numeric::{Points, column_means, column_variances};
+use crate::numeric::{Extent, Points, column_means, column_variances};
 use crate::{Error, Result};
 
 /// The sizes whose squares can be added up with room to spare.
@@ -78,12 +78,10 @@ impl Scaler {
 }
 
 /// Refuses values whose squared differences would overflow, or all round to zero. `name` says whose they are.
-pub fn check_magnitude(points: Points, name: &str) -> Result<()> {
-    // A plain comparison also passes over the gaps, and is quicker than `f64::max`.
-    let larger = |largest: f64, value: &f64| if value.abs() > largest { value.abs() } else { largest };
-    let largest = points.values().iter().fold(0.0, larger);
+pub(crate) fn check_magnitude(points: Points, name: &str) -> Result<Extent> {
+    let extent @ Extent { largest, .. } = points.extent();
     if largest == 0.0 || SQUARABLE.contains(&largest) {
-        return Ok(());
+        return Ok(extent);
     }
     let size = if largest > 1.0 { "large" } else { "small" };
     Err(Error::new(format!("the values of {name}, up to {largest:e}, are too {size} to square")))

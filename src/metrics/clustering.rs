@@ -6,7 +6,6 @@ use ndarray::Array2;
 
 use super::Undefined;
 use super::contingency::Contingency;
-use super::external::most_rows_matched;
 use super::groups::Groups;
 use crate::numeric::{ClusterSums, Deadline, Points, Scatter};
 
@@ -77,7 +76,7 @@ impl<'a> Clustering<'a> {
     /// If no row has a true class.
     pub fn matching(&self) -> Result<Vec<(i32, i32)>, Undefined> {
         let table = self.contingency()?;
-        let matched = most_rows_matched(table);
+        let matched = table.most_rows_matched();
         Ok(matched.map(|it| (self.groups.labels[it.cluster], table.class_labels[it.class])).collect())
     }
 

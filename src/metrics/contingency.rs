@@ -53,6 +53,10 @@ impl Contingency {
         self.overlaps.len() == clusters && clusters == self.class_sizes.len()
     }
 
+    pub fn most_rows_matched(&self) -> impl Iterator<Item = Overlap> {
+        self.best_matching(|overlap| overlap.rows as i64)
+    }
+
     /// The overlaps of the greatest total `weight` that use no cluster and no class twice, by cluster.
     pub fn best_matching(&self, weight: impl Fn(&Overlap) -> i64) -> impl Iterator<Item = Overlap> {
         let overlaps = self.without_noise();

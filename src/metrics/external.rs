@@ -1,15 +1,11 @@
 //! Indices that count the rows, or the pairs of rows, on which clusters and classes agree.
 
-use super::contingency::{Contingency, Overlap};
+use super::contingency::Overlap;
 use super::{Clustering, Undefined};
 
 pub(super) fn accuracy(clustering: &Clustering) -> Result<f64, Undefined> {
     let table = clustering.contingency()?;
-    Ok(most_rows_matched(table).map(|overlap| overlap.rows).sum::<usize>() as f64 / table.rows as f64)
-}
-
-pub(super) fn most_rows_matched(table: &Contingency) -> impl Iterator<Item = Overlap> {
-    table.best_matching(|overlap| overlap.rows as i64)
+    Ok(table.most_rows_matched().map(|overlap| overlap.rows).sum::<usize>() as f64 / table.rows as f64)
 }
 
 pub(super) fn purity(clustering: &Clustering) -> Result<f64, Undefined> {

@@ -18,8 +18,8 @@ const SLACK: f64 = 1.0 + 4.0 * f64::EPSILON;
 pub(crate) struct Centers {
     values: Vec<f64>,
     columns: usize,
-    sizes: Vec<f64>,
-    by_size: bool,
+    pub(super) sizes: Vec<f64>,
+    pub(super) by_size: bool,
 }
 
 impl Centers {
@@ -33,12 +33,21 @@ impl Centers {
             let middle = sample.len() / 2;
             *sample.select_nth_unstable_by(middle, f64::total_cmp).1
         };
-        let origin: Vec<f64> = (0..points.columns()).map(median).collect();
-        let mut values = Vec::with_capacity(points.values().len());
-        points
-            .rows()
-            .for_each(|row| values.extend(row.iter().zip(&origin).map(|(value, origin)| value - origin)));
-        Self { values, columns: points.columns(), sizes, by_size }
+        let columns = points.columns();
+        let origin =
+            parallel::map_ranges(columns, 8, 1 << 16, |some| some.map(median).collect::<Vec<f64>>()).concat();
+        let values =
+            parallel::filled(points.values().len(), (8192 / columns + 1) * columns, 16, |first, values| {
+                for (offsets, row) in
+                    values.chunks_exact_mut(columns).zip(points.values()[first..].chunks_exact(columns))
+                {
+                    offsets
+                        .iter_mut()
+                        .zip(row.iter().zip(&origin))
+                        .for_each(|(offset, (value, origin))| *offset = value - origin);
+                }
+            });
+        Self { values, columns, sizes, by_size }
     }
 
     #[inline(always)]
@@ -48,7 +57,7 @@ impl Centers {
 
     /// Sets up a search of the `live` clusters' centres by those of the ones `asked` about.
     pub(super) fn lookup<'a>(&self, live: &'a [usize], asked: &'a [usize], norm: Norm) -> Lookup<'a> {
-        let tree_of = |clusters| Tree::new(Points::of(&self.points().select(clusters)), norm);
+        let tree_of = |clusters| Tree::new(Points::of(&self.points().subset(clusters)), norm);
         let (tree, subset) = (tree_of(live), (asked.len() < live.len()).then(|| tree_of(asked)));
         let clusters = Column::pack(tree.rows.iter().map(|&row| live[row] as f64), 0.0);
         Lookup { tree, subset, asked, clusters }

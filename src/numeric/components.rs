@@ -7,14 +7,15 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicU64, AtomicUsize};
 
 use fearless_simd::Simd;
+use rayon::slice::ParallelSliceMut;
 
-use super::Deadline;
 use super::lanes::{Column, LANES, Lanes, set_bits};
 use super::links::{Link, Neighbor};
 use super::sets::DisjointSets;
 use super::simd::vectorized;
 use super::tree::{Node, Tree};
 use super::walk::{DONE, Walk};
+use super::{Deadline, parallel};
 use crate::Result;
 
 /// Sets of a tree's positions.
@@ -144,10 +145,18 @@ impl<'a> Components<'a> {
         std::array::from_fn(|lane| match reach.0[lane] {
             DONE => known[lane],
             distance => {
-                bound(lane).fetch_min(distance.to_bits(), Relaxed);
+                lower(bound(lane), distance);
                 Neighbor { distance, ..nearest[lane] }
             }
         })
+    }
+}
+
+/// Lowers the bits of a shortest distance. Looking first spares most of the costly writes.
+#[inline]
+fn lower(shortest: &AtomicU64, distance: f64) {
+    if distance.to_bits() < shortest.load(Relaxed) {
+        shortest.fetch_min(distance.to_bits(), Relaxed);
     }
 }
 
@@ -166,37 +175,44 @@ impl Tree {
         let (components, positions, len) = (Components::new(self), self.positions(), self.rows.len());
         let sets = &components.sets;
         let mut known = vec![[Neighbor::no_nearer_than(0.0); LANES]; self.tiles.tile_count()];
+        let shortest: Vec<AtomicU64> = (0..len).map(|_| AtomicU64::default()).collect();
         let mut links = Vec::with_capacity(len);
         while links.len() + 1 < len {
-            let roots: Vec<Column> = (0..known.len()).map(|tile| components.roots(tile)).collect();
+            let roots = self.map_tiles(deadline, |tile| {
+                shortest[tile * LANES..]
+                    .iter()
+                    .take(LANES)
+                    .for_each(|it| it.store(f64::INFINITY.to_bits(), Relaxed));
+                components.roots(tile)
+            })?;
             let root = |position: usize| roots[position / LANES].0[position % LANES] as usize;
-            let mut shortest = vec![f64::INFINITY; len];
-            for (position, nearest) in known.as_flattened_mut().iter_mut().enumerate() {
-                match nearest.found() {
-                    Some(other) if root(positions[other.index]) != root(position) => {
-                        shortest[root(position)] = other.distance.min(shortest[root(position)]);
+            parallel::map_chunks(&mut known.as_flattened_mut()[..len], 4096, 64, |first, known| {
+                for (position, nearest) in (first..).zip(known) {
+                    match nearest.found() {
+                        Some(other) if root(positions[other.index]) != root(position) => {
+                            lower(&shortest[root(position)], other.distance);
+                        }
+                        _ => *nearest = Neighbor::no_nearer_than(nearest.distance),
                     }
-                    _ => *nearest = Neighbor::no_nearer_than(nearest.distance),
                 }
-            }
-            let shortest: Vec<AtomicU64> = shortest.into_iter().map(|far| far.to_bits().into()).collect();
-            known = self.map_tiles(deadline, |tile| {
-                components.search_outward(tile, &known[tile], &roots, &shortest)
+            });
+            self.update_tiles(deadline, &mut known, |tile, known| {
+                *known = components.search_outward(tile, known, &roots, &shortest);
             })?;
 
-            let mut exits: Vec<Option<Link>> = vec![None; len];
-            for (position, (&row, nearest)) in self.rows.iter().zip(known.as_flattened()).enumerate() {
-                let (link, exit) = (Link::new(row, *nearest), &mut exits[root(position)]);
-                if nearest.found().is_some() && exit.is_none_or(|exit| link < exit) {
-                    *exit = Some(link);
-                }
-            }
-            links.extend(
-                exits
-                    .into_iter()
-                    .flatten()
-                    .filter(|link| sets.join(positions[link.low], positions[link.high])),
-            );
+            let exits = parallel::map_ranges(len, 4096, 32, |range| {
+                let exit = |position: usize| {
+                    let (nearest, root) = (known.as_flattened()[position].found()?, root(position));
+                    let is_shortest = nearest.distance.to_bits() == shortest[root].load(Relaxed);
+                    is_shortest.then(|| (root, Link::new(self.rows[position], nearest)))
+                };
+                range.filter_map(exit).collect::<Vec<_>>()
+            });
+            let mut exits = exits.concat();
+            exits.par_sort_unstable_by_key(|&(root, link)| (root, link.low, link.high));
+            exits.dedup_by_key(|&mut (root, _)| root);
+            let exits = exits.into_iter().map(|(_, link)| link);
+            links.extend(exits.filter(|link| sets.join(positions[link.low], positions[link.high])));
         }
         links.iter_mut().for_each(|link| link.distance = self.norm.finish(link.distance));
         Ok(links)

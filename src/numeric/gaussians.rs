@@ -8,7 +8,8 @@ use nalgebra::DMatrix;
 use ndarray::Array2;
 
 use super::lanes::{Column, LANES, Lanes};
-use super::moments::{BATCH, Moments, Shape};
+use super::moments::{Moments, Shape};
+use super::products::BATCH;
 use super::simd::vectorized;
 use super::tiles::Tile;
 use super::{Points, Tiles, parallel};
@@ -50,7 +51,7 @@ impl Spread {
             (Whitening::Diagonal(factors.clone()), factors)
         } else {
             let lower = DMatrix::from_fn(size, size, |a, b| covariance[(a, b)]).cholesky()?.unpack();
-            let inverse = lower.solve_lower_triangular(&DMatrix::identity(size, size))?;
+            let inverse = invert_lower(&lower);
             let weights = |first: usize, column| {
                 std::array::from_fn(|at| *inverse.get((first + at, column)).unwrap_or(&0.0))
             };
@@ -64,6 +65,22 @@ impl Spread {
         let log_peak = factors.into_iter().map(libm::log).sum::<f64>() - 0.5 * size as f64 * libm::log(TAU);
         log_peak.is_finite().then_some(Self { whitening, log_peak })
     }
+}
+
+/// The inverse of a lower triangular matrix with no zero on its diagonal. Solving for the identity would
+/// take three times the work, most of it on zeros.
+fn invert_lower(lower: &DMatrix<f64>) -> DMatrix<f64> {
+    let (size, mut inverse) = (lower.nrows(), DMatrix::identity(lower.nrows(), lower.nrows()));
+    parallel::map_chunks(inverse.as_mut_slice(), 16 * size, size, |first, columns| {
+        vectorized!(_ => for (step, known) in lower.as_slice().chunks_exact(size).enumerate().skip(first / size) {
+            for column in columns.chunks_exact_mut(size) {
+                let value = column[step] / known[step];
+                column[step] = value;
+                column[step + 1..].iter_mut().zip(&known[step + 1..]).for_each(|(rest, known)| *rest -= value * known);
+            }
+        });
+    });
+    inverse
 }
 
 impl Gaussian {

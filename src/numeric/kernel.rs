@@ -60,25 +60,46 @@ impl Kernel {
         if squared == 0.0 { 1.0 } else { squared.sqrt() }
     }
 
-    /// The kernel between a tile's rows and `other`, less 1. Centring removes any constant, and without
-    /// this one a wide Gaussian keeps its digits.
+    /// Calls `visit`, in order, with the index of each of `others` and its kernel values with a tile's rows,
+    /// less 1. Centring removes any constant, and without this one a wide Gaussian keeps its digits.
     #[inline(always)]
-    fn between<S: Simd>(self, simd: S, tile: Tile, other: &[f64]) -> Lanes<S> {
+    fn each_value<S: Simd>(
+        self,
+        simd: S,
+        tile: Tile,
+        others: Points,
+        mut visit: impl FnMut(usize, Lanes<S>),
+    ) {
         match self {
             Self::Gaussian(sigma) => {
                 let factor = Lanes::splat(simd, (-1.0 / (sigma * sigma)).max(f64::MIN));
-                (tile.distances(simd, Norm::Squared, [other])[0] * factor).exp_m1(simd)
+                let mut squares = [Column([0.0; LANES]); 4];
+                for first in (0..others.len()).step_by(squares.len()) {
+                    let some = others.slice(first..others.len().min(first + squares.len()));
+                    tile.each_distance(
+                        simd,
+                        Norm::Squared,
+                        some,
+                        #[inline(always)]
+                        |slot, square| squares[slot] = square.to_column(),
+                    );
+                    for (index, square) in (first..others.len()).zip(&squares) {
+                        visit(index, (Lanes::load(simd, square) * factor).exp_m1(simd));
+                    }
+                }
             }
             Self::Polynomial(degree) => {
-                let mut product = Lanes::splat(simd, 0.0);
-                for (column, &value) in tile.0.iter().zip(other) {
-                    product = Lanes::load(simd, column).mul_add(Lanes::splat(simd, value), product);
+                for (index, other) in others.rows().enumerate() {
+                    let mut product = Lanes::splat(simd, 0.0);
+                    for (column, &value) in tile.0.iter().zip(other) {
+                        product = Lanes::load(simd, column).mul_add(Lanes::splat(simd, value), product);
+                    }
+                    let (base, mut power) = (product + Lanes::splat(simd, 1.0), product);
+                    for _ in 1..degree {
+                        power = power.mul_add(base, product);
+                    }
+                    visit(index, power);
                 }
-                let (base, mut power) = (product + Lanes::splat(simd, 1.0), product);
-                for _ in 1..degree {
-                    power = power.mul_add(base, product);
-                }
-                power
             }
         }
     }
@@ -95,12 +116,12 @@ impl Kernel {
         let steps = LANES * training.len() * (rows.columns() + outputs + 16);
         let parts = parallel::map_ranges(tiles.tile_count(), 1, steps, |index| {
             let mut sums = vec![Column([0.0; LANES]); outputs];
-            vectorized!(simd => for ((other, &mean), weights) in training.rows().zip(means).zip(weights.rows()) {
-                let value = self.between(simd, tiles.tile(index.start), other) - Lanes::splat(simd, mean);
-                for (sum, &weight) in sums.iter_mut().zip(weights) {
+            vectorized!(simd => self.each_value(simd, tiles.tile(index.start), training, #[inline(always)] |row, value| {
+                let value = value - Lanes::splat(simd, means[row]);
+                for (sum, &weight) in sums.iter_mut().zip(weights.row(row)) {
                     *sum = value.mul_add(Lanes::splat(simd, weight), Lanes::load(simd, sum)).to_column();
                 }
-            });
+            }));
             sums
         });
         let row = |row: usize| parts[row / LANES].iter().map(move |sum| sum.0[row % LANES]);
@@ -127,8 +148,9 @@ impl KernelMatrix {
                 let (tile, first) = (tiles.tile(index.start), index.start * LANES);
                 let mut strips: [Strip; LANES / STRIP] =
                     std::array::from_fn(|_| Vec::with_capacity(first + LANES));
-                vectorized!(simd => for column in 0..rows.min(first + LANES) {
-                    let mut values = kernel.between(simd, tile, points.row(column)).first(simd, rows - first).to_column().0;
+                let others = points.slice(0..rows.min(first + LANES));
+                vectorized!(simd => kernel.each_value(simd, tile, others, #[inline(always)] |column, values| {
+                    let mut values = values.first(simd, rows - first).to_column().0;
                     if let Some(diagonal) = column.checked_sub(first) {
                         values[diagonal] *= 0.5;
                         values[..diagonal].fill(0.0);
@@ -136,7 +158,7 @@ impl KernelMatrix {
                     for (strip, &values) in strips.iter_mut().zip(values.as_chunks().0) {
                         strip.push(values);
                     }
-                });
+                }));
                 Ok(strips)
             },
         );

@@ -1,7 +1,8 @@
 //! The leading eigenvectors of a large symmetric matrix, by the block Lanczos method.
 //!
 //! The matrix is only ever multiplied by eight vectors at once. Each product, made orthogonal to all
-//! before it, extends a basis in which the matrix is small enough to solve directly.
+//! before it, extends a basis in which the matrix is small enough to solve directly. When it has
+//! grown slow to solve, it is cut back to the best vectors so far (Wu and Simon, 2000).
 
 use fearless_simd::f64x8;
 use fearless_simd::prelude::*;
@@ -11,7 +12,7 @@ use rand::RngExt;
 use super::lanes::fused;
 use super::linear::fix_signs;
 use super::simd::vectorized;
-use super::{Deadline, Rng, Seed, symmetric_eigen};
+use super::{Deadline, Points, Rng, Seed, parallel, symmetric_eigen};
 use crate::Result;
 
 /// The vectors in a block.
@@ -69,31 +70,38 @@ fn search(
     }
     // For each block multiplied so far, its product in terms of the basis.
     let mut products: Vec<Vec<Weights>> = Vec::new();
-    while products.len() < most_blocks {
+    let kept_blocks = wanted.div_ceil(WIDTH) + 2;
+    let largest = 3 * kept_blocks + start_blocks;
+    // Past this many products, solving directly would have been quicker.
+    for _ in 0..if largest < most_blocks { 4 * most_blocks } else { most_blocks } {
         deadline.check()?;
         products.push(basis.extend(multiply(&basis.blocks[products.len()])));
         if products.len() == next_check {
-            let ((values, coordinates), digits_short) = approximate(&products, wanted);
+            let (eigen, digits_short) = approximate(&products, wanted);
             if digits_short <= 0.0 {
-                return Ok(Some((values, basis.combine(&coordinates))));
+                let (values, coordinates) = leading(eigen, wanted);
+                return Ok(Some((values, basis.vectors(&coordinates))));
             }
-            // A block gains two digits at best, and a check costs more as the basis grows.
-            next_check +=
-                (next_check * next_check / 100).max((digits_short / 2.0).ceil() as usize).min(next_check / 2);
+            if products.len() == largest && largest < most_blocks {
+                products = basis.restart(leading(eigen, kept_blocks * WIDTH));
+            }
+            // A block gains two digits at best.
+            let wait = ((digits_short / 2.0).ceil() as usize).max(start_blocks);
+            next_check = (products.len() + wait).min(largest.min(most_blocks));
         }
     }
     Ok(None)
 }
 
-/// The leading eigenpairs within the basis, and how many digits the worst lacks as one of the whole matrix.
+/// The eigenpairs within the basis, and how many digits the worst of those `wanted` lacks in the whole matrix.
 fn approximate(products: &[Vec<Weights>], wanted: usize) -> (Eigen, f64) {
     let entry = |row: usize, column: usize| {
         products[column / WIDTH].get(row / WIDTH).map_or(0.0, |weights| weights[row % WIDTH][column % WIDTH])
     };
     let (inside, all) = (products.len() * WIDTH, products[products.len() - 1].len() * WIDTH);
     let projected = Array2::from_shape_fn((inside, inside), |(a, b)| entry(a.min(b), a.max(b)));
-    let (values, vectors) = leading(symmetric_eigen(&projected), wanted);
-    let excesses = values.iter().zip(vectors.columns()).map(|(value, vector)| {
+    let (values, vectors) = symmetric_eigen(&projected);
+    let excesses = values[..wanted].iter().zip(vectors.columns()).map(|(value, vector)| {
         let leak =
             |row| vector.iter().enumerate().map(|(column, part)| entry(row, column) * part).sum::<f64>();
         let residual = (inside..all).map(leak).map(|leak| leak * leak).sum::<f64>().sqrt();
@@ -176,8 +184,20 @@ impl Basis {
         })
     }
 
+    /// Replaces the blocks that have been multiplied by some of their eigenvectors, and gives the products of those.
+    fn restart(&mut self, (values, coordinates): Eigen) -> Vec<Vec<Weights>> {
+        let eigenvectors = self.combine(&coordinates);
+        self.blocks.splice(..coordinates.nrows() / WIDTH, eigenvectors);
+        let product = |(index, values): (usize, &[f64])| {
+            let mut weights = vec![[[0.0; WIDTH]; WIDTH]; index + 1];
+            (0..WIDTH).for_each(|lane| weights[index][lane][lane] = values[lane]);
+            weights
+        };
+        values.chunks_exact(WIDTH).enumerate().map(product).collect()
+    }
+
     /// The vectors whose `coordinates` in the basis are the given columns.
-    fn combine(&self, coordinates: &Array2<f64>) -> Array2<f64> {
+    fn combine(&self, coordinates: &Array2<f64>) -> Vec<Block> {
         let (size, wanted) = (self.blocks[0].len(), coordinates.ncols());
         let combined = |first: usize| {
             let mut sum = vec![[0.0; WIDTH]; size];
@@ -191,13 +211,41 @@ impl Basis {
             }
             sum
         };
-        let blocks: Vec<Block> = (0..wanted).step_by(WIDTH).map(combined).collect();
-        let mut vectors = Array2::from_shape_fn((size, wanted), |(row, column)| {
+        (0..wanted).step_by(WIDTH).map(combined).collect()
+    }
+
+    /// The same as columns, with their signs fixed.
+    fn vectors(&self, coordinates: &Array2<f64>) -> Array2<f64> {
+        let blocks = self.combine(coordinates);
+        let mut vectors = Array2::from_shape_fn((blocks[0].len(), coordinates.ncols()), |(row, column)| {
             blocks[column / WIDTH][row][column % WIDTH]
         });
         fix_signs(&mut vectors);
         vectors
     }
+}
+
+/// `matrix · block`, where `block` has a row for each column.
+pub(super) fn multiply(matrix: Points, block: &Block) -> Block {
+    let parts = parallel::map_ranges(matrix.len(), 8 * WIDTH, 2 * WIDTH * matrix.columns(), |rows| {
+        let mut product = Vec::with_capacity(rows.len() + WIDTH);
+        // Eight rows at a time keep the multipliers busy. The last row stands in for any that are lacking.
+        vectorized!(simd => for first in rows.clone().step_by(WIDTH) {
+            let eight: [&[f64]; WIDTH] = std::array::from_fn(|row| &matrix.row((first + row).min(rows.end - 1))[..block.len()]);
+            let mut sums = [f64x8::splat(simd, 0.0); WIDTH];
+            for (column, vectors) in block.iter().enumerate() {
+                for (sum, row) in sums.iter_mut().zip(eight) {
+                    *sum = fused(f64x8::splat(simd, row[column]), f64x8::load_array_ref(simd, vectors), *sum);
+                }
+            }
+            for sum in sums {
+                product.push(sum.to_array());
+            }
+        });
+        product.truncate(rows.len());
+        product
+    });
+    parts.concat()
 }
 
 fn inner_products(left: &Block, right: &Block) -> Weights {

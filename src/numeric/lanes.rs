@@ -4,7 +4,7 @@ use std::ops::{Add, Div, Mul, Sub};
 
 use bytemuck::{Pod, Zeroable};
 use fearless_simd::prelude::*;
-use fearless_simd::{f64x8, mask64x8, u64x8};
+use fearless_simd::{f32x16, f64x8, mask64x8, u64x8};
 
 /// The rows in a tile.
 pub(super) const LANES: usize = 32;
@@ -82,6 +82,23 @@ impl<S: Simd> Lanes<S> {
             *index = value.to_bits() as i32;
         }
         indices
+    }
+
+    #[inline(always)]
+    pub fn vectors(self) -> [f64x8<S>; 4] {
+        self.0
+    }
+
+    /// The two halves, in single precision.
+    #[inline(always)]
+    pub fn narrow(self) -> [f32x16<S>; 2] {
+        [self.0[0].narrow(self.0[1]), self.0[2].narrow(self.0[3])]
+    }
+
+    #[inline(always)]
+    pub fn widen([low, high]: [f32x16<S>; 2]) -> Self {
+        let ((a, b), (c, d)) = (low.widen(), high.widen());
+        Self([a, b, c, d])
     }
 
     /// `self * factor + addend`, rounded once.

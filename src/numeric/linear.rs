@@ -1,10 +1,13 @@
 //! Covariances, their eigenvectors, and linear maps of rows.
 
+use fearless_simd::prelude::*;
 use ndarray::Array2;
 
-use super::lanes::{LANES, Lanes};
+use super::lanes::{Column, LANES, Lanes};
+use super::products::{BATCH, add_products, batch_of, mirror};
 use super::simd::vectorized;
-use super::{Points, Tiles, column_means, matrix, parallel};
+use super::tiles::{Tile, TileBuffer};
+use super::{Points, column_means, column_variances, matrix, parallel};
 
 /// A direction with less than this share of the largest variance is rounding error.
 const RANK_TOLERANCE: f64 = 1e-11;
@@ -28,12 +31,9 @@ impl LinearMap {
     /// pseudo-inverse. If all rows are the same, they map to one column of zeros.
     pub fn whitening(points: Points) -> Self {
         let center = column_means(points);
-        let mut correlation = covariance(points, &center);
         // Judging the rank on correlations keeps a column in small units from looking like rounding.
-        let spreads: Vec<f64> =
-            correlation.diag().iter().map(|&v| if v > 0.0 { v.sqrt() } else { 1.0 }).collect();
-        correlation.indexed_iter_mut().for_each(|((a, b), value)| *value /= spreads[a] * spreads[b]);
-        let (variances, directions) = symmetric_eigen(&correlation);
+        let correlate = if points.len() >= points.columns() { correlate_columns } else { correlate_rows };
+        let Correlation { spreads, variances, directions } = correlate(points, &center);
         let rank = variances.iter().take_while(|&&variance| variance > RANK_TOLERANCE * variances[0]).count();
         let weights = Array2::from_shape_fn((points.columns(), rank.max(1)), |(column, axis)| {
             if axis < rank {
@@ -52,49 +52,113 @@ impl LinearMap {
 
     /// The mapped rows.
     pub fn apply(&self, points: Points) -> Array2<f64> {
-        let (weights, outputs) = (Points::of(&self.weights), self.outputs());
-        let mut values = vec![0.0; points.len() * outputs];
-        parallel::map_chunks(&mut values, 1024 * outputs, 4 * points.columns(), |first, values| {
-            let tiles = Tiles::new(points.slice(first / outputs..(first + values.len()) / outputs));
-            vectorized!(simd => for (index, rows) in values.chunks_mut(LANES * outputs).enumerate() {
-                for output in 0..outputs {
-                    let mut sum = Lanes::splat(simd, 0.0);
-                    for ((column, &center), weights) in tiles.tile(index).0.iter().zip(&self.center).zip(weights.rows()) {
-                        let offset = Lanes::load(simd, column) - Lanes::splat(simd, center);
-                        sum = sum + offset * Lanes::splat(simd, weights[output]);
-                    }
-                    for (row, value) in rows.chunks_exact_mut(outputs).zip(sum.to_column().0) {
-                        row[output] = value;
-                    }
+        let (outputs, tiles) = (self.outputs(), 1024 / points.columns() + 1);
+        let values = parallel::filled(
+            points.len() * outputs,
+            tiles * LANES * outputs,
+            4 * points.columns(),
+            |first, values| {
+                let mut buffer = TileBuffer::new(points);
+                for (index, rows) in (first / outputs / LANES..).zip(values.chunks_mut(LANES * outputs)) {
+                    let tile = buffer.tile(index);
+                    vectorized!(simd => self.apply_to_tile(simd, tile, rows));
                 }
-            });
-        });
+            },
+        );
         matrix(values, outputs)
+    }
+
+    #[inline(always)]
+    fn apply_to_tile<S: Simd>(&self, simd: S, tile: Tile, rows: &mut [f64]) {
+        // Only AVX-512 has the registers to share a load among four outputs.
+        let shared = if S::f64s::LEN >= 8 { self.outputs() / 4 * 4 } else { 0 };
+        for first in (0..shared).step_by(4) {
+            self.write_outputs::<S, 4>(simd, tile, first, rows);
+        }
+        for first in shared..self.outputs() {
+            self.write_outputs::<S, 1>(simd, tile, first, rows);
+        }
+    }
+
+    #[inline(always)]
+    fn write_outputs<S: Simd, const N: usize>(&self, simd: S, tile: Tile, first: usize, rows: &mut [f64]) {
+        let mut sums = [Lanes::splat(simd, 0.0); N];
+        for ((column, &center), weights) in
+            tile.0.iter().zip(&self.center).zip(Points::of(&self.weights).rows())
+        {
+            let offset = Lanes::load(simd, column) - Lanes::splat(simd, center);
+            for (sum, &weight) in sums.iter_mut().zip(&weights[first..][..N]) {
+                *sum = *sum + offset * Lanes::splat(simd, weight);
+            }
+        }
+        let mut columns = [Column([0.0; LANES]); N];
+        for (column, sum) in columns.iter_mut().zip(sums) {
+            *column = sum.to_column();
+        }
+        for (lane, row) in (0..LANES).zip(rows.chunks_exact_mut(self.outputs())) {
+            row[first..][..N].iter_mut().zip(&columns).for_each(|(value, column)| *value = column.0[lane]);
+        }
     }
 }
 
-#[inline(always)]
-fn add_multiple(sums: &mut [f64], factor: f64, values: &[f64]) {
-    for (sum, value) in sums.iter_mut().zip(values) {
-        *sum += factor * value;
-    }
+/// The columns' standard deviations, and the eigenvalues and eigenvectors of their correlations.
+struct Correlation {
+    spreads: Vec<f64>,
+    variances: Vec<f64>,
+    directions: Array2<f64>,
+}
+
+fn spread(variance: f64) -> f64 {
+    if variance > 0.0 { variance.sqrt() } else { 1.0 }
+}
+
+fn correlate_columns(points: Points, means: &[f64]) -> Correlation {
+    let mut correlation = covariance(points, means);
+    let spreads: Vec<f64> = correlation.diag().iter().copied().map(spread).collect();
+    correlation.indexed_iter_mut().for_each(|((a, b), value)| *value /= spreads[a] * spreads[b]);
+    let (variances, directions) = symmetric_eigen(&correlation);
+    Correlation { spreads, variances, directions }
+}
+
+/// With fewer rows than columns, the products of the rows make a smaller matrix with the same eigenvalues.
+fn correlate_rows(points: Points, means: &[f64]) -> Correlation {
+    let (rows, columns, degrees) = (points.len(), points.columns(), (points.len().max(2) - 1) as f64);
+    let variances = column_variances(points, means);
+    let spreads: Vec<f64> =
+        variances.iter().map(|variance| spread(variance * rows as f64 / degrees)).collect();
+    let turned = Array2::from_shape_fn((columns, rows), |(column, row)| {
+        (points.row(row)[column] - means[column]) / (spreads[column] * degrees.sqrt())
+    });
+    let (turned, zeros) = (Points::of(&turned), vec![0.0; rows]);
+    let (variances, vectors) = symmetric_eigen(&(covariance(turned, &zeros) * (columns - 1) as f64));
+    let lengths: Vec<f64> = variances.iter().copied().map(spread).collect();
+    let directions = LinearMap::new(zeros, vectors / ndarray::aview1(&lengths)).apply(turned);
+    Correlation { spreads, variances, directions }
 }
 
 /// The sample covariance of the columns about their `means`, over n − 1.
 pub fn covariance(points: Points, means: &[f64]) -> Array2<f64> {
     let columns = points.columns();
-    let products =
-        parallel::sum_ranges(points.len(), columns * columns, 4 * columns * columns, |rows, sums| {
-            let mut centered = vec![0.0; columns];
-            vectorized!(_ => for row in points.slice(rows).rows() {
-                for ((out, value), mean) in centered.iter_mut().zip(row).zip(means) {
-                    *out = value - mean;
+    let mut products = parallel::sum_ranges(
+        points.len(),
+        columns * columns,
+        columns * (columns + 16),
+        |rows, sums| {
+            let (mut buffer, mut batch) = (TileBuffer::new(points), batch_of(columns));
+            for first in rows.clone().step_by(BATCH * LANES) {
+                let starts = (first..rows.end).step_by(LANES).take(BATCH);
+                for (slot, start) in starts.clone().enumerate() {
+                    let tile = buffer.tile(start / LANES);
+                    vectorized!(simd => for ((column, &mean), offsets) in tile.0.iter().zip(means).zip(&mut batch) {
+                        let offset = Lanes::load(simd, column) - Lanes::splat(simd, mean);
+                        offsets[slot] = offset.first(simd, rows.end - start).to_column();
+                    });
                 }
-                for (sums, &factor) in sums.chunks_exact_mut(columns).zip(&centered) {
-                    add_multiple(sums, factor, &centered);
-                }
-            });
-        });
+                add_products(&batch, starts.len(), columns, sums);
+            }
+        },
+    );
+    mirror(&mut products, columns);
     matrix(products, columns) / (points.len().max(2) - 1) as f64
 }
 
@@ -137,7 +201,7 @@ mod tests {
         #![proptest_config(testing::config())]
 
         #[test]
-        fn whitened_rows_have_unit_covariance(rows in any_rows(40..100)) {
+        fn whitened_rows_have_unit_covariance(rows in prop_oneof![any_rows(40..100), testing::wide_rows(2..16)]) {
             let whitened = LinearMap::whitening(Points::of(&rows)).apply(Points::of(&rows));
             let whitened = Points::of(&whitened);
             for ((a, b), value) in covariance(whitened, &column_means(whitened)).indexed_iter() {

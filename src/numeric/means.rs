@@ -1,14 +1,9 @@
 //! Means of columns and of clusters, accurate far from the origin.
 
-use std::hint::black_box;
-
 use ndarray::Array2;
 
 use super::simd::vectorized;
-use super::{Move, Points, parallel};
-
-/// The moved rows that are fetched from memory together.
-const FETCHED: usize = 64;
+use super::{Points, parallel};
 
 /// The sums of clusters' rows, from which their means come.
 ///
@@ -20,6 +15,20 @@ pub struct ClusterSums {
     offsets: Vec<f64>,
     sizes: Vec<usize>,
     columns: usize,
+}
+
+/// A row that changed cluster.
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct Move {
+    pub row: usize,
+    pub from: i32,
+    pub to: i32,
+}
+
+/// What some moves add to [`ClusterSums`].
+pub(crate) struct Changes {
+    offsets: Vec<f64>,
+    sizes: Vec<isize>,
 }
 
 impl ClusterSums {
@@ -43,34 +52,30 @@ impl ClusterSums {
         Self { anchors, offsets, sizes, columns }
     }
 
-    /// Follows rows from one cluster to another. Rounding errors build up, so sum afresh at the end.
-    pub fn apply(&mut self, points: Points, moves: &[Move]) {
-        let (columns, anchors) = (self.columns, &self.anchors);
-        let changes = parallel::sum_ranges(
-            moves.len(),
-            anchors.len(),
-            100 * (columns + 4),
-            |range, changes| {
-                vectorized!(_ => for moves in moves[range].chunks(FETCHED) {
-                    // A loop this short has many rows on their way from memory at once.
-                    black_box(moves.iter().fold(0, |bits, moved| bits ^ points.values()[moved.row * columns].to_bits()));
-                    for moved in moves {
-                        let row = points.row(moved.row);
-                        for (cluster, sign) in [(moved.from as usize, -1.0), (moved.to as usize, 1.0)] {
-                            let changes = &mut changes[cluster * columns..][..columns];
-                            for ((change, value), anchor) in changes.iter_mut().zip(row).zip(&anchors[cluster * columns..]) {
-                                *change += sign * (value - anchor);
-                            }
-                        }
-                    }
-                });
-            },
-        );
-        self.offsets.iter_mut().zip(changes).for_each(|(offset, change)| *offset += change);
+    /// What some `moves` would add to the sums.
+    pub(crate) fn changes(&self, points: Points, moves: &[Move]) -> Changes {
+        let mut offsets = vec![0.0; self.offsets.len()];
+        vectorized!(_ => match self.columns {
+            2 => add_moves(2, points, moves, &self.anchors, &mut offsets),
+            3 => add_moves(3, points, moves, &self.anchors, &mut offsets),
+            4 => add_moves(4, points, moves, &self.anchors, &mut offsets),
+            columns => add_moves(columns, points, moves, &self.anchors, &mut offsets),
+        });
+        let mut sizes = vec![0; self.sizes.len()];
         for moved in moves {
-            self.sizes[moved.from as usize] -= 1;
-            self.sizes[moved.to as usize] += 1;
+            sizes[moved.from as usize] -= 1;
+            sizes[moved.to as usize] += 1;
         }
+        Changes { offsets, sizes }
+    }
+
+    /// Follows rows from one cluster to another. Rounding errors build up, so sum afresh at the end.
+    pub(crate) fn apply(&mut self, changes: Changes) {
+        self.offsets.iter_mut().zip(changes.offsets).for_each(|(offset, change)| *offset += change);
+        self.sizes
+            .iter_mut()
+            .zip(changes.sizes)
+            .for_each(|(size, change)| *size = size.wrapping_add_signed(change));
     }
 
     /// The number of rows in each cluster.
@@ -136,6 +141,20 @@ fn add_rows(
     }
 }
 
+#[inline(always)]
+fn add_moves(columns: usize, points: Points, moves: &[Move], anchors: &[f64], sums: &mut [f64]) {
+    for moved in moves {
+        let row = &points.values()[moved.row * columns..][..columns];
+        for (cluster, sign) in [(moved.from as usize, -1.0), (moved.to as usize, 1.0)] {
+            let (sums, anchor) =
+                (&mut sums[cluster * columns..][..columns], &anchors[cluster * columns..][..columns]);
+            for column in 0..columns {
+                sums[column] += sign * (row[column] - anchor[column]);
+            }
+        }
+    }
+}
+
 /// The mean of each column of one row or more.
 pub fn column_means(points: Points) -> Vec<f64> {
     let anchor = points.row(0);
@@ -151,12 +170,11 @@ pub fn column_variances(points: Points, means: &[f64]) -> Vec<f64> {
 
 fn sum_columns(points: Points, origin: &[f64], term: impl Fn(f64) -> f64 + Sync) -> Vec<f64> {
     parallel::sum_ranges(points.len(), points.columns(), 8 * points.columns(), |rows, sums| {
-        for row in points.slice(rows).rows() {
-            sums.iter_mut()
-                .zip(row)
-                .zip(origin)
-                .for_each(|((sum, value), origin)| *sum += term(value - origin));
-        }
+        vectorized!(_ => for row in points.slice(rows).rows() {
+            for ((sum, value), origin) in sums.iter_mut().zip(row).zip(origin) {
+                *sum += term(value - origin);
+            }
+        });
     })
 }
 
@@ -184,7 +202,7 @@ mod tests {
             let points = Points::of(&rows);
             let mut labels: Vec<i32> = (0..points.len() as i32).map(|row| row % 3).collect();
             let mut sums = ClusterSums::new(points, &labels, 3);
-            sums.apply(points, &[Move { row: 0, from: 0, to: 2 }]);
+            sums.apply(sums.changes(points, &[Move { row: 0, from: 0, to: 2 }]));
             labels[0] = 2;
             for ((cluster, column), mean) in sums.means().indexed_iter() {
                 let members = points.rows().zip(&labels).filter(|&(_, &label)| label == cluster as i32);

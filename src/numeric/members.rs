@@ -5,7 +5,7 @@ use super::centroids::Centers;
 use super::lanes::{Column, LANES, Lanes};
 use super::links::{Clusters, Link, Neighbor, Search};
 use super::simd::vectorized;
-use super::triangle::{Matrix, STRIP, Triangle};
+use super::triangle::{Cells, Matrix, Rule, STRIP, Triangle};
 use super::walk::{DONE, Walk};
 use super::{Deadline, Norm, Points, Tiles, parallel};
 use crate::Result;
@@ -17,34 +17,28 @@ const EFFORT: usize = 8;
 const SLACK: f64 = 1.0 + 1e-9;
 
 /// The rows of the matrix that share one pass over the points.
-const BLOCK: usize = 2 * STRIP;
+const BLOCK: usize = 8 * STRIP;
 
 /// Clusters as lists of rows, with no matrix. This suits them while they are small and many.
 pub(crate) struct Members<'a> {
     points: Points<'a>,
     norm: Norm,
-    farthest: bool,
+    rule: Rule,
     centers: Centers,
     /// Each cluster's rows, with weights that add up to 1. Empty once it has been merged away.
     rows: Vec<Vec<(usize, f64)>>,
 }
 
 impl<'a> Members<'a> {
-    /// A cluster for each row. The distance is that of the `farthest` pair, or else the mean in which
-    /// rows weigh as they do in the `centers`.
-    pub fn new(points: Points<'a>, norm: Norm, centers: Centers, farthest: bool) -> Self {
-        Self {
-            points,
-            norm,
-            farthest,
-            centers,
-            rows: (0..points.len()).map(|row| vec![(row, 1.0)]).collect(),
-        }
+    /// A cluster for each row. For a mean, rows weigh as they do in the `centers`. Only under
+    /// [`Rule::Farthest`] and [`Rule::Mean`] can clusters merge before they become a matrix.
+    pub fn new(points: Points<'a>, norm: Norm, centers: Centers, rule: Rule) -> Self {
+        Self { points, norm, rule, centers, rows: (0..points.len()).map(|row| vec![(row, 1.0)]).collect() }
     }
 
     #[inline(always)]
     fn add(&self, total: f64, distance: f64, weight: f64) -> f64 {
-        if !self.farthest {
+        if self.rule != Rule::Farthest {
             total + weight * distance
         } else if distance > total {
             distance
@@ -84,8 +78,7 @@ impl<'a> Members<'a> {
             sorted.fill(&self, first * STRIP, strips, deadline);
         });
         deadline.check()?;
-        let live = (0..clusters.len()).collect();
-        Ok(Matrix { distances, clusters, live, centers: self.centers, farthest: self.farthest })
+        Ok(Matrix::new(distances, self.rule, self.centers.by_size, clusters, &self.centers.sizes))
     }
 }
 
@@ -146,7 +139,7 @@ impl Sorted {
     }
 
     /// Fills in the distances from the slots that start at `first` to each earlier slot.
-    fn fill(&self, members: &Members, first: usize, strips: &mut [&mut [[f64; STRIP]]], deadline: Deadline) {
+    fn fill(&self, members: &Members, first: usize, strips: &mut [&mut [Cells]], deadline: Deadline) {
         let [start, end] =
             [first, first + BLOCK].map(|bound| self.slots.partition_point(|&slot| slot < bound));
         let own = members.points.select(&self.rows[start..end]);
@@ -158,12 +151,12 @@ impl Sorted {
             self.tiles.tile(index).each_distance(simd, members.norm, own, #[inline(always)] |row, distances| {
                 let total = &mut totals[own_slots[row] - first];
                 let (before, weight) = (Lanes::load(simd, total), Lanes::splat(simd, own_weights[row]));
-                *total = if members.farthest { before.max(distances) } else { before + weight * distances }.to_column();
+                *total = if members.rule == Rule::Farthest { before.max(distances) } else { before + weight * distances }.to_column();
             });
             for (lane, (&slot, &weight)) in slots.iter().zip(weights).enumerate() {
                 for (strip, totals) in strips.iter_mut().zip(totals.as_chunks::<STRIP>().0) {
                     if let Some(cells) = strip.get_mut(slot) {
-                        for (cell, totals) in cells.iter_mut().zip(totals) {
+                        for (cell, totals) in cells.0.iter_mut().zip(totals) {
                             *cell = members.add(*cell, totals.0[lane], weight);
                         }
                     }

@@ -2,21 +2,13 @@
 
 use std::ops::Range;
 
-use fearless_simd::f64x8;
 use fearless_simd::prelude::*;
 use ndarray::Array2;
 
-use super::lanes::{Column, LANES, Lanes, fused};
+use super::lanes::{Column, LANES, Lanes};
+use super::products::{BATCH, Batch, add_products, batch_of, mirror};
 use super::simd::vectorized;
 use super::{Points, Tiles, matrix, parallel};
-
-/// The tiles whose products are summed in registers before they go to memory.
-pub(super) const BATCH: usize = 8;
-/// Products are taken in squares of this many columns.
-const SQUARE: usize = 4;
-
-/// A value for each row of a batch of tiles.
-type Batch = [Column; BATCH];
 
 /// Which products of two columns are wanted.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -75,8 +67,7 @@ impl Moments {
         let (k, columns) = (origins.len(), tiles.columns());
         let width = shape.width(columns);
         let sums = parallel::sum_ranges(tiles.len(), 1 + k * width, k * (2 * width + 40), |rows, sums| {
-            let empty = [Column([0.0; LANES]); BATCH];
-            let (mut weights, mut scaled) = (vec![empty; k], vec![empty; columns.next_multiple_of(SQUARE)]);
+            let (mut weights, mut scaled) = (vec![[Column([0.0; LANES]); BATCH]; k], batch_of(columns));
             let end = rows.end.div_ceil(LANES);
             for batch in (rows.start / LANES..end).step_by(BATCH).map(|first| first..end.min(first + BATCH)) {
                 sums[0] += weigh(batch.clone(), &mut weights);
@@ -85,7 +76,10 @@ impl Moments {
                 {
                     let (firsts, products) = sums.split_at_mut(1 + columns);
                     vectorized!(simd => scale(simd, tiles, batch.clone(), origin, weights, &mut scaled, firsts));
-                    vectorized!(simd => add_products(simd, &scaled, batch.len(), columns, shape, products));
+                    match shape {
+                        Shape::Diagonal => add_squares(&scaled, batch.len(), products),
+                        Shape::Full => add_products(&scaled, batch.len(), columns, products),
+                    }
                 }
             }
         });
@@ -93,10 +87,11 @@ impl Moments {
     }
 
     fn unpack(sums: &[f64], columns: usize) -> Self {
-        let mut products = matrix(sums[1 + columns..].to_vec(), columns);
-        for row in 0..products.nrows() {
-            (0..row).for_each(|column| products[(column, row)] = products[(row, column)]);
+        let mut products = sums[1 + columns..].to_vec();
+        if products.len() > columns {
+            mirror(&mut products, columns);
         }
+        let products = matrix(products, columns);
         Self { weight: sums[0], sums: sums[1..=columns].to_vec(), products }
     }
 }
@@ -130,98 +125,13 @@ fn scale<S: Simd>(
     }
 }
 
-/// Adds the products of the first `tiles` of `scaled`: the diagonal, or at least the lower half.
-#[inline(always)]
-fn add_products<S: Simd>(
-    simd: S,
-    scaled: &[Batch],
-    tiles: usize,
-    columns: usize,
-    shape: Shape,
-    sums: &mut [f64],
-) {
-    match shape {
-        Shape::Diagonal => {
-            for (sum, values) in sums.iter_mut().zip(scaled) {
-                let mut total = Lanes::splat(simd, 0.0);
-                for column in &values[..tiles] {
-                    total = Lanes::load(simd, column).mul_add(Lanes::load(simd, column), total);
-                }
-                *sum += total.fold().reduce_sum();
-            }
+/// Adds the squares in each column, over the first `tiles` of `scaled`.
+fn add_squares(scaled: &[Batch], tiles: usize, sums: &mut [f64]) {
+    vectorized!(simd => for (sum, values) in sums.iter_mut().zip(scaled) {
+        let mut total = Lanes::splat(simd, 0.0);
+        for column in &values[..tiles] {
+            total = Lanes::load(simd, column).mul_add(Lanes::load(simd, column), total);
         }
-        // Only AVX-512 has the registers for a whole square. The bits are the same.
-        Shape::Full if S::f64s::LEN >= 8 => add_lower_half::<S, SQUARE>(simd, scaled, tiles, columns, sums),
-        Shape::Full => add_lower_half::<S, 2>(simd, scaled, tiles, columns, sums),
-    }
-}
-
-#[inline(always)]
-fn add_lower_half<S: Simd, const N: usize>(
-    simd: S,
-    scaled: &[Batch],
-    tiles: usize,
-    columns: usize,
-    sums: &mut [f64],
-) {
-    let groups = &scaled.as_chunks::<N>().0[..columns.div_ceil(N)];
-    for (down, left) in groups.iter().enumerate() {
-        for (across, right) in groups[..=down].iter().enumerate() {
-            let products = square_of_products(simd, left, right, tiles);
-            for (row, products) in (down * N..columns).zip(&products) {
-                for (column, product) in (across * N..=row).zip(products) {
-                    sums[row * columns + column] += product.reduce_sum();
-                }
-            }
-        }
-    }
-}
-
-#[inline(always)]
-fn square_of_products<S: Simd, const N: usize>(
-    simd: S,
-    left: &[Batch; N],
-    right: &[Batch; N],
-    tiles: usize,
-) -> [[f64x8<S>; N]; N] {
-    #[inline(always)]
-    fn eight<S: Simd>(simd: S, batch: &Batch, index: usize) -> f64x8<S> {
-        f64x8::load_array_ref(simd, &bytemuck::cast_ref::<Batch, [[f64; 8]; BATCH * LANES / 8]>(batch)[index])
-    }
-    let mut products = [[f64x8::splat(simd, 0.0); N]; N];
-    for index in 0..tiles.min(BATCH) * LANES / 8 {
-        for (products, left) in products.iter_mut().zip(left) {
-            for (product, right) in products.iter_mut().zip(right) {
-                *product = fused(eight(simd, left, index), eight(simd, right, index), *product);
-            }
-        }
-    }
-    products
-}
-
-#[cfg(test)]
-mod tests {
-    use proptest::prelude::*;
-
-    use super::*;
-    use crate::numeric::testing::{self, any_rows};
-
-    proptest! {
-        #![proptest_config(ProptestConfig { cases: 12, ..testing::config() })]
-
-        #[test]
-        fn moments_match_plain_sums(rows in any_rows(2..3000), full: bool) {
-            let points = Points::of(&rows);
-            let labels: Vec<i32> = (0..points.len() as i32).map(|row| row % 2).collect();
-            let shape = if full { Shape::Full } else { Shape::Diagonal };
-            for (cluster, moments) in Moments::of_clusters(&Tiles::new(points), &labels, points.slice(0..2), shape).iter().enumerate() {
-                let offsets = &rows.slice(ndarray::s![cluster..;2, ..]) - &rows.row(cluster);
-                prop_assert_eq!(moments.weight, offsets.nrows() as f64);
-                for ((a, b), product) in moments.products.indexed_iter() {
-                    let plain = (&offsets.column(if full { a } else { b }) * &offsets.column(b)).sum();
-                    prop_assert!((product - plain).abs() < 1e-8 && (moments.sums[b] - offsets.column(b).sum()).abs() < 1e-8);
-                }
-            }
-        }
-    }
+        *sum += total.fold().reduce_sum();
+    });
 }

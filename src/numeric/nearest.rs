@@ -5,25 +5,16 @@ use fearless_simd::prelude::*;
 
 use super::lanes::{LANES, Lanes};
 use super::simd::vectorized;
-use super::tiles::Tile;
+use super::tiles::{Tile, TileBuffer};
 use super::{Norm, Points, Tiles, parallel};
 
 /// The tiles that a thread takes at a time.
-pub(super) const CHUNK: usize = 128;
-
-/// Each row's nearest centre.
-#[derive(Debug, Clone, PartialEq)]
-pub struct Nearest {
-    /// The centre's index. The lowest wins a tie.
-    pub labels: Vec<i32>,
-    /// The distance to it.
-    pub distances: Vec<f64>,
-}
+const CHUNK: usize = 128;
 
 impl Tile<'_> {
-    /// The index of the nearest centre to each row, and the distance to it.
+    /// The index of the nearest centre to each row.
     #[inline(always)]
-    pub fn nearest<S: Simd>(self, simd: S, norm: Norm, centers: Points) -> ([i32; LANES], Lanes<S>) {
+    pub fn nearest<S: Simd>(self, simd: S, norm: Norm, centers: Points) -> [i32; LANES] {
         let (mut label, mut least) = (Lanes::splat_index(simd, 0), Lanes::splat(simd, f64::INFINITY));
         self.each_distance(
             simd,
@@ -35,18 +26,18 @@ impl Tile<'_> {
                 least = least.min(distance);
             },
         );
-        (label.to_indices(), norm.finish_lanes(simd, least))
+        label.to_indices()
     }
 
-    /// The same, and the distance to the second nearest.
+    /// The indices of the nearest and the second nearest, and the distances to them.
     #[inline(always)]
     pub fn two_nearest<S: Simd>(
         self,
         simd: S,
         norm: Norm,
         centers: Points,
-    ) -> ([i32; LANES], Lanes<S>, Lanes<S>) {
-        let mut label = Lanes::splat_index(simd, 0);
+    ) -> ([[i32; LANES]; 2], [Lanes<S>; 2]) {
+        let [mut label, mut other] = [Lanes::splat_index(simd, 0); 2];
         let (mut least, mut next) = (Lanes::splat(simd, f64::INFINITY), Lanes::splat(simd, f64::INFINITY));
         self.each_distance(
             simd,
@@ -54,39 +45,50 @@ impl Tile<'_> {
             centers,
             #[inline(always)]
             |center, distance| {
-                label = distance.lt(least).select(Lanes::splat_index(simd, center), label);
+                let (index, is_least) = (Lanes::splat_index(simd, center), distance.lt(least));
+                other = is_least.select(label, distance.lt(next).select(index, other));
+                label = is_least.select(index, label);
                 next = next.min(distance.max(least));
                 least = least.min(distance);
             },
         );
-        (label.to_indices(), norm.finish_lanes(simd, least), norm.finish_lanes(simd, next))
+        (
+            [label.to_indices(), other.to_indices()],
+            [norm.finish_lanes(simd, least), norm.finish_lanes(simd, next)],
+        )
+    }
+}
+
+impl Points<'_> {
+    /// The index of the nearest of `centers` to each row. The lowest wins a tie.
+    pub(crate) fn nearest(self, centers: Points, norm: Norm) -> Vec<i32> {
+        let (tiles, steps) = (self.len().div_ceil(LANES), steps_a_tile(centers) + 8 * LANES * self.columns());
+        let labels = parallel::filled(tiles, tiles.div_ceil(16).clamp(1, CHUNK), steps, |first, labels| {
+            let mut buffer = TileBuffer::new(self);
+            vectorized!(simd => for (index, labels) in (first..).zip(labels) {
+                *labels = buffer.tile(index).nearest(simd, norm, centers);
+            });
+        });
+        let mut labels: Vec<i32> = labels.into_flattened();
+        labels.truncate(self.len());
+        labels
+    }
+
+    /// The squared distance from each row to the one of `centers` that its label names.
+    pub(crate) fn squared_distances(self, centers: Points, labels: &[i32]) -> Vec<f64> {
+        parallel::filled(self.len(), 1024, 20 * self.columns(), |first, distances| {
+            vectorized!(_ => for (row, distance) in (first..).zip(distances) {
+                *distance = Norm::Squared.between(self.row(row), centers.row(labels[row] as usize));
+            });
+        })
     }
 }
 
 impl Tiles {
-    /// Finds the nearest of `centers` to each row.
-    pub fn nearest(&self, centers: Points, norm: Norm) -> Nearest {
-        let parts = parallel::map_ranges(self.tile_count(), CHUNK, self.steps_a_tile(centers), |tiles| {
-            let (mut labels, mut distances) =
-                (Vec::with_capacity(tiles.len()), Vec::with_capacity(tiles.len()));
-            vectorized!(simd => for index in tiles {
-                let (label, distance) = self.tile(index).nearest(simd, norm, centers);
-                labels.push(label);
-                distances.push(distance.to_column().0);
-            });
-            (labels.into_flattened(), distances.into_flattened())
-        });
-        let (labels, distances): (Vec<_>, Vec<_>) = parts.into_iter().unzip();
-        let (mut labels, mut distances) = (labels.concat(), distances.concat());
-        labels.truncate(self.len());
-        distances.truncate(self.len());
-        Nearest { labels, distances }
-    }
-
     /// The sum, over the rows, of the distance to the nearest of `centers`.
     /// With [`Norm::Squared`] this is the k-means objective.
     pub fn nearest_sum(&self, centers: Points, norm: Norm) -> f64 {
-        let parts = parallel::map_ranges(self.tile_count(), CHUNK, self.steps_a_tile(centers), |tiles| {
+        let parts = parallel::map_ranges(self.tile_count(), CHUNK, steps_a_tile(centers), |tiles| {
             vectorized!(simd => {
                 let mut total = f64x8::splat(simd, 0.0);
                 for index in tiles {
@@ -101,10 +103,11 @@ impl Tiles {
         });
         parts.into_iter().sum()
     }
+}
 
-    pub(super) fn steps_a_tile(&self, centers: Points) -> usize {
-        LANES * (centers.len() + 2) * (self.columns() + 2)
-    }
+/// The work of searching `centers` for the rows of one tile.
+pub(super) fn steps_a_tile(centers: Points) -> usize {
+    LANES * (centers.len() + 2) * (centers.columns() + 2)
 }
 
 #[cfg(test)]
@@ -112,19 +115,19 @@ mod tests {
     use proptest::prelude::*;
 
     use super::*;
-    use crate::numeric::testing::{self, any_norm, any_rows, naive_nearest};
+    use crate::numeric::testing::{self, any_norm, any_rows, naive_nearest, wide_rows};
 
     proptest! {
         #![proptest_config(testing::config())]
 
         #[test]
-        fn nearest_matches_a_plain_search(rows in any_rows(11..150), k in 1..11usize, norm in any_norm()) {
+        fn nearest_matches_a_plain_search(rows in prop_oneof![any_rows(11..150), wide_rows(11..150)], k in 1..11usize, norm in any_norm()) {
             let points = Points::of(&rows);
             let (tiles, centers) = (Tiles::new(points), points.slice(0..k));
             let naive = naive_nearest(points, centers, norm);
             let sum: f64 = naive.distances.iter().sum();
             prop_assert!((tiles.nearest_sum(centers, norm) - sum).abs() <= 1e-12 * sum);
-            prop_assert_eq!(tiles.nearest(centers, norm), naive);
+            prop_assert_eq!(points.nearest(centers, norm), naive.labels);
         }
     }
 }

@@ -124,13 +124,19 @@ mod tests {
 
     use super::*;
     use crate::numeric::Points;
-    use crate::numeric::testing::{self, any_norm, any_rows, naive_nearest};
+    use crate::numeric::testing::{self, any_norm, any_rows, naive_nearest, wide_rows};
 
     proptest! {
-        #![proptest_config(ProptestConfig { cases: 24, ..testing::config() })]
+        #![proptest_config(ProptestConfig { cases: 60, ..testing::config() })]
 
         #[test]
-        fn searches_match_plain_ones(rows in any_rows(8..1300), norm in any_norm(), k in 1..8usize) {
+        fn searches_match_plain_ones(
+            rows in prop_oneof![any_rows(8..1300), wide_rows(257..330)],
+            unit in prop::sample::select(vec![1.0, 1e16, 1e-30]),
+            norm in any_norm(),
+            k in 1..8usize,
+        ) {
+            let rows = rows * unit;
             let (points, never) = (Points::of(&rows), Deadline::default());
             let (tree, radius) = (Tree::new(points, norm), norm.between(points.row(0), points.row(1)));
             let (counts, kth) = (tree.count_within(radius, 40 * k, never)?, tree.kth_distances(k, never)?);

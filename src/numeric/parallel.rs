@@ -3,9 +3,13 @@
 //! The caller fixes the chunk size from the data's shape alone. The thread count then decides only
 //! who does a chunk, so a sum over the results has the same bits however many threads there are.
 
+use std::mem::MaybeUninit;
 use std::ops::Range;
 
+use bytemuck::Pod;
 use rayon::prelude::*;
+
+use super::pages;
 
 /// Below this many steps (about 50 µs), waking a second thread costs more than it saves.
 const LEAST_SHARED_WORK: usize = 1 << 20;
@@ -56,9 +60,10 @@ pub fn sum_ranges(
     steps: usize,
     work: impl Fn(Range<usize>, &mut [f64]) + Sync,
 ) -> Vec<f64> {
-    let chunk = summed_run(len);
+    let chunk = summed_run(len, steps);
     let parts = map_ranges(len, chunk, steps, |rows| {
-        let mut part = vec![0.0; width];
+        let mut part = pages::with_capacity(width);
+        part.resize(width, 0.0);
         work(rows, &mut part);
         part
     });
@@ -69,11 +74,51 @@ pub fn sum_ranges(
     parts.into_iter().reduce(add).unwrap_or_else(|| vec![0.0; width])
 }
 
-/// How many vectors [`sum_ranges`] holds at once.
+/// The most vectors that [`sum_ranges`] holds at once.
 pub fn partial_sums(len: usize) -> usize {
-    len.div_ceil(summed_run(len))
+    len.div_ceil(summed_run(len, usize::MAX))
 }
 
-fn summed_run(len: usize) -> usize {
-    len.div_ceil(64).max(2048).next_multiple_of(super::lanes::LANES)
+fn summed_run(len: usize, steps: usize) -> usize {
+    let run = len.div_ceil(64).max(2048);
+    // Where a run takes milliseconds, threads must not be left waiting for an odd one.
+    let evened = len.div_ceil(len.div_ceil(run).max(1).next_multiple_of(2));
+    if steps >= 1 << 16 && len > run { evened } else { run }.next_multiple_of(super::lanes::LANES)
+}
+
+/// `len` items, which `fill` writes over zeros, as in [`map_chunks`]. Each thread is the first
+/// to touch its own part.
+#[expect(unsafe_code)]
+pub fn filled<T: Pod + Send>(
+    len: usize,
+    chunk: usize,
+    steps: usize,
+    fill: impl Fn(usize, &mut [T]) + Sync,
+) -> Vec<T> {
+    let mut items = pages::with_capacity(len);
+    map_chunks(&mut items.spare_capacity_mut()[..len], chunk, steps, |first, room| {
+        room.fill(MaybeUninit::zeroed());
+        // SAFETY: every item is now zero, which is a value of any `Pod` type.
+        fill(first, unsafe { room.assume_init_mut() });
+    });
+    // SAFETY: the chunks cover the first `len` items, and a panic in any would not have come this far.
+    unsafe { items.set_len(len) };
+    items
+}
+
+/// `len` zeros.
+pub fn zeros<T: Pod + Send>(len: usize) -> Vec<T> {
+    filled(len, (1 << 18) / size_of::<T>() + 1, size_of::<T>() / 2, |_, _| ())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn items_start_as_zeros_and_keep_what_is_written() {
+        let len = 3 << 20;
+        let items: Vec<u32> = filled(len, 1000, 1, |first, items| items[0] += first as u32);
+        assert!((0..len).all(|index| items[index] as usize == if index % 1000 == 0 { index } else { 0 }));
+    }
 }

@@ -2,7 +2,10 @@
 
 use std::ops::Range;
 
-use ndarray::{Array2, ArrayBase, ArrayView2, Data, Ix2};
+use ndarray::{Array2, ArrayBase, ArrayView2, CowArray, Data, Ix2};
+
+use super::parallel;
+use super::simd::vectorized;
 
 /// A borrowed matrix whose rows lie one after another in memory. It has at least one column.
 #[derive(Debug, Clone, Copy)]
@@ -10,6 +13,12 @@ pub struct Points<'a> {
     values: &'a [f64],
     columns: usize,
     rows: usize,
+}
+
+/// What [`Points::extent`] found.
+pub(crate) struct Extent {
+    pub largest: f64,
+    pub has_gaps: bool,
 }
 
 impl<'a> Points<'a> {
@@ -76,6 +85,29 @@ impl<'a> Points<'a> {
         self.values
     }
 
+    /// The size of the largest value, and whether any is NaN.
+    pub(crate) fn extent(self) -> Extent {
+        let parts = parallel::map_ranges(self.values.len(), 1 << 16, 4, |range| {
+            let values = &self.values[range];
+            let largest = |least: f64, value: f64| if value.abs() > least { value.abs() } else { least };
+            // Lanes of their own let the compiler use vectors. A comparison passes over NaN.
+            let (mut lanes, mut has_gaps) = ([0.0; 32], false);
+            vectorized!(_ => for values in values.chunks(256) {
+                let (whole, rest) = values.as_chunks::<32>();
+                for values in whole {
+                    for lane in 0..32 {
+                        lanes[lane] = largest(lanes[lane], values[lane]);
+                    }
+                }
+                lanes[0] = rest.iter().copied().fold(lanes[0], largest);
+                has_gaps |= values.iter().fold(false, |any, value| any | value.is_nan());
+            });
+            (lanes.into_iter().fold(0.0, largest), has_gaps)
+        });
+        let largest = parts.iter().map(|part| part.0).fold(0.0, f64::max);
+        Extent { largest, has_gaps: parts.iter().any(|part| part.1) }
+    }
+
     /// The same rows as an `ndarray` view.
     pub fn view(self) -> ArrayView2<'a, f64> {
         ArrayView2::from_shape((self.rows, self.columns), self.values).expect("the rows are whole")
@@ -83,9 +115,19 @@ impl<'a> Points<'a> {
 
     /// A copy of the given rows, in the given order.
     pub fn select(self, rows: &[usize]) -> Array2<f64> {
-        let mut values = Vec::with_capacity(rows.len() * self.columns);
-        rows.iter().for_each(|&row| values.extend_from_slice(self.row(row)));
+        let columns = self.columns;
+        let values =
+            parallel::filled(rows.len() * columns, (8192 / columns + 1) * columns, 16, |first, values| {
+                for (copy, &row) in values.chunks_exact_mut(columns).zip(&rows[first / columns..]) {
+                    copy.copy_from_slice(self.row(row));
+                }
+            });
         matrix(values, self.columns)
+    }
+
+    /// The given `rows`, which ascend. All of them need no copy.
+    pub(crate) fn subset(self, rows: &[usize]) -> CowArray<'a, f64, Ix2> {
+        if rows.len() == self.rows { self.view().into() } else { self.select(rows).into() }
     }
 
     /// A copy of the given columns, in the given order.

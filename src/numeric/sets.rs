@@ -1,11 +1,12 @@
 //! Sets that only ever join, and sets of equal rows.
 
+use std::hash::{BuildHasher, Hasher};
 use std::sync::atomic::AtomicU32;
 use std::sync::atomic::Ordering::Relaxed;
 
-use foldhash::HashMapExt;
+use hashbrown::HashTable;
 
-use super::Points;
+use super::{Points, parallel};
 
 /// Union-find that threads can share. A set's root is its lowest item, whatever the order of joining.
 pub(crate) struct DisjointSets {
@@ -60,9 +61,22 @@ impl DisjointSets {
 
 /// For each row, the first that is equal to it.
 pub(crate) fn first_copies(points: Points) -> Vec<usize> {
-    // Adding zero gives -0 the bits of 0.
-    let values: Vec<u64> = points.values().iter().map(|value| (value + 0.0).to_bits()).collect();
-    let mut firsts = foldhash::HashMap::<&[u64], usize>::with_capacity(points.len());
-    let rows = values.chunks_exact(points.columns()).enumerate();
-    rows.map(|(row, values)| *firsts.entry(values).or_insert(row)).collect()
+    let hasher = foldhash::fast::RandomState::default();
+    let hashes = parallel::map_ranges(points.len(), 1024, 16 * points.columns(), |rows| {
+        // Adding zero gives -0 the bits of 0.
+        let hash = |row: &[f64]| {
+            let mut state = hasher.build_hasher();
+            row.iter().for_each(|value| state.write_u64((value + 0.0).to_bits()));
+            state.finish()
+        };
+        points.slice(rows).rows().map(hash).collect::<Vec<u64>>()
+    });
+    let mut firsts = HashTable::with_capacity(points.len());
+    let hashes = hashes.concat();
+    let first = |row: usize| {
+        let is_equal = |&first: &u32| points.row(first as usize) == points.row(row);
+        *firsts.entry(hashes[row], is_equal, |&first| hashes[first as usize]).or_insert(row as u32).get()
+            as usize
+    };
+    (0..points.len()).map(first).collect()
 }

@@ -48,18 +48,26 @@ pub(super) fn level() -> Level {
 /// Asks for the memory a few kilobytes past `value`, for a loop that reads straight on but is too busy
 /// for the processor to notice in time.
 #[inline(always)]
-#[cfg_attr(not(target_arch = "x86_64"), expect(unused_variables))]
 pub(super) fn read_ahead<S: fearless_simd::Simd, T>(simd: S, value: &T) {
+    for offset in (0..size_of::<T>()).step_by(64) {
+        prefetch(simd, std::ptr::from_ref(value).cast::<u8>().wrapping_add(4096 + offset));
+    }
+}
+
+/// Starts fetching the memory at any `address`.
+#[inline(always)]
+#[cfg_attr(not(target_arch = "x86_64"), expect(unused_variables))]
+pub(super) fn prefetch<S: fearless_simd::Simd, T>(simd: S, address: *const T) {
     #[cfg(target_arch = "x86_64")]
     if let Some(sse2) = simd.level().as_sse2() {
         use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
         fearless_simd::kernel!(
             #[inline(always)]
-            fn prefetch(sse2: Sse2, address: *const i8) {
+            fn hint(sse2: Sse2, address: *const i8) {
                 _mm_prefetch::<_MM_HINT_T0>(address);
             }
         );
-        prefetch(sse2, std::ptr::from_ref(value).cast::<i8>().wrapping_add(4096));
+        hint(sse2, address.cast());
     }
 }
 

@@ -7,7 +7,7 @@ use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 use rand::RngExt;
 
-use super::{Distance, Nearest, Norm, Points, Seed, argmin, normal};
+use super::{Distance, Norm, Points, Seed, argmin, normal};
 
 /// The same quick cases on every run.
 pub fn config() -> ProptestConfig {
@@ -36,6 +36,15 @@ pub fn any_rows(rows: Range<usize>) -> impl Strategy<Value = Array2<f64>> {
     prop_oneof![smooth_rows(rows), tied]
 }
 
+/// Rows that are long enough for the kernels' ways with many columns. Half the time they tie.
+pub fn wide_rows(rows: Range<usize>) -> impl Strategy<Value = Array2<f64>> {
+    (rows, 16..140usize, any::<u64>()).prop_map(|(rows, columns, seed)| {
+        let mut rng = Seed::new(seed).rng();
+        let draw = || if seed % 2 == 0 { normal(&mut rng) } else { f64::from(rng.random_range(0..2)) };
+        Array2::from_shape_simple_fn((rows, columns), draw)
+    })
+}
+
 /// The same normal draws on every call.
 pub fn normal_rows(rows: usize, columns: usize) -> Array2<f64> {
     let mut rng = Seed::new(1).rng();
@@ -55,6 +64,12 @@ pub fn any_norm() -> impl Strategy<Value = Norm> {
         Norm::Manhattan,
         Norm::Chebyshev,
     ])
+}
+
+/// Each row's nearest centre, and the distance to it.
+pub struct Nearest {
+    pub labels: Vec<i32>,
+    pub distances: Vec<f64>,
 }
 
 pub fn naive_nearest(points: Points, centers: Points, norm: Norm) -> Nearest {

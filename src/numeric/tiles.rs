@@ -1,9 +1,9 @@
 //! The tiled layout, and the one distance kernel that every other is built on.
 
 use fearless_simd::prelude::*;
-use rayon::prelude::*;
 
 use super::lanes::{Column, LANES, Lanes};
+use super::layout::{lay_out, rows_of_tile};
 use super::simd::vectorized;
 use super::{Norm, Points, parallel};
 
@@ -32,19 +32,13 @@ impl Tiles {
     }
 
     fn build(points: Points, rows: usize, row_at: impl Fn(usize) -> usize + Sync) -> Self {
-        let (values, columns) = (points.values(), points.columns());
-        let gather = |index: usize| {
-            let (first, column) = (index / columns * LANES, index % columns);
-            Column(std::array::from_fn(|lane| {
-                values[row_at((first + lane).min(rows - 1)) * columns + column]
-            }))
-        };
-        let all = 0..rows.div_ceil(LANES) * columns;
-        let values = if parallel::worth_sharing(rows * columns * 8) {
-            all.into_par_iter().map(gather).collect()
-        } else {
-            all.map(gather).collect()
-        };
+        let columns = points.columns();
+        let (len, chunk) = (rows.div_ceil(LANES) * columns, (256 / columns + 1) * columns);
+        let values = parallel::filled(len, chunk, 8 * LANES, |first, values| {
+            for (index, tile) in (first / columns..).zip(values.chunks_exact_mut(columns)) {
+                lay_out(points, &rows_of_tile(index, rows).map(&row_at), tile);
+            }
+        });
         Self { values, rows, columns }
     }
 
@@ -63,11 +57,16 @@ impl Tiles {
     /// The distance from each row to `other`.
     pub fn distances_to(&self, other: &[f64], norm: Norm) -> Vec<f64> {
         let mut distances = vec![0.0; self.tile_count() * LANES];
-        parallel::map_chunks(&mut distances, 256 * LANES, 4 * (self.columns + 2), |first, distances| {
-            vectorized!(simd => for (offset, out) in distances.as_chunks_mut().0.iter_mut().enumerate() {
-                *out = self.tile(first / LANES + offset).distances(simd, norm, [other])[0].to_column().0;
-            });
-        });
+        parallel::map_chunks(
+            &mut distances,
+            (1024 / self.columns + 1) * LANES,
+            4 * (self.columns + 2),
+            |first, distances| {
+                vectorized!(simd => for (offset, out) in distances.as_chunks_mut().0.iter_mut().enumerate() {
+                    *out = self.tile(first / LANES + offset).distances(simd, norm, [other])[0].to_column().0;
+                });
+            },
+        );
         distances.truncate(self.rows);
         distances
     }
@@ -86,6 +85,30 @@ impl Tiles {
     #[inline(always)]
     pub(super) fn rows_in(&self, index: usize) -> usize {
         (self.rows - index * LANES).min(LANES)
+    }
+}
+
+/// Room for one tile, for rows that are not worth keeping in that layout.
+pub(super) struct TileBuffer<'a> {
+    points: Points<'a>,
+    columns: Vec<Column>,
+}
+
+impl<'a> TileBuffer<'a> {
+    pub fn new(points: Points<'a>) -> Self {
+        Self { points, columns: Vec::new() }
+    }
+
+    /// The tile that [`Tiles::new`] would have at `index`.
+    pub fn tile(&mut self, index: usize) -> Tile<'_> {
+        self.gather(&rows_of_tile(index, self.points.len()))
+    }
+
+    /// A tile of 1 to 32 `rows`.
+    pub fn gather(&mut self, rows: &[usize]) -> Tile<'_> {
+        self.columns.resize(self.points.columns(), Column([0.0; LANES]));
+        lay_out(self.points, rows, &mut self.columns);
+        Tile(&self.columns)
     }
 }
 

@@ -3,11 +3,15 @@
 use std::ops::Range;
 
 use super::lanes::{Column, LANES};
+use super::sketch::Sketch;
 use super::{Deadline, Norm, Points, Tiles, argmax, parallel};
 use crate::Result;
 
 /// The rows that are looked at to choose the column of a split.
 const SAMPLE: usize = 48;
+
+/// From this many columns, boxes rule out so few tiles that a sketch pays.
+const LEAST_SKETCHED_COLUMNS: usize = 12;
 
 /// Rows laid out so that near ones share a tile. A row's place in that order is its position.
 ///
@@ -20,6 +24,7 @@ pub(crate) struct Tree {
     /// The boxes round the tiles, then round each 32 of those, and so on until there are at most 32.
     pub(super) levels: Vec<Boxes>,
     pub(super) norm: Norm,
+    pub(super) sketch: Option<Sketch>,
 }
 
 /// Bounding boxes. Their corners are laid out as rows are in tiles.
@@ -59,7 +64,11 @@ impl Tree {
                 [&below.low[group * columns + column], &below.high[group * columns + column]]
             }));
         }
-        Self { tiles, rows, levels, norm }
+        let is_sketched = norm.for_ranking() == Norm::Squared
+            && columns >= LEAST_SKETCHED_COLUMNS
+            && tiles.tile_count() > 8;
+        let sketch = is_sketched.then(|| Sketch::of_tiles(points, &tiles));
+        Self { tiles, rows, levels, norm, sketch }
     }
 
     /// A bit for each lane of `tile` that holds a row.
@@ -80,13 +89,38 @@ impl Tree {
         deadline: Deadline,
         search: impl Fn(usize) -> T + Sync,
     ) -> Result<Vec<T>> {
-        let count = self.tiles.tile_count();
-        let steps = 8 * LANES * LANES * (self.tiles.columns() + 4);
-        let parts = parallel::map_ranges(count, count / 256 + 1, steps, |tiles| {
-            tiles.take_while(|_| !deadline.has_passed()).map(&search).collect::<Vec<T>>()
-        });
+        let parts = parallel::map_ranges(
+            self.tiles.tile_count(),
+            self.tiles_a_task(),
+            self.steps_a_search(),
+            |tiles| tiles.take_while(|_| !deadline.has_passed()).map(&search).collect::<Vec<T>>(),
+        );
         deadline.check()?;
         Ok(parts.into_iter().flatten().collect())
+    }
+
+    /// Lets `search` change the item of each tile.
+    pub(super) fn update_tiles<T: Send>(
+        &self,
+        deadline: Deadline,
+        items: &mut [T],
+        search: impl Fn(usize, &mut T) + Sync,
+    ) -> Result<()> {
+        parallel::map_chunks(items, self.tiles_a_task(), self.steps_a_search(), |first, items| {
+            (first..)
+                .zip(items)
+                .take_while(|_| !deadline.has_passed())
+                .for_each(|(tile, item)| search(tile, item));
+        });
+        deadline.check()
+    }
+
+    fn tiles_a_task(&self) -> usize {
+        self.tiles.tile_count() / 256 + 1
+    }
+
+    fn steps_a_search(&self) -> usize {
+        8 * LANES * LANES * (self.tiles.columns() + 4)
     }
 
     /// What `search` gives for each lane of each tile, in the order of the rows.

@@ -2,9 +2,11 @@
 
 use fearless_simd::prelude::*;
 
-use super::Norm;
 use super::lanes::{Column, LANES, Lanes, Mask, set_bits};
+use super::simd::vectorized;
+use super::sketch::{Patch, Sketch};
 use super::tree::{Node, Tree};
+use super::{Norm, Points};
 
 /// The reach of a query that wants nothing more.
 pub(super) const DONE: f64 = -1.0;
@@ -20,6 +22,7 @@ pub(super) struct Walk<'a, S: Simd> {
     tile: usize,
     /// The queries, row by row.
     values: Vec<f64>,
+    sketched: Option<SketchedQueries>,
     open: Vec<Children>,
 }
 
@@ -40,8 +43,15 @@ impl<'a, S: Simd> Walk<'a, S> {
         let columns = queries.tiles.tile(tile).0;
         let mut values = Vec::with_capacity(LANES * columns.len());
         (0..LANES).for_each(|lane| values.extend(columns.iter().map(|column| column.0[lane])));
-        let mut walk =
-            Self { simd, tree, queries, tile, values, open: Vec::with_capacity(tree.levels.len()) };
+        let mut walk = Self {
+            simd,
+            tree,
+            queries,
+            tile,
+            values,
+            sketched: None,
+            open: Vec::with_capacity(tree.levels.len()),
+        };
         if !tree.rows.is_empty() {
             walk.enter(Node { level: tree.levels.len(), index: 0 });
         }
@@ -66,7 +76,17 @@ impl<'a, S: Simd> Walk<'a, S> {
             children.unvisited &= !(1 << lane);
             let node = Node { index: children.first.index + lane, ..children.first };
             let mut lanes = wanted(node);
-            if lanes != 0 {
+            let sketch = self.tree.sketch.as_ref().filter(|_| node.level == 0 && lanes != 0);
+            if let Some(sketch) = sketch {
+                let searching = Lanes::splat(simd, 0.0).le(reach).to_bits();
+                self.sketched.take_if(|queries| queries.are_mostly_done(searching));
+                let values = Points::new(&self.values, self.tree.tiles.columns());
+                let queries =
+                    self.sketched.get_or_insert_with(|| SketchedQueries::new(sketch, values, searching));
+                lanes &= queries.maybe_within(sketch.patch(node.index), &reach.to_column());
+            }
+            // Where clusters lie far apart for their size, the sketch is blunt and the box may do better.
+            if lanes.count_ones() > if sketch.is_some() { 8 } else { 0 } {
                 lanes &= self.gaps_to(node).le(reach).to_bits();
             }
             match (lanes, node.level) {
@@ -136,5 +156,40 @@ impl<'a, S: Simd> Walk<'a, S> {
             gaps = self.tree.norm.accumulate(gaps, values - inside);
         }
         gaps
+    }
+}
+
+/// The queries that are still searching, as the tree's sketch sees rows.
+struct SketchedQueries {
+    sketch: Sketch,
+    lanes: Vec<usize>,
+}
+
+impl SketchedQueries {
+    fn new(rows: &Sketch, queries: Points, searching: u32) -> Self {
+        let lanes: Vec<usize> = set_bits(searching).collect();
+        Self { sketch: rows.alike(Points::of(&queries.select(&lanes))), lanes }
+    }
+
+    /// Whether so few are `searching` that they would be scored in fewer groups.
+    #[inline(always)]
+    fn are_mostly_done(&self, searching: u32) -> bool {
+        (searching.count_ones() as usize).div_ceil(8) < self.lanes.len().div_ceil(8)
+    }
+
+    /// A bit for each query that may have one of `rows` within its `reach`.
+    fn maybe_within(&self, rows: Patch, reach: &Column) -> u32 {
+        vectorized!(simd => {
+            let (squares, mut near) = (rows.squares(simd), 0);
+            rows.each_score(simd, self.sketch.patch(0), self.lanes.len(), #[inline(always)] |slot, scores| {
+                if let Some(&lane) = self.lanes.get(slot) {
+                    // Rounding the reach keeps its order among single-precision numbers.
+                    let reach = reach.0[lane] as f32;
+                    let within = (scores[0] + squares[0]).simd_le(reach) | (scores[1] + squares[1]).simd_le(reach);
+                    near |= u32::from(reach >= 0.0 && within.any_true()) << lane;
+                }
+            });
+            near
+        })
     }
 }

@@ -109,3 +109,21 @@ fn a_study_of_no_records_is_refused_and_one_record_is_a_group() {
         assert_eq!(sandbox.rows(&format!("{study}/labels.csv")).len(), 1);
     }
 }
+
+/// A matrix of columns × columns would take 7 GB.
+#[test]
+fn a_table_of_far_more_columns_than_rows_is_whitened_and_reduced() {
+    let line = |row: usize| {
+        let cells =
+            (1..=30_000).map(|column| format!("{}.5,", (row * row * column + row) % 101 + row % 2 * 200));
+        format!("{}\n", cells.collect::<String>().trim_end_matches(','))
+    };
+    let sandbox = Sandbox::new();
+    sandbox.write("table.csv", (0..8).map(line).collect::<String>()).run(
+        "datasets: [{file: table.csv, k: 2, reduce: {use: pca}}]\nalgorithms: [use: pam]\nmetrics: [mahalanobis]",
+        "out",
+    );
+    // Eight whitened rows are the corners of a simplex with edges of √14, and four lie √(14 · 3/8) from their mean.
+    let expected = 8.0 * (14.0_f64 * 3.0 / 8.0).sqrt();
+    assert!((number(&sandbox.rows("out/runs.csv")[0], "mahalanobis") - expected).abs() < 1e-6);
+}

@@ -39,14 +39,15 @@ const LARGE: &str = "
 datasets:
   - {name: long, use: blobs, with: {rows: 40000, columns: 6, clusters: 5, spread: 4}}
   - {name: square, use: blobs, with: {rows: 2200, columns: 6, clusters: 5, spread: 4}}
+  - {name: wide, use: blobs, with: {rows: 600, columns: 101, clusters: 5, spread: 4}}
 algorithms:
   - {use: kmeans, with: {max_iter: 8}}
   - {use: multiview-kmeans, with: {max_iter: 4}}
   - {use: gmm, with: {max_iter: 2}}
   - {use: pso-kmeans, with: {evaluations: 60, refine: false}}
-  - {use: pam, datasets: square}
-  - {use: dbscan, datasets: square}
-  - {use: hierarchical, grid: {linkage: [ward, single, average]}, datasets: square}
+  - {use: pam, datasets: [square, wide]}
+  - {use: dbscan, datasets: [square, wide]}
+  - {use: hierarchical, grid: {linkage: [ward, single, average]}, datasets: [square, wide]}
 metrics: [dbi, ch, mahalanobis, ari]
 ";
 

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use super::tree::Bisection;
 use super::views::Views;
 use crate::algorithms::{Algorithm, Context, KmeansInit, Model};
-use crate::numeric::{Norm, Points, Tiles, argmax, argmin, sample};
+use crate::numeric::{Norm, Points, Tiles, argmax, argmin, parallel, sample};
 use crate::{Error, Result};
 
 /// Above this many rows, densities are worked out on a sample of this size.
@@ -128,7 +128,9 @@ pub(super) fn densest_pair(points: Points, tiles: &Tiles, context: &mut Context)
         squares[..=neighbours].sort_unstable();
         squares[..=neighbours].iter().map(|&bits| f64::from_bits(bits).sqrt()).sum()
     };
-    let sparseness: Vec<f64> = points.rows().map(sparseness).collect();
+    let of_rows = |rows| points.slice(rows).rows().map(sparseness).collect::<Vec<f64>>();
+    let sparseness =
+        parallel::map_ranges(points.len(), 64, points.len() * (points.columns() + 24), of_rows).concat();
     let first = argmin(sparseness.iter().copied()).unwrap_or(0);
     let distances = tiles.distances_to(points.row(first), Norm::Euclidean);
     let merit =

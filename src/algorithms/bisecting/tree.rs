@@ -1,6 +1,6 @@
 //! Growing a tree of 2-means splits, and sending new rows down it.
 
-use ndarray::{Array2, CowArray, Ix2};
+use ndarray::Array2;
 
 use super::views::{Views, weighted};
 use crate::Result;
@@ -74,7 +74,7 @@ impl Bisection<'_> {
     /// views' weights take turns until the sides settle.
     fn split(&self, growth: &mut Growth, cluster: usize, context: &mut Context) -> Result<Option<Split>> {
         let rows = growth.clusters[cluster].rows.clone();
-        let own = select(growth.points, &rows);
+        let own = growth.points.subset(&rows);
         let mut last: Option<(Split, Vec<i32>)> = None;
         for _ in 0..if growth.views.len() > 1 { MOST_REWEIGHTINGS } else { 1 } {
             let factors = growth.views.factors(&growth.weights());
@@ -177,7 +177,7 @@ impl<'a> Growth<'a> {
 
 impl Cluster {
     fn new(points: Points, views: &Views, rows: Vec<usize>) -> Self {
-        let own = select(points, &rows);
+        let own = points.subset(&rows);
         let own = Points::of(&own);
         let variances = views.scatter(&column_variances(own, &column_means(own)));
         Self {
@@ -186,11 +186,6 @@ impl Cluster {
             can_split: true,
         }
     }
-}
-
-/// The given rows, which are in rising order. All of them need no copy.
-fn select<'a>(points: Points<'a>, rows: &[usize]) -> CowArray<'a, f64, Ix2> {
-    if rows.len() == points.len() { points.view().into() } else { points.select(rows).into() }
 }
 
 fn on_side(rows: &[usize], sides: &[i32], side: i32) -> Vec<usize> {
@@ -210,9 +205,9 @@ fn descend(splits: &[Split], points: Points) -> Vec<i32> {
     let mut clusters: Vec<Vec<usize>> = vec![(0..points.len()).collect()];
     for split in splits {
         let rows = std::mem::take(&mut clusters[split.cluster]);
-        let own = select(points, &rows);
-        let tiles = Tiles::new(Points::of(&weighted(Points::of(&own), split.factors.as_deref())));
-        let sides = tiles.nearest(Points::of(&split.centers), Norm::Squared).labels;
+        let own = points.subset(&rows);
+        let own = weighted(Points::of(&own), split.factors.as_deref());
+        let sides = Points::of(&own).nearest(Points::of(&split.centers), Norm::Squared);
         clusters[split.cluster] = on_side(&rows, &sides, 0);
         clusters.push(on_side(&rows, &sides, 1));
     }

@@ -131,7 +131,7 @@ struct Density<'a> {
 
 impl Density<'_> {
     fn labels(&self, deadline: Deadline) -> Result<Vec<i32>> {
-        let tree_of = |rows: &[usize]| Tree::new(Points::of(&self.points.select(rows)), self.norm);
+        let tree_of = |rows: &[usize]| Tree::new(Points::of(&self.points.subset(rows)), self.norm);
         let cores = tree_of(&self.cores);
         let clusters = cores.components_within(self.eps, deadline)?;
         let nearest_cores = cores.nearest_within(&tree_of(&self.fringe), self.eps, deadline)?;

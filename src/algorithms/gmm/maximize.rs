@@ -5,7 +5,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::catalog::Auto;
-use crate::numeric::{Gaussian, Moments, Points, Shape, Spread, column_means, column_variances};
+use crate::numeric::{Gaussian, Moments, Points, Shape, Spread, column_means, column_variances, parallel};
 use crate::{Error, Result};
 
 /// scikit-learn's `reg_covar`.
@@ -78,7 +78,11 @@ impl Maximizer {
         let total: f64 = moments.iter().map(|one| one.weight).sum();
         let spreads = match self.covariance {
             Covariance::Tied => vec![self.spread(&moments)?; moments.len()],
-            _ => moments.chunks(1).map(|one| self.spread(one)).collect::<Result<_>>()?,
+            _ => {
+                let steps = moments[0].products.len() * (self.regs.len() + 64);
+                let spreads = parallel::map_ranges(moments.len(), 1, steps, |one| self.spread(&moments[one]));
+                spreads.into_iter().collect::<Result<_>>()?
+            }
         };
         let component = |((origin, moments), spread): ((&[f64], &Moments), Spread)| Gaussian {
             mean: origin

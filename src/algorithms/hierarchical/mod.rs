@@ -5,6 +5,7 @@ mod merging;
 #[cfg(test)]
 mod tests;
 
+use rayon::slice::ParallelSliceMut;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -14,7 +15,7 @@ use super::{Algorithm, Context, Model, linear_memory};
 use crate::algorithms::conformance::Check;
 use crate::data::check_magnitude;
 use crate::numeric::{
-    Centers, Centroids, Deadline, Distance, Link, Members, Norm, Points, Space, Tree, first_copies,
+    Centers, Centroids, Deadline, Distance, Link, Members, Norm, Points, Rule, Space, Tree, first_copies,
 };
 use crate::{Error, Result};
 
@@ -29,7 +30,7 @@ use crate::{Error, Result};
 ///
 /// Cost: O(n²·d), and about O(n·log n) for single and Ward in a few columns. Centroid and median can
 /// reach O(n³·d) on contrived data. Memory is O(n·d), except that complete, average and weighted keep a
-/// matrix of up to 4·n² bytes.
+/// matrix of up to 4·n² bytes. So do the others from 100 columns, while n is at most 32·d and 22,000.
 #[derive(Debug, Clone, Default, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct Hierarchical {
@@ -89,9 +90,11 @@ impl Algorithm for Hierarchical {
     }
 
     fn memory(&self, rows: usize, columns: usize, _k: usize) -> usize {
-        let has_matrix = matches!(self.linkage, Linkage::Complete | Linkage::Average | Linkage::Weighted);
-        let matrix =
-            if has_matrix { rows.saturating_mul(rows).saturating_mul(size_of::<f64>() / 2) } else { 0 };
+        let kept = match self.linkage.rule() {
+            Rule::Farthest | Rule::Mean => rows,
+            _ => rows.min(most_rows_in_matrix(columns)),
+        };
+        let matrix = kept.saturating_mul(kept).saturating_mul(size_of::<f64>() / 2);
         linear_memory(rows, columns).saturating_mul(2).saturating_add(matrix)
     }
 
@@ -114,7 +117,7 @@ impl Linkage {
         }
         let (distinct, sizes): (Vec<usize>, Vec<f64>) =
             counts.into_iter().enumerate().filter(|&(_, count)| count > 0.0).unzip();
-        let merges = self.merges(Points::of(&points.select(&distinct)), sizes, norm, deadline)?;
+        let merges = self.merges(Points::of(&points.subset(&distinct)), sizes, norm, deadline)?;
         links.extend(merges.into_iter().map(|link| Link {
             low: distinct[link.low],
             high: distinct[link.high],
@@ -127,32 +130,55 @@ impl Linkage {
     fn merges(self, points: Points, sizes: Vec<f64>, norm: Norm, deadline: Deadline) -> Result<Vec<Link>> {
         let mut live: Vec<usize> = (0..points.len()).collect();
         let centers = || Centers::new(points, sizes, !matches!(self, Self::Weighted | Self::Median));
-        let unsquared = |links: Vec<Link>| -> Vec<Link> {
-            links.into_iter().map(|link| Link { distance: link.distance.sqrt(), ..link }).collect()
-        };
-        let mut links = match self {
-            Self::Single => {
+        let (rule, is_wide) = (self.rule(), points.len() <= most_rows_in_matrix(points.columns()));
+        let is_squared = matches!(rule, Rule::Ward | Rule::Centers);
+        let members =
+            |centers| Members::new(points, if is_squared { Norm::Squared } else { norm }, centers, rule);
+        let mut links = match rule {
+            Rule::Centers if is_wide => {
+                merge_closest_first(&mut members(centers()).into_matrix(deadline)?, &live, deadline)?
+            }
+            _ if is_wide => merge_by_chain(&mut members(centers()).into_matrix(deadline)?, &live, deadline)?,
+            Rule::Centers => merge_closest_first(&mut Centroids::new(centers(), false), &live, deadline)?,
+            Rule::Nearest => {
                 let mut links = Tree::new(points, norm).spanning_tree(deadline)?;
-                links.sort_unstable_by_key(|link| (link.distance.to_bits(), link.low, link.high));
-                return Ok(links);
+                links.par_sort_unstable_by_key(|link| (link.distance.to_bits(), link.low, link.high));
+                links
             }
-            Self::Centroid | Self::Median => {
-                return merge_closest_first(&mut Centroids::new(centers(), false), &live, deadline)
-                    .map(unsquared);
-            }
-            Self::Ward => {
+            Rule::Ward => {
                 let mut clusters = Centroids::new(centers(), true);
                 let early = merge_in_rounds(&mut clusters, &mut live, deadline)?;
-                unsquared([early, merge_by_chain(&mut clusters, &live, deadline)?].concat())
+                [early, merge_by_chain(&mut clusters, &live, deadline)?].concat()
             }
-            Self::Complete | Self::Average | Self::Weighted => {
-                let mut clusters = Members::new(points, norm, centers(), self == Self::Complete);
+            Rule::Farthest | Rule::Mean => {
+                let mut clusters = members(centers());
                 let early = merge_in_rounds(&mut clusters, &mut live, deadline)?;
                 [early, merge_by_chain(&mut clusters.into_matrix(deadline)?, &live, deadline)?].concat()
             }
         };
+        if is_squared {
+            links.iter_mut().for_each(|link| link.distance = link.distance.sqrt());
+        }
         // The sort is stable, so a merge stays behind those that made its parts.
-        links.sort_by_key(|link| link.distance.to_bits());
+        if rule != Rule::Centers {
+            links.sort_by_key(|link| link.distance.to_bits());
+        }
         Ok(links)
     }
+
+    fn rule(self) -> Rule {
+        match self {
+            Self::Ward => Rule::Ward,
+            Self::Single => Rule::Nearest,
+            Self::Complete => Rule::Farthest,
+            Self::Average | Self::Weighted => Rule::Mean,
+            Self::Centroid | Self::Median => Rule::Centers,
+        }
+    }
+}
+
+/// Up to this many distinct rows, each pair is measured once and kept. In many columns that is quicker than
+/// any search, and the matrix takes at most 16 times the rows' own memory, and 2 GB.
+fn most_rows_in_matrix(columns: usize) -> usize {
+    if columns >= 100 { columns.saturating_mul(32).min(22_000) } else { 0 }
 }

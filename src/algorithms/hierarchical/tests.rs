@@ -139,6 +139,15 @@ fn heights_are_kodamas_on_deep_trees_and_long_rows() {
 }
 
 #[test]
+fn a_matrix_of_long_rows_merges_closest_pairs_among_copies_and_ties() {
+    let distinct = normal_rows(50, 101).mapv(|value| f64::from(value > 0.0));
+    let rows = Points::of(&distinct).select(&Vec::from_iter((0..90).map(|row| row * row % 50)));
+    for linkage in LINKAGES {
+        assert_greedy(linkage, Points::of(&rows), Norm::Euclidean, &links(&by(linkage), &rows));
+    }
+}
+
+#[test]
 fn ties_and_inversions_still_give_exactly_k_clusters() {
     let lattice = Array2::from_shape_fn((25, 2), |(row, column)| [row / 5, row % 5][column] as f64);
     let triangle = array![[0.0, 0.0], [2.0, 0.0], [1.0, 1.8]];

@@ -5,16 +5,13 @@ use ndarray::Array2;
 use crate::Result;
 use crate::algorithms::{Context, Model};
 use crate::numeric::{
-    Assignment, ClusterSums, Move, Norm, Points, Tiles, argmax, column_means, column_variances,
+    Assignment, ClusterSums, Layouts, Move, Norm, Points, Tiles, argmax, column_means, column_variances,
 };
-
-/// Following one move costs about as much as summing this many rows in order.
-const ROWS_A_MOVE: usize = 20;
 
 /// Rows made ready for any number of starts.
 pub struct Lloyd<'a> {
     points: Points<'a>,
-    tiles: Tiles,
+    layouts: Layouts<'a>,
     /// The total squared move of the centres at which to stop.
     tolerance: Option<f64>,
 }
@@ -31,11 +28,11 @@ impl<'a> Lloyd<'a> {
     pub fn new(points: Points<'a>, tol: f64) -> Self {
         let variance =
             || column_variances(points, &column_means(points)).iter().sum::<f64>() / points.columns() as f64;
-        Self { points, tiles: Tiles::new(points), tolerance: (tol > 0.0).then(|| tol * variance()) }
+        Self { points, layouts: Layouts::new(points), tolerance: (tol > 0.0).then(|| tol * variance()) }
     }
 
     pub fn tiles(&self) -> &Tiles {
-        &self.tiles
+        self.layouts.tiles()
     }
 
     /// Iterates from `centers`, at most `max_iter` times.
@@ -51,7 +48,7 @@ impl<'a> Lloyd<'a> {
         context: &mut Context,
         mut watch: impl FnMut(&mut Context, &[i32]),
     ) -> Result<Solution> {
-        let mut assignment = Assignment::new(&self.tiles, Points::of(&centers));
+        let mut assignment = Assignment::new(&self.layouts, Points::of(&centers));
         let mut sums = ClusterSums::new(self.points, assignment.labels(), centers.nrows());
         context.evaluations += 1;
         watch(context, assignment.labels());
@@ -62,29 +59,24 @@ impl<'a> Lloyd<'a> {
             let before = centers.clone();
             let refills = self.refill_empty_clusters(&mut assignment, &sums, Points::of(&centers));
             if !refills.is_empty() {
-                sums.apply(self.points, &refills);
+                sums.apply(sums.changes(self.points, &refills));
             }
             sums.write_means(&mut centers);
-            let mut moves = assignment.update(self.points, &self.tiles, Points::of(&centers));
-            if moves.is_empty() && iterations > 0 {
+            let mut moved = assignment.update(Points::of(&centers), &mut sums);
+            if moved == 0 && iterations > 0 {
                 // Running sums drift, so the last word goes to means that are summed afresh.
                 let drifted = centers.clone();
                 sums = ClusterSums::new(self.points, assignment.labels(), centers.nrows());
                 sums.write_means(&mut centers);
                 if centers != drifted {
-                    moves = assignment.update(self.points, &self.tiles, Points::of(&centers));
+                    moved = assignment.update(Points::of(&centers), &mut sums);
                 }
             }
             iterations += 1;
             context.evaluations += 1;
             watch(context, assignment.labels());
-            if moves.is_empty() || self.barely_moved(&before, &centers) {
+            if moved == 0 || self.barely_moved(&before, &centers) {
                 break;
-            }
-            if moves.len() * ROWS_A_MOVE > self.points.len() {
-                sums = ClusterSums::new(self.points, assignment.labels(), centers.nrows());
-            } else {
-                sums.apply(self.points, &moves);
             }
         }
         Ok(Solution { labels: assignment.into_labels(), centers, iterations })
@@ -92,7 +84,7 @@ impl<'a> Lloyd<'a> {
 
     /// The SSE of `solution`, which is also reported to `context`.
     pub fn score(&self, solution: &Solution, context: &mut Context) -> f64 {
-        let sse = self.tiles.nearest_sum(Points::of(&solution.centers), Norm::Squared);
+        let sse = self.tiles().nearest_sum(Points::of(&solution.centers), Norm::Squared);
         context.record_objective(sse);
         sse
     }
@@ -115,7 +107,7 @@ impl<'a> Lloyd<'a> {
             return moves;
         }
         let (mut sizes, labels) = (sums.sizes().to_vec(), assignment.labels());
-        let mut distances = self.tiles.nearest(centers, Norm::Squared).distances;
+        let mut distances = self.points.squared_distances(centers, labels);
         for empty in (0..centers.len()).filter(|&cluster| sums.sizes()[cluster] == 0) {
             let spare =
                 |(&distance, &label): (&f64, &i32)| if sizes[label as usize] > 1 { distance } else { 0.0 };

@@ -12,7 +12,7 @@ use super::{Algorithm, AntColony, Context, Model};
 use crate::Result;
 use crate::algorithms::conformance::Check;
 use crate::exhibit::format_share;
-use crate::numeric::{ClusterSums, Kernel, KernelKind, Norm, Points, Reduction, Tiles};
+use crate::numeric::{ClusterSums, Kernel, KernelKind, Norm, Points, Reduction};
 
 /// The components whose contributions are looked at.
 const EXAMINED: usize = 10;
@@ -150,7 +150,7 @@ impl Algorithm for Kpag {
         model.centers = Some(ClusterSums::new(points, &model.labels, projected_centers.nrows()).means());
         Ok(model.predicting(move |_, _, rows| {
             let projected = Points::of(&embedding.reduction.project(rows)).select_columns(&embedding.kept);
-            Tiles::new(Points::of(&projected)).nearest(Points::of(&projected_centers), Norm::Squared).labels
+            Points::of(&projected).nearest(Points::of(&projected_centers), Norm::Squared)
         }))
     }
 

@@ -4,7 +4,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::metrics::davies_bouldin;
-use crate::numeric::{Assignment, ClusterSums, Norm, Points, Scatter, Sse, Tiles};
+use crate::numeric::{ClusterSums, Norm, Points, Scatter, Sse, Tiles};
 
 /// What a search for centres minimises. Each row belongs to its nearest centre.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
@@ -36,7 +36,7 @@ impl<'a> Objective<'a> {
         match self.fitness {
             Fitness::Sse => self.sse.of(centers),
             Fitness::DistanceSum => self.tiles.nearest_sum(centers, Norm::Euclidean),
-            Fitness::Dbi => dbi(self.points, Assignment::new(self.tiles, centers).labels(), centers.len()),
+            Fitness::Dbi => dbi(self.points, &self.points.nearest(centers, Norm::Squared), centers.len()),
         }
     }
 }

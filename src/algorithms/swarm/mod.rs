@@ -22,9 +22,7 @@ use super::kmeans::Lloyd;
 use super::{Algorithm, Context, Kmeans, Model, linear_memory};
 use crate::catalog::schema_of;
 use crate::data::column_ranges;
-use crate::numeric::{
-    Assignment, Points, Rng, Swarm, Tiles, UpdateRule, column_means, matrix, parallel, sample,
-};
+use crate::numeric::{Norm, Points, Rng, Swarm, Tiles, UpdateRule, column_means, matrix, parallel, sample};
 use crate::{Error, Result};
 
 /// What holds for every rule, and so ends each one's reference entry.
@@ -141,7 +139,7 @@ impl<R: UpdateRule + Send + Sync> Algorithm for SwarmKmeans<R> {
         let lloyd = Lloyd::new(points, 0.0);
         let centers = self.search(points, lloyd.tiles(), context)?;
         if !self.refine {
-            let labels = Assignment::new(lloyd.tiles(), Points::of(&centers)).into_labels();
+            let labels = points.nearest(Points::of(&centers), Norm::Squared);
             return Ok(Model::with_centers(labels, centers));
         }
         let refined = lloyd.run(centers, Kmeans::default().max_iter, context)?;

@@ -1,35 +1,26 @@
-//! Skipping the rows that cannot have changed cluster.
+//! Labels with margins, from the sketch or from the exact rows.
 //!
 //! A row's margin is the way from its nearest centre to its second. It keeps its cluster until the
 //! centres have moved by that much (Hamerly, 2010). Margins are rounded down, and moves up.
 
-use super::chunk::{Chunk, Labels, Search};
-use crate::numeric::lanes::{Column, LANES, Lanes, set_bits};
-use crate::numeric::nearest::CHUNK;
+use fearless_simd::prelude::*;
+use fearless_simd::{f32x16, i32x16, u32x16};
+
+use crate::numeric::lanes::{LANES, Lanes};
 use crate::numeric::simd::vectorized;
+use crate::numeric::sketch::{Halves, Patch, ROUNDING, Sketch};
 use crate::numeric::tiles::Tile;
-use crate::numeric::{Norm, Points, Tiles, parallel};
+use crate::numeric::{Norm, Points};
 
-/// Far more than the relative error of a distance, and far less than any margin that matters.
-const ROUNDING: f64 = 1e-9;
+/// A label shares 32 bits with the upper half of its centre's scale.
+pub const MOST_CENTERS: usize = 1 << 16;
 
-/// Moves smaller than this vanish when squared.
-const UNDERFLOW: f64 = 1e-150;
+/// Single precision cannot hold every margin, so they are cut to this range.
+const MOST_MARGIN: f32 = 1e30;
+const UNDERFLOW: f32 = 1e-37;
 
-/// The tiles whose margins tell whether keeping them for all would pay.
-const PROBED_TILES: usize = 4;
-
-/// The steps to see that a row can be skipped.
-const STEPS_TO_SKIP: usize = 10;
-
-pub struct Margins {
-    /// The most that any margin can have shrunk, over all updates so far.
-    drift: f64,
-    /// The drift at which each row must be looked at again.
-    expiry: Vec<Column>,
-    /// How many rows the last update searched.
-    searched: usize,
-}
+/// The labels of a tile's rows.
+pub type Labels = [i32; LANES];
 
 /// The most that a margin shrinks when the centres go from `old` to `new`. At worst a row's own
 /// centre moves away from it, and another toward it.
@@ -39,68 +30,109 @@ pub fn shrinkage(old: Points, new: Points) -> f64 {
         let moved = Norm::Euclidean.between(old, new);
         (longest, second) = (longest.max(moved), second.max(longest.min(moved)));
     });
-    longest + second
+    (longest + second) * (1.0 + f64::from(ROUNDING))
 }
 
-/// The mean cost of a row, while margins shrink by `step` in each update. Where clusters overlap in
-/// many columns, margins are so thin that they pay only at the very end.
-pub fn steps_a_row(search: Search, step: f64) -> f64 {
-    let probe = |probe: usize| {
-        measure(search.tiles.tile(probe * search.tiles.tile_count() / PROBED_TILES), search.centers).1.0
-    };
-    let expiring: f64 =
-        (0..PROBED_TILES).flat_map(probe).map(|margin| if margin > step { step / margin } else { 1.0 }).sum();
-    expiring / (PROBED_TILES * LANES) as f64 * search.steps_a_straggler() as f64 + STEPS_TO_SKIP as f64
+/// The total shrinkage at which rows with these `margins` now, at `drift`, must be looked at again.
+#[inline(always)]
+pub fn expiry<S: Simd>([low, high]: Halves<S>, drift: f32) -> [f32; LANES] {
+    let [low, high] =
+        [low.min(MOST_MARGIN) + drift.min(MOST_MARGIN), high.min(MOST_MARGIN) + drift.min(MOST_MARGIN)];
+    bytemuck::cast([
+        (low * (1.0 - ROUNDING) - UNDERFLOW).to_array(),
+        (high * (1.0 - ROUNDING) - UNDERFLOW).to_array(),
+    ])
 }
 
-/// The labels of a tile's rows, and their margins.
-fn measure(tile: Tile, centers: Points) -> (Labels, Column) {
+/// The exact labels of a tile's rows, and their expiry.
+pub fn measure(tile: Tile, centers: Points, drift: f32) -> (Labels, [f32; LANES]) {
     vectorized!(simd => {
-        let (labels, nearest, second) = tile.two_nearest(simd, Norm::Euclidean, centers);
-        (labels, (second * Lanes::splat(simd, 1.0 - ROUNDING) - nearest).to_column())
+        let ([labels, _], [nearest, second]) = tile.two_nearest(simd, Norm::Euclidean, centers);
+        (labels, expiry((second * Lanes::splat(simd, 1.0 - 1e-9) - nearest).narrow(), drift))
     })
 }
 
-impl Margins {
-    pub fn expired(tiles: &Tiles) -> Self {
-        Self { drift: 0.0, expiry: vec![Column([0.0; LANES]); tiles.tile_count()], searched: tiles.len() }
+/// The centres, sketched as the rows are.
+pub struct SketchedCenters {
+    sketch: Sketch,
+    /// Each centre's label, under its scale rounded up. One choice among lanes then carries both.
+    tags: Vec<[u32; LANES]>,
+    count: usize,
+    /// The most that a centre's squared length can be, over its scale squared.
+    length: f32,
+}
+
+impl SketchedCenters {
+    /// `None` if one is too far from the rows.
+    pub fn new(rows: &Sketch, centers: Points) -> Option<Self> {
+        let sketch = rows.alike(centers);
+        let tag = |center: usize| {
+            (sketch.patch(center / LANES).scale(center % LANES).to_bits() | 0xffff) + 1 + center as u32
+        };
+        let tags = (0..centers.len())
+            .step_by(LANES)
+            .map(|first| std::array::from_fn(|lane| tag(first + lane)))
+            .collect();
+        let (count, length) = (centers.len(), sketch.most_square());
+        sketch.is_in_range().then_some(Self { sketch, tags, count, length })
     }
 
-    pub fn shrink(&mut self, step: f64) {
-        self.drift = (self.drift + step) * (1.0 + ROUNDING) + UNDERFLOW;
-    }
-
-    pub fn update(&mut self, search: Search, chunks: &mut [Chunk]) {
-        let steps = self.searched * search.steps_a_straggler() / chunks.len() + STEPS_TO_SKIP * CHUNK * LANES;
-        let mut shares: Vec<_> = chunks.iter_mut().zip(self.expiry.chunks_mut(CHUNK)).collect();
-        let searched = parallel::map_chunks(&mut shares, 1, steps, |_, share| {
-            recheck(share[0].0, share[0].1, self.drift)
-        });
-        self.searched = searched.into_iter().sum();
+    /// The likely labels of some rows, a bit for each that is sure, and the margins of those.
+    #[inline(always)]
+    pub fn estimate<S: Simd>(&self, simd: S, rows: Patch) -> (Labels, u32, Halves<S>) {
+        let infinity = [f32x16::splat(simd, f32::INFINITY); 2];
+        let (mut best, mut least, mut next) = ([u32x16::splat(simd, 0); 2], infinity, infinity);
+        for (index, tags) in self.tags.iter().enumerate() {
+            rows.each_score(
+                simd,
+                self.sketch.patch(index),
+                self.count - index * LANES,
+                #[inline(always)]
+                |lane, scores| {
+                    let tag = u32x16::splat(simd, tags[lane]);
+                    for half in 0..2 {
+                        best[half] = scores[half].simd_lt(least[half]).select(tag, best[half]);
+                        next[half] = next[half].min(scores[half].max(least[half]));
+                        least[half] = least[half].min(scores[half]);
+                    }
+                },
+            );
+        }
+        let (mut labels, mut sure, mut margins) = ([0; LANES], 0, infinity);
+        let (scales, squares) = (rows.scales(simd), rows.squares(simd));
+        for half in 0..2 {
+            let (scale, next): (f32x16<S>, _) = (best[half].bitcast(), next[half].min(MOST_MARGIN));
+            let slack = scale
+                * (scales[half] * (4.0 * self.sketch.error) + scale * (2.0 * ROUNDING * self.length))
+                + squares[half].abs() * (2.0 * ROUNDING);
+            // This is at most a² − b² for the two nearest distances, and a − b is at least that over 2a.
+            let gap = next - least[half] - slack;
+            sure |= (gap.simd_gt(0.0).to_bitmask() as u32) << (16 * half);
+            margins[half] = gap * half_inverse_root(squares[half] + next);
+            (best[half] & 0xffff).bitcast::<i32x16<S>>().store_slice(&mut labels[16 * half..][..16]);
+        }
+        (labels, sure, margins)
     }
 }
 
-/// Searches the rows that have expired, and says how many that took. A tile with many of them is
-/// searched where it lies.
-fn recheck(chunk: &mut Chunk, expiry: &mut [Column], drift: f64) -> usize {
-    let (search, first_row) = (chunk.search, chunk.first_tile * LANES);
-    let (mut searched, mut stragglers) = (0, Vec::new());
-    vectorized!(simd => for (index, expiry) in chunk.tiles().zip(&mut *expiry) {
-        let expired = Lanes::load(simd, expiry).le(Lanes::splat(simd, drift)).to_bits() & search.real_lanes(index);
-        if expired.count_ones() as usize * search.steps_a_straggler() >= LANES * search.steps_a_row() {
-            let (labels, margins) = measure(search.tiles.tile(index), search.centers);
-            *expiry = (Lanes::load(simd, &margins) + Lanes::splat(simd, drift)).to_column();
-            chunk.relabel(simd, index, &labels, u32::MAX);
-            searched += LANES;
-        } else {
-            stragglers.extend(set_bits(expired).map(|lane| index * LANES + lane));
+/// At most 1 / (2·√`value`), and within a tenth of it. Halving a number's bits halves its exponent.
+#[inline(always)]
+fn half_inverse_root<S: Simd>(value: f32x16<S>) -> f32x16<S> {
+    (u32x16::splat(value.simd, 0x5eaf_0000) - (value.bitcast::<u32x16<S>>() >> 1)).bitcast()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_quick_inverse_root_is_a_close_lower_bound() {
+        for value in
+            (0..4000).map(|step| 1.0 + step as f32 / 1000.0).flat_map(|it| [it, it * 1e-30, it * 1e29])
+        {
+            let share =
+                vectorized!(simd => half_inverse_root(f32x16::splat(simd, value))[0]) * 2.0 * value.sqrt();
+            assert!((0.9..0.9999).contains(&share), "{value} {share}");
         }
-    });
-    let expiry: &mut [f64] = bytemuck::cast_slice_mut(expiry);
-    chunk.search_stragglers(&stragglers, |tile, rows| {
-        let (labels, margins) = measure(tile, search.centers);
-        rows.iter().zip(margins.0).for_each(|(row, margin)| expiry[row - first_row] = margin + drift);
-        labels
-    });
-    searched + stragglers.len()
+    }
 }

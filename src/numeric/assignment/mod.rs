@@ -1,129 +1,144 @@
 //! Each row's nearest centre, kept up to date as the centres move.
 //!
-//! There are three ways to update, and they give exactly the same labels: a full search, a search of
-//! a single-precision [`Sketch`] that passes close calls on, and one that skips rows by their
-//! [`Margins`]. Each update takes the way that looks cheapest.
+//! Small data is searched in full. Otherwise rows are skipped by their margins, and the rest are searched
+//! in a [`Sketch`] that passes its close calls on. Either way the labels are exactly the same.
 
-mod chunk;
 mod margins;
-mod sketch;
+mod share;
+
+use std::cell::OnceCell;
 
 use ndarray::Array2;
 
-use self::chunk::{Chunk, Labels, Search};
-use self::margins::Margins;
-use self::sketch::Sketch;
+use self::margins::{Labels, MOST_CENTERS, SketchedCenters};
+use self::share::{Filter, Outcome, Share};
 use super::lanes::LANES;
-use super::nearest::CHUNK;
-use super::{NOISE, Points, Tiles, parallel};
+use super::nearest::steps_a_tile;
+use super::sketch::Sketch;
+use super::{ClusterSums, Points, Tiles, parallel};
 
-/// Fewer tiles than this are searched in less time than it takes to choose a way.
-const FEWEST_TILES_TO_CHOOSE: usize = 256;
+/// A full search of fewer steps than this takes less time than the filters would save.
+const LEAST_FILTERED_WORK: usize = 1 << 19;
 
-/// The steps to make a sketch, for each value.
-const STEPS_TO_SKETCH: usize = 100;
+/// The steps to see that a tile can be skipped.
+const STEPS_TO_SKIP: usize = 100;
 
-/// The labels of an iterative algorithm, which wants to hear only of the changes.
-pub struct Assignment {
+/// About this many margins expire for each row that moves.
+const EXPIRED_A_MOVE: usize = 30;
+
+/// Rows, with the layouts that searches have so far needed.
+pub(crate) struct Layouts<'a> {
+    points: Points<'a>,
+    tiles: OnceCell<Tiles>,
+    sketch: OnceCell<Sketch>,
+}
+
+impl<'a> Layouts<'a> {
+    pub fn new(points: Points<'a>) -> Self {
+        Self { points, tiles: OnceCell::new(), sketch: OnceCell::new() }
+    }
+
+    pub fn tiles(&self) -> &Tiles {
+        self.tiles.get_or_init(|| Tiles::new(self.points))
+    }
+}
+
+/// The labels of an iterative algorithm.
+pub(crate) struct Assignment<'a> {
+    rows: &'a Layouts<'a>,
     labels: Vec<Labels>,
-    rows: usize,
-    centers: Array2<f64>,
     margins: Option<Margins>,
-    sketch: Option<Sketch>,
-    /// The steps a row that full searches have cost, until a sketch is made. It is made once they
-    /// have cost as much as it will, so that a short fit never pays for one.
-    spent: Option<usize>,
 }
 
-/// A row that changed cluster.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub struct Move {
-    /// The row.
-    pub row: usize,
-    /// Its label before.
-    pub from: i32,
-    /// Its label now.
-    pub to: i32,
+struct Margins {
+    centers: Array2<f64>,
+    /// The most that any margin can have shrunk, over all updates so far.
+    drift: f64,
+    /// The drift at which each row must be looked at again.
+    expiry: Vec<[f32; LANES]>,
+    /// The steps that the last update took.
+    spent: usize,
+    /// The rows that it moved.
+    moved: usize,
 }
 
-impl Assignment {
+impl<'a> Assignment<'a> {
     /// Gives each row the label of the nearest of `centers`, by Euclidean distance.
-    pub fn new(tiles: &Tiles, centers: Points) -> Self {
-        let mut labels = vec![[NOISE; LANES]; tiles.tile_count()];
-        parallel::map_chunks(&mut labels, CHUNK, tiles.steps_a_tile(centers), |first, labels| {
-            (first..)
-                .zip(labels)
-                .for_each(|(index, labels)| *labels = chunk::nearest(tiles.tile(index), centers));
-        });
-        Self {
-            labels,
-            rows: tiles.len(),
+    pub fn new(rows: &'a Layouts<'a>, centers: Points) -> Self {
+        let (tiles, work) = (rows.points.len().div_ceil(LANES), steps_a_tile(centers));
+        let is_large = tiles * work >= LEAST_FILTERED_WORK && tiles >= 16 && centers.len() <= MOST_CENTERS;
+        let margins = is_large.then(|| Margins {
             centers: centers.view().to_owned(),
-            margins: None,
-            sketch: None,
-            spent: Some(0),
-        }
+            drift: 0.0,
+            expiry: parallel::zeros(tiles),
+            spent: tiles * work,
+            moved: rows.points.len(),
+        });
+        let mut assignment = Self { rows, labels: parallel::zeros(tiles), margins };
+        assignment.search(centers, None);
+        assignment
     }
 
-    /// Does so again for new `centers`, and returns the changes in row order. `tiles` are the layout of `points`.
-    pub fn update(&mut self, points: Points, tiles: &Tiles, centers: Points) -> Vec<Move> {
-        let search = Search { points, tiles, centers };
-        if tiles.tile_count() >= FEWEST_TILES_TO_CHOOSE {
-            self.choose_way(search);
-        }
-        let chunks = self.labels.chunks_mut(CHUNK).enumerate();
-        let mut chunks: Vec<Chunk> =
-            chunks.map(|(index, labels)| Chunk::new(search, index * CHUNK, labels)).collect();
-        if let Some(margins) = &mut self.margins {
-            margins.update(search, &mut chunks);
-        } else if let Some(sketch) = &self.sketch {
-            let close_calls = sketch.update(search, &mut chunks);
-            // Ties, or a centre far from the rest, can leave a sketch unable to tell.
-            self.sketch.take_if(|_| {
-                4 * close_calls * search.steps_a_straggler() > points.len() * search.steps_a_row()
-            });
+    /// Does so again for new `centers`, keeps the clusters' `sums` up to date, and says how many rows moved.
+    pub fn update(&mut self, centers: Points, sums: &mut ClusterSums) -> usize {
+        let outcomes = self.search(centers, Some(sums));
+        let moved = outcomes.iter().map(|outcome| outcome.moved).sum();
+        if outcomes.iter().any(|outcome| outcome.moved > 0 && outcome.changes.is_none()) {
+            *sums = ClusterSums::new(self.rows.points, self.labels(), centers.len());
         } else {
-            parallel::map_chunks(&mut chunks, 1, CHUNK * LANES * search.steps_a_row(), |_, chunk| {
-                chunk[0].search_all()
-            });
+            outcomes
+                .into_iter()
+                .filter_map(|outcome| outcome.changes)
+                .for_each(|changes| sums.apply(changes));
         }
-        chunks.into_iter().map(Chunk::into_moves).collect::<Vec<_>>().concat()
+        moved
     }
 
-    fn choose_way(&mut self, search: Search) {
-        let step = margins::shrinkage(Points::of(&self.centers), search.centers);
-        self.centers.assign(&search.centers.view());
-        // Starting costs a slow pass, so margins must promise more to be started than to be kept.
-        let allowance =
-            if self.margins.is_some() { 0.9 } else { 0.6 } * if self.sketch.is_some() { 0.5 } else { 1.0 };
-        if margins::steps_a_row(search, step) < allowance * search.steps_a_row() as f64 {
-            self.margins.get_or_insert_with(|| Margins::expired(search.tiles)).shrink(step);
-            return;
-        }
-        self.margins = None;
-        self.spent = self.spent.map(|spent| spent + search.steps_a_row());
-        if search.centers.len() > 4
-            && self.spent.take_if(|spent| *spent >= STEPS_TO_SKETCH * search.tiles.columns()).is_some()
-        {
-            self.sketch = Some(Sketch::new(search));
-        }
+    fn search(&mut self, centers: Points, sums: Option<&ClusterSums>) -> Vec<Outcome> {
+        let (points, tiles) = (self.rows.points, self.labels.len());
+        let Some(margins) = &mut self.margins else {
+            return vec![
+                Share::new(0, &mut self.labels, points, sums).search_all(self.rows.tiles(), centers),
+            ];
+        };
+        margins.drift += margins::shrinkage(Points::of(&margins.centers), centers);
+        margins.centers.assign(&centers.view());
+        let sketch = self.rows.sketch.get_or_init(|| Sketch::new(points));
+        let (sketched, drift) = (SketchedCenters::new(sketch, centers), (margins.drift as f32).next_up());
+        let mut filter = Filter { points, sketch, centers, sketched: sketched.as_ref(), drift, skips: true };
+        filter.skips =
+            margins.moved * EXPIRED_A_MOVE * filter.steps_a_straggler() < tiles * filter.steps_a_tile();
+
+        // The shares depend on the shape alone, since their sums are added in order.
+        let size = tiles.div_ceil(16).clamp(8, 512);
+        let mut shares: Vec<_> = self.labels.chunks_mut(size).zip(margins.expiry.chunks_mut(size)).collect();
+        let steps = (margins.spent + tiles * STEPS_TO_SKIP) / shares.len();
+        let outcomes = parallel::map_chunks(&mut shares, 1, steps, |index, share| {
+            let (labels, expiry) = &mut share[0];
+            Share::new(index * size, labels, points, sums).search_expired(filter, expiry)
+        });
+        margins.spent = outcomes.iter().map(|outcome| outcome.spent).sum();
+        margins.moved = sums.map_or(points.len(), |_| outcomes.iter().map(|outcome| outcome.moved).sum());
+        outcomes
     }
 
     /// Each row's label.
     pub fn labels(&self) -> &[i32] {
-        &self.labels.as_flattened()[..self.rows]
+        &self.labels.as_flattened()[..self.rows.points.len()]
     }
 
     /// Puts a row in another cluster, until the next update.
     pub fn overrule(&mut self, row: usize, label: i32) {
         self.labels.as_flattened_mut()[row] = label;
-        self.margins = None;
+        if let Some(margins) = &mut self.margins {
+            margins.expiry.as_flattened_mut()[row] = 0.0;
+        }
     }
 
     /// Each row's label.
     pub fn into_labels(self) -> Vec<i32> {
         let mut labels = self.labels.into_flattened();
-        labels.truncate(self.rows);
+        labels.truncate(self.rows.points.len());
         labels
     }
 }
@@ -137,11 +152,11 @@ mod tests {
     use crate::numeric::{Norm, Seed, normal};
 
     /// Moves the centres by each of `steps`, and holds every update against a plain search.
-    /// Returns whether a sketch, and whether margins, were ever in use.
-    fn follow(rows: &Array2<f64>, k: usize, steps: &[f64]) -> (bool, bool) {
-        let (points, mut rng, mut used) = (Points::of(rows), Seed::new(1).rng(), (false, false));
-        let (tiles, mut centers) = (Tiles::new(points), points.slice(0..k).view().to_owned());
-        let mut assignment = Assignment::new(&tiles, Points::of(&centers));
+    /// Returns whether the filters were in use.
+    fn follow(rows: &Array2<f64>, k: usize, steps: &[f64]) -> bool {
+        let (points, mut rng) = (Points::of(rows), Seed::new(1).rng());
+        let (layouts, mut centers) = (Layouts::new(points), points.slice(0..k).view().to_owned());
+        let mut assignment = Assignment::new(&layouts, Points::of(&centers));
         for (index, step) in steps.iter().enumerate() {
             centers.mapv_inplace(|value| value + step * normal(&mut rng));
             if index + 1 == steps.len() {
@@ -149,13 +164,13 @@ mod tests {
             }
             let before = assignment.labels().to_vec();
             let after = naive_nearest(points, Points::of(&centers), Norm::Squared).labels;
-            let all = (0..points.len()).map(|row| Move { row, from: before[row], to: after[row] });
-            let moves = assignment.update(points, &tiles, Points::of(&centers));
-            assert_eq!(moves, all.filter(|moved| moved.from != moved.to).collect::<Vec<_>>());
+            let mut sums = ClusterSums::new(points, &before, k);
+            let moved = assignment.update(Points::of(&centers), &mut sums);
+            assert_eq!(moved, before.iter().zip(&after).filter(|(before, after)| before != after).count());
+            assert_eq!(sums.sizes(), ClusterSums::new(points, &after, k).sizes());
             assert_eq!(assignment.labels(), after);
-            used = (used.0 || assignment.sketch.is_some(), used.1 || assignment.margins.is_some());
         }
-        used
+        assignment.margins.is_some()
     }
 
     const SLOWING: [f64; 10] = [0.3, 0.3, 0.3, 0.3, 0.01, 1e-3, 1e-3, 1e-4, 0.0, 1e-3];
@@ -163,16 +178,17 @@ mod tests {
     #[test]
     fn every_way_gives_the_labels_of_a_plain_search() {
         let rows = normal_rows(8300, 5);
-        assert_eq!(follow(&rows, 21, &SLOWING), (true, true));
-        assert_eq!(follow(&(&rows + 1e9), 21, &SLOWING), (true, true));
+        assert!(follow(&rows, 21, &SLOWING));
+        assert!(follow(&normal_rows(600, 131), 35, &SLOWING));
+        assert!(follow(&(&rows + 1e9), 21, &SLOWING));
         // Beyond the range of single precision, the sketch passes every row on.
-        for unit in [1e30, 1e-30] {
+        for unit in [1e100, 1e30, 1e14, 1e-17, 1e-30, 1e-100] {
             follow(&(&rows * unit), 21, &SLOWING.map(|step| step * unit));
         }
     }
 
     #[test]
-    fn calls_too_close_for_single_precision_go_to_the_exact_search() {
+    fn calls_too_close_for_the_sketch_go_to_the_exact_search() {
         // Each row is nearer to one of two centres by a part in 1e10.
         let rows = Array2::from_shape_fn((8300, 2), |(row, column)| match (row, column) {
             (..24, 0) => (row / 2) as f64,
@@ -187,7 +203,7 @@ mod tests {
         #![proptest_config(ProptestConfig { cases: 12, ..testing::config() })]
 
         #[test]
-        fn updates_list_exactly_the_changes(rows in prop_oneof![any_rows(30..300), any_rows(8200..8300)], k in 1..30usize) {
+        fn updates_count_exactly_the_changes(rows in prop_oneof![any_rows(30..300), any_rows(8200..8300)], k in 1..30usize) {
             follow(&rows, k, &[0.0, 0.0, 0.3, 0.3, 0.05, 1e-3, 1e-4, 0.0, 1e-3]);
         }
     }

@@ -3,13 +3,11 @@
 #[cfg(test)]
 mod tests;
 
-use std::collections::BTreeMap;
-
-use ndarray::Array2;
+use ndarray::{Array2, aview1};
 
 use super::kernel::KernelMatrix;
-use super::lanczos::{Block, WIDTH, leading_eigen};
-use super::{Deadline, Kernel, LinearMap, Moments, Points, Shape, Tiles, column_means};
+use super::lanczos::{Block, WIDTH, leading_eigen, multiply};
+use super::{Deadline, Kernel, LinearMap, Points, Shape, column_means, covariance, first_copies};
 use crate::{Error, Result};
 
 /// An eigenvalue below this share of the size of the whole matrix is rounding error, and counts as 0.
@@ -43,20 +41,22 @@ impl Reduction {
     pub fn pca(points: Points, components: usize, deadline: &Deadline) -> Result<Self> {
         check_components(components, points.columns(), "columns")?;
         let means = column_means(points);
-        let origin = Points::new(&means, means.len());
-        let moments = Moments::of_clusters(&Tiles::new(points), &vec![0; points.len()], origin, Shape::Full);
-        let covariance = &moments[0].products / (points.len().max(2) - 1) as f64;
-        let trace: f64 = covariance.diag().iter().sum();
-        let multiply = |vectors: &Block| {
-            let product = |row: &[f64]| {
-                let add = |sums: [f64; WIDTH], (value, vector): (&f64, &[f64; WIDTH])| {
-                    std::array::from_fn(|lane| sums[lane] + value * vector[lane])
-                };
-                row.iter().zip(vectors).fold([0.0; WIDTH], add)
-            };
-            Points::of(&covariance).rows().map(product).collect()
+        let (eigenvalues, axes, trace) = if points.len() >= points.columns() {
+            let covariance = covariance(points, &means);
+            let (trace, product) =
+                (covariance.diag().iter().sum(), |block: &Block| multiply(Points::of(&covariance), block));
+            let (eigenvalues, axes) = components_of(points.columns(), components, trace, product, deadline)?;
+            (eigenvalues, axes, trace)
+        } else {
+            // The covariance would be larger than the rows, so its two factors are applied in turn.
+            let offsets = (&points.view() - &aview1(&means)) / ((points.len().max(2) - 1) as f64).sqrt();
+            let (trace, turned) = (offsets.iter().map(|value| value * value).sum(), offsets.t());
+            let turned = turned.as_standard_layout();
+            let product =
+                |block: &Block| multiply(Points::of(&turned), &multiply(Points::of(&offsets), block));
+            let (eigenvalues, axes) = components_of(points.columns(), components, trace, product, deadline)?;
+            (eigenvalues, axes, trace)
         };
-        let (eigenvalues, axes) = components_of(points.columns(), components, trace, multiply, deadline)?;
         let map = LinearMap::new(means, axes);
         Ok(Self { rows: map.apply(points), eigenvalues, trace, projection: Projection::Linear(map) })
     }
@@ -86,7 +86,7 @@ impl Reduction {
 
         let lengths: Vec<f64> = eigenvalues.iter().map(|value| value.sqrt()).collect();
         // Rounding sets copies of a row slightly apart, and an algorithm might then split them.
-        let projected = Points::of(&vectors).select(&first_copies(points)) * ndarray::aview1(&lengths);
+        let projected = Points::of(&vectors).select(&first_copies(points)) * aview1(&lengths);
         // Weights that add up to 0 centre a new row's own kernel values.
         let offsets = column_means(Points::of(&vectors));
         let weights = Array2::from_shape_fn(vectors.dim(), |(row, axis)| {
@@ -97,14 +97,15 @@ impl Reduction {
     }
 
     /// About how many bytes [`Self::pca`] needs at its peak.
-    pub(crate) fn pca_memory(rows: usize, columns: usize) -> usize {
-        let copies = rows.saturating_mul(2 * columns * size_of::<f64>());
-        Shape::Full.memory(rows, columns, 1).saturating_add(copies)
+    pub(crate) fn pca_memory(rows: usize, columns: usize, components: usize) -> usize {
+        let values = rows.saturating_mul(2).saturating_add(basis_vectors(columns, components));
+        let copies = values.saturating_mul(columns * size_of::<f64>());
+        copies.saturating_add(if rows >= columns { Shape::Full.memory(rows, columns, 1) } else { 0 })
     }
 
     /// About how many bytes [`Self::kernel_pca`] needs at its peak.
     pub(crate) fn kernel_pca_memory(rows: usize, columns: usize, components: usize) -> usize {
-        let basis = components.saturating_mul(8).saturating_add(400).min(rows.saturating_mul(4));
+        let basis = basis_vectors(rows, components);
         rows.saturating_mul((rows / 2 + 2 * columns).saturating_add(basis)).saturating_mul(size_of::<f64>())
     }
 
@@ -139,6 +140,11 @@ pub(crate) fn check_components(components: usize, most: usize, of: &str) -> Resu
     Err(Error::new(format!("`components` is {components}, but must be from 1 to the number of {of}, {most}")))
 }
 
+/// About how many vectors of `size` the search for some `components` holds.
+fn basis_vectors(size: usize, components: usize) -> usize {
+    components.saturating_mul(8).saturating_add(400).min(size.saturating_mul(4))
+}
+
 /// The leading eigenpairs of a matrix whose eigenvalues are at most about `magnitude`.
 /// Those that are only rounding error, and so may be negative, become zeros.
 fn components_of(
@@ -170,14 +176,6 @@ fn components_of(
         }
     }
     Ok((values, vectors))
-}
-
-/// For each row, the first that equals it.
-fn first_copies(points: Points) -> Vec<usize> {
-    let mut seen = BTreeMap::new();
-    // Adding 0 turns −0 into 0.
-    let bits = |row: &[f64]| row.iter().map(|value| (value + 0.0).to_bits()).collect::<Vec<_>>();
-    points.rows().enumerate().map(|(index, row)| *seen.entry(bits(row)).or_insert(index)).collect()
 }
 
 fn centered(mut vectors: Block) -> Block {

@@ -1,0 +1,31 @@
+//! Large buffers, on huge pages where the system has them.
+//!
+//! The first touch of a page traps into the kernel. With 4 kB pages that costs more than most of our
+//! passes over the same memory.
+
+/// An empty vector with room for `len` items.
+pub(crate) fn with_capacity<T>(len: usize) -> Vec<T> {
+    let mut items = Vec::with_capacity(len);
+    prefer_huge_pages(&mut items);
+    items
+}
+
+/// Asks that the spare room of `items` lie on huge pages. It is only a hint.
+#[cfg_attr(not(target_os = "linux"), expect(unused_variables, clippy::ptr_arg))]
+pub(crate) fn prefer_huge_pages<T>(items: &mut Vec<T>) {
+    #[cfg(target_os = "linux")]
+    {
+        const HUGE_PAGE: usize = 2 << 20;
+        let room = items.spare_capacity_mut();
+        let (start, bytes) = (room.as_mut_ptr().cast::<u8>(), size_of_val(room));
+        let skipped = start.align_offset(HUGE_PAGE);
+        let whole_pages = bytes.saturating_sub(skipped) / HUGE_PAGE * HUGE_PAGE;
+        if whole_pages > 0 {
+            // SAFETY: the range lies within the vector's own allocation, and this advice changes no content.
+            #[expect(unsafe_code)]
+            unsafe {
+                libc::madvise(start.add(skipped).cast(), whole_pages, libc::MADV_HUGEPAGE)
+            };
+        }
+    }
+}
