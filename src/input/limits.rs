@@ -1,5 +1,8 @@
 //! The largest input that is read. docs/limits.md states the same figures.
 
+use rayon::prelude::*;
+
+use crate::numeric::pages;
 use crate::{Error, Result};
 
 /// Bytes in one line, or in one record whose quoted cells span lines.
@@ -46,12 +49,14 @@ pub fn check_unpacked(bytes: u64) -> Result<()> {
 }
 
 /// `count` copies of `value`, or an error where the memory cannot be had.
-pub fn filled<T: Clone>(value: T, count: usize) -> Result<Vec<T>> {
-    // Asking first and then using `vec!` keeps its zeroed pages, which the threads touch in parallel.
-    if Vec::<T>::new().try_reserve_exact(count).is_err() {
+pub fn filled<T: Clone + Send>(value: T, count: usize) -> Result<Vec<T>> {
+    let mut items = Vec::new();
+    if items.try_reserve_exact(count).is_err() {
         let size = count.saturating_mul(size_of::<T>()) >> 20;
         return Err(Error::new(format!("there is not enough memory for the table's {size} MiB"))
             .help("take a sample of its rows, or fewer columns"));
     }
-    Ok(vec![value; count])
+    pages::prefer_huge_pages(&mut items);
+    items.par_extend(rayon::iter::repeat_n(value, count).with_min_len(1 << 18));
+    Ok(items)
 }

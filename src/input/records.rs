@@ -81,6 +81,8 @@ pub struct Records<'a> {
     /// The start of the 64 bytes in hand, and a bit for each separator, quote and line end left in them.
     window: usize,
     marks: u64,
+    /// A bit for each quote and line end in those bytes.
+    stops: u64,
 }
 
 impl<'a> Records<'a> {
@@ -88,8 +90,9 @@ impl<'a> Records<'a> {
         let separator = dialect.separator.byte();
         let separators = [separator, if separator == b' ' { b'\t' } else { separator }];
         let quotes = if dialect.origin == Origin::Arff { *b"\"'" } else { *b"\"\"" };
-        let mut records = Self { bytes, dialect, separators, quotes, at: 0, line: 0, window: 0, marks: 0 };
-        records.marks = records.marks_at(0);
+        let mut records =
+            Self { bytes, dialect, separators, quotes, at: 0, line: 0, window: 0, marks: 0, stops: 0 };
+        records.move_to(0);
         records
     }
 
@@ -106,6 +109,9 @@ impl<'a> Records<'a> {
         let keep_empty = self.dialect.separator != Separator::Spaces;
         let mut start = self.at;
         loop {
+            if keep_empty {
+                start = self.plain_cells(start, cells);
+            }
             let (mut mark, mut byte) = self.next_mark();
             if self.quotes.contains(&byte) {
                 if !self.bytes[start..mark].iter().rev().all(|&byte| byte == b' ') {
@@ -123,6 +129,25 @@ impl<'a> Records<'a> {
                 return Some(record);
             }
             start = mark + 1;
+        }
+    }
+
+    /// Appends the cells from `start` that end before the next quote or line end, and gives the next one's start.
+    #[inline(always)]
+    fn plain_cells(&mut self, mut start: usize, cells: &mut Vec<Span>) -> usize {
+        loop {
+            let stops = self.marks & self.stops;
+            let (mut ends, window) = (self.marks & !stops & stops.wrapping_sub(1), self.window);
+            self.marks ^= ends;
+            cells.extend((0..ends.count_ones()).map(|_| {
+                let end = window + ends.trailing_zeros() as usize;
+                ends &= ends - 1;
+                Span(std::mem::replace(&mut start, end + 1) as u32, end as u32)
+            }));
+            if stops != 0 || window + 64 >= self.bytes.len() {
+                return start;
+            }
+            self.move_to(window + 64);
         }
     }
 
@@ -196,8 +221,7 @@ impl<'a> Records<'a> {
             if self.window + 64 >= self.bytes.len() {
                 return (self.bytes.len(), b'\n');
             }
-            self.window += 64;
-            self.marks = self.marks_at(self.window);
+            self.move_to(self.window + 64);
         }
         let mark = self.window + self.marks.trailing_zeros() as usize;
         self.marks &= self.marks - 1;
@@ -206,7 +230,7 @@ impl<'a> Records<'a> {
 
     /// The baseline vector unit is enough here, and needs no call to reach.
     #[inline(always)]
-    fn marks_at(&self, window: usize) -> u64 {
+    fn move_to(&mut self, window: usize) {
         let rest = &self.bytes[window..];
         let mut padded = [0; 64];
         let bytes = rest.first_chunk::<64>().unwrap_or_else(|| {
@@ -214,11 +238,12 @@ impl<'a> Records<'a> {
             &padded
         });
         let ([a, b], [c, d]) = (self.separators, self.quotes);
-        dispatch!(const { Level::baseline() }, simd => {
+        let (separators, stops) = dispatch!(const { Level::baseline() }, simd => {
             let x = u8x64::load_array_ref(simd, bytes);
-            let ends = x.simd_eq(b'\n') | x.simd_eq(b'\r');
-            (x.simd_eq(a) | x.simd_eq(b) | x.simd_eq(c) | x.simd_eq(d) | ends).to_bitmask()
-        })
+            let stops = x.simd_eq(b'\n') | x.simd_eq(b'\r') | x.simd_eq(c) | x.simd_eq(d);
+            ((x.simd_eq(a) | x.simd_eq(b)).to_bitmask(), stops.to_bitmask())
+        });
+        (self.window, self.marks, self.stops) = (window, separators | stops, stops);
     }
 }
 

@@ -20,7 +20,9 @@ pub struct Moment(i64);
 
 impl Moment {
     pub fn new(time: DateTime) -> Self {
-        Self(time.duration_since(FIRST_DAY.into()).as_secs())
+        // A timestamp is much quicker to find, but cannot reach the calendar's last day.
+        let seconds = jiff::tz::Offset::UTC.to_timestamp(time).map(jiff::Timestamp::as_second);
+        Self(seconds.unwrap_or_else(|_| time.duration_since(FIRST_DAY.into()).as_secs()))
     }
 
     pub fn seconds_since(self, earlier: Self) -> i64 {

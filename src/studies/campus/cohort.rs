@@ -5,9 +5,10 @@ use std::collections::HashMap;
 use foldhash::fast::RandomState;
 
 use super::calendar::Day;
-use super::cleaning::{self, Counts, Fate};
+use super::cleaning;
 use super::dining::Dining;
 use super::export::Record;
+use super::fate::{Counts, Fate};
 use super::features::{Account, Rows};
 use super::generator::TrueGroups;
 use super::ledger::Ledger;
@@ -18,7 +19,6 @@ use super::settings::{Campus, Diners};
 use super::students::{Roster, Student};
 use crate::exhibit::Section;
 use crate::input::{Text, counted};
-use crate::numeric::parallel::map_chunks;
 use crate::studies::{Cohort, FeatureTable, Groups, Output};
 use crate::{Error, Result};
 
@@ -37,7 +37,7 @@ pub struct Students {
     notes: Vec<String>,
 }
 
-/// What is left of a run of cards once their records are let go.
+/// What is left of a run of cards once their records are summed up.
 #[derive(Default)]
 struct Digest {
     counts: Counts,
@@ -65,13 +65,11 @@ impl Digest {
     }
 }
 
-fn digest(ledger: &mut Ledger, holders: &[Option<Student>], settings: &Campus) -> Vec<Digest> {
-    const CARDS_AT_ONCE: usize = 256;
-    const STEPS_A_CARD: usize = 1 << 16;
-    map_chunks(&mut ledger.records, CARDS_AT_ONCE, STEPS_A_CARD, |first, cards| {
+fn digest(ledger: &Ledger, holders: &[Option<Student>], settings: &Campus) -> Vec<Digest> {
+    ledger.map_cards(|first, cards| {
         let mut digest = Digest::default();
-        for (records, card) in cards.iter_mut().zip(first..) {
-            digest.add(card, std::mem::take(records), holders[card].is_some(), settings);
+        for (records, card) in cards.into_iter().zip(first..) {
+            digest.add(card, records, holders[card].is_some(), settings);
         }
         digest
     })
@@ -80,10 +78,10 @@ fn digest(ledger: &mut Ledger, holders: &[Option<Student>], settings: &Campus) -
 impl Students {
     /// Reads the files that `settings` name. `truth` comes with generated ones.
     pub fn read(settings: Campus, truth: Option<&TrueGroups>) -> Result<Self> {
-        let mut ledger = Ledger::read(&settings)?;
+        let ledger = Ledger::read(&settings)?;
         let roster = Roster::read(&settings, &ledger)?;
         let holders = roster.holders(&ledger);
-        let digests = digest(&mut ledger, &holders, &settings);
+        let digests = digest(&ledger, &holders, &settings);
 
         let mut counts = Counts::default();
         digests.iter().for_each(|digest| counts.merge(digest.counts));

@@ -4,19 +4,32 @@ use std::path::Path;
 
 use foldhash::fast::RandomState;
 use indexmap::IndexSet;
-use rayon::prelude::*;
 
 use super::export::{Export, Record};
 use super::settings::Campus;
 use crate::catalog::FilePath;
 use crate::input::{self, Format, Table};
+use crate::numeric::{pages, parallel};
 use crate::{Error, Result};
+
+/// The cards that are filed together. Few enough places are written at once to stay in the cache, and so do
+/// a drawer's records while they are dealt out.
+const CARDS_A_DRAWER: usize = 128;
+/// The rows that one thread files at a time.
+const ROWS_A_CABINET: usize = 1 << 18;
+
+/// The records of some rows, drawer after drawer, each with its card's place in the drawer.
+struct Cabinet {
+    records: Vec<Option<(u8, Record)>>,
+    /// Where each drawer ends.
+    ends: Vec<usize>,
+}
 
 #[derive(Default)]
 pub struct Ledger {
     pub cards: IndexSet<String, RandomState>,
-    /// Each card's records, in the order of the files.
-    pub records: Vec<Vec<Record>>,
+    /// In the order of the files and their rows.
+    cabinets: Vec<Cabinet>,
     pub canteens: IndexSet<String>,
     /// How many rows the files have, including those too incomplete to be records.
     pub rows: usize,
@@ -34,6 +47,14 @@ pub fn open(path: &Path, settings: &Campus, notes: &mut Vec<String>) -> Result<T
 
 pub fn about(path: &Path, note: &str) -> String {
     format!("{}: {note}", path.file_name().unwrap_or_default().display())
+}
+
+impl Cabinet {
+    /// It is empty if its cards first came in a later file.
+    fn drawer(&self, index: usize) -> &[Option<(u8, Record)>] {
+        let end = |index: usize| self.ends.get(index).copied().unwrap_or(self.records.len());
+        &self.records[index.checked_sub(1).map_or(0, end)..end(index)]
+    }
 }
 
 impl Ledger {
@@ -71,24 +92,40 @@ impl Ledger {
             false => self.cards.insert_full(card.clone()).0,
         };
         let numbers: Vec<usize> = cards.values.iter().map(number).collect();
-        self.records.resize_with(self.cards.len(), Vec::new);
-        let mut sizes = vec![0; numbers.len()];
-        cards.codes.iter().for_each(|&code| sizes[code as usize] += 1);
-
-        // Each thread files the rows of its own cards, so none waits for another.
-        let share = self.records.len().div_ceil(rayon::current_num_threads()).max(1);
-        self.records.par_chunks_mut(share).enumerate().for_each(|(index, records)| {
-            let own = |code: usize| numbers[code].wrapping_sub(index * share);
-            for (code, &size) in sizes.iter().enumerate() {
-                records.get_mut(own(code)).into_iter().for_each(|records| records.reserve_exact(size));
+        let drawers = self.cards.len().div_ceil(CARDS_A_DRAWER);
+        self.cabinets.extend(parallel::map_ranges(cards.codes.len(), ROWS_A_CABINET, 256, |rows| {
+            let filed = || {
+                rows.clone()
+                    .map(|row| (row, numbers[cards.codes[row] as usize]))
+                    .filter(|it| it.1 != usize::MAX)
+            };
+            let mut starts = vec![0; drawers + 1];
+            filed().for_each(|(_, card)| starts[card / CARDS_A_DRAWER + 1] += 1);
+            (0..drawers).for_each(|drawer| starts[drawer + 1] += starts[drawer]);
+            let mut records = pages::with_capacity(starts[drawers]);
+            records.resize(starts[drawers], None);
+            for (row, card) in filed() {
+                let next = &mut starts[card / CARDS_A_DRAWER];
+                records[*next] =
+                    export.record(row, &canteens).map(|record| ((card % CARDS_A_DRAWER) as u8, record));
+                *next += 1;
             }
-            for (row, &code) in cards.codes.iter().enumerate() {
-                if let Some(records) = records.get_mut(own(code as usize)) {
-                    records.extend(export.record(row, &canteens));
-                }
-            }
-        });
+            Cabinet { records, ends: starts }
+        }));
         Ok(())
+    }
+
+    /// What `digest` makes of each run of cards. It is given the first one's number, and each one's records.
+    pub fn map_cards<R: Send>(&self, digest: impl Fn(usize, Vec<Vec<Record>>) -> R + Sync) -> Vec<R> {
+        parallel::map_ranges(self.cards.len(), CARDS_A_DRAWER, 1 << 16, |cards| {
+            let drawer = cards.start / CARDS_A_DRAWER;
+            let filed = || self.cabinets.iter().flat_map(|cabinet| cabinet.drawer(drawer)).flatten();
+            let mut sizes = vec![0; cards.len()];
+            filed().for_each(|&(card, _)| sizes[usize::from(card)] += 1);
+            let mut records: Vec<Vec<Record>> = sizes.into_iter().map(Vec::with_capacity).collect();
+            filed().for_each(|&(card, record)| records[usize::from(card)].push(record));
+            digest(cards.start, records)
+        })
     }
 
     fn canteen(&mut self, place: &str, settings: &Campus) -> Result<Option<u16>> {
