@@ -10,7 +10,7 @@ import sys
 import venv
 from pathlib import Path
 
-from places import HERE, REQUIREMENTS, WORK
+from places import HERE, REQUIREMENTS, TABLE_SETTING, WORK
 
 
 def options() -> argparse.Namespace:
@@ -47,6 +47,7 @@ def install_peers() -> Path:
 
 def main() -> int:
     chosen = options()
+    os.environ[TABLE_SETTING] = str(chosen.table.resolve()) if chosen.table else ""
     if not chosen.inside:
         python = chosen.python or install_peers()
         os.execvp(python, [python, HERE, *sys.argv[1:], "--inside"])

@@ -18,7 +18,6 @@ import table
 from measure import CORES
 from outcome import Outcome
 from places import HERE, PROJECT, WORK
-from points import TABLE_SETTING
 from row import NoResult, Result, Row
 from rows import SWEEP, TARGETS
 from rust import PROGRAM_SETTING
@@ -35,7 +34,6 @@ def run(options: Namespace) -> int:
         return 0
     programs = options.programs or build()
     os.environ[PROGRAM_SETTING] = str(programs[1].resolve())
-    os.environ[TABLE_SETTING] = str(options.table.resolve()) if options.table else ""
     outcomes = [contest(row, programs[0].resolve(), options) for row in rows]
     name = "sweep" if options.sweep else "targets"
     text = table.markdown(outcomes, options.scale, options.cache)

@@ -7,11 +7,10 @@ from typing import Any, Literal
 
 import numpy as np
 from numpy.typing import NDArray
+from places import TABLE_SETTING
 
 # The typical distance between two blobs' centres, in standard deviations, whatever the number of columns.
 SEPARATION = 5.0
-# Names a CSV file to use in place of scikit-learn's handwritten digits.
-TABLE_SETTING = "RECLUSTER_PEERS_TABLE"
 
 
 @dataclass(frozen=True)
@@ -22,7 +21,7 @@ class Points:
     columns: int
     k: int
     shape: Literal["", "uniform", "heavy-tailed", "duplicates", "chain", "real"] = ""
-    """By default, blobs. A real table has its own numbers of rows and columns."""
+    """By default, blobs."""
     labelled: bool = False
     """Whether to write truth.npy too, each row's blob, and labels.npy, its cluster after one iteration."""
 
@@ -68,7 +67,7 @@ class Points:
                 noise = rng.normal(size=means.shape)
         points: NDArray[Any] = means + noise
         return (
-            points[rng.integers(len(points) // 50, size=len(points))]
+            points[rng.integers(max(len(points) // 50, 2 * self.k), size=len(points))]
             if self.shape == "duplicates"
             else points
         )
@@ -82,6 +81,10 @@ def real_table() -> NDArray[Any]:
     path = os.environ.get(TABLE_SETTING)
     table = pandas.read_csv(path).select_dtypes("number").dropna() if path else load_digits().data
     return np.ascontiguousarray(table, np.float64)
+
+
+def real_size() -> tuple[int, int]:
+    return real_table().shape if os.environ.get(TABLE_SETTING) else (1797, 64)
 
 
 def nearest(points: NDArray[Any], centers: NDArray[Any]) -> NDArray[Any]:

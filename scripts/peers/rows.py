@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from families import campus, dbscan, gmm, hierarchical, indices, kmeans, pam, pca, pipeline, predict, searches
-from points import Points
+from points import Points, real_size
 from row import Row
 
 TARGETS = [
@@ -42,7 +42,7 @@ def at_avx2(row: Row) -> Row:
 
 
 TINY, WIDE = Points(200, 2, 2), Points(3000, 784, 10)
-REAL = Points(1797, 64, 10, "real")
+REAL = Points(*real_size(), 10, "real")
 OTHER_DISTANCES = ("manhattan", "chebyshev", "cosine", "mahalanobis")
 OTHER_LINKAGES = ("complete", "weighted", "centroid", "median")
 OTHER_COVARIANCES = ("tied", "diag", "spherical")

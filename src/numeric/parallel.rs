@@ -14,6 +14,9 @@ use super::pages;
 /// Below this many steps (about 50 µs), waking a second thread costs more than it saves.
 const LEAST_SHARED_WORK: usize = 1 << 20;
 
+/// The numbers in a cache line.
+const LINE: usize = 8;
+
 /// Whether `steps` of work should be shared among threads. A step is one column of one distance in
 /// a SIMD kernel, about 0.05 ns. A scalar operation counts as about 16.
 pub fn worth_sharing(steps: usize) -> bool {
@@ -62,9 +65,12 @@ pub fn sum_ranges(
 ) -> Vec<f64> {
     let chunk = summed_run(len, steps);
     let parts = map_ranges(len, chunk, steps, |rows| {
-        let mut part = pages::with_capacity(width);
-        part.resize(width, 0.0);
-        work(rows, &mut part);
+        // A cache line that two threads shared would slow every addition, so the sums keep their distance.
+        let mut part = pages::with_capacity(width + 2 * LINE);
+        part.resize(width + 2 * LINE, 0.0);
+        work(rows, &mut part[LINE..][..width]);
+        part.drain(..LINE);
+        part.truncate(width);
         part
     });
     let add = |mut total: Vec<f64>, part: Vec<f64>| {
