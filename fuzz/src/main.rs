@@ -8,6 +8,11 @@ mod error;
 #[allow(dead_code, unused_imports)]
 #[path = "../../src/input/mod.rs"]
 mod input;
+#[allow(dead_code)]
+#[path = "../../src/numeric"]
+mod numeric {
+    pub mod pages;
+}
 
 use std::io::{Cursor, Write};
 use std::sync::LazyLock;

@@ -11,7 +11,7 @@ from row import NoResult, Result
 OPERATIONS, BYTES = 144e9, 35e9
 
 COLUMNS = (
-    *("Work", "Fastest peer", "Its ms", "Our ms", "Ratio", "Target", "Library ms", "Floor ms", "Its MB"),
+    *("Work", "Fastest peer", "Its ms", "Our ms", "Ratio", "Target", "Library ms", "Ours ÷ floor", "Its MB"),
     *("Our MB", "Gain from threads", "Growth at 10×", "Answers differ by", "Other peers, ms"),
 )
 
@@ -28,7 +28,7 @@ def markdown(outcomes: Sequence[Outcome], scale: float, cached: bool) -> str:
 
 def line(outcome: Outcome) -> str:
     name, rival = outcome.rival() or ("none with the same answer", None)
-    ours, ratio = outcome.ours, times(outcome.ratio())
+    ours, ratio, least = outcome.ours, times(outcome.ratio()), floor(outcome)
     cells = [
         outcome.row.name,
         name,
@@ -37,7 +37,7 @@ def line(outcome: Outcome) -> str:
         f"**{ratio}**" if ratio and not outcome.is_met() else ratio,
         f"{outcome.row.target:g}×",
         described(outcome, outcome.library) if outcome.library else "",
-        milliseconds(floor(outcome)),
+        f"{float(f'{ours.seconds / least:.2g}'):g}" if least else "",
         f"{rival.peak_bytes / 1e6:.0f}" if rival else "",
         f"{ours.peak_bytes / 1e6:.0f}",
         times(outcome.one_thread.seconds / ours.seconds) if outcome.one_thread else "",

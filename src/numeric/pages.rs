@@ -11,7 +11,7 @@ pub(crate) fn with_capacity<T>(len: usize) -> Vec<T> {
 }
 
 /// Asks that the spare room of `items` lie on huge pages. It is only a hint.
-#[cfg_attr(not(target_os = "linux"), expect(unused_variables, clippy::ptr_arg))]
+#[cfg_attr(not(target_os = "linux"), allow(unused_variables, clippy::ptr_arg))]
 pub(crate) fn prefer_huge_pages<T>(items: &mut Vec<T>) {
     #[cfg(target_os = "linux")]
     {

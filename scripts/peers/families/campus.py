@@ -11,9 +11,10 @@ from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from row import Row, Trial
+from row import Row, Trial, Work
 
 FILES = ("transactions", "students")
+BYTES_A_STUDENT = 9900
 MEAL_HOURS = {"breakfast": (6, 9), "lunch": (11, 13), "dinner": (17, 20)}
 TABLES = {
     "dfm": ["deposit", "frequency", "monetary"],
@@ -104,4 +105,5 @@ def row(size: str, students: int, encoding: str) -> Row:
         {"polars": partial(polars, encoding)},
         clock="process",
         command=Study(students, encoding),
+        work=Work(0, students * BYTES_A_STUDENT),
     )
