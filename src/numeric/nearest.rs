@@ -62,16 +62,12 @@ impl Tile<'_> {
 impl Points<'_> {
     /// The index of the nearest of `centers` to each row. The lowest wins a tie.
     pub(crate) fn nearest(self, centers: Points, norm: Norm) -> Vec<i32> {
-        let (tiles, steps) = (self.len().div_ceil(LANES), steps_a_tile(centers) + 8 * LANES * self.columns());
-        let labels = parallel::filled(tiles, tiles.div_ceil(16).clamp(1, CHUNK), steps, |first, labels| {
+        label_tiles(self.len(), steps_a_tile(centers) + 8 * LANES * self.columns(), |first, labels| {
             let mut buffer = TileBuffer::new(self);
             vectorized!(simd => for (index, labels) in (first..).zip(labels) {
                 *labels = buffer.tile(index).nearest(simd, norm, centers);
             });
-        });
-        let mut labels: Vec<i32> = labels.into_flattened();
-        labels.truncate(self.len());
-        labels
+        })
     }
 
     /// The squared distance from each row to the one of `centers` that its label names.
@@ -85,6 +81,15 @@ impl Points<'_> {
 }
 
 impl Tiles {
+    /// As [`Points::nearest`], for rows that are searched often enough to be worth keeping in tiles.
+    pub fn nearest(&self, centers: Points, norm: Norm) -> Vec<i32> {
+        label_tiles(self.len(), steps_a_tile(centers), |first, labels| {
+            vectorized!(simd => for (index, labels) in (first..).zip(labels) {
+                *labels = self.tile(index).nearest(simd, norm, centers);
+            });
+        })
+    }
+
     /// The sum, over the rows, of the distance to the nearest of `centers`.
     /// With [`Norm::Squared`] this is the k-means objective.
     pub fn nearest_sum(&self, centers: Points, norm: Norm) -> f64 {
@@ -103,6 +108,15 @@ impl Tiles {
         });
         parts.into_iter().sum()
     }
+}
+
+/// The labels of so many `rows`, which `fill` writes for each run of tiles. A tile costs about `steps`.
+fn label_tiles(rows: usize, steps: usize, fill: impl Fn(usize, &mut [[i32; LANES]]) + Sync) -> Vec<i32> {
+    let tiles = rows.div_ceil(LANES);
+    let mut labels =
+        parallel::filled(tiles, tiles.div_ceil(16).clamp(1, CHUNK), steps, fill).into_flattened();
+    labels.truncate(rows);
+    labels
 }
 
 /// The work of searching `centers` for the rows of one tile.
@@ -127,6 +141,7 @@ mod tests {
             let naive = naive_nearest(points, centers, norm);
             let sum: f64 = naive.distances.iter().sum();
             prop_assert!((tiles.nearest_sum(centers, norm) - sum).abs() <= 1e-12 * sum);
+            prop_assert_eq!(&tiles.nearest(centers, norm), &naive.labels);
             prop_assert_eq!(points.nearest(centers, norm), naive.labels);
         }
     }

@@ -36,7 +36,7 @@ impl<'a> Objective<'a> {
         match self.fitness {
             Fitness::Sse => self.sse.of(centers),
             Fitness::DistanceSum => self.tiles.nearest_sum(centers, Norm::Euclidean),
-            Fitness::Dbi => dbi(self.points, &self.points.nearest(centers, Norm::Squared), centers.len()),
+            Fitness::Dbi => dbi(self.points, &self.tiles.nearest(centers, Norm::Squared), centers.len()),
         }
     }
 }
