@@ -1,12 +1,10 @@
-//! The five distances, reduced to three sums over columns.
+//! The five distances, each as a map of the rows and a [`Norm`].
 
-use fearless_simd::Simd;
 use ndarray::{Array2, CowArray, Ix2};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::lanes::Lanes;
-use super::{LinearMap, Points};
+use super::{LinearMap, Norm, Points};
 
 /// How far apart two rows are.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
@@ -23,76 +21,6 @@ pub enum Distance {
     Cosine,
     /// Euclidean, after whitening by the covariance of the training rows.
     Mahalanobis,
-}
-
-/// What a kernel computes from the differences between two rows.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Norm {
-    /// The sum of their squares.
-    Squared,
-    /// Half of that, which between unit vectors is the cosine distance.
-    HalfSquared,
-    /// Its square root.
-    Euclidean,
-    /// The sum of their sizes.
-    Manhattan,
-    /// The largest of their sizes.
-    Chebyshev,
-}
-
-impl Norm {
-    /// A norm that ranks pairs as this one does, at less cost.
-    #[must_use]
-    #[inline(always)]
-    pub fn for_ranking(self) -> Self {
-        match self {
-            Self::Squared | Self::HalfSquared | Self::Euclidean => Self::Squared,
-            other => other,
-        }
-    }
-
-    /// This norm's value, from that of [`Self::for_ranking`].
-    #[inline(always)]
-    pub fn finish(self, ranked: f64) -> f64 {
-        match self {
-            Self::HalfSquared => 0.5 * ranked,
-            Self::Euclidean => ranked.sqrt(),
-            _ => ranked,
-        }
-    }
-
-    /// The distance between two rows, with the same bits as the tiled kernels give.
-    #[inline(always)]
-    pub fn between(self, a: &[f64], b: &[f64]) -> f64 {
-        let mut total: f64 = 0.0;
-        for (a, b) in a.iter().zip(b) {
-            let gap = a - b;
-            total = match self {
-                Self::Manhattan => total + gap.abs(),
-                Self::Chebyshev => total.max(gap.abs()),
-                _ => gap.mul_add(gap, total),
-            };
-        }
-        self.finish(total)
-    }
-
-    #[inline(always)]
-    pub(super) fn accumulate<S: Simd>(self, total: Lanes<S>, gap: Lanes<S>) -> Lanes<S> {
-        match self {
-            Self::Manhattan => total + gap.abs(),
-            Self::Chebyshev => total.max(gap.abs()),
-            _ => gap.mul_add(gap, total),
-        }
-    }
-
-    #[inline(always)]
-    pub(super) fn finish_lanes<S: Simd>(self, simd: S, ranked: Lanes<S>) -> Lanes<S> {
-        match self {
-            Self::HalfSquared => ranked * Lanes::splat(simd, 0.5),
-            Self::Euclidean => ranked.sqrt(),
-            _ => ranked,
-        }
-    }
 }
 
 /// A [`Distance`] fitted to training rows: a map of the rows, and the [`Norm`] to take after it.

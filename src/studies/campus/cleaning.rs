@@ -5,7 +5,7 @@ use std::cmp::Ordering;
 use super::calendar::clock;
 use super::export::Record;
 use super::fate::{Counts, Fate};
-use super::features::Money;
+use super::money::Money;
 use super::settings::Campus;
 use crate::exhibit::{Cell, Heading, Table};
 use crate::{Error, Result};

@@ -6,40 +6,11 @@ use ndarray::Array2;
 
 use super::export::Record;
 use super::meals::{Meal, MealTotals, follows};
+use super::money::Money;
 use super::settings::{Campus, Frequency, Surplus};
 use crate::catalog::{Auto, Params};
 use crate::data::{Dataset, Records, Scale, Truth};
 use crate::studies::FeatureTable;
-
-/// A sum of money in whole millionths, so that 0.1 and 0.2 make 0.3 in any order.
-#[derive(Debug, Clone, Copy, Default)]
-pub struct Money(f64);
-
-impl Money {
-    const PARTS: f64 = 1e6;
-
-    pub fn over(self, divisor: f64) -> f64 {
-        self.0 / (Self::PARTS * divisor)
-    }
-}
-
-impl From<f64> for Money {
-    fn from(amount: f64) -> Self {
-        Self((amount * Self::PARTS).round())
-    }
-}
-
-impl std::ops::AddAssign for Money {
-    fn add_assign(&mut self, other: Self) {
-        self.0 += other.0;
-    }
-}
-
-impl FromIterator<f64> for Money {
-    fn from_iter<I: IntoIterator<Item = f64>>(amounts: I) -> Self {
-        Self(amounts.into_iter().fold(0.0, |sum, amount| sum + Self::from(amount).0))
-    }
-}
 
 /// One card's totals over all the records.
 #[derive(Debug, Clone, Copy)]
@@ -79,7 +50,9 @@ impl Account {
     }
 
     pub fn spent(&self) -> Money {
-        Money(self.canteen.0 + self.other.0)
+        let mut spent = self.canteen;
+        spent += self.other;
+        spent
     }
 
     fn dfm(&self, months: f64, settings: &Campus) -> [f64; 3] {

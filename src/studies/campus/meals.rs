@@ -2,7 +2,7 @@
 
 use super::calendar::Moment;
 use super::export::Record;
-use super::features::Money;
+use super::money::Money;
 use super::settings::Campus;
 
 /// One or more canteen swipes in quick succession, at the time and place of the first.

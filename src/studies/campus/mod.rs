@@ -11,6 +11,7 @@ mod features;
 mod generator;
 mod ledger;
 mod meals;
+mod money;
 mod period;
 mod profile;
 mod settings;
