@@ -1,9 +1,12 @@
 //! The one error type. An error names the place, the value and the way out.
 
+use std::collections::BTreeSet;
 use std::fmt;
 use std::ops::Range;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::Path;
+
+use indexmap::IndexMap;
 
 /// A result with recluster's [`Error`].
 pub type Result<T, E = Error> = std::result::Result<T, E>;
@@ -176,8 +179,26 @@ fn nearest<'a>(name: &str, known: &[&'a str]) -> Option<&'a str> {
 
 impl fmt::Display for Error {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        let faults: Vec<String> = self.0.iter().map(Fault::to_string).collect();
-        out.write_str(&faults.join("\n\n"))
+        const MOST_LINES: usize = 8;
+        // A slip in a table's heading, or all down one of its columns, is one mistake.
+        let mut kinds: IndexMap<_, (&Fault, BTreeSet<usize>)> = IndexMap::new();
+        for fault in &self.0 {
+            let (first, others) =
+                kinds.entry((&fault.message, &fault.help, &fault.file)).or_insert((fault, BTreeSet::new()));
+            others.extend(fault.line.filter(|_| fault.line != first.line));
+        }
+        let once = |(fault, others): (&Fault, BTreeSet<usize>)| {
+            let lines: Vec<String> = others.iter().take(MOST_LINES).map(usize::to_string).collect();
+            match others.len() {
+                0 => fault.to_string(),
+                1 => format!("{fault}\n  note: the same on line {}", lines[0]),
+                count => {
+                    let more = if count > MOST_LINES { ", …" } else { "" };
+                    format!("{fault}\n  note: the same on {count} more lines: {}{more}", lines.join(", "))
+                }
+            }
+        };
+        out.write_str(&kinds.into_values().map(once).collect::<Vec<_>>().join("\n\n"))
     }
 }
 

@@ -1,11 +1,9 @@
-//! Finds the cells that claims name, and puts the published values beside them.
+//! Puts published values beside the cells that their claims name.
 
 use indexmap::{IndexMap, IndexSet};
 
-use crate::Result;
 use crate::exhibit::{Cell, Exhibit, Table, file_stem};
-use crate::experiment::GridPoint;
-use crate::experiment::spec::{CellSpec, ClaimSpec};
+use crate::experiment::spec::{CellSpec, ClaimSpec, Unit};
 use crate::input::column_position;
 
 /// The names of a row: its first cell, and the text that follows it.
@@ -18,24 +16,10 @@ pub fn names(row: &[Cell]) -> Vec<String> {
     row.iter().enumerate().map_while(name).collect()
 }
 
-fn is_named(row: &[Cell], cell: &CellSpec) -> bool {
+/// Whether `row` has all the names that `cell` asks for.
+pub fn is_named(row: &[Cell], cell: &CellSpec) -> bool {
     let names = names(row);
     cell.row.iter().all(|wanted| names.iter().any(|name| name.to_lowercase() == wanted.to_lowercase()))
-}
-
-/// The value of `cell` in each row that it fits, with the names that tell that row from the others.
-pub fn values(table: &Table, cell: &CellSpec) -> Result<Vec<(GridPoint, Option<f64>)>> {
-    let column = column_position(&table.columns, &cell.column)?;
-    let is_ours = |row: &&Vec<Cell>| is_named(row, cell) && !matches!(row.get(column), Some(Cell::Text(_)));
-    let rows: Vec<&Vec<Cell>> = table.rows.iter().filter(is_ours).collect();
-    let value = |row: &&Vec<Cell>| {
-        let differs =
-            |&(index, _): &(usize, String)| rows.iter().any(|other| other.get(index) != row.get(index));
-        let choices = names(row).into_iter().enumerate().filter(differs);
-        let point = choices.filter_map(|(index, name)| Some((table.columns.get(index)?.clone(), name)));
-        (GridPoint(point.collect()), row.get(column).and_then(Cell::value))
-    };
-    Ok(rows.iter().map(value).collect())
 }
 
 /// Adds to a table what `claims` give for its cells: as a column if they are all in one, or else as rows.
@@ -44,9 +28,13 @@ pub fn add_published(exhibit: &mut Exhibit, claims: &[ClaimSpec]) {
     let stem = file_stem(&table.heading.name);
     let located = claims.iter().filter_map(|claim| {
         let cell = claim.cell.as_ref().filter(|cell| file_stem(&cell.table) == stem)?;
-        Some((cell, column_position(&table.columns, &cell.column).ok()?, claim.value.as_deref()?))
+        Some((
+            cell,
+            column_position(&table.columns, &cell.column).ok()?,
+            Unit::after(claim.value.as_ref()?, claim.unit),
+        ))
     });
-    let published: Vec<(&CellSpec, usize, &str)> = located.collect();
+    let published: Vec<(&CellSpec, usize, String)> = located.collect();
     match Vec::from_iter(published.iter().map(|it| it.1).collect::<IndexSet<usize>>())[..] {
         [] => {}
         [column] => add_column(table, column, &published),
@@ -54,20 +42,20 @@ pub fn add_published(exhibit: &mut Exhibit, claims: &[ClaimSpec]) {
     }
 }
 
-fn add_column(table: &mut Table, column: usize, published: &[(&CellSpec, usize, &str)]) {
+fn add_column(table: &mut Table, column: usize, published: &[(&CellSpec, usize, String)]) {
     for row in table.rows.iter_mut().filter(|row| row.len() > column) {
-        let value = published.iter().find(|it| is_named(row, it.0)).map(|it| it.2);
+        let value = published.iter().find(|it| is_named(row, it.0)).map(|it| it.2.clone());
         row.insert(column + 1, value.into());
     }
     table.columns.insert(column + 1, format!("published {}", table.columns[column]));
 }
 
 /// Each published row goes under ours of its name, or at the end if we have none.
-fn add_rows(table: &mut Table, published: &[(&CellSpec, usize, &str)]) {
+fn add_rows(table: &mut Table, published: &[(&CellSpec, usize, String)]) {
     let mut rows: IndexMap<String, (&CellSpec, Vec<Cell>)> = IndexMap::new();
-    for &(cell, column, value) in published {
+    for &(cell, column, ref value) in published {
         let blank = || (cell, vec![Cell::Empty; table.columns.len()]);
-        rows.entry(cell.row.join(", ")).or_insert_with(blank).1[column] = value.into();
+        rows.entry(cell.row.join(", ")).or_insert_with(blank).1[column] = value.clone().into();
     }
     for (name, (cell, mut row)) in rows {
         row[0] = format!("{name}, published").into();

@@ -3,14 +3,15 @@
 use indexmap::IndexMap;
 
 use super::listed;
-use super::sample::{Sample, algorithm_label, as_gain, by_dataset, case_label, dataset_label};
+use super::sample::{Sample, algorithm_label, all_cases, as_gain, case_label, dataset_label};
+use crate::catalog::Auto;
 use crate::exhibit::{format_number, format_share};
 use crate::experiment::Measure;
 use crate::input::counted;
 use crate::runner::{Results, Run, Status};
 
 /// The most cases that one caution names.
-const MOST_NAMED: usize = 6;
+const MOST_NAMED: usize = 3;
 
 /// The most datasets on which a larger budget is pointed out.
 const MOST_BUDGETS: usize = 2;
@@ -21,8 +22,9 @@ const LARGER_BUDGET: f64 = 2.0;
 /// One start of k-means or EM may take this many evaluations to converge, which is no budget.
 const ONE_START: f64 = 300.0;
 
-pub fn all(results: &Results, cases: &[usize]) -> Vec<String> {
-    let outline = results.outline();
+pub fn all(results: &Results) -> Vec<String> {
+    let (outline, cases) = (results.outline(), &all_cases(results));
+    let is_flattered = outline.metrics.iter().any(Measure::rewards_tiny_clusters);
     let is_short = |run: &Run| {
         let asked = outline.cases[run.case].k.iter().filter_map(|k| k.given().or(run.details.chosen_k)).min();
         run.parts[0].clusters.zip(asked).is_some_and(|(found, asked)| found < asked)
@@ -33,12 +35,9 @@ pub fn all(results: &Results, cases: &[usize]) -> Vec<String> {
             .then(|| format!("{} of the rows", format_share(share)))
     };
     let kinds = [
-        naming(
-            results,
-            cases,
-            "Some scores rest on a tiny cluster, of under 1% of the rows or under five",
-            &|case| tiny_cluster(results, case),
-        ),
+        naming(results, cases, "Some indices are flattered by a tiny cluster", &|case| {
+            tiny_cluster(results, case).filter(|_| is_flattered)
+        }),
         naming(
             results,
             cases,
@@ -47,26 +46,36 @@ pub fn all(results: &Results, cases: &[usize]) -> Vec<String> {
         ),
         naming(results, cases, "Indices without labels leave noise out, which flatters them", &noise),
     ];
-    let budgets =
-        by_dataset(outline, cases).filter_map(|rivals| larger_budget(results, rivals)).take(MOST_BUDGETS);
-    unfinished(results).chain(kinds.into_iter().flatten()).chain(budgets).collect()
+    // Scores at another k are of another task.
+    let mut contests: IndexMap<_, Vec<usize>> = IndexMap::new();
+    for (case, own) in outline.cases.iter().enumerate() {
+        contests
+            .entry((own.dataset, own.k.iter().map(Auto::given).collect::<Vec<_>>()))
+            .or_default()
+            .push(case);
+    }
+    let budgets = contests.values().filter_map(|rivals| larger_budget(results, rivals)).take(MOST_BUDGETS);
+    failures(results).into_iter().chain(kinds.into_iter().flatten()).chain(budgets).collect()
 }
 
-/// Words for how many runs of `case` have a tiny cluster, if that is a tenth or more.
+/// Words for how many runs of `case` have a tiny cluster, if that is a tenth or more. A cluster is tiny with
+/// under a twentieth of an even share of the rows, or with under five rows and a fifth of that share.
 pub fn tiny_cluster(results: &Results, case: usize) -> Option<String> {
     let rows = results.outline().dataset(case).train_rows();
-    let is_tiny =
-        |run: &Run| run.parts[0].smallest.is_some_and(|smallest| smallest < 5 || 100 * smallest < rows);
+    let is_tiny = |run: &Run| {
+        let sizes = run.parts[0].smallest.zip(run.parts[0].clusters);
+        sizes.is_some_and(|(smallest, k)| smallest * k * if smallest < 5 { 5 } else { 20 } < rows)
+    };
     how_often(results, &is_tiny)(case)
 }
 
 /// A sentence for each reason for which runs did not finish.
-fn unfinished(results: &Results) -> impl Iterator<Item = String> {
+pub fn failures(results: &Results) -> Vec<String> {
     let mut reasons: IndexMap<(usize, &str), Vec<&Run>> = IndexMap::new();
     for run in results.runs.iter().filter(|run| run.status != Status::Ok) {
         reasons.entry((run.case, run.status.name())).or_default().push(run);
     }
-    reasons.into_iter().map(|((case, _), runs)| {
+    let sentence = |((case, _), runs): ((usize, &str), Vec<&Run>)| {
         let what = match runs[0].status {
             Status::Skipped => "did not start",
             Status::Timeout => "ran out of time",
@@ -78,7 +87,8 @@ fn unfinished(results: &Results) -> impl Iterator<Item = String> {
             case_label(results.outline(), case),
             runs[0].parts[0].note
         )
-    })
+    };
+    reasons.into_iter().map(sentence).collect()
 }
 
 /// Words for how many of a case's runs something `holds` in, if that is a tenth or more.
@@ -117,8 +127,13 @@ fn larger_budget(results: &Results, rivals: &[usize]) -> Option<String> {
     let scored = rivals.iter().filter_map(|&case| Some((case, as_gain(metric, mean(case, metric)?))));
     let (best, top) = scored.clone().max_by(|a, b| a.1.total_cmp(&b.1))?;
     let spent = mean(best, &evaluations).filter(|&spent| spent > ONE_START)?;
+    // Its own other settings are no rivals, and nor is a reading that differs in a choice that both face.
+    let is_like = |case: usize| {
+        let (own, other) = (outline.algorithm(best), outline.algorithm(case));
+        own.name != other.name && own.point.agrees_with(&other.point.0)
+    };
     let frugal = scored
-        .filter(|&(_, gain)| gain < top)
+        .filter(|&(case, gain)| gain < top && is_like(case))
         .filter_map(|(case, _)| Some((case, mean(case, &evaluations)?)));
     let frugal = frugal.filter(|(_, own)| LARGER_BUDGET * own < spent).take(MOST_NAMED);
     let frugal =

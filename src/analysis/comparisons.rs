@@ -2,13 +2,14 @@
 
 use indexmap::IndexMap;
 
-use super::sample::{LEVEL, as_gain, badged, dataset_label, show_estimate};
+use super::origin::{Origin, Traced, TracedCell};
+use super::sample::{LEVEL, as_gain, badged, dataset_label, show_estimate, variation};
 use crate::Result;
-use crate::exhibit::{Cell, Heading, Table, csv_bytes, csv_number, format_p};
+use crate::exhibit::{Heading, csv_bytes, csv_number, format_p};
 use crate::experiment::spec::ComparisonSpec;
 use crate::experiment::{GridPoint, Measure, Part, Selection};
 use crate::runner::Results;
-use crate::stats::{Evidence, Paired, Test};
+use crate::stats::{Evidence, Paired, Test, Variation};
 
 /// How the runs of two cases are paired and tested.
 #[derive(Clone, Copy)]
@@ -18,51 +19,80 @@ pub struct Pairing<'a> {
     pub test: Test,
     /// The level of the difference's interval.
     pub level: f64,
-    /// The most repeats to use, from the first.
-    pub repeats: Option<usize>,
 }
 
 impl Pairing<'_> {
-    /// Tests case `a` against `b`, on the repeats in which both have a value.
-    pub fn run(self, results: &Results, a: usize, b: usize) -> Option<Paired> {
-        let (outline, dataset) = (results.outline(), results.outline().dataset(a));
-        let part = dataset.judged_part(self.measure, self.part);
-        let value = |case: usize, repeat: usize| {
-            let runs = results.runs_of(case);
-            runs[runs.binary_search_by_key(&repeat, |run| run.repeat).ok()?].value(
-                outline,
-                &self.measure.name,
-                part,
-            )
-        };
-        let repeats = 1..=dataset.repeats.min(self.repeats.unwrap_or(usize::MAX));
-        let pairs: Vec<(f64, f64)> =
-            repeats.filter_map(|repeat| value(a, repeat).zip(value(b, repeat))).collect();
-        self.test.run(&pairs, dataset.test_rows as f64 / dataset.train_rows() as f64, self.level)
+    /// The values of cases `a` and `b` in each repeat that both have, unless one lacks its value.
+    ///
+    /// Under `repeats: auto` a result that cannot vary is run less often, and stands for its later repeats.
+    pub fn pairs(self, results: &Results, a: usize, b: usize) -> Vec<Option<(f64, f64)>> {
+        let outline = results.outline();
+        let part = outline.dataset(a).judged_part(self.measure, self.part);
+        let [first, second] = [a, b].map(|case| {
+            let mut values = vec![None; outline.cases[case].repeats];
+            for run in results.runs_of(case) {
+                if let Some(slot) = run.repeat.checked_sub(1).and_then(|at| values.get_mut(at)) {
+                    *slot = run.value(outline, &self.measure.name, part);
+                }
+            }
+            if variation(results, case, self.measure, part) != Variation::Random {
+                values.resize(
+                    outline.cases[a].repeats.max(outline.cases[b].repeats),
+                    values.first().copied().flatten(),
+                );
+            }
+            values
+        });
+        first.into_iter().zip(second).map(|(a, b)| a.zip(b)).collect()
+    }
+
+    /// Tests `pairs` of runs on the dataset of `case`.
+    pub fn run(self, results: &Results, case: usize, pairs: &[(f64, f64)]) -> Option<Paired> {
+        let dataset = results.outline().dataset(case);
+        self.test.run(pairs, dataset.test_rows as f64 / dataset.train_rows() as f64, self.level)
     }
 }
 
 /// One test of one family.
+#[derive(Clone)]
 pub struct Comparison {
     pub a: usize,
     pub b: usize,
-    measure: Measure,
-    part: Part,
+    pub measure: Measure,
+    pub part: Part,
+    /// The most repeats that it uses, from the first.
+    pub repeats: Option<usize>,
     reading: GridPoint,
     test: Test,
     outcome: Option<Paired>,
     p_adjusted: Option<f64>,
     alpha: f64,
+    /// Whether neither side can vary.
+    is_exact: bool,
     /// Whether it is the entry's own test, not one that is shown beside it.
     is_asked_for: bool,
 }
 
 impl Comparison {
+    /// The test of each whole set of its `repeats`, or of all the repeats if there are fewer.
+    fn of_each_set(&self, results: &Results) -> impl Iterator<Item = Option<Paired>> {
+        let pairing =
+            Pairing { measure: &self.measure, part: Some(self.part), test: self.test, level: LEVEL };
+        let pairs = pairing.pairs(results, self.a, self.b);
+        let size = self.repeats.unwrap_or(usize::MAX).min(pairs.len()).max(1);
+        (0..pairs.len() / size).map(move |set| {
+            let complete: Vec<(f64, f64)> = pairs[set * size..][..size].iter().copied().flatten().collect();
+            pairing.run(results, self.a, &complete)
+        })
+    }
+
+    /// The statistic of each of those. A paper's own is one draw among such.
+    pub fn statistics(&self, results: &Results) -> Vec<Option<f64>> {
+        self.of_each_set(results).map(|outcome| Some(statistic_and_p(outcome)?.0)).collect()
+    }
+
     fn statistic_and_p(&self) -> Option<(f64, f64)> {
-        match self.outcome?.evidence {
-            Evidence::Tested { statistic, p } => Some((statistic, p)),
-            _ => None,
-        }
+        statistic_and_p(self.outcome)
     }
 
     fn is_significant(&self) -> bool {
@@ -71,7 +101,9 @@ impl Comparison {
 
     /// Whether this test finds that `case`, as the rival, differs in `measure`.
     pub fn sets_apart(&self, case: usize, measure: &Measure) -> bool {
-        let is_constant = self.outcome.is_some_and(|outcome| outcome.evidence == Evidence::Constant);
+        let is_constant = self.outcome.is_some_and(|outcome| {
+            outcome.evidence == Evidence::Constant && (self.is_exact || outcome.has_enough_pairs(self.alpha))
+        });
         self.b == case
             && self.measure == *measure
             && self.is_asked_for
@@ -90,12 +122,19 @@ impl Comparison {
     }
 
     fn finding(&self) -> &'static str {
-        let gain = self.outcome.map_or(0.0, |outcome| as_gain(&self.measure, outcome.difference));
+        let gain = self.outcome.map_or(0.0, |outcome| as_gain(&self.measure, outcome.direction));
         self.note().unwrap_or(match self.is_significant() {
             true if gain > 0.0 => "better",
             true => "worse",
             false => "not significant",
         })
+    }
+}
+
+fn statistic_and_p(outcome: Option<Paired>) -> Option<(f64, f64)> {
+    match outcome?.evidence {
+        Evidence::Tested { statistic, p } => Some((statistic, p)),
+        _ => None,
     }
 }
 
@@ -118,27 +157,35 @@ pub fn run_all(results: &Results) -> Result<Vec<Comparison>> {
     Ok(all)
 }
 
-/// The tests of one entry, adjusted within each reading.
+/// The tests of one entry, adjusted within each reading of its own algorithm.
 fn run_families(results: &Results, spec: &ComparisonSpec, measure: &Measure, test: Test) -> Vec<Comparison> {
     let outline = results.outline();
-    let pairing = Pairing { measure, part: spec.part, test, level: LEVEL, repeats: spec.repeats };
     let selection =
         Selection { datasets: &spec.dataset, algorithms: std::slice::from_ref(&spec.of), at: &spec.at };
     let mut families: IndexMap<String, Vec<Comparison>> = IndexMap::new();
-    for reading in outline.readings(selection, &spec.against) {
-        let compare = |&b: &usize| Comparison {
-            a: reading.case,
-            b,
-            measure: measure.clone(),
-            part: outline.dataset(b).judged_part(measure, spec.part),
-            reading: reading.point.clone(),
-            test,
-            outcome: pairing.run(results, reading.case, b),
-            p_adjusted: None,
-            alpha: spec.alpha,
-            is_asked_for: test == spec.test,
+    for field in outline.fields(selection, &spec.against) {
+        let (a, part) = (field.case, outline.dataset(field.case).judged_part(measure, spec.part));
+        let compare = |(b, choices): &(usize, GridPoint)| {
+            let untested = Comparison {
+                a,
+                b: *b,
+                measure: measure.clone(),
+                part,
+                repeats: spec.repeats,
+                reading: field.point.and(choices),
+                test,
+                outcome: None,
+                p_adjusted: None,
+                alpha: spec.alpha,
+                is_exact: [a, *b]
+                    .iter()
+                    .all(|&case| variation(results, case, measure, part) == Variation::Exact),
+                is_asked_for: test == spec.test,
+            };
+            let outcome = untested.of_each_set(results).next().flatten();
+            Comparison { outcome, ..untested }
         };
-        families.entry(reading.point.to_string()).or_default().extend(reading.rivals.iter().map(compare));
+        families.entry(field.point.to_string()).or_default().extend(field.rivals.iter().map(compare));
     }
     for family in families.values_mut() {
         // A pair that cannot be tested still counts toward the family's size.
@@ -179,7 +226,7 @@ pub fn table(
     heading: Heading,
     tests: &[Comparison],
     keep: impl Fn(&Comparison, &Measure) -> bool,
-) -> Table {
+) -> Traced {
     let outline = results.outline();
     let tests: Vec<&Comparison> = tests.iter().filter(|test| keep(test, &test.measure)).collect();
     let own_choices = |test: &Comparison| {
@@ -196,32 +243,39 @@ pub fn table(
     ];
     let (varied, fixed): (Vec<_>, Vec<_>) =
         contexts.into_iter().partition(|(_, text)| tests.iter().any(|test| text(test) != text(tests[0])));
-    let row = |test: &&Comparison| -> Vec<Cell> {
+    let row = |test: &&Comparison| -> Vec<TracedCell> {
         let pair = format!("{} − {}", outline.algorithm(test.a).name, outline.algorithm(test.b).name);
         let difference =
             test.outcome.map(|it| show_estimate(it.difference, it.interval, test.measure.is_share));
         let figures = [
-            test.outcome.map_or(0, |it| it.n).into(),
-            difference.into(),
-            test.statistic_and_p().map(|(statistic, _)| statistic).into(),
-            test.p_adjusted.map(format_p).into(),
-            test.finding().into(),
+            TracedCell::plain(test.outcome.map_or(0, |it| it.n)),
+            TracedCell::plain(difference),
+            TracedCell(
+                test.statistic_and_p().map(|it| it.0).into(),
+                Some(Origin::Test(Box::new((*test).clone()))),
+            ),
+            TracedCell::plain(test.p_adjusted.map(format_p)),
+            TracedCell::plain(test.finding()),
         ];
-        [pair.into()]
+        [pair]
             .into_iter()
-            .chain(varied.iter().map(|(_, text)| text(test).into()))
+            .chain(varied.iter().map(|(_, text)| text(test)))
+            .map(TracedCell::plain)
             .chain(figures)
             .collect()
     };
     let columns = ["pair"].into_iter().chain(varied.iter().map(|(name, _)| *name));
     let columns = columns.chain(["n", "difference (95% interval)", "statistic", "adjusted p", "finding"]);
     let cases: Vec<usize> = tests.iter().map(|test| test.a).collect();
-    let mut table = Table::new(badged(heading, results, &cases), columns, tests.iter().map(row));
+    let mut traced = Traced::new(badged(heading, results, &cases), &cases, columns, tests.iter().map(row));
     if let Some(first) = tests.first() {
         let shared =
             fixed.iter().map(|(name, text)| (name, text(first))).filter(|(_, text)| !text.is_empty());
         let shared: Vec<String> = shared.map(|(name, text)| format!("{name} {text}")).collect();
-        table.notes.extend((!shared.is_empty()).then(|| format!("On every row: {}.", shared.join("; "))));
+        traced
+            .table
+            .notes
+            .extend((!shared.is_empty()).then(|| format!("On every row: {}.", shared.join("; "))));
     }
-    table
+    traced
 }

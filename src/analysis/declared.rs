@@ -4,6 +4,7 @@ use indexmap::IndexSet;
 use serde_json::Value;
 
 use super::comparisons::{self, Comparison};
+use super::origin::Traced;
 use super::sample::measures;
 use super::{beside, figures, pivot, summary};
 use crate::exhibit::{Cell, ClaimLine, Exhibit, Heading, Page, Panel, Section, Table, csv_number, file_stem};
@@ -11,29 +12,38 @@ use crate::experiment::spec::{ExhibitKind, ExhibitSpec};
 use crate::runner::Results;
 use crate::{Error, Result};
 
-/// The exhibit of `spec`, unless it is made from the verdicts or from other exhibits.
-pub fn of_runs(results: &Results, spec: &ExhibitSpec, tests: &[Comparison]) -> Result<Option<Exhibit>> {
+/// The table of `spec`, if it is one that sums up the repeats.
+pub fn table(results: &Results, spec: &ExhibitSpec, tests: &[Comparison]) -> Result<Option<Traced>> {
     let (outline, heading) = (results.outline(), heading(spec));
     Ok(Some(match spec.kind {
-        ExhibitKind::Copy | ExhibitKind::Claims => return Ok(None),
         ExhibitKind::Summary => {
             let (cases, measures) = (outline.select(spec.selection()), measures(outline, &spec.metric)?);
-            summary::table(results, heading, &cases, &measures, spec.part).into()
+            summary::table(results, heading, &cases, &measures, spec.part)
         }
         ExhibitKind::Tests => comparisons::table(results, heading, tests, |test, measure| {
             outline.picks(spec.selection(), test.a)
                 && (spec.metric.is_empty() || spec.metric.contains(&measure.name))
-        })
-        .into(),
-        ExhibitKind::Settings => settings(results, spec, heading).into(),
-        ExhibitKind::Pivot => pivot::table(results, spec, heading, tests)?.into(),
-        ExhibitKind::HeatMap => pivot::heat_map(results, spec, heading)?.into(),
+        }),
+        ExhibitKind::Pivot => pivot::table(results, spec, heading, tests)?,
+        _ => return Ok(None),
+    }))
+}
+
+/// The exhibit of `spec`, unless it is made from the verdicts or from other exhibits.
+fn of_runs(results: &Results, spec: &ExhibitSpec, tests: &[Comparison]) -> Result<Option<Exhibit>> {
+    Ok(match spec.kind {
+        ExhibitKind::Copy | ExhibitKind::Claims => None,
+        ExhibitKind::Summary | ExhibitKind::Tests | ExhibitKind::Pivot => {
+            table(results, spec, tests)?.map(|traced| traced.table.into())
+        }
+        ExhibitKind::Settings => Some(settings(results, spec, heading(spec)).into()),
+        ExhibitKind::HeatMap => Some(pivot::heat_map(results, spec, heading(spec))?.into()),
         ExhibitKind::Bars
         | ExhibitKind::Boxes
         | ExhibitKind::Curves
         | ExhibitKind::Scatter
-        | ExhibitKind::PrecisionRecall => figures::figure(results, spec, heading)?.into(),
-    }))
+        | ExhibitKind::PrecisionRecall => Some(figures::figure(results, spec, heading(spec))?.into()),
+    })
 }
 
 /// Opens `page` with the declared exhibits. One that is copied leaves its old place.
@@ -69,7 +79,7 @@ pub fn add_to(page: &mut Page, results: &Results, tests: &[Comparison]) -> Resul
 }
 
 /// The exhibit of `sections` whose files have this name.
-pub fn find<'a>(sections: &'a [Section], name: &str) -> Result<&'a Exhibit> {
+fn find<'a>(sections: &'a [Section], name: &str) -> Result<&'a Exhibit> {
     let all = || sections.iter().flat_map(|section| &section.exhibits);
     let stem = |exhibit: &Exhibit| file_stem(&exhibit.heading().name);
     all()

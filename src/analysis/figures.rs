@@ -8,7 +8,7 @@ use crate::Result;
 use crate::exhibit::{
     Axis, BarGroup, Chart, Distribution, Figure, Guide, Heading, Interval, Line, Panel, PointSet,
 };
-use crate::experiment::spec::{ExhibitKind, ExhibitSpec};
+use crate::experiment::spec::{ExhibitKind, ExhibitSpec, Unit};
 use crate::experiment::{GridPoint, Measure, Part, Selection};
 use crate::metrics::{AREAS, HEIGHTS};
 use crate::runner::{Results, Run};
@@ -80,7 +80,7 @@ impl Drawing<'_> {
             let height = AREAS.iter().position(|area| area.name == self.measure.name).unwrap_or(0);
             return Ok(Panel::new(x, Axis::Percent(HEIGHTS[height].to_owned()), chart));
         }
-        let published = series.iter().filter_map(|(name, cases)| self.published(name, cases[0]));
+        let published = series.iter().flat_map(|(name, own)| self.guides(name, own, &cases));
         Ok(Panel {
             guides: published.chain(self.baseline()).collect(),
             ..Panel::new(x, self.y_axis(), chart)
@@ -98,7 +98,9 @@ impl Drawing<'_> {
                 Chart::Lines(lines(&|cases| self.by_iteration(cases[0]))),
             ),
             (ExhibitKind::Curves, Some(key)) => {
-                let lines = lines(&|cases| self.along(key, cases));
+                let mut lines = lines(&|cases| self.along(key, cases));
+                lines
+                    .extend(series.iter().filter_map(|(name, cases)| self.published_along(key, name, cases)));
                 let xs = lines.iter().flat_map(|line| &line.points).map(|point| point.0);
                 (axis_for(self.spec.label(key), xs), Chart::Lines(lines))
             }
@@ -207,14 +209,53 @@ impl Drawing<'_> {
         points
     }
 
-    /// The value that a claim gives for the mean of `case`.
-    fn published(self, series: &str, case: usize) -> Option<Guide> {
-        let mut claims = layout::claims_on(self.results, case, self.measure);
-        let value = claims
-            .find(|claim| claim.at.keys().all(|key| self.spec.x.as_ref() != Some(key)))?
-            .published()?
-            .value;
-        Some(Guide { label: "published".to_owned(), value, on_x: false, series: Some(series.to_owned()) })
+    /// The value that a claim gives for the mean of `case`, in the measure's own units.
+    fn published(self, case: usize) -> Option<f64> {
+        let (_, value) = layout::mean_claimed(self.results, case, self.measure, self.spec.part)?;
+        let dataset = self.results.outline().dataset(case);
+        let rows = dataset.rows_in(dataset.judged_part(self.measure, self.spec.part)) as f64;
+        Some(match value.unit {
+            Some(Unit::Count) if self.measure.is_share => value.number.value / rows,
+            Some(Unit::PerRow) => value.number.value * rows,
+            _ => value.number.value,
+        })
+    }
+
+    /// Marks at the published values of a `series`, which has its `own` of `all` the cases.
+    fn guides(self, series: &str, own: &[usize], all: &[usize]) -> Vec<Guide> {
+        let guide = |value, group| Guide {
+            label: "published".to_owned(),
+            value,
+            on_x: false,
+            series: Some(series.to_owned()),
+            group,
+        };
+        let mut values: Vec<Option<f64>> = own.iter().map(|&case| self.published(case)).collect();
+        values.dedup();
+        match (self.spec.kind, &values[..]) {
+            (_, [shared]) => shared.map(|value| guide(value, None)).into_iter().collect(),
+            (ExhibitKind::Bars, _) => {
+                let rows = layout::rows(self.results.outline(), self.spec, all).into_iter().enumerate();
+                let of_row =
+                    |row: layout::Row| self.published(*row.cases.iter().find(|case| own.contains(case))?);
+                rows.filter_map(|(group, row)| Some(guide(of_row(row)?, Some(group)))).collect()
+            }
+            (ExhibitKind::Scatter, _) => {
+                values.into_iter().flatten().map(|value| guide(value, None)).collect()
+            }
+            _ => Vec::new(),
+        }
+    }
+
+    /// The published values of a `series` as a curve, if they differ along `key`.
+    fn published_along(self, key: &str, series: &str, cases: &[usize]) -> Option<Line> {
+        let point = |&case: &usize| {
+            Some((self.results.outline().point(case).0.get(key)?.parse().ok()?, self.published(case)?.into()))
+        };
+        let mut points: Curve = cases.iter().filter_map(point).collect();
+        points.sort_by(|a, b| a.0.total_cmp(&b.0));
+        let differ = cases.iter().any(|&case| self.published(case) != self.published(cases[0]));
+        differ.then(|| Line { name: format!("{series}, published"), points })
     }
 
     fn baseline(self) -> Option<Guide> {
@@ -224,6 +265,12 @@ impl Drawing<'_> {
         let case = cases
             .into_iter()
             .find(|&case| outline.cases[case].dataset == outline.cases[self.cases[0]].dataset)?;
-        Some(Guide { label: name.clone(), value: self.sample(case).mean()?, on_x: false, series: None })
+        Some(Guide {
+            label: name.clone(),
+            value: self.sample(case).mean()?,
+            on_x: false,
+            series: None,
+            group: None,
+        })
     }
 }

@@ -2,9 +2,10 @@
 
 use indexmap::IndexMap;
 
-use super::sample::{algorithm_label, badged, by_dataset, case_label, dataset_label, estimate};
-use crate::exhibit::{Axis, Cell, Chart, Exhibit, Figure, Heading, Line, Panel, Table};
-use crate::runner::Results;
+use super::origin::{Origin, Traced, TracedCell};
+use super::sample::{algorithm_label, all_cases, badged, by_dataset, case_label, dataset_label, estimate};
+use crate::exhibit::{Axis, Cell, Chart, Exhibit, Figure, Heading, Line, Panel};
+use crate::runner::{Results, Run};
 use crate::stats::Summary;
 
 /// The most cases whose own exhibits are shown, and the most panels of convergence.
@@ -13,10 +14,18 @@ const MOST_SHOWN: usize = 6;
 /// The points on a convergence curve.
 const STEPS: usize = 60;
 
-pub fn exhibits(results: &Results, cases: &[usize]) -> Vec<Exhibit> {
-    let mut exhibits: Vec<Exhibit> = diagnostics(results, cases).map(Into::into).into_iter().collect();
-    exhibits.extend(convergence(results, cases).map(Into::into));
-    let first_runs = cases.iter().filter_map(|&case| results.runs_of(case).first());
+pub fn exhibits(results: &Results) -> Vec<Exhibit> {
+    let mut exhibits: Vec<Exhibit> =
+        diagnostics(results).map(|traced| traced.table.into()).into_iter().collect();
+    exhibits.extend(convergence(results, &all_cases(results)).map(Into::into));
+    exhibits.extend(own_exhibits(results).into_iter().map(|(_, exhibit)| exhibit));
+    exhibits
+}
+
+/// What the first fits show of themselves, each with its case.
+pub fn own_exhibits(results: &Results) -> Vec<(usize, Exhibit)> {
+    let mut exhibits = Vec::new();
+    let first_runs = all_cases(results).into_iter().filter_map(|case| results.runs_of(case).first());
     for run in first_runs.filter(|run| !run.details.exhibits.is_empty()).take(MOST_SHOWN) {
         for mut exhibit in run.details.exhibits.iter().cloned() {
             let mut heading = badged(exhibit.heading().clone(), results, &[run.case]);
@@ -26,35 +35,31 @@ pub fn exhibits(results: &Results, cases: &[usize]) -> Vec<Exhibit> {
                     (format!("{}-{label}", heading.name), format!("{}: {label}", heading.title));
             }
             *exhibit.heading_mut() = heading;
-            exhibits.push(exhibit);
+            exhibits.push((run.case, exhibit));
         }
     }
     exhibits
 }
 
-fn diagnostics(results: &Results, cases: &[usize]) -> Option<Table> {
-    let mut rows = Vec::new();
-    for &case in cases {
+pub fn diagnostics(results: &Results) -> Option<Traced> {
+    let (cases, mut rows) = (all_cases(results), Vec::new());
+    for &case in &cases {
         let mut samples: IndexMap<&str, Vec<f64>> = IndexMap::new();
-        for details in results.runs_of(case).iter().map(|run| &run.details) {
-            let chosen = details.chosen_k.map(|k| ("k chosen", k as f64));
-            for (name, value) in chosen
-                .into_iter()
-                .chain(details.diagnostics.iter().map(|(name, &value)| (name.as_str(), value)))
-            {
-                samples.entry(name).or_default().push(value);
-            }
+        for (name, value) in results.runs_of(case).iter().flat_map(Run::diagnostics) {
+            samples.entry(name).or_default().push(value);
         }
         rows.extend(samples.into_iter().filter_map(|(name, values)| {
             let Summary { mean, sd, .. } = Summary::of(&values)?;
             let value = Cell::Mean { mean, sd, percent: false, best: false, marks: String::new() };
-            Some(vec![case_label(results.outline(), case).into(), name.into(), value])
+            let value = TracedCell(value, Some(Origin::Diagnostic { case, name: name.to_owned() }));
+            Some(vec![TracedCell::plain(case_label(results.outline(), case)), TracedCell::plain(name), value])
         }));
     }
     let heading =
         Heading::new("diagnostics", "Diagnostics", "What each fit chose or found, over the repeats.");
-    (!rows.is_empty())
-        .then(|| Table::new(badged(heading, results, cases), ["algorithm", "quantity", "value"], rows))
+    (!rows.is_empty()).then(|| {
+        Traced::new(badged(heading, results, &cases), &cases, ["algorithm", "quantity", "value"], rows)
+    })
 }
 
 /// A panel a dataset, with a curve for each search. Searches for different objectives share a panel

@@ -106,7 +106,7 @@ fn means(all: &[(String, Results)], series: &[Series], measures: &[&Measure]) ->
     let row = |&(position, case): &(usize, usize)| {
         let results = &all[position].1;
         let mean = |measure: &&Measure| {
-            Sample::new(results, case, measure, None).cell(measure, false, String::new())
+            Sample::new(results, case, measure, None).cell(measure, false, String::new()).0
         };
         [results.outline().case_name(case).into(), (position + 1).into()]
             .into_iter()

@@ -2,8 +2,8 @@
 
 use indexmap::IndexSet;
 
-use crate::experiment::spec::{ClaimSpec, ExhibitSpec};
-use crate::experiment::{GridPoint, Measure, Outline};
+use crate::experiment::spec::ExhibitSpec;
+use crate::experiment::{Claim, GridPoint, Measure, Outline, Part, Value};
 use crate::runner::Results;
 use crate::stats::Stat;
 
@@ -36,16 +36,19 @@ pub fn algorithms<'a>(outline: &'a Outline, cases: &[usize]) -> IndexSet<&'a Str
     cases.iter().map(|&case| &outline.algorithm(case).name).collect()
 }
 
-/// The claims that give a value for the mean of `measure` in `case`.
-pub fn claims_on<'a>(
+/// The first claim that gives a value for the mean of `measure` in `case`, on the `named` part or its usual one.
+pub fn mean_claimed<'a>(
     results: &'a Results,
     case: usize,
-    measure: &'a Measure,
-) -> impl Iterator<Item = &'a ClaimSpec> {
-    results.experiment.claims.iter().filter(move |claim| {
-        claim.published().is_some()
-            && claim.metric.contains(&measure.name)
-            && claim.stat.unwrap_or_default() == Stat::Mean
-            && results.outline().picks(claim.selection(), case)
+    measure: &Measure,
+    named: Option<Part>,
+) -> Option<(&'a Claim, &'a Value)> {
+    let part = |named| results.outline().dataset(case).judged_part(measure, named);
+    results.claims.iter().find_map(|claim| {
+        let (subject, value) = claim.score()?;
+        let is_of_case = value.stat == Stat::Mean
+            && subject.metrics.contains(&measure.name)
+            && part(subject.part) == part(named);
+        (is_of_case && results.outline().picks(subject.selection(), case)).then_some((claim, value))
     })
 }

@@ -6,11 +6,13 @@ mod claims;
 mod comparisons;
 mod declared;
 mod figures;
+mod findings;
 mod fits;
 mod groups;
 mod history;
 mod k_choice;
 mod layout;
+mod origin;
 mod page;
 mod pivot;
 mod ranking;
@@ -18,6 +20,8 @@ mod regression;
 mod sample;
 mod summary;
 
+pub use cautions::failures;
+pub use claims::{Explanation, Protocol, repeats_wanted};
 pub use history::history;
 pub use regression::{Change, Check, Gate};
 
@@ -26,7 +30,7 @@ use crate::exhibit::{Page, Section};
 use crate::runner::{Files, Results};
 
 /// What an experiment's runs show.
-pub struct Findings {
+pub struct Analysis {
     /// The whole report.
     pub page: Page,
     /// The part of it for the terminal, apart from the verdicts and cautions.
@@ -36,18 +40,19 @@ pub struct Findings {
 }
 
 /// Summarises, tests and judges `results`.
-pub fn analyse(results: &Results) -> Result<Findings> {
+pub fn analyse(results: &Results) -> Result<Analysis> {
     let tests = comparisons::run_all(results)?;
-    let (mut page, brief) = page::compose(results, &tests)?;
-    let verdicts = claims::judge_all(results, &page.sections)?;
+    let (mut findings, rankings) = (findings::descriptions(results), findings::rankings(results)?);
+    let ranked = rankings.len();
+    findings.extend(rankings);
+    let verdicts = claims::judge_all(results, &tests, &findings)?;
+    let (page, brief) = page::compose(results, &tests, (findings, ranked), &verdicts)?;
     let files = vec![
         ("summary.csv".to_owned(), summary::csv(results)),
         ("comparisons.csv".to_owned(), comparisons::csv(results, &tests)),
         ("claims.csv".to_owned(), claims::csv(&verdicts)),
     ];
-    page.claims = verdicts.into_iter().map(|judged| judged.line).collect();
-    declared::add_to(&mut page, results, &tests)?;
-    Ok(Findings { page, brief, files })
+    Ok(Analysis { page, brief, files })
 }
 
 /// `a`, `a and b`, or `a, b and c`.

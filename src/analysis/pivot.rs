@@ -4,18 +4,20 @@ use indexmap::{IndexMap, IndexSet};
 
 use super::comparisons::Comparison;
 use super::layout::{self, Row};
+use super::origin::{Traced, TracedCell};
 use super::sample::{Sample, badged, best_of, by_dataset, measures};
 use crate::Result;
-use crate::exhibit::{Axis, Cell, Chart, Figure, Heading, Panel, Table};
+use crate::exhibit::{Axis, Cell, Chart, Figure, Heading, Panel};
 use crate::experiment::Measure;
 use crate::experiment::spec::ExhibitSpec;
+use crate::experiment::spec::Unit;
 use crate::runner::Results;
 
 /// What marks a score that differs significantly from the one that it was tested against.
 const MARK: &str = "*";
 
 /// A row's names by their columns, and a cell for each algorithm.
-type Line = (IndexMap<String, String>, Vec<Cell>);
+type Line = (IndexMap<String, String>, Vec<TracedCell>);
 
 struct Pivot<'a> {
     results: &'a Results,
@@ -25,32 +27,40 @@ struct Pivot<'a> {
     algorithms: IndexSet<&'a String>,
 }
 
-pub fn table(results: &Results, spec: &ExhibitSpec, heading: Heading, tests: &[Comparison]) -> Result<Table> {
+pub fn table(
+    results: &Results,
+    spec: &ExhibitSpec,
+    heading: Heading,
+    tests: &[Comparison],
+) -> Result<Traced> {
     let (pivot, measures) = (Pivot::new(results, spec, tests), measures(results.outline(), &spec.metric)?);
     let mut lines = Vec::new();
     for cases in
         pivot.cases.chunk_by(|&a, &b| results.outline().dataset(a).name == results.outline().dataset(b).name)
     {
         for measure in &measures {
-            lines.extend(pivot.ours(cases, measure));
-            lines.extend(pivot.published(cases, measure));
+            lines.extend(pivot.with_published(pivot.ours(cases, measure), measure));
         }
     }
     let keys = varying(&lines);
     let columns = keys.iter().chain(pivot.algorithms.iter().copied()).map(|name| spec.label(name));
     let row = |(names, cells): &Line| {
-        keys.iter().map(|key| names.get(key).cloned().into()).chain(cells.iter().cloned()).collect()
+        keys.iter()
+            .map(|key| TracedCell::plain(names.get(key).cloned()))
+            .chain(cells.iter().cloned())
+            .collect()
     };
-    let mut table = Table::new(badged(heading, results, &pivot.cases), columns, lines.iter().map(row));
-    table.notes.push(pivot.note(&measures));
-    Ok(table)
+    let mut traced =
+        Traced::new(badged(heading, results, &pivot.cases), &pivot.cases, columns, lines.iter().map(row));
+    traced.table.notes.push(pivot.note(&measures));
+    Ok(traced)
 }
 
 /// The same means as colours, with a panel for each measure.
 pub fn heat_map(results: &Results, spec: &ExhibitSpec, heading: Heading) -> Result<Figure> {
     let pivot = Pivot::new(results, spec, &[]);
     let panel = |measure: &Measure| {
-        let lines = pivot.ours(&pivot.cases, measure);
+        let lines: Vec<Line> = pivot.ours(&pivot.cases, measure).into_iter().map(|(line, _)| line).collect();
         let keys = varying(&lines);
         let name = |(names, _): &Line| {
             keys.iter().filter_map(|key| names.get(key).cloned()).collect::<Vec<_>>().join(", ")
@@ -58,7 +68,10 @@ pub fn heat_map(results: &Results, spec: &ExhibitSpec, heading: Heading) -> Resu
         let chart = Chart::HeatMap {
             rows: lines.iter().map(name).collect(),
             columns: pivot.algorithms.iter().map(|name| spec.label(name)).collect(),
-            values: lines.iter().map(|(_, cells)| cells.iter().map(Cell::value).collect()).collect(),
+            values: lines
+                .iter()
+                .map(|(_, cells)| cells.iter().map(|cell| cell.0.value()).collect())
+                .collect(),
             measure: spec.label(&measure.name),
         };
         Panel::new(Axis::Plain("algorithm".to_owned()), Axis::Plain(keys.join(", ")), chart)
@@ -90,7 +103,8 @@ impl<'a> Pivot<'a> {
         cases.iter().copied().find(|&case| self.results.outline().algorithm(case).name == *algorithm)
     }
 
-    fn ours(&self, cases: &[usize], measure: &Measure) -> Vec<Line> {
+    /// A line for each reading, with its cases.
+    fn ours(&self, cases: &[usize], measure: &Measure) -> Vec<(Line, Vec<usize>)> {
         let outline = self.results.outline();
         let line = |Row { point, cases }: Row| {
             let mut names = self.names(cases[0], measure);
@@ -109,7 +123,16 @@ impl<'a> Pivot<'a> {
                 let marks = if differs { MARK } else { "" }.to_owned();
                 Some(sample(case).cell(measure, best.is_some() && sample(case).mean() == best, marks))
             };
-            (names, self.algorithms.iter().map(|algorithm| cell(algorithm).into()).collect())
+            (
+                (
+                    names,
+                    self.algorithms
+                        .iter()
+                        .map(|algorithm| cell(algorithm).unwrap_or(TracedCell::plain(Cell::Empty)))
+                        .collect(),
+                ),
+                cases,
+            )
         };
         by_dataset(outline, cases)
             .flat_map(|cases| layout::rows(outline, self.spec, cases))
@@ -117,16 +140,30 @@ impl<'a> Pivot<'a> {
             .collect()
     }
 
-    fn published(&self, cases: &[usize], measure: &Measure) -> Option<Line> {
-        let value = |algorithm: &&String| {
-            let own =
-                cases.iter().filter(|&&case| self.results.outline().algorithm(case).name == **algorithm);
-            own.flat_map(|&case| layout::claims_on(self.results, case, measure)).next()?.value.clone()
+    /// Our lines with the paper's: one after them all if it gives them all the same values, or else one after each.
+    fn with_published(&self, ours: Vec<(Line, Vec<usize>)>, measure: &Measure) -> Vec<Line> {
+        let printed = |cases: &[usize], algorithm: &&String| {
+            let (claim, value) =
+                layout::mean_claimed(self.results, self.case_of(algorithm, cases)?, measure, self.spec.part)?;
+            Some(Unit::after(self.results.experiment.claims[claim.entry].value.as_ref()?, value.unit))
         };
-        let cells: Vec<Cell> = self.algorithms.iter().map(|algorithm| value(algorithm).into()).collect();
-        let mut names = self.names(cases[0], measure);
-        names.insert("reading".to_owned(), "published".to_owned());
-        cells.iter().any(|cell| *cell != Cell::Empty).then_some((names, cells))
+        let theirs: Vec<Vec<Option<String>>> = ours
+            .iter()
+            .map(|(_, cases)| self.algorithms.iter().map(|it| printed(cases, it)).collect())
+            .collect();
+        let (is_shared, count, mut lines) =
+            (theirs.iter().all(|values| *values == theirs[0]), ours.len(), Vec::new());
+        for (index, ((line, cases), values)) in ours.into_iter().zip(theirs).enumerate() {
+            let mut names = if is_shared { self.names(cases[0], measure) } else { line.0.clone() };
+            let reading = names.get("reading").filter(|reading| *reading != "ours");
+            let reading = reading.map_or("published".to_owned(), |reading| format!("{reading}, published"));
+            names.insert("reading".to_owned(), reading);
+            lines.push(line);
+            if values.iter().any(Option::is_some) && (!is_shared || index + 1 == count) {
+                lines.push((names, values.into_iter().map(TracedCell::plain).collect()));
+            }
+        }
+        lines
     }
 
     fn note(&self, measures: &[Measure]) -> String {

@@ -1,11 +1,12 @@
 //! One measure over the runs of one case, and how such things are named.
 
+use super::origin::{Origin, TracedCell};
 use crate::Result;
 use crate::exhibit::{Cell, Heading, Interval, format_number, format_share};
 use crate::experiment::{Measure, Outline, Part};
 use crate::metrics::Better;
 use crate::runner::Results;
-use crate::stats::Summary;
+use crate::stats::{Summary, Variation, rounding};
 
 /// The level of every interval that is shown.
 pub const LEVEL: f64 = 0.95;
@@ -15,6 +16,8 @@ pub struct Sample {
     pub values: Vec<f64>,
     /// The runs that have no value.
     pub missing: usize,
+    case: usize,
+    part: Part,
 }
 
 impl Sample {
@@ -22,16 +25,32 @@ impl Sample {
     pub fn new(results: &Results, case: usize, measure: &Measure, named: Option<Part>) -> Self {
         let part = results.outline().dataset(case).judged_part(measure, named);
         let values = results.values(case, &measure.name, part);
-        Self { missing: results.runs_of(case).len() - values.len(), values }
+        Self { missing: results.runs_of(case).len() - values.len(), values, case, part }
     }
 
     pub fn mean(&self) -> Option<f64> {
         Summary::of(&self.values).map(|summary| summary.mean)
     }
 
-    pub fn cell(&self, measure: &Measure, best: bool, marks: String) -> Cell {
+    pub fn cell(&self, measure: &Measure, best: bool, marks: String) -> TracedCell {
         let cell = |Summary { mean, sd, .. }| Cell::Mean { mean, sd, percent: measure.is_share, best, marks };
-        Summary::of(&self.values).map_or(Cell::Empty, cell)
+        let origin = Origin::Scores { case: self.case, measure: measure.clone(), part: self.part };
+        TracedCell(Summary::of(&self.values).map_or(Cell::Empty, cell), Some(origin))
+    }
+}
+
+/// What a measure can differ by between the runs of a case. One partition may yet take other paths or centres.
+pub fn variation(results: &Results, case: usize, measure: &Measure, part: Part) -> Variation {
+    let is_alike = |it: Summary| it.max - it.min <= 1e3 * rounding(it.mean);
+    match results.variation(case) {
+        _ if measure.is_time() => Variation::Random,
+        Variation::Random => Variation::Random,
+        _ if !Summary::of(&results.values(case, &measure.name, part)).is_none_or(is_alike) => {
+            Variation::Random
+        }
+        _ if measure.is_effort() && !results.outline().dataset(case).shuffled => Variation::OneOrder,
+        _ if measure.is_effort() && !results.outline().tries_row_orders(case) => Variation::Random,
+        variation => variation,
     }
 }
 
@@ -73,6 +92,10 @@ pub fn measures(outline: &Outline, names: &[String]) -> Result<Vec<Measure>> {
     } else {
         names.iter().map(|name| outline.measure(name)).collect()
     }
+}
+
+pub fn all_cases(results: &Results) -> Vec<usize> {
+    (0..results.outline().cases.len()).collect()
 }
 
 /// A case's dataset with its grid point.

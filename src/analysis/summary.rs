@@ -1,7 +1,8 @@
 //! Each metric's mean and spread over the repeats.
 
+use super::origin::{Traced, TracedCell};
 use super::sample::{LEVEL, Sample, algorithm_label, badged, best_of, by_dataset, dataset_label};
-use crate::exhibit::{Cell, Heading, Table, csv_bytes, csv_number};
+use crate::exhibit::{Heading, csv_bytes, csv_number};
 use crate::experiment::{Measure, Part};
 use crate::runner::{Results, Status};
 use crate::stats::Summary;
@@ -38,7 +39,7 @@ pub fn table(
     cases: &[usize],
     measures: &[Measure],
     part: Option<Part>,
-) -> Table {
+) -> Traced {
     let outline = results.outline();
     let several_datasets = by_dataset(outline, cases).count() > 1;
     let mut shown = measures.to_vec();
@@ -53,7 +54,7 @@ pub fn table(
 
     let (mut rows, mut is_partial) = (Vec::new(), false);
     for rivals in by_dataset(outline, cases) {
-        let column = |measure: &Measure| -> Vec<Cell> {
+        let column = |measure: &Measure| -> Vec<TracedCell> {
             let samples: Vec<Sample> =
                 rivals.iter().map(|&case| Sample::new(results, case, measure, part)).collect();
             let best = best_of(measure, samples.iter().map(Sample::mean)).filter(|_| measure.name != "noise");
@@ -65,17 +66,18 @@ pub fn table(
             };
             samples.iter().map(cell).collect()
         };
-        let columns: Vec<Vec<Cell>> = shown.iter().map(column).collect();
+        let columns: Vec<Vec<TracedCell>> = shown.iter().map(column).collect();
         for (position, &case) in rivals.iter().enumerate() {
             let names = several_datasets
                 .then(|| dataset_label(outline, case))
                 .into_iter()
                 .chain([algorithm_label(outline, case)]);
-            let runs =
-                Cell::from(results.runs_of(case).iter().filter(|run| run.status == Status::Ok).count());
+            let runs = TracedCell::plain(
+                results.runs_of(case).iter().filter(|run| run.status == Status::Ok).count(),
+            );
             rows.push(
                 names
-                    .map(Cell::from)
+                    .map(TracedCell::plain)
                     .chain([runs])
                     .chain(columns.iter().map(|column| column[position].clone()))
                     .collect(),
@@ -91,11 +93,12 @@ pub fn table(
         };
     let names =
         several_datasets.then_some("dataset").into_iter().chain(["algorithm", "runs"]).map(str::to_owned);
-    let mut table = Table::new(badged(heading, results, cases), names.chain(shown.iter().map(title)), rows);
+    let mut traced =
+        Traced::new(badged(heading, results, cases), cases, names.chain(shown.iter().map(title)), rows);
     if is_partial {
-        table.notes.push(
+        traced.table.notes.push(
             "A count in brackets is that of the runs which have a value, where some have none.".to_owned(),
         );
     }
-    table
+    traced
 }

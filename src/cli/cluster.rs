@@ -11,6 +11,7 @@ use crate::catalog::{Entry, Params};
 use crate::exhibit::file_stem;
 use crate::experiment::{Plan, Registry, Source, stem};
 use crate::input::Format;
+use crate::report::terminal::Room;
 use crate::runner::{Folder, Workers};
 
 /// The starts of an algorithm that has `restarts`, since one good answer is wanted.
@@ -72,7 +73,7 @@ impl Cluster {
         }));
         let plan = Plan::new(source.experiment()?, &source, registry)?;
         let folder = Folder::claim(&self.out.unwrap_or_else(|| pipeline::default_folder(&plan)), &plan)?;
-        pipeline::run(&plan.into(), folder, Workers::default())
+        pipeline::run(&plan.into(), folder, Workers::default(), Room::Whole)
     }
 }
 

@@ -1,29 +1,22 @@
 //! `recluster run --dry-run`
 
 use std::path::Path;
-use std::sync::Arc;
 
 use super::output::say;
+use super::rounds::Rounds;
 use super::{Outcome, pipeline};
 use crate::Result;
 use crate::exhibit::{Cell, Heading, Table};
-use crate::experiment::Plan;
+use crate::experiment::MOST_REPEATS;
 use crate::input::counted;
 use crate::report::terminal;
-use crate::runner::{Ledger, Memory, Shard, Store, Workers, show_bytes};
+use crate::runner::{Memory, Shard, Workers, show_bytes};
 
 /// Prints what a run into the folder at `path` would do.
-pub fn show(
-    plan: &Arc<Plan>,
-    path: &Path,
-    shard: Option<Shard>,
-    workers: Workers,
-    is_fresh: bool,
-) -> Result<Outcome> {
+pub fn show(rounds: Rounds, path: &Path, shard: Option<Shard>, workers: Workers) -> Result<Outcome> {
+    let Rounds { plan, ledger, .. } = &rounds;
     pipeline::tell_notes(plan);
-    let ledger =
-        if is_fresh { Ledger::new(plan) } else { pipeline::recall(plan, &Store::new(path, plan)?, workers)? };
-    let (outline, memory, tasks) = (&plan.outline, Memory::new(plan), ledger.missing(shard));
+    let (outline, memory, tasks) = (ledger.outline(), Memory::new(plan), ledger.missing(shard));
     let per_case = |cases: &mut dyn Iterator<Item = usize>| {
         let mut counts = vec![0_usize; outline.cases.len()];
         cases.for_each(|case| counts[case] += 1);
@@ -32,7 +25,7 @@ pub fn show(
     let to_do = || tasks.iter().map(|task| task.case).filter(|&case| memory.needs[case] <= memory.limit);
     let (stored, missing) = (per_case(&mut ledger.runs().map(|run| run.case)), per_case(&mut to_do()));
     let row = |case: usize| -> Vec<Cell> {
-        let counts = [outline.dataset(case).repeats, stored[case], missing[case]].map(Cell::from);
+        let counts = [outline.cases[case].repeats, stored[case], missing[case]].map(Cell::from);
         [outline.case_name(case).into()]
             .into_iter()
             .chain(counts)
@@ -44,6 +37,11 @@ pub fn show(
     let skipped =
         |case| Some(format!("{} would be skipped: {}.", outline.case_name(case), memory.refusal(case)?));
     table.notes.extend((0..outline.cases.len()).filter_map(skipped));
+    if !tasks.is_empty() && (0..outline.cases.len()).any(|case| outline.is_auto(case)) {
+        table
+            .notes
+            .push(format!("With `repeats: auto`, a verdict may ask for more: up to {MOST_REPEATS} a case."));
+    }
 
     let jobs = workers.machine(tasks.len()).jobs;
     let totals = format!(

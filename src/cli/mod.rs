@@ -5,6 +5,7 @@ mod cluster;
 mod compare;
 mod completions;
 mod dry_run;
+mod explain;
 mod generate;
 mod init;
 mod interrupt;
@@ -12,6 +13,7 @@ mod list;
 mod output;
 mod pipeline;
 mod report;
+mod rounds;
 mod run;
 mod schema;
 mod score;
@@ -45,6 +47,7 @@ struct Cli {
 #[derive(Subcommand)]
 enum Verb {
     Run(run::Run),
+    Explain(explain::Explain),
     Cluster(cluster::Cluster),
     Score(score::Score),
     Study(study::Study),
@@ -94,12 +97,13 @@ fn dispatch(cli: Cli, registry: &Registry) -> Result<Outcome> {
         let pool = rayon::ThreadPoolBuilder::new().num_threads(threads.into()).build_global();
         pool.map_err(|cause| Error::new(format!("cannot start {threads} threads: {cause}")))?;
     }
-    if matches!(cli.verb, Verb::Run(_) | Verb::Cluster(_) | Verb::Study(_)) {
+    if matches!(cli.verb, Verb::Run(_) | Verb::Explain(_) | Verb::Cluster(_) | Verb::Study(_)) {
         // The checksum is then ready by the time that the data has been read.
         _ = std::thread::Builder::new().spawn(crate::runner::executable);
     }
     match cli.verb {
         Verb::Run(verb) => verb.execute(registry),
+        Verb::Explain(verb) => verb.execute(registry),
         Verb::Cluster(verb) => verb.execute(registry),
         Verb::Score(verb) => verb.execute(registry),
         Verb::Study(verb) => verb.execute(registry),

@@ -5,9 +5,10 @@ use std::fs;
 use std::io::{ErrorKind, Write};
 use std::path::PathBuf;
 
-use crate::analysis::Findings;
+use crate::analysis::Analysis;
 use crate::exhibit::Exhibit;
-use crate::report::terminal;
+use crate::input::counted;
+use crate::report::terminal::{self, Room};
 use crate::{Error, Result};
 
 /// Prints a result. A reader that has closed the pipe has all that it wants.
@@ -28,22 +29,26 @@ pub fn tell(text: impl Display) {
 }
 
 /// Prints the scores, and then the verdicts, where the eye ends.
-pub fn summarise(findings: &Findings) -> Result<()> {
+pub fn summarise(Analysis { page, brief, .. }: &Analysis, has_failures: bool, room: Room) -> Result<()> {
     let mut blocks = Vec::new();
-    for section in &findings.brief {
+    for section in brief.iter().filter(|_| room == Room::Whole || page.claims.is_empty()) {
         blocks.extend(section.text.iter().map(|text| terminal::paragraph(text)));
         blocks.extend(section.exhibits.iter().filter_map(|exhibit| match exhibit {
             Exhibit::Table(table) => Some(terminal::table(table)),
             Exhibit::Figure(_) => None,
         }));
     }
-    blocks.extend((!findings.page.claims.is_empty()).then(|| terminal::verdicts(&findings.page)));
-    say(blocks.join("\n\n") + "\n")?;
-    findings
-        .page
-        .cautions
-        .iter()
-        .for_each(|caution| tell(terminal::paragraph(&format!("caution: {caution}"))));
+    blocks.iter().try_for_each(|block| say(format_args!("{block}\n")))?;
+    if !page.claims.is_empty() {
+        say(terminal::verdicts(page, room))?;
+    }
+    // Beside other experiments' verdicts there is room only for the cautions' number, unless runs failed.
+    match page.cautions.len() {
+        count if count > 0 && room == Room::Shared && !page.claims.is_empty() && !has_failures => {
+            tell(format_args!("The report has {}.", counted(count, "caution")));
+        }
+        _ => page.cautions.iter().for_each(|it| tell(terminal::paragraph(&format!("caution: {it}")))),
+    }
     Ok(())
 }
 

@@ -4,15 +4,15 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use indexmap::IndexSet;
-use indicatif::{ProgressBar, ProgressStyle};
 
+use super::Outcome;
 use super::output::{say, summarise, tell};
-use super::{Outcome, interrupt};
-use crate::analysis::{Findings, analyse};
+use super::rounds::Rounds;
+use crate::analysis::analyse;
 use crate::experiment::Plan;
 use crate::input::counted;
-use crate::report::terminal;
-use crate::runner::{Files, Folder, Ledger, Results, Reuse, Run, Shard, Store, Workers};
+use crate::report::terminal::{self, Room};
+use crate::runner::{Files, Folder, Results, Run, Shard, Status, Store, Workers};
 use crate::{Result, report};
 
 /// Where results go unless `--out` says.
@@ -28,50 +28,37 @@ pub fn each(
     let mut outcome = Outcome::Done;
     for (index, (plan, path)) in experiments.iter().enumerate() {
         let title = terminal::paragraph(plan.experiment.title.as_deref().unwrap_or(plan.name()));
-        say(format_args!("{}{title}\n", if index > 0 { "\n" } else { "" }))?;
+        say(format_args!("{}{title}", if index > 0 { "\n" } else { "" }))?;
         outcome = outcome.max(work(plan, path)?);
     }
     Ok(outcome)
 }
 
 /// Does the runs of `plan` that are not stored, writes every results file and prints the summary.
-pub fn run(plan: &Arc<Plan>, folder: Folder, workers: Workers) -> Result<Outcome> {
-    let store = Store::new(folder.path(), plan)?;
-    let ledger = recall(plan, &store, workers)?;
+pub fn run(plan: &Arc<Plan>, folder: Folder, workers: Workers, room: Room) -> Result<Outcome> {
+    let mut rounds = Rounds::resume(plan, Store::new(folder.path(), plan)?, None, workers)?;
+    rounds.catch_up()?;
     tell_notes(plan);
-    match ledger.runs().count() {
-        0 if store.has_other_builds() => {
+    match rounds.ledger.runs().count() {
+        0 if rounds.store.has_other_builds() => {
             tell("note: the stored runs are another build's, so all are done again")
         }
         0 => {}
         stored => tell(format_args!(
             "note: {stored} of {} reused from the store",
-            counted(plan.outline.runs(), "run")
+            counted(rounds.ledger.outline().runs(), "run")
         )),
     }
-    complete(plan, ledger, &store, folder, workers)
+    rounds.settle()?;
+    complete(rounds, folder, room)
 }
 
-/// The stored runs that will do. Clean timings can come only from runs that were timed the same way.
-pub fn recall(plan: &Arc<Plan>, store: &Store, workers: Workers) -> Result<Ledger> {
-    let (mut ledger, timed_on) = (Ledger::new(plan), (workers.jobs == Some(1)).then(|| workers.machine(1)));
-    ledger.recall(store, &Reuse { timed_on, ..Reuse::default() }).map(|()| ledger)
-}
-
-/// Does one shard's runs into the store at `path`, and writes nothing else.
-pub fn run_shard(
-    plan: &Arc<Plan>,
-    path: &Path,
-    shard: Shard,
-    workers: Workers,
-    is_fresh: bool,
-) -> Result<Outcome> {
-    let (_sharing, store) = (Folder::share(path)?, Store::new(path, plan)?);
-    let mut ledger = if is_fresh { Ledger::new(plan) } else { recall(plan, &store, workers)? };
-    let done = counted(perform(plan, &mut ledger, &store, Some(shard), workers)?, "run");
-    let failures: Vec<&Run> = ledger.runs().filter(|run| run.is_failure()).collect();
+/// Does one shard's runs into its store, which is in the folder at `path`, and writes nothing else.
+pub fn run_shard(mut rounds: Rounds, path: &Path, shard: Shard) -> Result<Outcome> {
+    let done = counted(rounds.perform()?, "run");
+    let failures: Vec<&Run> = rounds.ledger.runs().filter(|run| run.is_failure()).collect();
     for runs in failures.chunk_by(|a, b| a.case == b.case) {
-        let (name, reason) = (plan.outline.case_name(runs[0].case), &runs[0].parts[0].note);
+        let (name, reason) = (rounds.plan.outline.case_name(runs[0].case), &runs[0].parts[0].note);
         tell(format_args!("caution: {} of {name} did not finish: {reason}", counted(runs.len(), "run")));
     }
     say(format_args!(
@@ -81,41 +68,9 @@ pub fn run_shard(
     Ok(Outcome::of(!failures.is_empty()))
 }
 
-/// Does what `ledger` lacks, and says how many runs that was.
-fn perform(
-    plan: &Plan,
-    ledger: &mut Ledger,
-    store: &Store,
-    shard: Option<Shard>,
-    workers: Workers,
-) -> Result<usize> {
-    let tasks = ledger.missing(shard);
-    let (count, bar) = (tasks.len(), progress_bar(plan.name(), tasks.len()));
-    interrupt::advise(
-        "The finished runs are stored. To resume, run the same command again, without any `--fresh`.",
-    );
-    if count > 0 {
-        ledger.perform(tasks, workers, Some(store.log(shard)?), &|ended| bar.set_position(ended as u64))?;
-    }
-    Ok(count)
-}
-
-/// A bar on standard error, if that is a terminal. It goes away when it is dropped.
-pub fn progress_bar(name: &str, runs: usize) -> ProgressBar {
-    let style = ProgressStyle::with_template("{prefix} {wide_bar} {pos}/{len} runs, {eta} left{msg}")
-        .expect("the template is valid");
-    ProgressBar::new(runs as u64).with_style(style).with_prefix(name.to_owned())
-}
-
-/// Does what `ledger` lacks, writes every results file and prints the summary.
-pub fn complete(
-    plan: &Plan,
-    mut ledger: Ledger,
-    store: &Store,
-    mut folder: Folder,
-    workers: Workers,
-) -> Result<Outcome> {
-    perform(plan, &mut ledger, store, None, workers)?;
+/// Writes every results file of the runs that are done, and prints the summary.
+pub fn complete(rounds: Rounds, mut folder: Folder, room: Room) -> Result<Outcome> {
+    let Rounds { plan, ledger, store, .. } = rounds;
     let (results, mut files) = ledger.close()?;
     results.manifest.notes.iter().for_each(|note| tell(format_args!("note: {note}")));
 
@@ -124,7 +79,7 @@ pub fn complete(
     }
     files.push((Results::EXPERIMENT_FILE.to_owned(), plan.to_yaml(folder.path())?.into_bytes()));
     files.extend(results.files());
-    publish(&results, &mut folder, files, |_| true)?;
+    publish(&results, &mut folder, files, |_| true, room)?;
     store.forget_other_builds()?;
     // A run that is skipped is no failure, unless its groups were what was asked for.
     let lacks_groups = |&case: &usize| results.runs_of(case)[0].details.groups.is_none();
@@ -137,12 +92,13 @@ pub fn publish(
     folder: &mut Folder,
     mut files: Files,
     is_stale: impl Fn(&str) -> bool,
+    room: Room,
 ) -> Result<()> {
-    let mut findings: Findings = analyse(results)?;
-    files.append(&mut findings.files);
-    files.extend(report::files(&findings.page)?);
+    let mut analysis = analyse(results)?;
+    files.append(&mut analysis.files);
+    files.extend(report::files(&analysis.page)?);
     folder.write(&results.manifest, &files, is_stale)?;
-    summarise(&findings)?;
+    summarise(&analysis, results.runs.iter().any(|run| run.status != Status::Ok), room)?;
     say(format_args!("Report: {}", folder.path().join("report.html").display()))
 }
 

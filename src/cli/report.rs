@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use super::output::say;
 use super::{Outcome, pipeline};
 use crate::analysis::history;
+use crate::report::terminal::Room;
 use crate::runner::{Files, Folder, Manifest, Results};
 use crate::{Error, Result, report};
 
@@ -29,7 +30,13 @@ impl Report {
             .transpose()?;
         for ((_, results), path) in all.iter().zip(&paths) {
             let is_exhibit = |name: &str| name.starts_with("tables/") || name.starts_with("figures/");
-            pipeline::publish(results, &mut Folder::open(path)?, Files::new(), is_exhibit)?;
+            pipeline::publish(
+                results,
+                &mut Folder::open(path)?,
+                Files::new(),
+                is_exhibit,
+                Room::among(all.len()),
+            )?;
         }
         if let Some((page, mut folder)) = history {
             folder.write(&Manifest::blank()?, &report::files(&page)?, |_| true)?;

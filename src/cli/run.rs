@@ -2,11 +2,14 @@
 
 use std::ffi::OsString;
 use std::num::NonZeroUsize;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use super::rounds::Rounds;
 use super::{Outcome, dry_run, pipeline, slurm};
+use crate::catalog::Auto;
 use crate::experiment::{Plan, Registry, Source, Swap};
+use crate::report::terminal::Room;
 use crate::runner::slurm::Submission;
 use crate::runner::{Folder, Shard, Store, Workers};
 use crate::{Error, Result};
@@ -23,9 +26,9 @@ pub struct Run {
     /// How many runs go on at once. 1 gives each all the threads, for clean timings
     #[arg(long, value_name = "N")]
     jobs: Option<NonZeroUsize>,
-    /// Overrule the number of repeats
-    #[arg(long, value_name = "N")]
-    repeats: Option<NonZeroUsize>,
+    /// Overrule the number of repeats. `auto` runs more where a verdict needs them
+    #[arg(long, value_name = "N|auto", value_parser = repeats)]
+    repeats: Option<Auto<usize>>,
     /// Swap in a file for a dataset, a study's input or a study's table
     #[arg(long, value_name = "NAME=FILE")]
     data: Vec<Swap>,
@@ -41,6 +44,9 @@ pub struct Run {
     /// Do only the Ith of N shares of the runs. A plain run afterwards gathers them
     #[arg(long, value_name = "I/N")]
     shard: Option<Shard>,
+    /// How `--slurm` tells its tasks the repeats that a case has come to
+    #[arg(long, hide = true, num_args = 2, requires = "shard")]
+    case_repeats: Vec<usize>,
     /// Share the runs among the tasks of a Slurm job array, wait, and write the report
     #[arg(long, value_name = "TASKS", conflicts_with = "shard")]
     slurm: Option<NonZeroUsize>,
@@ -49,6 +55,11 @@ pub struct Run {
     sbatch_options: Vec<OsString>,
     #[arg(from_global)]
     threads: Option<u16>,
+}
+
+fn repeats(text: &str) -> Result<Auto<usize>, &'static str> {
+    let given = || text.parse().ok().map(|count: NonZeroUsize| Auto::Given(count.get()));
+    (text == "auto").then_some(Auto::Auto).or_else(given).ok_or("write a number from 1, or `auto`")
 }
 
 impl Run {
@@ -74,12 +85,13 @@ impl Run {
         let workers = Workers { jobs: self.jobs.map(NonZeroUsize::get), ..Workers::default() };
         if self.dry_run {
             return pipeline::each(experiments, |plan, path| {
-                dry_run::show(plan, path, self.shard, workers, self.fresh)
+                dry_run::show(self.rounds(plan, path, workers)?, path, self.shard, workers)
             });
         }
         if let Some(shard) = self.shard {
             return pipeline::each(experiments, |plan, path| {
-                pipeline::run_shard(plan, path, shard, workers, self.fresh)
+                let _sharing = Folder::share(path)?;
+                pipeline::run_shard(self.rounds(plan, path, workers)?, path, shard)
             });
         }
         if let Some(tasks) = self.slurm {
@@ -89,8 +101,25 @@ impl Run {
         }
         let mut folders = self.claim(experiments)?.into_iter();
         pipeline::each(experiments, |plan, _| {
-            pipeline::run(plan, folders.next().expect("each has a folder"), workers)
+            pipeline::run(
+                plan,
+                folders.next().expect("each has a folder"),
+                workers,
+                Room::among(experiments.len()),
+            )
         })
+    }
+
+    /// The work on a folder that is not claimed, from which `--fresh` may therefore delete nothing.
+    fn rounds(&self, plan: &Arc<Plan>, path: &Path, workers: Workers) -> Result<Rounds> {
+        let store = Store::new(path, plan)?;
+        let mut rounds = match self.fresh {
+            true => Rounds::new(plan, store, self.shard, workers),
+            false => Rounds::resume(plan, store, self.shard, workers)?,
+        };
+        rounds.catch_up()?;
+        rounds.ledger.set_repeats(self.case_repeats.chunks_exact(2).map(|pair| (pair[0], pair[1])));
+        Ok(rounds)
     }
 
     fn claim(&self, experiments: &[(Arc<Plan>, PathBuf)]) -> Result<Vec<Folder>> {
@@ -114,7 +143,7 @@ impl Run {
     fn plan(&self, source: &Source, registry: &Registry) -> Result<Plan> {
         let mut experiment = source.experiment()?;
         if let Some(repeats) = self.repeats {
-            experiment.repeats = repeats.get();
+            experiment.repeats = Some(repeats);
             experiment.datasets.iter_mut().for_each(|dataset| dataset.repeats = None);
         }
         Swap::apply(&self.data, self.original, &mut experiment, registry)?;

@@ -1,115 +1,136 @@
 //! `recluster run --slurm`
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use super::output::tell;
+use super::rounds::{Rounds, progress_bar};
 use super::{Outcome, interrupt, pipeline};
 use crate::experiment::Plan;
 use crate::input::counted;
+use crate::report::terminal::Room;
 use crate::runner::slurm::{Desk, JobArray, Submission};
-use crate::runner::{Folder, Ledger, Reuse, Store, Task, Workers};
+use crate::runner::{Folder, Reuse, Store, Task, Workers};
 use crate::{Error, Result};
 
 /// One experiment, whose runs are shared among so many tasks.
-struct Shared<'a> {
-    plan: &'a Arc<Plan>,
-    store: Store,
+struct Shared {
+    rounds: Rounds,
     shards: usize,
 }
 
-/// Submits what is missing of `experiments`, waits for it, and writes their results.
+/// Submits what is missing of `experiments`, waits for it, and writes their results. Each round of
+/// `repeats: auto` is a job of its own.
 pub fn run(
     experiments: &[(Arc<Plan>, PathBuf)],
     submission: Submission,
     workers: Workers,
 ) -> Result<Outcome> {
     let mut desks = Error::collect(experiments.iter().map(|(_, path)| Desk::take(path)))?;
-    let shards = submission.shards;
-    let share = |(plan, path): &'_ (Arc<Plan>, PathBuf)| Store::new(path, plan);
-    let stores = Error::collect(experiments.iter().map(share))?;
-    let all: Vec<Shared> =
-        experiments.iter().zip(stores).map(|((plan, _), store)| Shared { plan, store, shards }).collect();
-    all.iter().for_each(|shared| pipeline::tell_notes(shared.plan));
+    let share = |(plan, path): &'_ (Arc<Plan>, PathBuf)| {
+        Ok(Shared {
+            rounds: Rounds::new(plan, Store::new(path, plan)?, None, workers),
+            shards: submission.shards,
+        })
+    };
+    let mut all = Error::collect(experiments.iter().map(share))?;
+    experiments.iter().for_each(|(plan, _)| pipeline::tell_notes(plan));
     for desk in &mut desks {
         if let Some(mut job) = desk.earlier_job()? {
             tell(format_args!("Waiting for job {}, which was submitted earlier.", job.number()));
-            wait(&mut job, &all)?;
+            // Its failures are not this command's, and are to be tried again.
+            wait(&mut job, &mut Error::collect(experiments.iter().map(share))?)?;
             desk.note(None)?;
         }
     }
-
-    let missing = count_missing(&all, None)?;
-    let mut job = None;
-    if !missing.is_empty() {
-        let plans: Vec<(&Plan, &Desk)> = all.iter().map(|shared| &**shared.plan).zip(&desks).collect();
-        let job = job.insert(submission.submit(&plans, &missing.keys().copied().collect::<BTreeSet<_>>())?);
-        desks.iter_mut().try_for_each(|desk| desk.note(Some(job)))?;
-        let (runs, tasks) = (counted(missing.values().sum(), "run"), counted(missing.len(), "task"));
-        tell(format_args!("Submitted job {}: {runs} in {tasks}.", job.number()));
-        wait(job, &all)?;
-        desks.iter_mut().try_for_each(|desk| desk.note(None))?;
-        for (task, runs) in count_missing(&all, Some(job))? {
-            let (runs, log) = (counted(runs, "run"), desks[0].output_of(task));
-            tell(format_args!("error: {}, and left {runs} undone", death(job, task)));
-            let log = if log.exists() { format!("see {}; ", log.display()) } else { String::new() };
-            tell(format_args!("  help: {log}the same command submits only what is missing"));
-        }
-    }
+    recall(&mut all, None)?;
+    while advance(&mut all)? && submit(&mut all, &mut desks, &submission)? {}
     drop(desks);
-    let mut all = all.iter();
-    pipeline::each(experiments, |_, path| {
-        all.next().expect("each is shared").gather(path, job.as_ref(), workers)
+    let (room, mut all) = (Room::among(all.len()), all.into_iter());
+    pipeline::each(experiments, |plan, path| {
+        let (mut rounds, folder) = (all.next().expect("each is shared").rounds, Folder::claim(path, plan)?);
+        rounds.perform()?;
+        pipeline::complete(rounds, folder, room)
     })
 }
 
-impl Shared<'_> {
-    fn ledger(&self, job: Option<&JobArray>) -> Result<Ledger> {
-        let mut ledger = Ledger::new(self.plan);
-        ledger.recall(&self.store, &Reuse { slurm_job: job.map(JobArray::number), ..Reuse::default() })?;
-        Ok(ledger)
+/// Goes on to the next round of each experiment whose tasks have nothing left. Says whether any has work for them.
+fn advance(all: &mut [Shared]) -> Result<bool> {
+    for shared in all.iter_mut().filter(|shared| shared.missing().is_empty()) {
+        // The runs that are never stored are done here.
+        shared.rounds.perform()?;
+        shared.rounds.catch_up()?;
     }
+    Ok(!count_missing(all).is_empty())
+}
 
+/// Has one job do what is missing, and says whether it did. What a task leaves undone is a failed run, and
+/// is not done on a login node.
+fn submit(all: &mut [Shared], desks: &mut [Desk], submission: &Submission) -> Result<bool> {
+    let missing = count_missing(all);
+    let plans: Vec<_> = all
+        .iter()
+        .zip(&*desks)
+        .map(|(it, desk)| (&*it.rounds.plan, it.rounds.ledger.outline(), desk))
+        .collect();
+    let mut job = submission.submit(&plans, &missing.keys().copied().collect::<BTreeSet<_>>())?;
+    desks.iter_mut().try_for_each(|desk| desk.note(Some(&job)))?;
+    let (runs, tasks) = (counted(missing.values().sum(), "run"), counted(missing.len(), "task"));
+    tell(format_args!("Submitted job {}: {runs} in {tasks}.", job.number()));
+    wait(&mut job, all)?;
+    desks.iter_mut().try_for_each(|desk| desk.note(None))?;
+    recall(all, Some(&job))?;
+
+    let undone = count_missing(all);
+    for (&task, &runs) in &undone {
+        let (runs, log) = (counted(runs, "run"), desks[0].output_of(task));
+        tell(format_args!("error: {}, and left {runs} undone", death(&job, task)));
+        let log = if log.exists() { format!("see {}; ", log.display()) } else { String::new() };
+        tell(format_args!("  help: {log}the same command submits only what is missing"));
+    }
+    for shared in all {
+        shared
+            .missing()
+            .into_iter()
+            .for_each(|(run, task)| shared.rounds.ledger.give_up(run, &death(&job, task)));
+    }
+    Ok(undone.is_empty())
+}
+
+impl Shared {
     /// The runs that tasks have yet to do, each with the number of its task.
-    fn missing(&self, ledger: &Ledger) -> Vec<(Task, usize)> {
+    fn missing(&self) -> Vec<(Task, usize)> {
+        let ledger = &self.rounds.ledger;
         let numbered = |run: Task| Some((run, ledger.shard_of(run, self.shards)?.number));
         ledger.missing(None).into_iter().filter_map(numbered).collect()
     }
+}
 
-    /// Writes the results. What a task left undone is a failed run, and is not done on a login node.
-    fn gather(&self, path: &Path, job: Option<&JobArray>, workers: Workers) -> Result<Outcome> {
-        let (folder, mut ledger) = (Folder::claim(path, self.plan)?, self.ledger(job)?);
-        if let Some(job) = job {
-            self.missing(&ledger).into_iter().for_each(|(run, task)| ledger.give_up(run, &death(job, task)));
-        }
-        pipeline::complete(self.plan, ledger, &self.store, folder, workers)
-    }
+/// Takes the stored runs that will do, and the failures of `job`.
+fn recall(all: &mut [Shared], job: Option<&JobArray>) -> Result<()> {
+    let reuse = Reuse { slurm_job: job.map(JobArray::number), ..Reuse::default() };
+    all.iter_mut().try_for_each(|Shared { rounds, .. }| rounds.ledger.recall(&rounds.store, &reuse))
 }
 
 /// How many runs each task has yet to do, if it has any.
-fn count_missing(all: &[Shared], job: Option<&JobArray>) -> Result<BTreeMap<usize, usize>> {
+fn count_missing(all: &[Shared]) -> BTreeMap<usize, usize> {
     let mut counts = BTreeMap::new();
-    for shared in all {
-        shared
-            .missing(&shared.ledger(job)?)
-            .into_iter()
-            .for_each(|(_, task)| *counts.entry(task).or_default() += 1);
-    }
-    Ok(counts)
+    all.iter().flat_map(Shared::missing).for_each(|(_, task)| *counts.entry(task).or_default() += 1);
+    counts
 }
 
-fn wait(job: &mut JobArray, all: &[Shared]) -> Result<()> {
+fn wait(job: &mut JobArray, all: &mut [Shared]) -> Result<()> {
     let number = job.number();
     interrupt::advise(format!(
         "Job {number} goes on. To wait for it again, run the same command, without any `--fresh`. \
          `scancel {number}` stops it."
     ));
-    let left = |job: &JobArray| count_missing(all, Some(job)).map(|counts| counts.values().sum::<usize>());
-    let runs: usize = all.iter().map(|shared| shared.plan.outline.runs()).sum();
-    let (bar, mut told) = (pipeline::progress_bar(&format!("job {number}"), runs), String::new());
+    let runs: usize = all.iter().map(|shared| shared.rounds.ledger.outline().runs()).sum();
+    let (bar, mut told) = (progress_bar(&format!("job {number}"), runs), String::new());
     job.wait(|job| {
-        let done = runs - left(job)?;
+        recall(all, Some(job))?;
+        let done = runs - count_missing(all).values().sum::<usize>();
         let tasks = format!("; tasks: {} running, {} pending", job.count("RUNNING"), job.count("PENDING"));
         // A log file shows no bar, so it gets a line whenever the tasks change.
         if bar.is_hidden() && tasks != told {

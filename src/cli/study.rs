@@ -9,6 +9,7 @@ use super::{Outcome, pipeline, settings};
 use crate::Result;
 use crate::experiment::{Plan, Registry, Source};
 use crate::input::Format;
+use crate::report::terminal::Room;
 use crate::runner::{Folder, Manifest, Workers};
 
 /// Go from raw campus, survey or library records to groups and profiles
@@ -97,7 +98,7 @@ impl Study {
         if self.features_only {
             write_features(&plan, folder)
         } else {
-            pipeline::run(&plan.into(), folder, Workers::default())
+            pipeline::run(&plan.into(), folder, Workers::default(), Room::Whole)
         }
     }
 }

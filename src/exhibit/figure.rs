@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::Heading;
+use super::{Heading, Verdict};
 
 /// One or more charts under one heading and one legend.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -62,6 +62,9 @@ pub struct Guide {
     pub on_x: bool,
     /// The series that it belongs to. It takes that colour, and spans only that bar or box.
     pub series: Option<String>,
+    /// The position of the one group of bars in which it does so, if not in all.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub group: Option<usize>,
 }
 
 /// A value, and how far off it may be.
@@ -109,6 +112,8 @@ pub enum Chart {
         /// The members of each group, as positions in `ranks`.
         groups: Vec<Vec<usize>>,
     },
+    /// A row for each claim, on a scale of its own.
+    Strips(Vec<Strip>),
     /// A tree of merges.
     Dendrogram {
         /// The leaves' names. They are nodes `0..leaves.len()`.
@@ -116,6 +121,25 @@ pub enum Chart {
         /// The merges in order. Each makes the next node.
         merges: Vec<Merge>,
     },
+}
+
+/// A published value against our runs.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Strip {
+    /// The claim.
+    pub name: String,
+    /// Its verdict, unless its readings differ in that.
+    pub verdict: Option<Verdict>,
+    /// Where the claim lies.
+    pub published: f64,
+    /// Whether it says that ours is above that, and not at it.
+    pub is_threshold: bool,
+    /// Our figure under each reading, with its band.
+    pub ours: Vec<Interval>,
+    /// The published value in words.
+    pub published_text: String,
+    /// Ours in words.
+    pub ours_text: String,
 }
 
 /// A named curve.

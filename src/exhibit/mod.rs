@@ -10,12 +10,12 @@ mod spreadsheet;
 mod table;
 
 pub use figure::{
-    Axis, BarGroup, Chart, Distribution, Figure, Guide, Interval, Line, Merge, Panel, PointSet,
+    Axis, BarGroup, Chart, Distribution, Figure, Guide, Interval, Line, Merge, Panel, PointSet, Strip,
 };
 pub use names::{distinct_stems, file_stem};
 pub use number::{decimals_for, format_exponent, format_fixed};
 pub use number::{format_number, format_p, format_share};
-pub use page::{ClaimLine, Page, Section, Verdict};
+pub use page::{ClaimLine, Page, Placing, Section, Verdict};
 pub use spreadsheet::{csv_bytes, csv_number, from_spreadsheet_text};
 pub use table::{Cell, Table};
 

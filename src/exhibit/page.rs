@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::Exhibit;
+use super::{Exhibit, Interval};
 
 /// A report: verdicts first, then the exhibits, then method and provenance.
 #[derive(Debug, Clone, Default, PartialEq)]
@@ -13,10 +13,14 @@ pub struct Page {
     pub lead: Vec<String>,
     /// One line for each claim and reading. The readings of a claim are adjacent.
     pub claims: Vec<ClaimLine>,
+    /// What the verdicts add up to, beyond their counts.
+    pub outlook: Vec<String>,
     /// What a reader should know before trusting a score.
     pub cautions: Vec<String>,
     /// The body.
     pub sections: Vec<Section>,
+    /// Each metric's name and definition.
+    pub definitions: Vec<(String, String)>,
     /// How the results were made, as (term, description).
     pub provenance: Vec<(String, String)>,
 }
@@ -41,8 +45,12 @@ pub struct ClaimLine {
     pub source: String,
     /// The claim in words.
     pub says: String,
-    /// What tells it from adjacent claims that have the same words, as the values of one table do.
+    /// Which figure of which runs it gives, where its words do not say. May be empty.
+    pub statistic: String,
+    /// What tells it from adjacent claims that have the same words, as the values of one table do. May be empty.
     pub subject: String,
+    /// Whether its words are the user's own.
+    pub is_quoted: bool,
     /// The choices under which it was judged. Empty if there is one reading.
     pub reading: String,
     /// The published value as printed. May be empty.
@@ -51,14 +59,29 @@ pub struct ClaimLine {
     pub measured: String,
     /// The range of our values over all the claim's readings. May be empty.
     pub span: String,
+    /// Where it lies beside our runs, if they test it.
+    pub placing: Option<Placing>,
     /// The verdict.
     pub verdict: Verdict,
     /// Whether the data is a stand-in for the paper's. This is shown wherever the verdict is.
     pub stand_in: bool,
-    /// Why, in one sentence.
+    /// Why. For a value that no runs could give, this starts with "impossible".
     pub reason: String,
+    /// What would settle it, in words that other claims with the same need share. May be empty.
+    pub way_out: String,
     /// Which choices decide between the claim's verdicts. The same on each of its lines; may be empty.
     pub decided_by: String,
+}
+
+/// A claim and our runs on one scale.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Placing {
+    /// Where the claim lies.
+    pub published: f64,
+    /// Whether it says that ours is above that, and not at it.
+    pub is_threshold: bool,
+    /// Our figure, with its band.
+    pub ours: Interval,
 }
 
 /// What the evidence says of a claim.
@@ -67,11 +90,13 @@ pub struct ClaimLine {
 pub enum Verdict {
     /// We get the published result.
     Reproduced,
-    /// Luck of the seed could give the published result.
+    /// Runs like ours could give the published result.
     Consistent,
     /// The runs do not settle it.
     Inconclusive,
-    /// We get another result, by more than luck explains.
+    /// Our runs do not give it, but come so near that another implementation might.
+    Close,
+    /// Our runs give another result, or no runs could give this one.
     Contradicted,
     /// It cannot be tested with the data at hand.
     Untestable,
@@ -84,6 +109,7 @@ impl Verdict {
             Self::Reproduced => "reproduced",
             Self::Consistent => "consistent",
             Self::Inconclusive => "inconclusive",
+            Self::Close => "close",
             Self::Contradicted => "contradicted",
             Self::Untestable => "untestable",
         }

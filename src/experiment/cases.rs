@@ -9,7 +9,7 @@ use crate::catalog::Auto;
 use crate::{Error, Result};
 
 /// The most runs of one experiment.
-pub(super) const MOST_RUNS: usize = 5_000_000;
+pub const MOST_RUNS: usize = 5_000_000;
 
 /// Refuses grids that are too large together, before any of their data is made.
 pub(super) fn check_grids(experiment: &Experiment, at: At) -> Result<()> {
@@ -24,6 +24,7 @@ fn check_count(datasets: usize, algorithms: usize, at: At) -> Result<()> {
     Ok(())
 }
 
+/// The cases. Their repeats are settled later, since they may depend on the claims.
 pub(super) fn plan_cases(
     experiment: &Experiment,
     datasets: &[(DatasetInfo, DatasetPlan)],
@@ -37,7 +38,7 @@ pub(super) fn plan_cases(
             let only = &experiment.algorithms[*entry].datasets;
             if only.is_empty() || only.contains(&info.name) {
                 match choose_k(info, plan, variant) {
-                    Ok(k) => cases.push(Case { dataset, algorithm, k }),
+                    Ok(k) => cases.push(Case { dataset, algorithm, k, repeats: 0 }),
                     Err(fault) => _ = faults.entry(*entry).or_insert_with(|| at.item(*entry).blame(fault)),
                 }
             }

@@ -55,6 +55,11 @@ impl DatasetPlan {
         }
     }
 
+    /// Whether some labeling calls some row noise.
+    pub(super) fn has_true_noise(&self) -> bool {
+        self.rows.first.truths.iter().flat_map(|truth| &truth.labels).any(|&label| label < 0)
+    }
+
     /// All that decides a repeat's rows, apart from the values of the first.
     pub(super) fn identity(&self) -> Value {
         let Self { rows, seed, shuffle, scale, fills_gaps, reduce, k_max, table: _, k: _ } = self;
@@ -229,7 +234,8 @@ impl<'a> Loader<'a> {
                 .stand_in
                 .get_or_insert(synthetic || table.is_some() && self.experiment.study_stands_in()),
             redrawn: redraw.is_some() || test_rows > 0,
-            repeats: spec.repeats.unwrap_or(self.experiment.repeats),
+            shuffled: spec.shuffle.unwrap_or(self.experiment.shuffle),
+            repeats: spec.repeats.or(self.experiment.repeats).unwrap_or(Auto::Given(1)),
             notes: dataset.notes.clone(),
             name,
             point,
@@ -237,7 +243,7 @@ impl<'a> Loader<'a> {
         let plan = DatasetPlan {
             rows: Rows { first: dataset, redraw },
             seed,
-            shuffle: spec.shuffle.unwrap_or(self.experiment.shuffle),
+            shuffle: info.shuffled,
             scale: spec.scale,
             fills_gaps: spec.missing == Some(Missing::Median),
             reduce: spec.reduce.clone(),

@@ -70,7 +70,7 @@ pub(super) fn keys(grid: &Grid) -> impl Iterator<Item = &String> {
 }
 
 /// A value as it stands in a grid point. A file goes by its name, wherever the experiment is run from.
-fn label(value: &Value) -> String {
+pub(super) fn label(value: &Value) -> String {
     match value {
         Value::String(text) if text.contains(['/', '\\']) => {
             text.rsplit(['/', '\\']).next().unwrap_or(text).to_owned()

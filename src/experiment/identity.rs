@@ -27,6 +27,9 @@ impl Plan {
             metrics: _,
             // Described runs are never stored, and the store holds each run to the time limit itself.
             described: _,
+            // A stored run is held to the needs itself, so that one claim more redoes only what it must.
+            needs: _,
+            claims: _,
             cohort: _,
             time_limit: _,
             experiment: _,

@@ -5,7 +5,7 @@ use indexmap::IndexSet;
 use super::forms::{self, exhibits};
 use super::place::At;
 use super::spec::ExhibitKind;
-use super::{DatasetInfo, Experiment, Registry};
+use super::{Claim, DatasetInfo, Experiment, Registry};
 use crate::metrics::Metric;
 use crate::{Error, Result};
 
@@ -64,6 +64,7 @@ fn each_name(experiment: &Experiment, at: At, mut visit: impl FnMut(Kind, &str, 
             index,
             &[("algorithm", algorithm, spec.algorithm.as_slice()), ("beats", algorithm, &spec.beats)],
         );
+        names("claims", index, &[("by", metric, spec.by.as_slice())]);
     }
     for (list, index, spec) in exhibits(experiment) {
         names(list, index, &[("metric", metric, &spec.metric), ("dataset", dataset, &spec.dataset)]);
@@ -86,7 +87,8 @@ fn each_name(experiment: &Experiment, at: At, mut visit: impl FnMut(Kind, &str, 
 }
 
 /// The checks that need no data: every name is known, and each claim and exhibit is well formed.
-pub(super) fn check_names(experiment: &Experiment, registry: &Registry, at: At) -> Result<()> {
+/// Returns the claims.
+pub(super) fn check_names(experiment: &Experiment, registry: &Registry, at: At) -> Result<Vec<Claim>> {
     let mut datasets: Vec<&str> =
         experiment.datasets.iter().filter_map(|spec| spec.name.as_deref().or(spec.uses.as_deref())).collect();
     // A suite that is not found has no names, and is one mistake however many claims are about it.
@@ -107,8 +109,7 @@ pub(super) fn check_names(experiment: &Experiment, registry: &Registry, at: At) 
             faults.push(at.blame(Error::unknown(kind, name, known)));
         }
     });
-    faults.extend(forms::check(experiment, at).err());
-    Error::gather(faults)
+    Ok(Error::both(Error::gather(faults), forms::check(experiment, at))?.1)
 }
 
 /// The metrics to score: those that are named anywhere, or else some that suit the data.

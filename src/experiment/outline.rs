@@ -5,9 +5,8 @@ use indexmap::{IndexMap, IndexSet};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::GridPoint;
+use super::{GridPoint, Measure, ROW_ORDERS};
 use crate::catalog::Auto;
-use crate::metrics::{Better, Metric};
 use crate::{Error, Result};
 
 /// The datasets, algorithms and metrics of an experiment, with their grids expanded.
@@ -49,8 +48,11 @@ pub struct DatasetInfo {
     pub stand_in: bool,
     /// Whether each repeat fits other rows, not just the same ones in another order.
     pub redrawn: bool,
-    /// The number of repeats.
-    pub repeats: usize,
+    /// Whether each repeat has the rows in an order of its own.
+    #[serde(default)]
+    pub shuffled: bool,
+    /// The repeats that were asked for.
+    pub repeats: Auto<usize>,
     /// What was said of it when it was read.
     pub notes: Vec<String>,
 }
@@ -78,19 +80,9 @@ pub struct Case {
     /// The k of each fit of a run. There are several only if the labelings differ in theirs, and none
     /// if the algorithm takes no k.
     pub k: Vec<Auto<usize>>,
-}
-
-/// A metric, or another number that every run has.
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Measure {
-    /// Its name.
-    pub name: String,
-    /// Which way it improves.
-    pub better: Better,
-    /// Whether it needs true classes.
-    pub needs_truth: bool,
-    /// Whether it is a fraction, to be shown as a percentage.
-    pub is_share: bool,
+    /// The number of its repeats. Under `repeats: auto` a plan has the first number, and results the last.
+    #[serde(default)]
+    pub repeats: usize,
 }
 
 /// Some of a dataset's rows.
@@ -127,37 +119,6 @@ impl Part {
     }
 }
 
-impl Measure {
-    /// The numbers that every run has, whatever the metrics, and which way each is taken to improve.
-    pub const OF_EVERY_RUN: [(&str, Better); 7] = [
-        ("clusters", Better::Higher),
-        ("smallest", Better::Higher),
-        ("noise", Better::Lower),
-        ("iterations", Better::Lower),
-        ("evaluations", Better::Lower),
-        ("fit_seconds", Better::Lower),
-        ("score_seconds", Better::Lower),
-    ];
-
-    /// The one of [`Self::OF_EVERY_RUN`] with this name.
-    pub fn of_every_run(name: &str) -> Option<Self> {
-        let &(_, better) = Self::OF_EVERY_RUN.iter().find(|(own, _)| *own == name)?;
-        Some(Self { name: name.to_owned(), better, needs_truth: false, is_share: name == "noise" })
-    }
-
-    /// Whether it is a time, and so never the same twice.
-    pub fn is_time(&self) -> bool {
-        self.name.ends_with("_seconds")
-    }
-}
-
-impl From<&Metric> for Measure {
-    fn from(metric: &Metric) -> Self {
-        let &Metric { name, better, needs_truth, is_share, .. } = metric;
-        Self { name: name.to_owned(), better, needs_truth, is_share }
-    }
-}
-
 impl DatasetInfo {
     /// The parts that each run scores.
     pub fn parts(&self) -> &'static [Part] {
@@ -172,6 +133,11 @@ impl DatasetInfo {
             None if measure.needs_truth => Part::Test,
             None => Part::Train,
         }
+    }
+
+    /// The number of rows in a `part`.
+    pub fn rows_in(&self, part: Part) -> usize {
+        if part == Part::Test { self.test_rows } else { self.train_rows() }
     }
 
     /// The number of rows that are fitted.
@@ -202,14 +168,29 @@ impl Outline {
         format!("{} on {}", algorithm.point.qualify(&algorithm.name), dataset.point.qualify(&dataset.name))
     }
 
-    /// Whether one run of a case is enough, since no seed decides its result.
+    /// Whether a case draws no random numbers. The order of its rows may still decide its result.
     pub fn is_deterministic(&self, case: usize) -> bool {
         !(self.algorithm(case).random || self.dataset(case).redrawn)
     }
 
+    /// Whether the repeats of a case try enough orders of the rows to show that the order does not matter.
+    pub fn tries_row_orders(&self, case: usize) -> bool {
+        self.dataset(case).shuffled && self.cases[case].repeats >= ROW_ORDERS
+    }
+
+    /// Whether a case gets more repeats where a verdict needs them.
+    pub fn is_auto(&self, case: usize) -> bool {
+        self.dataset(case).repeats == Auto::Auto
+    }
+
+    /// The repeats of each case.
+    pub fn repeats(&self) -> Vec<usize> {
+        self.cases.iter().map(|case| case.repeats).collect()
+    }
+
     /// The number of runs.
     pub fn runs(&self) -> usize {
-        (0..self.cases.len()).map(|case| self.dataset(case).repeats).fold(0, usize::saturating_add)
+        self.cases.iter().map(|case| case.repeats).fold(0, usize::saturating_add)
     }
 
     /// The datasets' names, each once.

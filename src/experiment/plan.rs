@@ -13,10 +13,11 @@ use super::datasets::Loader;
 use super::forms::claim_name;
 use super::place::At;
 use super::{
-    AlgorithmInfo, DatasetInfo, DatasetPlan, Experiment, Outline, Registry, Source, algorithms, names,
-    references,
+    AlgorithmInfo, Claim, DatasetInfo, DatasetPlan, Experiment, Needs, Outline, Registry, Source, algorithms,
+    names, needs, references, units,
 };
 use crate::algorithms::Algorithm;
+use crate::catalog::Auto;
 use crate::metrics::Metric;
 use crate::numeric::Seed;
 use crate::studies::Cohort;
@@ -26,6 +27,8 @@ use crate::{Error, Result};
 pub struct Plan {
     /// The experiment with every default filled in.
     pub experiment: Experiment,
+    /// Its claims, checked.
+    pub claims: Vec<Claim>,
     /// What will run.
     pub outline: Outline,
     /// The rows of each of the outline's datasets.
@@ -36,6 +39,8 @@ pub struct Plan {
     pub metrics: Vec<Metric>,
     /// For each case, the positions of the metrics to score at every iteration.
     pub traced: Vec<Vec<usize>>,
+    /// For each case, what its runs must do beyond that.
+    pub needs: Vec<Needs>,
     /// The cases whose groups are described.
     pub described: Vec<usize>,
     /// The study's people, if there is a study.
@@ -52,13 +57,15 @@ impl Plan {
     pub fn new(mut experiment: Experiment, source: &Source, registry: &Registry) -> Result<Self> {
         let (at, mut checker) = (source.at(), Checker::new(source.folder()));
         check_grids(&experiment, at.key("algorithms"))?;
+        let is_judged = !(experiment.claims.is_empty() && experiment.gate.is_empty());
+        experiment.repeats.get_or_insert(if is_judged { Auto::Auto } else { Auto::Given(1) });
         let cohort = super::study::load(&mut experiment, registry, &mut checker, at.key("study"))?;
         let datasets =
             plan_datasets(&mut experiment, registry, cohort.as_deref(), &mut checker, at.key("datasets"));
         let variants = plan_algorithms(&mut experiment, registry, &mut checker, at.key("algorithms"));
         let settings = Error::both(check_name(&experiment, at), time_limit(&experiment, at));
         let rest = Error::both(settings, names::check_names(&experiment, registry, at));
-        let ((datasets, variants), (((), time_limit), ())) =
+        let ((datasets, variants), (((), time_limit), mut claims)) =
             Error::both(Error::both(datasets, variants), rest)?;
 
         let cases = plan_cases(&experiment, &datasets, &variants, at.key("algorithms"))?;
@@ -69,19 +76,21 @@ impl Plan {
             variants.into_iter().map(|(_, variant)| (variant.info, variant.algorithm)).unzip();
         let measures = metrics.iter().map(Into::into).collect();
         let synthetic_study = cohort.as_ref().is_some_and(|cohort| cohort.is_synthetic());
-        let outline = Outline {
+        let mut outline = Outline {
             datasets: infos,
             algorithms: algorithm_infos,
             cases,
             metrics: measures,
             synthetic_study,
         };
+        let described = references::check_cases(&mut experiment, &mut claims, &outline, at);
+        let (described, ()) = Error::both(described, units::check(&claims, &outline, &datasets, at))?;
+        let needs = needs::plan(&experiment, &claims, &mut outline);
         if outline.runs() > MOST_RUNS {
             let error =
                 Error::new(format!("there would be {} runs, and the most is {MOST_RUNS}", outline.runs()));
             return Err(at.key("repeats").blame(error.help("use fewer repeats or a smaller grid")));
         }
-        let described = references::check_cases(&mut experiment, &outline, at)?;
         let traced = references::traced(&experiment, &outline);
 
         let own_files =
@@ -89,11 +98,13 @@ impl Plan {
         let files = own_files.map(|file| file.0.clone()).chain(checker.files).collect();
         Ok(Self {
             experiment,
+            claims,
             outline,
             datasets,
             algorithms,
             metrics,
             traced,
+            needs,
             described,
             cohort,
             time_limit,

@@ -100,7 +100,7 @@ fn cell(key: &str, text: &str, file: &Spanned<Node>) -> Vec<(String, Node)> {
     }
 }
 
-/// A claim for each of `values`, which are laid out as in the paper. A `null` is a blank cell.
+/// A claim for each of `values`, which are laid out as in the paper. Some cells may be blank.
 fn from_values(values: &Spanned<Node>, keys: &Entries, shared: Entries, at: At) -> Result<Vec<Node>> {
     let (down, across) = Error::both(headings(keys, "down", at), headings(keys, "across", at))?;
     check_size(down.len().saturating_mul(across.len()), at.key("values"))?;
@@ -116,12 +116,13 @@ fn from_values(values: &Spanned<Node>, keys: &Entries, shared: Entries, at: At) 
     let mut claims = Vec::new();
     for (index, (row, left)) in rows.iter().zip(&down).enumerate() {
         count(row, across.len(), "across", at.key("values").item(index))?;
-        for (value, top) in items(row).iter().zip(&across).filter(|(it, _)| !it.value.to_value().is_null()) {
+        for (value, top) in items(row).iter().zip(&across).filter(|(it, _)| !is_blank(it)) {
             let (mut claim, headings) = (shared.clone(), left.iter().chain(top));
             headings.clone().for_each(|(key, node)| set(&mut claim, key, node.clone()));
             set(&mut claim, &beside(value, "value".to_owned()), value.clone());
             if let Some(id) = text_of(&shared, "id") {
-                let words = headings.map(|(_, node)| file_stem(&text(node)));
+                let words =
+                    headings.filter(|(_, node)| !is_blank(node)).map(|(_, node)| file_stem(&text(node)));
                 let id = [id].into_iter().chain(words).collect::<Vec<_>>().join("-");
                 set(&mut claim, &beside(value, "id".to_owned()), beside(value, scalar(&id)));
             }
@@ -129,6 +130,11 @@ fn from_values(values: &Spanned<Node>, keys: &Entries, shared: Entries, at: At) 
         }
     }
     Ok(claims)
+}
+
+/// Whether a cell is `null`, or what papers print for no value.
+fn is_blank(node: &Spanned<Node>) -> bool {
+    ["null", "", "-", "–", "—", "n/a"].contains(&text(node).to_lowercase().trim())
 }
 
 /// The keys that each row, or each column, gives its values. There is at least one.

@@ -1,69 +1,75 @@
 //! Which cases are compared with which, when their entries have grids.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::{GridPoint, Outline, Selection};
 
-/// One choice of a grid point for an algorithm and for each of its rivals, on one dataset.
+/// An algorithm at one grid point on one dataset, and the rivals that it meets there.
 #[derive(Debug, Clone, PartialEq)]
-pub struct Reading {
-    /// The choices, apart from those that the selection fixes.
-    pub point: GridPoint,
+pub struct Field {
     /// The algorithm's case.
     pub case: usize,
-    /// A case for each rival that runs on the dataset.
-    pub rivals: Vec<usize>,
+    /// Its choices, apart from those that the selection fixes.
+    pub point: GridPoint,
+    /// Each case of a rival that it meets, once, with the choices that are the rival's own.
+    pub rivals: Vec<(usize, GridPoint)>,
 }
 
 impl Outline {
-    /// The readings of the selected cases against the algorithms named `rivals`.
+    /// The selected cases, each against the algorithms named `rivals`.
     ///
     /// A key that two entries vary over the same values is one choice, so that k = 5 meets k = 5. Any
     /// other key of a rival is a choice of its own, and goes by the rival's name: `pam.init`.
-    pub fn readings(&self, selection: Selection, rivals: &[String]) -> Vec<Reading> {
-        let mut readings: Vec<Reading> = self
-            .select(selection)
-            .into_iter()
-            .map(|case| Reading { point: self.point(case), case, rivals: Vec::new() })
-            .collect();
-        for rival in rivals {
-            let cases = self.select(Selection { algorithms: std::slice::from_ref(rival), ..selection });
-            readings = readings.into_iter().flat_map(|reading| self.join(reading, &cases)).collect();
+    pub fn fields(&self, selection: Selection, rivals: &[String]) -> Vec<Field> {
+        let mut values: BTreeMap<(&String, &String), BTreeSet<&String>> = BTreeMap::new();
+        for algorithm in self.algorithms.iter().filter(|_| !rivals.is_empty()) {
+            for (key, value) in &algorithm.point.0 {
+                values.entry((&algorithm.name, key)).or_default().insert(value);
+            }
         }
-        for reading in &mut readings {
-            reading
-                .point
-                .0
-                .retain(|key, _| !selection.at.contains_key(key.rsplit('.').next().unwrap_or(key)));
-        }
-        readings
-    }
-
-    /// `reading` with each of a rival's `cases` that fits it, or as it is if none does.
-    fn join(&self, reading: Reading, cases: &[usize]) -> Vec<Reading> {
-        let own = &self.algorithm(reading.case).name;
-        let extended = |&case: &usize| {
-            let (rival, mut reading) = (self.algorithm(case), reading.clone());
+        let is_open = |key: &String| !selection.at.contains_key(key);
+        let meet = |own: usize, case: usize| {
+            let (ours, rival, mut choices) =
+                (self.algorithm(own), self.algorithm(case), GridPoint::default());
             for (key, value) in &rival.point.0 {
-                let shared = self.values_of(own, key) == self.values_of(&rival.name, key);
-                let key = if shared { key.clone() } else { format!("{}.{key}", rival.name) };
-                if reading.point.0.entry(key).or_insert_with(|| value.clone()) != value {
-                    return None;
+                let is_shared = values.get(&(&ours.name, key)) == values.get(&(&rival.name, key));
+                match ours.point.0.get(key).filter(|_| is_shared) {
+                    Some(own) if own != value => return None,
+                    None if is_open(key) => {
+                        _ = choices.0.insert(format!("{}.{key}", rival.name), value.clone())
+                    }
+                    _ => {}
                 }
             }
-            reading.rivals.push(case);
-            Some(reading)
+            Some((case, choices))
         };
-        let same_data = |case: &&usize| self.cases[**case].dataset == self.cases[reading.case].dataset;
-        let joined: Vec<Reading> = cases.iter().filter(same_data).filter_map(extended).collect();
-        if joined.is_empty() { vec![reading] } else { joined }
+        let others = if rivals.is_empty() {
+            Vec::new()
+        } else {
+            self.select(Selection { algorithms: rivals, ..selection })
+        };
+        let field = |case: usize| {
+            let mut point = self.point(case);
+            point.0.retain(|key, _| is_open(key));
+            let on_same_data =
+                others.iter().filter(|&&other| self.cases[other].dataset == self.cases[case].dataset);
+            Field { case, point, rivals: on_same_data.filter_map(|&other| meet(case, other)).collect() }
+        };
+        self.select(selection).into_iter().map(field).collect()
     }
+}
 
-    fn values_of(&self, algorithm: &str, key: &str) -> BTreeSet<&String> {
-        self.algorithms
-            .iter()
-            .filter(|own| own.name == algorithm)
-            .filter_map(|own| own.point.0.get(key))
-            .collect()
+impl Field {
+    /// The rivals' choices and cases under each reading of a claim to beat them all.
+    ///
+    /// Rivals' grids are not crossed. Each point of one is a reading, with the rivals that have no choices.
+    pub fn readings(&self) -> Vec<(GridPoint, Vec<usize>)> {
+        let (fixed, varied): (Vec<_>, Vec<_>) =
+            self.rivals.iter().partition(|(_, choices)| choices.0.is_empty());
+        let fixed = || fixed.iter().map(|(case, _)| *case);
+        if varied.is_empty() {
+            return vec![(GridPoint::default(), fixed().collect())];
+        }
+        varied.iter().map(|(case, choices)| (choices.clone(), fixed().chain([*case]).collect())).collect()
     }
 }

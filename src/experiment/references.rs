@@ -2,15 +2,20 @@
 
 use indexmap::IndexSet;
 
-use super::forms::{claim_id, exhibits};
+use super::forms::exhibits;
 use super::place::At;
-use super::spec::{ClaimSpec, ExhibitKind, ExhibitSpec};
-use super::{Experiment, Outline, Part, Selection};
+use super::spec::{ExhibitKind, ExhibitSpec};
+use super::{Assertion, Claim, Experiment, Outline, Part, Selection};
 use crate::{Error, Result};
 
 /// The checks that need the cases. Fills in the defaults that depend on them, and returns the cases
 /// whose groups are to be described.
-pub(super) fn check_cases(experiment: &mut Experiment, outline: &Outline, at: At) -> Result<Vec<usize>> {
+pub(super) fn check_cases(
+    experiment: &mut Experiment,
+    claims: &mut [Claim],
+    outline: &Outline,
+    at: At,
+) -> Result<Vec<usize>> {
     let (mut faults, mut described) = (Vec::new(), Vec::new());
     for (index, metric) in outline.metrics.iter().enumerate() {
         let all: Vec<usize> = (0..outline.cases.len()).collect();
@@ -52,10 +57,12 @@ pub(super) fn check_cases(experiment: &mut Experiment, outline: &Outline, at: At
         }
         faults.extend(check_contest(outline, own, &spec.against, &spec.metric, spec.part, at).err());
     }
-    for (index, claim) in experiment.claims.iter_mut().enumerate() {
-        claim.id = Some(claim_id(claim, index));
-        if claim.is_about_runs() {
-            faults.extend(settle_claim(claim, outline, at.key("claims").item(index)).err());
+    for claim in claims {
+        faults.extend(settle_claim(claim, outline, at.key("claims").item(claim.entry)).err());
+        let spec = &mut experiment.claims[claim.entry];
+        spec.id = Some(spec.id_at(claim.entry));
+        if let Some(subject) = claim.subject() {
+            (spec.dataset, spec.algorithm) = (subject.dataset.clone(), subject.algorithm.clone());
         }
     }
     for (list, index, spec) in exhibits(experiment) {
@@ -70,8 +77,14 @@ pub(super) fn check_cases(experiment: &mut Experiment, outline: &Outline, at: At
 }
 
 /// Names the claim's dataset and algorithm where there is only one that it can mean.
-fn settle_claim(claim: &mut ClaimSpec, outline: &Outline, at: At) -> Result<()> {
-    let cases = check_contest(outline, claim.selection(), &claim.beats, &claim.metric, claim.part, at)?;
+fn settle_claim(claim: &mut Claim, outline: &Outline, at: At) -> Result<()> {
+    let (subject, rivals, by) = match &mut claim.assertion {
+        Assertion::Score(subject, value) => (subject, &[][..], value.by.as_slice()),
+        Assertion::Beats(subject, contest) => (subject, &contest.rivals[..], &[][..]),
+        Assertion::Cell(..) | Assertion::Untestable { .. } => return Ok(()),
+    };
+    let cases = check_contest(outline, subject.selection(), rivals, &subject.metrics, subject.part, at)?;
+    check_truth(outline, &cases, by, at.key("by"))?;
     let only = |key: &str, names: IndexSet<&String>| match names.len() {
         1 => Ok(Some(names[0].clone())),
         count => Err(
@@ -79,8 +92,8 @@ fn settle_claim(claim: &mut ClaimSpec, outline: &Outline, at: At) -> Result<()> 
         ),
     };
     let algorithm = only("algorithm", cases.iter().map(|&case| &outline.algorithm(case).name).collect())?;
-    claim.dataset = only("dataset", cases.iter().map(|&case| &outline.dataset(case).name).collect())?;
-    claim.algorithm = algorithm;
+    subject.dataset = only("dataset", cases.iter().map(|&case| &outline.dataset(case).name).collect())?;
+    subject.algorithm = algorithm;
     Ok(())
 }
 
@@ -99,15 +112,15 @@ fn check_contest(
     if cases.is_empty() {
         return Err(no_run_fits(at));
     }
-    let readings = outline.readings(own, rivals);
+    let fields = outline.fields(own, rivals);
     for rival in rivals {
         if own.algorithms.contains(rival) {
             return Err(at.blame(Error::new(format!("`{rival}` is compared with itself"))));
         }
-        if !readings
+        if !fields
             .iter()
-            .flat_map(|reading| &reading.rivals)
-            .any(|&case| outline.algorithm(case).name == *rival)
+            .flat_map(|field| &field.rivals)
+            .any(|(case, _)| outline.algorithm(*case).name == *rival)
         {
             return Err(
                 at.blame(Error::new(format!("`{rival}` does not run on the same dataset and grid point")))

@@ -40,7 +40,7 @@ impl Registry {
         self.metrics
             .iter()
             .map(|metric| metric.name)
-            .chain(super::Measure::OF_EVERY_RUN.map(|(name, _)| name))
+            .chain(super::Measure::OF_EVERY_RUN.map(|(name, ..)| name))
     }
 
     /// The names of the algorithms.

@@ -14,6 +14,7 @@
 mod clustering;
 mod contingency;
 mod external;
+pub(crate) mod facts;
 mod groups;
 mod information;
 mod internal;

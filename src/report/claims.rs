@@ -3,11 +3,16 @@
 use std::collections::BTreeMap;
 
 use super::text::join_present;
-use crate::exhibit::{Cell, ClaimLine, Heading, Table, Verdict};
+use crate::exhibit::{Axis, Cell, Chart, ClaimLine, Figure, Heading, Panel, Strip, Table, Verdict};
 use crate::input::counted;
 
 /// What marks a verdict reached on data that is not the paper's.
 pub const STAND_IN: &str = "stand-in data";
+
+/// The most claims in the figure.
+const MOST_STRIPS: usize = 150;
+/// The most readings of one of them that are drawn.
+const MOST_BANDS: usize = 40;
 
 /// A claim with all its readings, of which there is at least one.
 #[derive(Clone, Copy)]
@@ -30,6 +35,17 @@ pub struct Count {
 }
 
 impl Outcome {
+    /// How much it should concern a reader. It is 0 for what holds, or cannot be tested.
+    pub fn gravity(self) -> u8 {
+        match self {
+            Self::Agreed(Verdict::Contradicted) => 4,
+            Self::Agreed(Verdict::Close) => 3,
+            Self::Mixed => 2,
+            Self::Agreed(Verdict::Inconclusive) => 1,
+            Self::Agreed(_) => 0,
+        }
+    }
+
     pub fn name(self) -> &'static str {
         match self {
             Self::Agreed(verdict) => verdict.name(),
@@ -46,7 +62,8 @@ impl<'a> Claim<'a> {
     /// The claims as they are shown: the values of one published table go together.
     pub fn shown(lines: &'a [ClaimLine]) -> Vec<Self> {
         let together = |a: &ClaimLine, b: &ClaimLine| {
-            a.id == b.id || (!a.subject.is_empty() && (&a.says, &a.source) == (&b.says, &b.source))
+            a.id == b.id
+                || (a.is_quoted && !a.subject.is_empty() && (&a.says, &a.source) == (&b.says, &b.source))
         };
         lines.chunk_by(together).map(|readings| Self { readings }).collect()
     }
@@ -63,6 +80,40 @@ impl<'a> Claim<'a> {
             (None, [only]) => [only.published.clone(), only.measured.clone()],
             (None, _) => [self.first().published.clone(), self.first().span.clone()],
         }
+    }
+
+    /// What it is called where there is little room, among `all` the claims.
+    pub fn name(self, all: &[Self]) -> &'a str {
+        let first = self.first();
+        let shares_words =
+            all.iter().any(|other| other.first().says == first.says && other.first().id != first.id);
+        let is_value = first.placing.is_none_or(|placing| !placing.is_threshold);
+        let takes_subject = if first.is_quoted { shares_words } else { is_value };
+        if takes_subject && !first.subject.is_empty() { &first.subject } else { &first.says }
+    }
+
+    /// Our figure over its readings, or in how many it holds if that is what differs.
+    pub fn ours(self) -> String {
+        let holds = |line: &&ClaimLine| matches!(line.verdict, Verdict::Reproduced | Verdict::Consistent);
+        let fails = |line: &&ClaimLine| line.verdict == Verdict::Contradicted;
+        let (all, holding, failing) = (
+            self.readings.len(),
+            self.readings.iter().filter(holds).count(),
+            self.readings.iter().filter(fails).count(),
+        );
+        match (self.outcome(), holding, failing) {
+            (Outcome::Mixed, 1.., 0) => format!("holds in {holding} of {all}"),
+            (Outcome::Mixed, 0, 1..) => format!("fails in {failing} of {all}"),
+            (Outcome::Mixed, 1.., 1..) => format!("holds in {holding} of {all}, fails in {failing}"),
+            _ => self.first().span.clone(),
+        }
+    }
+
+    /// Whether arithmetic alone rules it out.
+    pub fn is_impossible(self) -> bool {
+        self.readings
+            .iter()
+            .all(|line| line.verdict == Verdict::Contradicted && line.reason.starts_with("impossible"))
     }
 
     /// Which choices decide, for each of its values for which some do.
@@ -112,12 +163,64 @@ fn count(outcomes: impl Iterator<Item = (Outcome, bool)>) -> BTreeMap<Outcome, C
 
 /// The tally as a sentence.
 pub fn summary(claims: &[Claim]) -> String {
+    let is_all_stand_in = claims.iter().all(|claim| claim.stand_in());
     let phrase = |(outcome, count): (Outcome, Count)| match count.stand_in {
-        0 => format!("{} {}", count.all, outcome.name()),
-        some => format!("{} {} ({some} on {STAND_IN})", count.all, outcome.name()),
+        some if some > 0 && !is_all_stand_in => {
+            format!("{} {} ({some} on {STAND_IN})", count.all, outcome.name())
+        }
+        _ => format!("{} {}", count.all, outcome.name()),
     };
     let phrases: Vec<String> = tally(claims).into_iter().map(phrase).collect();
-    format!("{}: {}.", counted(claims.len(), "claim"), phrases.join(", "))
+    let on = if is_all_stand_in { format!(" on {STAND_IN}") } else { String::new() };
+    format!("{}{on}: {}.", counted(claims.len(), "claim"), phrases.join(", "))
+}
+
+/// The claims that our runs test, each with the published value against our band, if there are any.
+pub fn figure(lines: &[ClaimLine]) -> Option<Figure> {
+    let all = Claim::all(lines);
+    let mut drawn: Vec<Claim> =
+        all.iter().copied().filter(|it| it.readings.iter().any(|line| line.placing.is_some())).collect();
+    let (tested, untested) = (drawn.len(), all.len() - drawn.len());
+    if tested > MOST_STRIPS {
+        drawn.sort_by_key(|claim| std::cmp::Reverse(claim.outcome().gravity()));
+        drawn.truncate(MOST_STRIPS);
+    }
+    let strip = |claim: &Claim| {
+        let placings = || claim.readings.iter().filter_map(|line| line.placing);
+        let (first, line) = (placings().next()?, claim.first());
+        Some(Strip {
+            name: claim.name(&all).to_owned(),
+            verdict: (claim.outcome() != Outcome::Mixed).then_some(line.verdict),
+            published: first.published,
+            is_threshold: first.is_threshold,
+            ours: placings().step_by(claim.readings.len().div_ceil(MOST_BANDS)).map(|it| it.ours).collect(),
+            published_text: if line.published.is_empty() {
+                "ahead".to_owned()
+            } else {
+                line.published.clone()
+            },
+            ours_text: line.span.clone(),
+        })
+    };
+    let strips: Vec<Strip> = drawn.iter().filter_map(strip).collect();
+    let sentences = [
+        (true, "Each row has a scale of its own.".to_owned()),
+        (strips.iter().any(|it| !it.is_threshold), "A value's band is what runs like ours would give the paper, 19 times in 20; for a single run, it is the range of ours.".to_owned()),
+        (strips.iter().any(|it| it.is_threshold), "A lead's band is its confidence interval.".to_owned()),
+        (strips.iter().any(|it| it.ours.len() > 1), "Each reading has a band.".to_owned()),
+        (tested > MOST_STRIPS, format!("These are the gravest {MOST_STRIPS} of {tested}.")),
+        (untested > 0, format!("Not drawn: {} that our runs do not test.", counted(untested, "claim"))),
+    ];
+    let caption: Vec<String> =
+        sentences.into_iter().filter_map(|(is_due, text)| is_due.then_some(text)).collect();
+    let badge = drawn.iter().any(|claim| claim.stand_in()).then(|| STAND_IN.to_owned());
+    let heading = Heading {
+        badge,
+        ..Heading::new("verdicts-figure", "The claims against our runs", caption.join(" "))
+    };
+    let unnamed = || Axis::Plain(String::new());
+    (tested > 0)
+        .then(|| Figure { heading, panels: vec![Panel::new(unnamed(), unnamed(), Chart::Strips(strips))] })
 }
 
 /// The verdicts as a table, a row for each claim and reading.
@@ -127,7 +230,8 @@ pub fn table(lines: &[ClaimLine]) -> Table {
     let reading = has_readings.then_some("Reading");
     let columns = ["Claim"].into_iter().chain(reading).chain(["Published", "Ours", "Verdict", "Reason"]);
     let row = |line: &ClaimLine| {
-        let source = if line.source.is_empty() { String::new() } else { format!("({})", line.source) };
+        let source = join_present(&[&line.source, &line.statistic], "; ");
+        let source = if source.is_empty() { source } else { format!("({source})") };
         let claim = join_present(&[&join_present(&[&line.id, &line.says], ": "), &source], " ");
         let verdict = join_present(&[line.verdict.name(), if line.stand_in { STAND_IN } else { "" }], " on ");
         let rest = [line.published.clone(), line.measured.clone(), verdict, line.reason.clone()];

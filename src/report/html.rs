@@ -13,15 +13,16 @@ use crate::input::counted;
 /// Up to this many lines of verdicts, every reading is unfolded.
 const MOST_UNFOLDED: usize = 16;
 
-/// The page. `stems` name its exhibits in order.
-pub fn page(page: &Page, stems: &[String], palette: &Palette) -> String {
-    let exhibits: Vec<&Exhibit> = page.sections.iter().flat_map(|section| &section.exhibits).collect();
+/// The page. `stems` name its exhibits in order, and then the `overview` of its claims.
+pub fn page(page: &Page, overview: Option<&Exhibit>, stems: &[String], palette: &Palette) -> String {
+    let exhibits: Vec<&Exhibit> =
+        page.sections.iter().flat_map(|section| &section.exhibits).chain(overview).collect();
     let exhibits: Vec<Markup> =
         exhibits.par_iter().zip(stems).map(|(it, stem)| exhibit(it, stem, palette)).collect();
     let mut exhibits = exhibits.into_iter();
     let mut parts: Vec<(&str, Markup)> = Vec::new();
     if !page.claims.is_empty() {
-        parts.push(("Verdicts", verdicts(&page.claims)));
+        parts.push(("Verdicts", verdicts(page, overview.and_then(|_| exhibits.next_back()))));
     }
     if !page.cautions.is_empty() {
         parts.push((
@@ -33,8 +34,8 @@ pub fn page(page: &Page, stems: &[String], palette: &Palette) -> String {
         let own = exhibits.by_ref().take(section.exhibits.len());
         parts.push((&section.title, html! { (paragraphs(&section.text)) @for exhibit in own { (exhibit) } }));
     }
-    if !page.provenance.is_empty() {
-        parts.push(("Method and provenance", provenance(&page.provenance)));
+    for (title, list) in [("Metrics", &page.definitions), ("Method and provenance", &page.provenance)] {
+        parts.extend((!list.is_empty()).then(|| (title, terms(list))));
     }
     document(page, &parts).into_string()
 }
@@ -88,13 +89,14 @@ fn paragraphs(texts: &[String]) -> Markup {
     html! { @for text in texts { p { (printable(text)) } } }
 }
 
-fn provenance(terms: &[(String, String)]) -> Markup {
+fn terms(terms: &[(String, String)]) -> Markup {
     html! { dl { @for (term, description) in terms { dt { (printable(term)) } dd { (printable(description)) } } } }
 }
 
-fn verdicts(lines: &[ClaimLine]) -> Markup {
-    let claims = Claim::all(lines);
+fn verdicts(page: &Page, overview: Option<Markup>) -> Markup {
+    let (lines, claims) = (&page.claims, Claim::all(&page.claims));
     html! {
+        @if let Some(figure) = overview { (figure) }
         ul.tally aria-label=(claims::summary(&claims)) {
             @for (outcome, count) in claims::tally(&claims) {
                 li class=(class(outcome)) {
@@ -104,6 +106,7 @@ fn verdicts(lines: &[ClaimLine]) -> Markup {
                 }
             }
         }
+        @if !page.outlook.is_empty() { p.outlook { (printable(&page.outlook.join(" "))) } }
         div.line.labels aria-hidden="true" { div { "Claim" } div { "Published" } div { "Ours, or its range over the readings" } div { "Verdict" } }
         @for it in Claim::shown(lines) { (claim(it, lines.len() <= MOST_UNFOLDED)) }
     }
@@ -114,12 +117,13 @@ fn class(outcome: Outcome) -> &'static str {
 }
 
 fn meaning(outcome: Outcome) -> &'static str {
-    use crate::exhibit::Verdict::{Consistent, Contradicted, Inconclusive, Reproduced, Untestable};
+    use crate::exhibit::Verdict::{Close, Consistent, Contradicted, Inconclusive, Reproduced, Untestable};
     match outcome {
         Outcome::Agreed(Reproduced) => "We get the published result.",
-        Outcome::Agreed(Consistent) => "Luck of the seed could give it.",
+        Outcome::Agreed(Consistent) => "Runs like ours could give it.",
         Outcome::Agreed(Inconclusive) => "The runs do not settle it.",
-        Outcome::Agreed(Contradicted) => "We differ by more than luck.",
+        Outcome::Agreed(Close) => "Not ours, but another program might give it.",
+        Outcome::Agreed(Contradicted) => "Our runs do not give it, or none could.",
         Outcome::Agreed(Untestable) => "The data at hand cannot test it.",
         Outcome::Mixed => "The paper leaves a choice open.",
     }
@@ -127,9 +131,10 @@ fn meaning(outcome: Outcome) -> &'static str {
 
 fn claim(claim: Claim, unfolded: bool) -> Markup {
     let first = claim.first();
+    let about = join_present(&[&first.statistic, &first.id], " · ");
     let title = html! {
         b { (printable(if first.says.is_empty() { &first.id } else { &first.says })) } " "
-        small { (printable(&join_present(&[&first.source, if claim.values().is_some() { "" } else { &first.id }], " · "))) }
+        small { (printable(&join_present(&[&first.source, if claim.values().is_some() { "" } else { &about }], " · "))) }
     };
     html! {
         article.claim {

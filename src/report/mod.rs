@@ -3,10 +3,12 @@
 //! Nothing here computes a result or touches a results folder.
 
 mod claims;
+mod explanation;
 mod figure;
 pub mod gate;
 mod html;
 mod reference;
+mod summary;
 mod table;
 pub mod terminal;
 #[cfg(test)]
@@ -17,6 +19,7 @@ use rayon::prelude::*;
 
 use crate::Result;
 use crate::exhibit::{Exhibit, Page};
+pub use explanation::explanation;
 use figure::Palette;
 pub use reference::markdown_reference;
 pub use table::markdown;
@@ -24,11 +27,17 @@ pub use table::markdown;
 /// Every file of a report, as a relative path and its bytes.
 ///
 /// They are `report.html`, `tables/NAME.{md,tex,csv}` and `figures/NAME.{svg,png}`. A page with
-/// claims also gets the table `verdicts`. Names are made safe and distinct on any file system.
+/// claims also gets the table `verdicts`, and the figure `verdicts-figure`. Names are made safe and distinct on any file system.
 pub fn files(page: &Page) -> Result<Vec<(String, Vec<u8>)>> {
     let verdicts = (!page.claims.is_empty()).then(|| Exhibit::from(claims::table(&page.claims)));
-    let exhibits: Vec<&Exhibit> =
-        page.sections.iter().flat_map(|section| &section.exhibits).chain(&verdicts).collect();
+    let overview = claims::figure(&page.claims).map(Exhibit::from);
+    let exhibits: Vec<&Exhibit> = page
+        .sections
+        .iter()
+        .flat_map(|section| &section.exhibits)
+        .chain(&overview)
+        .chain(&verdicts)
+        .collect();
     let stems =
         crate::exhibit::distinct_stems(exhibits.iter().map(|exhibit| exhibit.heading().name.as_str()));
     let palette = Palette::new(exhibits.iter().filter_map(|exhibit| match exhibit {
@@ -40,7 +49,7 @@ pub fn files(page: &Page) -> Result<Vec<(String, Vec<u8>)>> {
             let named = exhibits.par_iter().zip(&stems);
             named.map(|(exhibit, stem)| exhibit_files(exhibit, stem, &palette)).collect::<Result<Vec<_>>>()
         },
-        || html::page(page, &stems, &palette),
+        || html::page(page, overview.as_ref(), &stems, &palette),
     );
     let mut files = vec![("report.html".to_owned(), html.into_bytes())];
     files.extend(rendered?.into_iter().flatten());

@@ -1,26 +1,41 @@
-//! Verdicts and tables for standard output: fitted to a terminal, and plain text when piped.
+//! Text and tables for standard output: fitted to a terminal, and plain text when piped.
 
 use std::io::IsTerminal;
 
 use comfy_table::{
-    Attribute, Cell, CellAlignment, Color, ColumnConstraint, ContentArrangement, LineStyle, TableStyle, Width,
+    Attribute, Cell, CellAlignment, ColumnConstraint, ContentArrangement, LineStyle, TableStyle, Width,
 };
 
-use super::claims::{self, Claim, Outcome, STAND_IN};
 use super::table::{Column, Entry, Grid};
 use super::text::{columns, join_present, printable};
-use crate::exhibit::{Page, Table, Verdict};
+use crate::exhibit::{Page, Table};
 
 /// The width of output that goes to a pipe or a file.
 const PIPED_WIDTH: usize = 120;
 /// The space after each column.
-const GUTTER: usize = 2;
+pub(super) const GUTTER: usize = 2;
 /// Text is wrapped to no less than this.
 const NARROWEST_TEXT: usize = 24;
 
-/// The page's claims with their verdicts, then the counts. Empty if it has no claims.
-pub fn verdicts(page: &Page) -> String {
-    Screen::stdout().verdicts(page)
+/// How much of the screen one experiment's summary may take.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Room {
+    /// All of it.
+    Whole,
+    /// Its share beside other experiments.
+    Shared,
+}
+
+impl Room {
+    /// That of each of so many `experiments`.
+    pub fn among(experiments: usize) -> Self {
+        if experiments > 1 { Self::Shared } else { Self::Whole }
+    }
+}
+
+/// The counts of the page's verdicts, and the claims that matter most. Empty if it has no claims.
+pub fn verdicts(page: &Page, room: Room) -> String {
+    Screen::stdout().verdicts(page, room)
 }
 
 /// A table with its title, badge and notes. One too wide for the screen comes in several blocks.
@@ -48,22 +63,6 @@ impl Screen {
             width: width.map_or(PIPED_WIDTH, usize::from),
             colour: std::io::stdout().is_terminal() && !no_colour,
         }
-    }
-
-    pub fn verdicts(self, page: &Page) -> String {
-        let claims = Claim::all(&page.claims);
-        if claims.is_empty() {
-            return String::new();
-        }
-        let mut table = self.frame();
-        table.set_header(["Claim", "Published", "Ours", "Verdict"].map(bold));
-        table.add_rows(Claim::shown(&page.claims).into_iter().map(claim_row));
-        let widths = table.column_max_content_widths();
-        for (column, widest) in table.column_iter_mut().zip(widths).skip(1) {
-            let most = (self.width / 5).max(Verdict::Contradicted.name().len()) as u16;
-            column.set_constraint(ColumnConstraint::Absolute(Width::Fixed(widest.min(most) + GUTTER as u16)));
-        }
-        format!("{}\n\n{}", finish(table), self.wrapped(&claims::summary(&claims)))
     }
 
     pub fn table(self, table: &Table) -> String {
@@ -113,7 +112,7 @@ impl Screen {
         finish(table)
     }
 
-    fn frame(self) -> comfy_table::Table {
+    pub fn frame(self) -> comfy_table::Table {
         let rule = LineStyle::none().fill('─');
         let mut table = comfy_table::Table::new();
         table.load_style(TableStyle::new().header_separator(rule));
@@ -127,14 +126,14 @@ impl Screen {
         table
     }
 
-    fn wrapped(self, text: &str) -> String {
+    pub fn wrapped(self, text: &str) -> String {
         let mut paragraph = self.frame();
         paragraph.load_style(TableStyle::new()).add_row([printable(text)]);
         finish(paragraph)
     }
 }
 
-fn finish(mut table: comfy_table::Table) -> String {
+pub(super) fn finish(mut table: comfy_table::Table) -> String {
     for column in table.column_iter_mut() {
         column.set_padding((0, GUTTER as u16));
     }
@@ -149,33 +148,6 @@ fn least_width(column: &Column) -> usize {
     name.max(if column.numeric { body } else { body.min(NARROWEST_TEXT) })
 }
 
-fn bold(text: &str) -> Cell {
+pub(super) fn bold(text: &str) -> Cell {
     Cell::new(text).add_attribute(Attribute::Bold)
-}
-
-/// One row for a claim, however many readings it has.
-fn claim_row(claim: Claim) -> Vec<Cell> {
-    let (first, tally) = (claim.first(), claim.tally());
-    let name = if claim.values().is_some() { &first.source } else { &first.id };
-    let title = printable(&join_present(&[name, &first.says], ": "));
-    let decided_by =
-        (!claim.decided_by().is_empty()).then(|| format!("→ {}", printable(&claim.decided_by())));
-    let counts = tally.iter().map(|(outcome, count)| match tally.len() {
-        1 => outcome.name().to_owned(),
-        _ => format!("{} {}/{}", outcome.name(), count.all, claim.readings.len()),
-    });
-    // On stand-in data every value is untestable, so that word needs no label.
-    let is_labelled = claim.stand_in() && claim.outcome() != Outcome::Agreed(Verdict::Untestable);
-    let verdict =
-        Cell::new(counts.chain(is_labelled.then(|| STAND_IN.to_owned())).collect::<Vec<_>>().join("\n"));
-    let verdict = match claim.outcome() {
-        Outcome::Agreed(Verdict::Reproduced) => verdict.fg(Color::DarkGreen),
-        Outcome::Agreed(Verdict::Consistent) => verdict.fg(Color::DarkCyan),
-        Outcome::Agreed(Verdict::Inconclusive) => verdict.fg(Color::DarkYellow),
-        Outcome::Agreed(Verdict::Contradicted) => verdict.fg(Color::DarkRed),
-        Outcome::Agreed(Verdict::Untestable) => verdict,
-        Outcome::Mixed => verdict.fg(Color::DarkMagenta),
-    };
-    let [published, ours] = claim.figures().map(|figure| Cell::new(printable(&figure)));
-    vec![Cell::new(join_present(&[&title, &decided_by.unwrap_or_default()], "\n")), published, ours, verdict]
 }

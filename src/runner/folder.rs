@@ -151,6 +151,13 @@ impl Folder {
         self.put(Manifest::FILE, &self.manifest.to_json())
     }
 
+    /// Writes `files` beside whatever results are here.
+    pub fn add(&mut self, files: &Files) -> Result<()> {
+        let manifest =
+            if self.manifest.outline.cases.is_empty() { Manifest::blank()? } else { self.manifest.clone() };
+        self.write(&manifest, files, |_| false)
+    }
+
     fn put(&self, name: &str, bytes: &[u8]) -> Result<()> {
         put(&self.path, &locate(&self.path, name)?, bytes)
     }

@@ -7,55 +7,71 @@ use super::schedule::{self, Task};
 use super::store::Record;
 use super::{Files, Log, Machine, Manifest, Results, Run, Shard, Status, Store, Workers};
 use crate::Result;
-use crate::experiment::Plan;
+use crate::experiment::{MOST_REPEATS, MOST_RUNS, Outline, Plan};
 
-/// A place for each run of a plan, filled from the store or by doing the run.
+/// The runs of a plan, from the store or by doing them.
 pub struct Ledger {
     plan: Arc<Plan>,
-    /// The position of each case's first repeat.
+    /// The plan's outline, with the repeats that each case has by now.
+    outline: Outline,
+    /// The position of each case's first repeat among the plan's runs.
     firsts: Vec<usize>,
-    /// Boxed, so that millions of runs that are not done take little room.
-    records: Vec<Option<Box<Record>>>,
+    /// By case and repeat, as far as the last that is done. The store may have more than are wanted yet.
+    records: Vec<Vec<Option<Box<Record>>>>,
     files: Files,
 }
 
 /// Which stored runs will do. By default those that finished within the plan's time limit.
 #[derive(Default)]
 pub struct Reuse<'a> {
-    /// Only those that were timed like this.
-    pub timed_on: Option<Machine>,
+    /// Only those that were timed as these workers would, where timings matter.
+    pub timed_by: Option<Workers>,
     /// Also whatever this Slurm job recorded, since its failures are news.
     pub slurm_job: Option<&'a str>,
-}
-
-/// Does every run of `plan` with no store, and tells `progress` how many have ended. Returns the
-/// results, and the files about single rows, which the results do not hold.
-pub fn execute(plan: &Arc<Plan>, workers: Workers, progress: &dyn Fn(usize)) -> Result<(Results, Files)> {
-    let mut ledger = Ledger::new(plan);
-    ledger.perform(ledger.missing(None), workers, None, progress)?;
-    ledger.close()
 }
 
 impl Ledger {
     /// A ledger in which nothing is done.
     pub fn new(plan: &Arc<Plan>) -> Self {
-        let outline = &plan.outline;
-        let first =
-            |next: &mut usize, case| Some(std::mem::replace(next, *next + outline.dataset(case).repeats));
-        let firsts = (0..outline.cases.len()).scan(0, first).collect();
-        Self { plan: Arc::clone(plan), firsts, records: vec![None; outline.runs()], files: Files::new() }
+        let outline = plan.outline.clone();
+        let first = |next: &mut usize, repeats| Some(std::mem::replace(next, *next + repeats));
+        let firsts = outline.repeats().into_iter().scan(0, first).collect();
+        let records = vec![Vec::new(); outline.cases.len()];
+        Self { plan: Arc::clone(plan), outline, firsts, records, files: Files::new() }
+    }
+
+    /// What is to run, as it stands.
+    pub fn outline(&self) -> &Outline {
+        &self.outline
+    }
+
+    /// Gives the cases with `repeats: auto` these `repeats`, within the limits. Says whether any has changed.
+    pub fn set_repeats(&mut self, repeats: impl IntoIterator<Item = (usize, usize)>) -> bool {
+        let (mut runs, mut has_changed) = (self.outline.runs(), false);
+        for (case, wanted) in repeats {
+            if case < self.records.len() && self.outline.is_auto(case) {
+                let own = &mut self.outline.cases[case].repeats;
+                let allowed = wanted.clamp(1, MOST_REPEATS).min(MOST_RUNS - (runs - *own));
+                has_changed |= allowed != *own;
+                (runs, *own) = (runs - *own + allowed, allowed);
+            }
+        }
+        has_changed
     }
 
     /// Takes the runs in `store` that will do.
     pub fn recall(&mut self, store: &Store, reuse: &Reuse) -> Result<()> {
+        let lone_machine = reuse.timed_by.map(|workers| Workers { jobs: Some(1), ..workers }.machine(1));
         store.read(|record| {
-            let task = Task { case: record.run.case, repeat: record.run.repeat };
-            let is_planned = (1..=self.plan.outline.dataset(task.case).repeats).contains(&task.repeat);
+            let (plan, task) = (&*self.plan, Task { case: record.run.case, repeat: record.run.repeat });
+            let most = plan.outline.dataset(task.case).repeats.given().unwrap_or(MOST_REPEATS);
             let is_news = reuse.slurm_job.is_some() && record.slurm_job.as_deref() == reuse.slurm_job;
+            let is_timed = reuse.timed_by.is_some_and(|it| it.for_case(plan, task.case).jobs == Some(1));
             let stands = record.run.status == Status::Ok
-                && self.plan.time_limit.is_none_or(|limit| record.seconds <= limit.as_secs_f64())
-                && reuse.timed_on.as_ref().is_none_or(|machine| *machine == *record.machine);
-            if is_planned && task.is_storable(&self.plan) && (is_news || stands) {
+                && plan.time_limit.is_none_or(|limit| record.seconds <= limit.as_secs_f64())
+                && plan.needs[task.case].are_met_by(&record.run)
+                && (!is_timed || record.is_alone && lone_machine.as_ref() == Some(&*record.machine));
+            if (1..=most).contains(&task.repeat) && task.is_storable(plan) && (is_news || stands) {
                 self.enter(record);
             }
         })
@@ -63,18 +79,18 @@ impl Ledger {
 
     /// The runs that are not done, of one `shard` or of all.
     pub fn missing(&self, shard: Option<Shard>) -> Vec<Task> {
-        let outline = &self.plan.outline;
-        let repeats = |case| (1..=outline.dataset(case).repeats).map(move |repeat| Task { case, repeat });
+        let repeats =
+            |case: usize| (1..=self.outline.cases[case].repeats).map(move |repeat| Task { case, repeat });
         let is_wanted = |&task: &Task| {
-            self.records[self.position(task)].is_none()
+            self.records[task.case].get(task.repeat - 1).is_none_or(Option::is_none)
                 && shard.is_none_or(|shard| self.shard_of(task, shard.of) == Some(shard))
         };
-        (0..outline.cases.len()).flat_map(repeats).filter(is_wanted).collect()
+        (0..self.records.len()).flat_map(repeats).filter(is_wanted).collect()
     }
 
     /// The one of so many shards that does `task`. A run that is not stored is left to whoever gathers.
     pub fn shard_of(&self, task: Task, shards: usize) -> Option<Shard> {
-        task.is_storable(&self.plan).then(|| Shard::holding(self.position(task), shards))
+        task.is_storable(&self.plan).then(|| Shard::holding(self.firsts[task.case] + task.repeat - 1, shards))
     }
 
     /// Does `tasks`, adds each to `log` as it ends, and tells `progress` how many have ended.
@@ -82,10 +98,10 @@ impl Ledger {
         &mut self,
         tasks: Vec<Task>,
         workers: Workers,
-        log: Option<Log>,
+        log: Option<&Arc<Log>>,
         progress: &dyn Fn(usize),
     ) -> Result<()> {
-        let mut done = schedule::perform_all(&self.plan, tasks, workers, log, progress)?;
+        let mut done = schedule::perform_all(&self.plan, tasks, workers, log.cloned(), progress)?;
         done.sort_by_key(|(record, _)| (record.run.case, record.run.repeat));
         for (record, files) in done {
             self.enter(record);
@@ -102,33 +118,57 @@ impl Ledger {
 
     /// The runs that are done.
     pub fn runs(&self) -> impl Iterator<Item = &Run> {
-        self.records.iter().flatten().map(|record| &record.run)
+        self.wanted_records().map(|record| &record.run)
+    }
+
+    /// The results so far, without what a study's records show.
+    pub fn results(&self) -> Result<Results> {
+        Ok(self.with_runs(self.manifest()?, self.runs().cloned().collect()))
     }
 
     /// The results of the runs that are done, and the files about single rows.
     pub fn close(mut self) -> Result<(Results, Files)> {
-        let plan = &*self.plan;
-        let study = plan.cohort.as_ref().map(|cohort| cohort.describe()).transpose()?.unwrap_or_default();
-        let timed = self.records.iter().flatten().filter(|record| record.run.status == Status::Ok);
-        let machines: BTreeSet<&Machine> = timed.map(|record| &*record.machine).collect();
-        let machines = machines.into_iter().cloned().collect();
-        let runs: Vec<Run> = self.records.into_iter().flatten().map(|record| record.run).collect();
-        let manifest = Manifest { notes: study.notes, ..Manifest::new(plan)?.with_runs(&runs, machines) };
+        let study =
+            self.plan.cohort.as_ref().map(|cohort| cohort.describe()).transpose()?.unwrap_or_default();
+        let manifest = Manifest { notes: study.notes, ..self.manifest()? };
+        let by_case = std::mem::take(&mut self.records).into_iter().zip(self.outline.repeats());
+        let runs = by_case.flat_map(|(records, repeats)| records.into_iter().take(repeats).flatten());
+        let results = self.with_runs(manifest, runs.map(|record| record.run).collect());
         self.files.extend(study.files);
-        Ok((
-            Results { manifest, experiment: plan.experiment.clone(), runs, study: study.sections },
-            self.files,
-        ))
+        Ok((Results { study: study.sections, ..results }, self.files))
     }
 
-    fn position(&self, task: Task) -> usize {
-        self.firsts[task.case] + task.repeat - 1
+    fn manifest(&self) -> Result<Manifest> {
+        let timed = || self.wanted_records().filter(|record| record.run.status == Status::Ok);
+        let machines: BTreeSet<&Machine> = timed().map(|record| &*record.machine).collect();
+        let lone_machine = timed().find(|record| record.is_alone).map(|record| &record.machine);
+        let is_crowded = |record: &&Record| !record.is_alone || Some(&record.machine) != lone_machine;
+        let crowded: BTreeSet<usize> = timed().filter(is_crowded).map(|record| record.run.case).collect();
+        let manifest = Manifest {
+            outline: self.outline.clone(),
+            timed_alone: (0..self.records.len()).filter(|case| !crowded.contains(case)).collect(),
+            ..Manifest::new(&self.plan)?
+        };
+        Ok(manifest.timed_on(machines.into_iter().cloned().collect()))
+    }
+
+    fn with_runs(&self, manifest: Manifest, runs: Vec<Run>) -> Results {
+        let (experiment, claims) = (self.plan.experiment.clone(), self.plan.claims.clone());
+        Results { manifest: manifest.with_exemptions(&runs), experiment, claims, runs, study: Vec::new() }
+    }
+
+    fn wanted_records(&self) -> impl Iterator<Item = &Record> {
+        let by_case = self.records.iter().zip(&self.outline.cases);
+        by_case.flat_map(|(records, case)| records.iter().take(case.repeats)).flatten().map(Box::as_ref)
     }
 
     fn enter(&mut self, record: Record) {
-        let position = self.position(Task { case: record.run.case, repeat: record.run.repeat });
-        if self.records[position].as_ref().is_none_or(|earlier| earlier.ended <= record.ended) {
-            self.records[position] = Some(Box::new(record));
+        let (records, repeat) = (&mut self.records[record.run.case], record.run.repeat);
+        if records.len() < repeat {
+            records.resize(repeat, None);
+        }
+        if records[repeat - 1].as_ref().is_none_or(|earlier| earlier.ended <= record.ended) {
+            records[repeat - 1] = Some(Box::new(record));
         }
     }
 }

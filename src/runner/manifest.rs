@@ -11,7 +11,7 @@ use crate::experiment::{Outline, Plan};
 use crate::{Error, Result};
 
 /// The version of the results format that this release writes.
-const FORMAT: u32 = 1;
+const FORMAT: u32 = 2;
 
 /// The record of a results folder.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -28,6 +28,9 @@ pub struct Manifest {
     pub machine: Machine,
     /// Where the rest were timed, if the store or several shards gave runs from other settings.
     pub other_machines: Vec<Machine>,
+    /// The cases whose runs were all timed one at a time, on one kind of machine.
+    #[serde(default)]
+    pub timed_alone: Vec<usize>,
     /// The runs that another machine, or another day, may not repeat bit for bit.
     pub outside_same_bits: Vec<Exemption>,
     /// The checksum of each file that an algorithm names, such as a script.
@@ -69,6 +72,7 @@ impl Manifest {
             finished: Some(jiff::Timestamp::now().strftime("%FT%TZ").to_string()),
             machine: Machine::here(1, 1),
             other_machines: Vec::new(),
+            timed_alone: Vec::new(),
             outside_same_bits: Vec::new(),
             algorithm_files: Vec::new(),
             outline: Outline::default(),
@@ -83,11 +87,15 @@ impl Manifest {
         Ok(Self { outline: plan.outline.clone(), algorithm_files, ..Self::blank()? })
     }
 
-    /// Adds what is to be said of `runs`, which were timed on `machines`.
-    pub(super) fn with_runs(mut self, runs: &[Run], mut machines: Vec<Machine>) -> Self {
+    /// Adds the `machines` on which the runs were timed.
+    pub(super) fn timed_on(mut self, mut machines: Vec<Machine>) -> Self {
         machines.sort_by_key(|machine| machine.jobs);
         self.machine = machines.pop().unwrap_or(self.machine);
-        self.other_machines = machines;
+        Self { other_machines: machines, ..self }
+    }
+
+    /// Adds those of `runs` that are outside the promise of the same bits.
+    pub(super) fn with_exemptions(mut self, runs: &[Run]) -> Self {
         let cases = runs.chunk_by(|a, b| a.case == b.case);
         self.outside_same_bits = cases.flat_map(|runs| exemptions(&self.outline, runs)).collect();
         self

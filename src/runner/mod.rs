@@ -1,6 +1,7 @@
 //! Plan → stored runs: prepare the rows, fit, score and store.
 
 mod choose_k;
+mod evidence;
 mod folder;
 mod groups;
 mod job;
@@ -8,6 +9,7 @@ mod ledger;
 mod machine;
 mod manifest;
 mod memory;
+mod migrate;
 mod one_run;
 mod panics;
 mod prepare;
@@ -28,12 +30,12 @@ mod verify;
 pub use choose_k::{KChoice, KScore};
 pub use folder::{Folder, Sharing};
 pub use groups::GroupsFound;
-pub use ledger::{Ledger, Reuse, execute};
+pub use ledger::{Ledger, Reuse};
 pub use machine::{Machine, executable};
 pub use manifest::Manifest;
 pub use memory::{Memory, show_bytes};
 pub use results::Results;
-pub use run::{Details, Run, Scores, Status};
+pub use run::{Details, Run, Scores, SseBound, Status};
 pub use schedule::{Task, Workers};
 pub use shard::Shard;
 pub use store::{Log, Store};

@@ -45,6 +45,9 @@ impl<'a> Job<'a> {
         let best = argmax(attempts.iter().map(|attempt| self.merit(&attempt.run))).unwrap_or(0);
         let Attempt { mut run, k, labels } = attempts.swap_remove(best);
         self.deadline.check()?;
+        if self.repeat == 1 {
+            self.add_evidence(&mut run, k);
+        }
         if self.repeat > 1 || !self.plan.described.contains(&self.case) {
             return Ok((run, Files::new()));
         }
@@ -81,13 +84,10 @@ impl<'a> Job<'a> {
             [Some(std::mem::take(&mut model.labels)), held_out].into_iter().flatten().collect();
         let placing = start.elapsed().as_secs_f64();
         let attempt = |labeling: Option<usize>| {
-            let (parts, seconds): (Vec<Scores>, Vec<f64>) = labels
-                .iter()
-                .enumerate()
-                .map(|(part, labels)| self.score(&model, k, part, labels, labeling))
-                .unzip();
-            let mut run =
-                Run { parts, score_seconds: Some(placing + seconds.iter().sum::<f64>()), ..run.clone() };
+            let mut run = Run { score_seconds: Some(placing), ..run.clone() };
+            for (part, labels) in labels.iter().enumerate() {
+                self.score(&mut run, &model, k, part, labels, labeling);
+            }
             let last = labels.len() - 1;
             run.details.recall_curves =
                 recall::curves(self.plan, || self.clustering(last, &labels[last], labeling));
@@ -156,22 +156,27 @@ impl<'a> Job<'a> {
         }
     }
 
-    /// A part's scores, and the seconds that the metrics took.
+    /// Adds to `run` a part's scores, and the seconds that the metrics took.
     fn score(
         &self,
+        run: &mut Run,
         model: &Model,
         k: usize,
         part: usize,
         labels: &[i32],
         labeling: Option<usize>,
-    ) -> (Scores, f64) {
+    ) {
         let start = Instant::now();
         let mut clustering = self.clustering(part, labels, labeling);
         if let Some(centers) = model.centers.as_ref().filter(|_| self.prepared.reduce_seconds.is_none()) {
             clustering = clustering.with_centers(Points::of(centers));
         }
         let values: Vec<_> = self.plan.metrics.iter().map(|metric| (metric.score)(&clustering)).collect();
-        let seconds = start.elapsed().as_secs_f64();
+        run.score_seconds = run.score_seconds.map(|seconds| seconds + start.elapsed().as_secs_f64());
+        for metric in &self.plan.needs[self.case].conventions {
+            let scores = run.details.conventions.entry(metric.name.to_owned()).or_default();
+            scores.push((metric.score)(&clustering).ok());
+        }
 
         let (sizes, mut notes) = (clustering.sizes(), model.notes.clone());
         if part == 0 && sizes.len() < k {
@@ -186,7 +191,7 @@ impl<'a> Job<'a> {
                 value.err().map(|reason| format!("no {}: {reason}", metric.name))
             }),
         );
-        let scores = Scores {
+        run.parts.push(Scores {
             part: self.prepared.parts[part].part,
             clusters: Some(sizes.len()),
             smallest: sizes.iter().copied().min(),
@@ -198,13 +203,12 @@ impl<'a> Job<'a> {
             ),
             metrics: values.into_iter().map(|value| value.ok().filter(|value| value.is_finite())).collect(),
             note: notes.join("; "),
-        };
-        (scores, seconds)
+        });
     }
 }
 
 /// A hash of the `labels` of some `rows` of `all`, in the dataset's order and numbered as they appear.
-fn partition_hash(labels: &[i32], rows: &[usize], all: usize) -> String {
+pub(super) fn partition_hash(labels: &[i32], rows: &[usize], all: usize) -> String {
     const ABSENT: i32 = i32::MIN;
     let mut ordered = vec![ABSENT; all];
     rows.iter().zip(labels).for_each(|(&row, &label)| ordered[row] = label);

@@ -4,9 +4,10 @@ use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
-use super::{Details, Files, Manifest, Run, runs_csv};
+use super::{Details, Files, Manifest, Run, Status, migrate, runs_csv};
 use crate::exhibit::Section;
-use crate::experiment::{Experiment, Outline, Part, Source};
+use crate::experiment::{Claim, Experiment, Outline, Part, Source};
+use crate::stats::Variation;
 use crate::{Error, Result};
 
 /// Everything that a report is made from.
@@ -16,6 +17,8 @@ pub struct Results {
     pub manifest: Manifest,
     /// The experiment, with every default filled in.
     pub experiment: Experiment,
+    /// Its claims, checked.
+    pub claims: Vec<Claim>,
     /// The runs, by case and then by repeat.
     pub runs: Vec<Run>,
     /// What the study's records show before any clustering.
@@ -50,12 +53,17 @@ impl Results {
 
     /// Reads the results in `folder`. It needs neither their data nor their algorithms.
     pub fn open(folder: &Path) -> Result<Self> {
-        let manifest = Manifest::read(folder)?;
+        let mut manifest = Manifest::read(folder)?;
         if !manifest.has_runs() || manifest.finished.is_none() {
             return Err(Manifest::unfinished(folder));
         }
-        let experiment = Source::read(&folder.join(Self::EXPERIMENT_FILE))?.experiment()?;
+        let path = folder.join(Self::EXPERIMENT_FILE);
+        let mut experiment = Source::read(&path)?.experiment()?;
+        if manifest.format == 1 {
+            migrate::from_format_1(&mut manifest, &mut experiment).map_err(|error| error.in_file(&path))?;
+        }
         let mut results = Self {
+            claims: Claim::all(&experiment).map_err(|error| error.in_file(&path))?,
             runs: runs_csv::read(folder, &manifest.outline)?,
             manifest,
             experiment,
@@ -104,6 +112,20 @@ impl Results {
     /// The values of a measure in those runs of a case that have one.
     pub fn values(&self, case: usize, measure: &str, part: Part) -> Vec<f64> {
         self.runs_of(case).iter().filter_map(|run| run.value(self.outline(), measure, part)).collect()
+    }
+
+    /// What the partitions of a case's runs can differ by.
+    pub fn variation(&self, case: usize) -> Variation {
+        let (outline, runs) = (self.outline(), self.runs_of(case));
+        let is_alike =
+            |run: &Run| run.status == Status::Ok && run.parts[0].labels_hash == runs[0].parts[0].labels_hash;
+        let was_tried = outline.tries_row_orders(case)
+            || runs.first().is_some_and(|it| it.details.order_matters == Some(false));
+        match outline.is_deterministic(case) && runs.iter().all(is_alike) {
+            true if was_tried => Variation::Exact,
+            true if !outline.dataset(case).shuffled => Variation::OneOrder,
+            _ => Variation::Random,
+        }
     }
 
     /// Whether any run failed or reached the time limit.

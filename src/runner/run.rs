@@ -91,9 +91,29 @@ pub struct Details {
     /// How that k was chosen, in the first repeat.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub k_choice: Option<Box<KChoice>>,
+    /// The scores of each part under the other conventions of the metrics whose values are claimed.
+    #[serde(skip_serializing_if = "IndexMap::is_empty")]
+    pub conventions: IndexMap<String, Vec<Option<f64>>>,
+    /// In the first repeat, the least SSE that the data allows, if an SSE is claimed.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub sse_bound: Option<SseBound>,
+    /// In the first repeat, whether other orders of the rows gave another partition, if they were tried.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub order_matters: Option<bool>,
     /// The groups, if the experiment asks for them to be described.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub groups: Option<Box<GroupsFound>>,
+}
+
+/// What no partition of the rows into so many clusters can get below.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
+pub struct SseBound {
+    /// The number of clusters.
+    pub k: usize,
+    /// The SSE.
+    pub sse: f64,
+    /// The same as a share of the total scatter.
+    pub share: f64,
 }
 
 impl Status {
@@ -134,10 +154,21 @@ impl Run {
         matches!(self.status, Status::Failed | Status::Timeout)
     }
 
+    /// What its fit says of itself, by name.
+    pub fn diagnostics(&self) -> impl Iterator<Item = (&str, f64)> {
+        let own = self.details.diagnostics.iter().map(|(name, &value)| (name.as_str(), value));
+        self.details.chosen_k.map(|k| ("k chosen", k as f64)).into_iter().chain(own)
+    }
+
+    /// The one of those with this name.
+    pub fn diagnostic(&self, name: &str) -> Option<f64> {
+        self.diagnostics().find(|(own, _)| *own == name).map(|(_, value)| value)
+    }
+
     /// The value of a metric, or of another of the run's numbers, on a `part`.
     pub fn value(&self, outline: &Outline, measure: &str, part: Part) -> Option<f64> {
-        let scores =
-            self.parts.iter().find(|scores| scores.part == part).filter(|_| self.status == Status::Ok)?;
+        let part = self.parts.iter().position(|it| it.part == part).filter(|_| self.status == Status::Ok)?;
+        let scores = &self.parts[part];
         let count = |count: Option<usize>| count.map(|count| count as f64);
         match measure {
             "clusters" => count(scores.clusters),
@@ -147,7 +178,10 @@ impl Run {
             "evaluations" => count(self.evaluations),
             "fit_seconds" => self.fit_seconds,
             "score_seconds" => self.score_seconds,
-            metric => scores.metrics[outline.metrics.iter().position(|own| own.name == metric)?],
+            metric => match outline.metrics.iter().position(|own| own.name == metric) {
+                Some(column) => scores.metrics[column],
+                None => *self.details.conventions.get(metric)?.get(part)?,
+            },
         }
     }
 }

@@ -46,8 +46,9 @@ struct Schedule {
     memory: Memory,
     machine: Arc<Machine>,
     slurm_job: Option<String>,
-    measures_pace: bool,
-    log: Option<Log>,
+    /// Whether runs were asked to go on one at a time, for the sake of their timings.
+    is_one_at_a_time: bool,
+    log: Option<Arc<Log>>,
     state: Mutex<State>,
     /// Wakes the jobs that wait for memory.
     has_room: Condvar,
@@ -70,6 +71,12 @@ struct State {
 }
 
 impl Workers {
+    /// Those that do the runs of a `case`: one at a time if its times are claimed, unless the jobs are given.
+    #[must_use]
+    pub fn for_case(self, plan: &Plan, case: usize) -> Self {
+        Self { jobs: self.jobs.or(plan.needs[case].timed_alone.then_some(1)), ..self }
+    }
+
     /// This machine as it would do so many `runs`.
     pub fn machine(self, runs: usize) -> Machine {
         let threads = self.threads.unwrap_or_else(rayon::current_num_threads).max(1);
@@ -89,7 +96,7 @@ pub(super) fn perform_all(
     plan: &Arc<Plan>,
     tasks: Vec<Task>,
     workers: Workers,
-    log: Option<Log>,
+    log: Option<Arc<Log>>,
     progress: &dyn Fn(usize),
 ) -> Result<Vec<(Record, Files)>> {
     panics::quieten();
@@ -98,7 +105,7 @@ pub(super) fn perform_all(
         memory: Memory::new(plan),
         machine: Arc::new(workers.machine(tasks.len())),
         slurm_job: std::env::var("SLURM_ARRAY_JOB_ID").ok(),
-        measures_pace: workers.jobs == Some(1),
+        is_one_at_a_time: workers.jobs == Some(1),
         log,
         state: Mutex::new(State { waiting: in_order(plan, tasks), ..State::default() }),
         has_room: Condvar::new(),
@@ -195,7 +202,7 @@ impl Schedule {
             state.running.insert(job, (task, None));
             drop(state);
 
-            run.pace = self.measures_pace.then(|| pace_after(spent)).flatten();
+            run.pace = self.is_one_at_a_time.then(|| pace_after(spent)).flatten();
             let record = self.record(run, spent, crowd)?;
             let mut state = self.state();
             state.running.remove(&job);
@@ -265,8 +272,8 @@ impl Schedule {
             _ => Arc::new(Machine { jobs: self.machine.jobs + crowd, ..Machine::clone(&self.machine) }),
         };
         let is_storable = Task { case: run.case, repeat: run.repeat }.is_storable(&self.plan);
-        let record =
-            Record { slurm_job: self.slurm_job.clone(), ..Record::new(run, machine, spent.as_secs_f64()) };
+        let (slurm_job, is_alone) = (self.slurm_job.clone(), self.is_one_at_a_time && crowd == 0);
+        let record = Record { slurm_job, is_alone, ..Record::new(run, machine, spent.as_secs_f64()) };
         self.log.iter().filter(|_| is_storable).try_for_each(|log| log.add(&record))?;
         Ok(record)
     }

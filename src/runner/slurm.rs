@@ -11,7 +11,7 @@ use std::time::{Duration, Instant};
 use super::machine::executable_path;
 use super::store_files::{SLURM_EXPERIMENT, SLURM_JOB, STORE, lock_file, put};
 use super::{Folder, Sharing};
-use crate::experiment::Plan;
+use crate::experiment::{Outline, Plan};
 use crate::{Error, Result};
 
 /// The states in which a task has ended for good.
@@ -98,8 +98,13 @@ impl Desk {
 
 impl Submission<'_> {
     /// Submits one array with a task for each `wanted` shard, which does that shard of each experiment.
-    pub fn submit(&self, experiments: &[(&Plan, &Desk)], wanted: &BTreeSet<usize>) -> Result<JobArray> {
-        let (script, (first_plan, first_desk)) = (self.script(experiments)?, experiments[0]);
+    /// An experiment's outline has the repeats that its cases have come to.
+    pub fn submit(
+        &self,
+        experiments: &[(&Plan, &Outline, &Desk)],
+        wanted: &BTreeSet<usize>,
+    ) -> Result<JobArray> {
+        let (script, (first_plan, _, first_desk)) = (self.script(experiments)?, experiments[0]);
         let tasks: Vec<String> = wanted.iter().map(usize::to_string).collect();
         let mut sbatch = Command::new("sbatch");
         sbatch.args(["--parsable", "--ntasks=1", "--output", &first_desk.output_pattern()]);
@@ -113,17 +118,21 @@ impl Submission<'_> {
     }
 
     /// The tasks read a copy of each experiment, so the original may be edited while they wait.
-    fn script(&self, experiments: &[(&Plan, &Desk)]) -> Result<String> {
+    fn script(&self, experiments: &[(&Plan, &Outline, &Desk)]) -> Result<String> {
         let threads = self.threads.map_or("\"${SLURM_CPUS_ON_NODE:-1}\"".to_owned(), |it| it.to_string());
         let (program, options) = (quote(&executable_path()?)?, self.run_options.join(" "));
         let mut script = "#!/bin/sh\nstatus=0\n".to_owned();
-        for (plan, Desk { folder, .. }) in experiments {
+        for (plan, outline, Desk { folder, .. }) in experiments {
             let (store, copy) = (folder.join(STORE), folder.join(STORE).join(SLURM_EXPERIMENT));
             put(folder, &copy, plan.to_yaml(&store)?.as_bytes())?;
             let (copy, out, shards) = (quote(&copy)?, quote(folder)?, self.shards);
+            let raised =
+                outline.cases.iter().enumerate().filter(|&(case, own)| *own != plan.outline.cases[case]);
+            let raised: String =
+                raised.map(|(case, own)| format!(" --case-repeats {case} {}", own.repeats)).collect();
             script += &format!(
                 "{program} run {copy} --out {out} --shard \"$SLURM_ARRAY_TASK_ID/{shards}\" \
-                 --threads {threads} {options} || status=$?\n"
+                 --threads {threads} {options}{raised} || status=$?\n"
             );
         }
         Ok(script + "exit $status\n")

@@ -27,6 +27,8 @@ pub(super) struct Record {
     /// The Slurm job that did it, if one did.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub slurm_job: Option<String>,
+    /// Whether no other run was allowed to go on beside it.
+    pub is_alone: bool,
     /// The time that counts toward the limit.
     pub seconds: f64,
     /// When it ended, in milliseconds since 1970. Of two records of one run, the later counts.
@@ -37,7 +39,14 @@ pub(super) struct Record {
 impl Record {
     /// The record of a `run` that has just ended.
     pub fn new(run: Run, machine: Arc<Machine>, seconds: f64) -> Self {
-        Self { machine, slurm_job: None, seconds, ended: jiff::Timestamp::now().as_millisecond(), run }
+        Self {
+            machine,
+            slurm_job: None,
+            is_alone: false,
+            seconds,
+            ended: jiff::Timestamp::now().as_millisecond(),
+            run,
+        }
     }
 }
 

@@ -49,7 +49,7 @@ algorithms: [{use: faulty, grid: {fault: [panic, error, hang, greed, nothing]}}]
     let _sharing = Folder::share(folder.path()).unwrap();
     let (store, mut ledger) = (Store::new(folder.path(), &plan).unwrap(), Ledger::new(&plan));
     let workers = Workers { threads: Some(1), jobs: None };
-    ledger.perform(ledger.missing(None), workers, Some(store.log(None).unwrap()), &|_| ()).unwrap();
+    ledger.perform(ledger.missing(None), workers, Some(&store.log(None).unwrap().into()), &|_| ()).unwrap();
     let (results, _) = ledger.close().unwrap();
 
     let statuses: Vec<Status> = results.runs.iter().map(|run| run.status).collect();

@@ -4,7 +4,7 @@ use statrs::function::gamma::gamma_ur;
 
 use super::Correction;
 use super::summary::rounding;
-use super::wilcoxon::signed_rank;
+use super::wilcoxon::{SignedRank, signed_rank};
 use crate::numeric::ascending;
 
 /// How several algorithms compare over several datasets.
@@ -119,10 +119,9 @@ fn friedman(ranks: &[Vec<f64>], mean_ranks: &[f64]) -> Option<(f64, f64)> {
 }
 
 fn duel(rows: &[Vec<f64>], pair @ (a, b): (usize, usize)) -> Duel {
-    let differences: Vec<f64> =
-        rows.iter().map(|row| if row[a] == row[b] { 0.0 } else { row[a] - row[b] }).collect();
-    let record = [f64::gt, f64::eq, f64::lt].map(|is| differences.iter().filter(|d| is(d, &0.0)).count());
-    let (statistic, p) = if record[1] == rows.len() { (0.0, 1.0) } else { signed_rank(&differences) };
+    let scores: Vec<(f64, f64)> = rows.iter().map(|row| (row[a], row[b])).collect();
+    let record = [f64::gt, f64::eq, f64::lt].map(|is| scores.iter().filter(|(a, b)| is(a, b)).count());
+    let SignedRank { statistic, p, .. } = signed_rank(&scores);
     Duel { pair, record, statistic, p, p_adjusted: p }
 }
 

@@ -20,5 +20,5 @@ pub use correlation::{Correlation, pearson};
 pub use friedman::{Duel, Ranking};
 pub use paired::{Evidence, Paired, Test};
 pub use published::Published;
-pub use summary::{Summary, wilson};
-pub use verdict::{Judgement, Rule, Stat, ValueClaim};
+pub use summary::{Summary, rounding, wilson};
+pub use verdict::{Ball, Draws, Ground, Impossibility, Judgement, RunSet, Stat, ValueClaim, Variation};

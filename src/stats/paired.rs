@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use super::distribution::{t_reach, t_tails};
 use super::summary::{Summary, around, rounding};
-use super::wilcoxon::signed_rank;
+use super::wilcoxon::{SignedRank, signed_rank};
 
 /// A two-sided test of paired runs.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
@@ -24,6 +24,10 @@ pub enum Test {
 pub struct Paired {
     /// How many pairs there are.
     pub n: usize,
+    /// How many of them differ by more than rounding.
+    pub differing: usize,
+    /// Above 0 if the test takes the first to be higher. Wilcoxon's goes by the ranks, and not by the mean.
+    pub direction: f64,
     /// The mean of first minus second.
     pub difference: f64,
     /// The t interval of that mean, widened under [`Test::CorrectedT`]. One pair has none.
@@ -52,6 +56,24 @@ pub enum Evidence {
     OnePair,
 }
 
+impl Paired {
+    /// The p-value, if a test applies.
+    pub fn p(&self) -> Option<f64> {
+        if let Evidence::Tested { p, .. } = self.evidence { Some(p) } else { None }
+    }
+
+    /// Whether so many pairs differ that all going one way by chance is no likelier than `alpha`. With fewer,
+    /// a small p-value rests on the assumption of normal runs alone.
+    pub fn has_enough_pairs(&self, alpha: f64) -> bool {
+        self.differing >= Self::pairs_needed(alpha)
+    }
+
+    /// The fewest such pairs.
+    pub fn pairs_needed(alpha: f64) -> usize {
+        (-libm::log2(alpha)).ceil() as usize
+    }
+}
+
 impl Test {
     /// Its name in an experiment file.
     pub fn name(self) -> &'static str {
@@ -69,12 +91,21 @@ impl Test {
     pub fn run(self, pairs: &[(f64, f64)], test_over_train: f64, level: f64) -> Option<Paired> {
         let differences: Vec<f64> = pairs.iter().map(|(a, b)| a - b).collect();
         let Summary { n, mean, sd, min, max } = Summary::of(&differences)?;
-        let untested =
-            |difference, interval, evidence| Paired { n, difference, interval, effect: None, evidence };
-        let Some(sd) = sd else {
-            return Some(untested(mean, None, Evidence::OnePair));
+        let error = |(a, b): &(f64, f64)| rounding(a.abs().max(b.abs()));
+        let differing = pairs.iter().filter(|pair| (pair.0 - pair.1).abs() > error(pair)).count();
+        let untested = |difference, interval, evidence| Paired {
+            n,
+            differing,
+            direction: difference,
+            difference,
+            interval,
+            effect: None,
+            evidence,
         };
-        let noise = pairs.iter().map(|(a, b)| rounding(a.abs().max(b.abs()))).fold(0.0, f64::max);
+        let Some(sd) = sd else {
+            return Some(untested(if differing > 0 { mean } else { 0.0 }, None, Evidence::OnePair));
+        };
+        let noise = pairs.iter().map(error).fold(0.0, f64::max);
         if max.max(-min) <= noise {
             return Some(untested(0.0, Some((0.0, 0.0)), Evidence::Identical));
         }
@@ -84,12 +115,17 @@ impl Test {
 
         let overlap = if self == Self::CorrectedT { test_over_train } else { 0.0 };
         let error = sd * (1.0 / n as f64 + overlap).sqrt();
-        let (statistic, p) = match self {
-            Self::PairedT | Self::CorrectedT => (mean / error, t_tails(mean / error, (n - 1) as f64)),
-            Self::Wilcoxon => signed_rank(&differences),
+        let (statistic, p, direction) = match self {
+            Self::PairedT | Self::CorrectedT => (mean / error, t_tails(mean / error, (n - 1) as f64), mean),
+            Self::Wilcoxon => {
+                let SignedRank { statistic, p, excess } = signed_rank(pairs);
+                (statistic, p, excess)
+            }
         };
         Some(Paired {
             n,
+            differing,
+            direction,
             difference: mean,
             interval: Some(around(mean, error * t_reach(level, n - 1))),
             effect: Some(mean / sd),

@@ -23,14 +23,11 @@ impl Summary {
         let (&first, n) = (values.first()?, values.len());
         // Summing offsets gives equal values their own value as a mean, and a deviation of exactly 0.
         let mean = first + values.iter().map(|value| value - first).sum::<f64>() / n as f64;
-        let squares: f64 = values.iter().map(|value| (value - mean) * (value - mean)).sum();
-        Some(Self {
-            n,
-            mean,
-            sd: (n > 1).then(|| (squares / (n - 1) as f64).sqrt()),
-            min: values.iter().copied().fold(first, f64::min),
-            max: values.iter().copied().fold(first, f64::max),
-        })
+        let (min, max) = values.iter().fold((first, first), |(min, max), &it| (min.min(it), max.max(it)));
+        // In units near the range no square overflows or vanishes, and a power of two changes no digit.
+        let unit = libm::ldexp(1.0, libm::frexp(max - min).1.clamp(-1000, 1000));
+        let squares: f64 = values.iter().map(|value| (value - mean) / unit).map(|it| it * it).sum();
+        Some(Self { n, mean, sd: (n > 1).then(|| unit * (squares / (n - 1) as f64).sqrt()), min, max })
     }
 
     /// The t interval of the mean at a `level` such as 0.95. One value has none.
@@ -58,6 +55,6 @@ pub(super) fn around(middle: f64, reach: f64) -> (f64, f64) {
 }
 
 /// How far apart rounding alone can put two results that are about as large as `magnitude`.
-pub(super) fn rounding(magnitude: f64) -> f64 {
+pub fn rounding(magnitude: f64) -> f64 {
     256.0 * f64::EPSILON * magnitude.abs()
 }

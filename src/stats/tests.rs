@@ -88,6 +88,32 @@ fn differences_that_do_not_vary_get_no_p_value() {
 }
 
 #[test]
+fn a_test_is_the_same_at_any_scale() {
+    // The differences are 1, 2 and 3, so t is 2/(1/√3).
+    for scale in [1e-240, 1.0, 1e240] {
+        let pairs = [(2.0, 1.0), (4.0, 2.0), (7.0, 4.0)].map(|(a, b)| (a * scale, b * scale));
+        let Evidence::Tested { statistic, .. } = Test::PairedT.run(&pairs, 0.0, 0.95).unwrap().evidence
+        else {
+            panic!("untested at {scale}")
+        };
+        assert_close(&[statistic], &[12_f64.sqrt()]);
+    }
+}
+
+#[test]
+fn wilcoxon_ties_what_only_rounding_parts_and_goes_by_the_ranks() {
+    let run = |pairs: &[(f64, f64)]| Test::Wilcoxon.run(pairs, 0.0, 0.95).unwrap();
+    let counts: Vec<(f64, f64)> =
+        (0..20).map(|row| (f64::from(9 + row), f64::from(6 + row + row % 5))).collect();
+    let shares: Vec<(f64, f64)> = counts.iter().map(|(a, b)| (a / 40.0, b / 40.0)).collect();
+    assert_eq!(run(&shares).evidence, run(&counts).evidence);
+
+    let mut pairs = vec![(1.0, 2.0); 19];
+    pairs.push((100.0, 2.0));
+    assert!(run(&pairs).difference > 0.0 && run(&pairs).direction < 0.0);
+}
+
+#[test]
 fn samples_that_do_not_vary_have_no_spread_and_no_correlation() {
     let flat = Summary::of(&[0.1; 7]).unwrap();
     assert_eq!((flat.mean, flat.sd, flat.interval(0.95)), (0.1, Some(0.0), Some((0.1, 0.1))));

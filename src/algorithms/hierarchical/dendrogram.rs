@@ -60,6 +60,7 @@ impl Dendrogram {
             value,
             on_x: false,
             series: None,
+            group: None,
         }));
         let caption = format!("The last {} of {} merges.", count - 1, self.links.len());
         Some(Figure { heading: Heading::new("dendrogram", "Dendrogram", caption), panels: vec![panel] })

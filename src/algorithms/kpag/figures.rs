@@ -34,6 +34,7 @@ fn contributions(kernel: Kernel, reduction: &Reduction, plain: &Reduction) -> Fi
         value,
         on_x: false,
         series: None,
+        group: None,
     };
     let panel = Panel::new(
         Axis::Whole("Components".to_owned()),

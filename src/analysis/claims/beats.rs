@@ -1,18 +1,19 @@
 //! Claims that one algorithm beats others.
 
-use super::{Ruling, Trial};
+use super::{Ruling, metric_choice, wording};
 use crate::Result;
 use crate::analysis::cautions::tiny_cluster;
 use crate::analysis::comparisons::Pairing;
 use crate::analysis::listed;
-use crate::analysis::sample::{as_gain, show_estimate};
-use crate::exhibit::{Verdict, format_p};
-use crate::numeric::argmin;
-use crate::stats::{Evidence, Paired, Published};
+use crate::analysis::sample::{as_gain, variation};
+use crate::exhibit::{Verdict, format_number, format_p};
+use crate::experiment::{Contest, Measure, Subject};
+use crate::runner::Results;
+use crate::stats::{Evidence, Paired, Variation};
 
 /// How the claimed winner fares against one rival.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-enum Bout {
+enum Showing {
     Won,
     Lost,
     /// Its lead is surely less than the margin.
@@ -21,157 +22,269 @@ enum Bout {
     AheadOnly,
     Undecided,
     Identical,
+    /// So few pairs differ that they could all go one way by chance.
     TooFewPairs,
+    /// Over a tenth of the repeats lack a value on one side.
+    MissingRuns,
 }
 
 /// A lead over one rival, where more is better.
-#[derive(Clone, Copy)]
-struct Lead {
-    value: f64,
-    interval: Option<(f64, f64)>,
-    /// After Bonferroni's correction.
-    p: Option<f64>,
+#[derive(Clone)]
+pub struct Lead {
+    pub rival: String,
+    /// In the metric's units, as are the interval and the margin.
+    pub value: f64,
+    pub interval: Option<(f64, f64)>,
+    pub margin: f64,
+    /// What a reader takes in best: points of a share, a percentage of the rival's score, or the bare index.
+    pub unit: &'static str,
+    /// How many of the metric's units make one of those.
+    pub unit_size: f64,
+    /// Whether it is a win that comes with a tiny cluster.
+    pub rests_on_tiny_cluster: bool,
 }
 
-pub fn judge(Trial { results, claim, measure, reading }: Trial) -> Result<Ruling> {
-    let (outline, (test, alpha)) = (results.outline(), claim.test_and_alpha());
-    let margin =
-        claim.margin.as_deref().map(str::parse::<Published>).transpose()?.map_or(0.0, |margin| margin.value);
-    let tests = claim.beats.len() as f64;
-    let pairing = Pairing { measure, part: claim.part, test, level: 1.0 - alpha / tests, repeats: None };
-    let meet = |name: &String| -> Option<(Bout, Lead)> {
-        let &rival = reading.rivals.iter().find(|&&case| outline.algorithm(case).name == *name)?;
-        let paired = pairing.run(results, reading.case, rival)?;
-        let ends = paired.interval.map(|(low, high)| (as_gain(measure, low), as_gain(measure, high)));
-        let p =
-            if let Evidence::Tested { p, .. } = paired.evidence { Some((p * tests).min(1.0)) } else { None };
-        let lead = Lead {
-            value: as_gain(measure, paired.difference),
-            interval: ends.map(|(a, b)| (a.min(b), a.max(b))),
-            p,
-        };
-        let is_exact =
-            outline.is_deterministic(reading.case) && outline.is_deterministic(rival) && !measure.is_time();
-        let is_enough = 10 * paired.n >= 9 * outline.dataset(rival).repeats && (paired.n > 1 || is_exact);
-        Some((if is_enough { bout(&paired, lead, margin, alpha) } else { Bout::TooFewPairs }, lead))
-    };
-    let met: Vec<Option<(Bout, Lead)>> = claim.beats.iter().map(meet).collect();
-    let bouts: Vec<Bout> = met.iter().map(|met| met.map_or(Bout::TooFewPairs, |(bout, _)| bout)).collect();
-    let verdict = if bouts.iter().any(|bout| matches!(bout, Bout::Lost | Bout::ShortOfMargin)) {
-        Verdict::Contradicted
-    } else if bouts.iter().all(|&bout| bout == Bout::Won) {
-        Verdict::Reproduced
-    } else {
-        Verdict::Inconclusive
-    };
-
-    let leads = met.iter().map(|met| met.map(|(_, lead)| lead));
-    let closest =
-        argmin(leads.clone().map(|lead| lead.map_or(f64::INFINITY, |lead| lead.value))).unwrap_or(0);
-    let lead = leads.clone().nth(closest).flatten();
-    let show = |lead: Lead| {
-        format!(
-            "lead over {}: {}",
-            claim.beats[closest],
-            show_estimate(lead.value, lead.interval, measure.is_share)
-        )
-    };
-    let rivals = claim.beats.iter().zip(leads).map(|(name, lead)| match lead.and_then(|lead| lead.p) {
-        Some(p) => format!("{name} (adjusted p {})", format_p(p)),
-        None => name.clone(),
-    });
-    let stand_in = outline.dataset(reading.case).stand_in;
-    // An index without labels rewards a cluster of one outlier.
-    let is_flattered =
-        verdict == Verdict::Reproduced && !measure.needs_truth && outline.metrics.contains(measure);
-    let tiny = tiny_cluster(results, reading.case).filter(|_| is_flattered);
-    let caveat = tiny.as_ref().map(|runs| format!(", but with a tiny cluster in {runs}")).unwrap_or_default();
-    let on = if stand_in { "On stand-in data, it" } else { "It" };
-    Ok(Ruling {
-        verdict,
-        measured: lead.map(|lead| lead.value),
-        interval: lead.and_then(|lead| lead.interval),
-        shown: lead.map(show).unwrap_or_default(),
-        reason: format!("{on} {}{caveat}.", reason(&bouts, &rivals.collect::<Vec<_>>())),
-        percent: measure.is_share,
-        stand_in,
-        rests_on_tiny_cluster: tiny.is_some(),
-    })
+/// The claimed winner against one rival.
+struct Meeting {
+    showing: Showing,
+    lead: Option<Lead>,
+    /// The rival's name, with the p-value if there is one.
+    label: String,
+    variation: Variation,
 }
 
-fn bout(paired: &Paired, lead: Lead, margin: f64, alpha: f64) -> Bout {
-    // A difference that never varies is judged by its sign and size.
-    let is_sure = lead.p.is_none_or(|p| p < alpha);
-    let (low, high) = lead.interval.filter(|_| lead.p.is_some()).unwrap_or((lead.value, lead.value));
-    if paired.evidence == Evidence::Identical || lead.value == 0.0 && lead.p.is_none() {
-        if margin > 0.0 { Bout::ShortOfMargin } else { Bout::Identical }
-    } else if is_sure && lead.value < 0.0 {
-        Bout::Lost
-    } else if margin > 0.0 && high < margin {
-        Bout::ShortOfMargin
-    } else if !is_sure {
-        Bout::Undecided
-    } else if margin > 0.0 && low < margin {
-        Bout::AheadOnly
-    } else {
-        Bout::Won
+pub fn judge(results: &Results, subject: &Subject, contest: &Contest) -> Result<Vec<Ruling>> {
+    let (fields, mut rulings) = (results.outline().fields(subject.selection(), &contest.rivals), Vec::new());
+    for name in &subject.metrics {
+        let measure = &results.outline().measure(name)?;
+        let level = 1.0 - contest.alpha / contest.rivals.len() as f64;
+        let pairing = Pairing { measure, part: subject.part, test: contest.test, level };
+        for field in &fields {
+            let choices = metric_choice(&subject.metrics, name).and(&field.point);
+            let is_absent = |name: &&String| {
+                field.rivals.iter().all(|(it, _)| results.outline().algorithm(*it).name != **name)
+            };
+            for (of_rivals, rivals) in field.readings() {
+                let mut meetings: Vec<Meeting> =
+                    rivals.iter().map(|&rival| meet(results, pairing, contest, field.case, rival)).collect();
+                meetings.extend(contest.rivals.iter().filter(is_absent).map(|name| Meeting::missing(name)));
+                let is_alone = |case: &usize| results.manifest.timed_alone.contains(case);
+                let is_crowded = measure.is_time() && !rivals.iter().chain([&field.case]).all(is_alone);
+                let ruling = rule(results, field.case, measure, contest, &meetings, is_crowded);
+                rulings.push(Ruling { reading: choices.and(&of_rivals), choices: choices.clone(), ..ruling });
+            }
+        }
+    }
+    Ok(rulings)
+}
+
+impl Meeting {
+    fn missing(rival: &str) -> Self {
+        Self {
+            showing: Showing::MissingRuns,
+            lead: None,
+            label: rival.to_owned(),
+            variation: Variation::Exact,
+        }
     }
 }
 
-/// What happened against each of the `rivals`, the worst first.
-fn reason(bouts: &[Bout], rivals: &[String]) -> String {
+fn meet(results: &Results, pairing: Pairing, contest: &Contest, own: usize, rival: usize) -> Meeting {
+    let (measure, name) = (pairing.measure, &results.outline().algorithm(rival).name);
+    let all = pairing.pairs(results, own, rival);
+    let gains: Vec<(f64, f64)> =
+        all.iter().flatten().map(|&(a, b)| (as_gain(measure, a), as_gain(measure, b))).collect();
+    let margin_over = |score: f64| match &contest.margin {
+        Some(margin) if margin.is_relative && !measure.is_share => margin.size * score.abs(),
+        margin => margin.as_ref().map_or(0.0, |margin| margin.size),
+    };
+    let handicapped: Vec<(f64, f64)> = gains.iter().map(|&(a, b)| (a, b + margin_over(b))).collect();
+    let test = |pairs| pairing.run(results, own, pairs);
+    let Some((paired, past_margin)) = test(&gains).zip(test(&handicapped)) else {
+        return Meeting::missing(name);
+    };
+
+    let part = results.outline().dataset(own).judged_part(measure, pairing.part);
+    let variation = variation(results, own, measure, part).max(variation(results, rival, measure, part));
+    let has_one_order =
+        [own, rival].iter().any(|&case| results.variation(case) == Variation::OneOrder) && !measure.is_time();
+    let p = paired.p().map(|p| (p * contest.rivals.len() as f64).min(1.0));
+    let showing = match 10 * paired.n >= 9 * all.len() {
+        true => showing(&paired, p, &past_margin, contest.alpha, variation != Variation::Random),
+        false => Showing::MissingRuns,
+    };
+    let score = gains.iter().map(|(_, rival)| rival.abs()).sum::<f64>() / gains.len() as f64;
+    let (unit, unit_size) = match () {
+        () if measure.is_share => (" points", 0.01),
+        () if measure.range().1 == f64::INFINITY && score > 0.0 => ("%", score / 100.0),
+        () => ("", 1.0),
+    };
+    let (value, interval, margin) = (paired.difference, paired.interval, margin_over(score));
+    Meeting {
+        showing,
+        lead: Some(Lead {
+            rival: name.clone(),
+            value,
+            interval,
+            margin,
+            unit,
+            unit_size,
+            rests_on_tiny_cluster: false,
+        }),
+        label: p.map_or_else(|| name.clone(), |p| format!("{name} (adjusted p {})", format_p(p))),
+        variation: if has_one_order { Variation::OneOrder } else { variation },
+    }
+}
+
+/// What the test of the lead shows, with its adjusted `p`, and the test of the lead `past_margin`.
+fn showing(paired: &Paired, p: Option<f64>, past_margin: &Paired, alpha: f64, is_exact: bool) -> Showing {
+    let is_enough = |paired: &Paired| is_exact || paired.has_enough_pairs(alpha);
+    // A difference that never varies is judged by its sign.
+    let is_significant = p.is_none_or(|p| p < alpha) && paired.direction != 0.0;
+    let (low, high) = past_margin.interval.unwrap_or((past_margin.difference, past_margin.difference));
+    let has_margin = past_margin != paired;
+    match () {
+        () if is_significant && is_enough(paired) && paired.direction < 0.0 => Showing::Lost,
+        () if has_margin && high < 0.0 && is_enough(past_margin) => Showing::ShortOfMargin,
+        () if paired.evidence == Evidence::Identical || is_exact && paired.differing == 0 => {
+            Showing::Identical
+        }
+        () if !is_enough(paired) => Showing::TooFewPairs,
+        () if !is_significant => Showing::Undecided,
+        () if has_margin && low < 0.0 => Showing::AheadOnly,
+        () => Showing::Won,
+    }
+}
+
+fn rule(
+    results: &Results,
+    case: usize,
+    measure: &Measure,
+    contest: &Contest,
+    meetings: &[Meeting],
+    is_crowded: bool,
+) -> Ruling {
+    let stand_in = results.outline().dataset(case).stand_in;
+    let is_one_draw = |meeting: &Meeting| meeting.variation == Variation::OneOrder;
+    let is_loss =
+        |it: &Meeting| matches!(it.showing, Showing::Lost | Showing::ShortOfMargin) && !is_one_draw(it);
+    let (verdict, obstacle) = match () {
+        () if is_crowded => (Verdict::Inconclusive, Some(wording::CROWDED)),
+        () if meetings.iter().any(is_loss) => (Verdict::Contradicted, None),
+        () if meetings.iter().any(is_one_draw) => (Verdict::Inconclusive, Some(wording::ONE_ORDER)),
+        () if meetings.iter().all(|meeting| meeting.showing == Showing::Won) => (Verdict::Reproduced, None),
+        () => (Verdict::Inconclusive, None),
+    };
+    let tiny = tiny_cluster(results, case)
+        .filter(|_| verdict == Verdict::Reproduced && measure.rewards_tiny_clusters());
+    let caveat = tiny.as_ref().map(|runs| format!(", but with a tiny cluster in {runs}")).unwrap_or_default();
+    let on = if stand_in { "On stand-in data, it" } else { "It" };
+    let reason =
+        obstacle.map_or_else(|| format!("{on} {}{caveat}.", reason(meetings, contest.alpha)), str::to_owned);
+    let leads = meetings.iter().filter_map(|meeting| meeting.lead.as_ref());
+    let closest = leads.min_by(|a, b| (a.value - a.margin).total_cmp(&(b.value - b.margin)));
+    let is_at_risk =
+        obstacle.is_none() && meetings.iter().any(|meeting| meeting.variation == Variation::Random);
+    Ruling {
+        measured: closest.map(|lead| lead.value),
+        interval: closest.and_then(|lead| lead.interval),
+        lead: closest.map(|lead| Lead { rests_on_tiny_cluster: tiny.is_some(), ..lead.clone() }),
+        way_out: obstacle.unwrap_or_default().to_owned(),
+        risk: f64::from(is_at_risk) * contest.alpha / 2.0,
+        ..Ruling::new(verdict, reason, stand_in)
+    }
+}
+
+/// What happened against each rival, the worst first.
+fn reason(meetings: &[Meeting], alpha: f64) -> String {
+    let few = format!(
+        " in fewer than the {} pairs of runs that could rule out chance",
+        Paired::pairs_needed(alpha)
+    );
     let wordings = [
-        (Bout::Lost, "is worse than", ""),
-        (Bout::ShortOfMargin, "falls short of the margin over", ""),
-        (Bout::TooFewPairs, "has too few complete pairs of runs with", ""),
-        (Bout::Identical, "scores the same as", " in every repeat"),
-        (Bout::Undecided, "does not differ significantly from", ""),
-        (Bout::AheadOnly, "is better than", ", but perhaps by less than the margin"),
-        (Bout::Won, "is better than", ""),
+        (Showing::Lost, "is worse than", ""),
+        (Showing::ShortOfMargin, "falls short of the margin over", ""),
+        (Showing::MissingRuns, "has too few complete pairs of runs with", ""),
+        (Showing::TooFewPairs, "differs from", &few),
+        (Showing::Identical, "scores the same as", " in every repeat"),
+        (Showing::Undecided, "does not differ significantly from", ""),
+        (Showing::AheadOnly, "is better than", ", but perhaps by less than the margin"),
+        (Showing::Won, "is better than", ""),
     ];
-    let clause = |(kind, before, after): (Bout, &str, &str)| {
-        let names = listed(bouts.iter().zip(rivals).filter(|&(&bout, _)| bout == kind).map(|(_, name)| name));
+    let clause = |(showing, before, after): (Showing, &str, &str)| {
+        let own = meetings.iter().filter(|meeting| meeting.showing == showing);
+        // A p-value from too few pairs would only mislead.
+        let names = listed(own.map(|it| {
+            it.lead.as_ref().filter(|_| showing == Showing::TooFewPairs).map_or(&it.label, |lead| &lead.rival)
+        }));
         (!names.is_empty()).then(|| format!("{before} {names}{after}"))
     };
     wordings.into_iter().filter_map(clause).collect::<Vec<_>>().join(", and ")
 }
 
+impl Lead {
+    /// A lead of this size in its unit, to two digits or to a whole number.
+    fn size(&self, value: f64) -> String {
+        let size = value.abs() / self.unit_size;
+        format_number(if size >= 10.0 { size.round() } else { format!("{size:.1e}").parse().unwrap_or(size) })
+    }
+
+    /// Such as "1.2 points ahead of pam".
+    pub fn words(&self) -> String {
+        let (size, unit, rival) = (self.size(self.value), self.unit, &self.rival);
+        match self.value {
+            0.0 => format!("level with {rival}"),
+            value if value > 0.0 => format!("{size}{unit} ahead of {rival}"),
+            _ => format!("{size}{unit} behind {rival}"),
+        }
+    }
+
+    /// The range from this lead to a `greater` one.
+    pub fn up_to(&self, greater: &Self) -> String {
+        let side = |value: f64| if value < 0.0 { "behind" } else { "ahead" };
+        let [low, high] = [self, greater].map(|lead| (lead.size(lead.value), lead.unit, side(lead.value)));
+        match () {
+            () if low == high => format!("{}{} {}", low.0, low.1, low.2),
+            () if (low.1, low.2) != (high.1, high.2) => {
+                format!("{}{} {} to {}{} {}", low.0, low.1, low.2, high.0, high.1, high.2)
+            }
+            () if self.value < 0.0 => format!("{} to {}{} behind", high.0, low.0, low.1),
+            () => format!("{} to {}{} ahead", low.0, high.0, low.1),
+        }
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::stats::Test;
 
-    fn tested(value: f64, reach: f64, p: f64, margin: f64) -> Bout {
-        let interval = Some((value - reach, value + reach));
-        let paired = Paired {
-            n: 30,
-            difference: value,
-            interval,
-            effect: None,
-            evidence: Evidence::Tested { statistic: 0.0, p },
+    fn shown(leads: &[f64], margin: f64, is_exact: bool) -> Showing {
+        let test = |margin| {
+            Test::PairedT.run(&leads.iter().map(|&it| (it, margin)).collect::<Vec<_>>(), 0.0, 0.95).unwrap()
         };
-        bout(&paired, Lead { value, interval, p: Some(p) }, margin, 0.05)
-    }
-
-    fn constant(value: f64, margin: f64) -> Bout {
-        let evidence = if value == 0.0 { Evidence::Identical } else { Evidence::Constant };
-        let paired = Paired { n: 30, difference: value, interval: None, effect: None, evidence };
-        bout(&paired, Lead { value, interval: None, p: None }, margin, 0.05)
+        showing(&test(0.0), test(0.0).p(), &test(margin), 0.05, is_exact)
     }
 
     #[test]
-    fn a_bout_goes_by_significance_and_margin() {
-        assert_eq!(tested(0.05, 0.01, 0.001, 0.0), Bout::Won);
-        assert_eq!(tested(0.05, 0.01, 0.001, 0.03), Bout::Won);
-        assert_eq!(tested(0.05, 0.01, 0.001, 0.055), Bout::AheadOnly);
-        assert_eq!(tested(0.05, 0.01, 0.001, 0.08), Bout::ShortOfMargin);
-        assert_eq!(tested(-0.05, 0.01, 0.001, 0.0), Bout::Lost);
-        assert_eq!(tested(-0.005, 0.01, 0.4, 0.0), Bout::Undecided);
-        assert_eq!(tested(0.005, 0.01, 0.4, 0.08), Bout::ShortOfMargin);
+    fn a_showing_goes_by_significance_and_margin() {
+        // The mean is 5, and its interval ± 1.96.
+        let ahead = [3.0, 4.0, 5.0, 6.0, 7.0];
+        let by_margin = [0.0, 3.0, 5.5, 8.0].map(|margin| shown(&ahead, margin, false));
+        assert_eq!(by_margin, [Showing::Won, Showing::Won, Showing::AheadOnly, Showing::ShortOfMargin]);
+        assert_eq!(shown(&ahead.map(|lead| -lead), 0.0, false), Showing::Lost);
+        assert_eq!(shown(&ahead.map(|lead| lead - 5.5), 0.0, false), Showing::Undecided);
     }
 
     #[test]
-    fn a_constant_difference_goes_by_sign_and_size() {
-        let bouts = [constant(0.1, 0.0), constant(0.1, 0.2), constant(-0.1, 0.0), constant(0.0, 0.0)];
-        assert_eq!(bouts, [Bout::Won, Bout::ShortOfMargin, Bout::Lost, Bout::Identical]);
+    fn a_few_equal_differences_count_only_if_they_are_exact() {
+        assert_eq!(
+            [shown(&[0.1; 4], 0.0, false), shown(&[0.1; 5], 0.0, false)],
+            [Showing::TooFewPairs, Showing::Won]
+        );
+        assert_eq!(shown(&[0.37, 0.371], 0.0, false), Showing::TooFewPairs);
+        let exact = [(0.1, 0.0), (0.1, 0.2), (-0.1, 0.0), (0.0, 0.0)]
+            .map(|(lead, margin)| shown(&[lead], margin, true));
+        assert_eq!(exact, [Showing::Won, Showing::ShortOfMargin, Showing::Lost, Showing::Identical]);
     }
 }

@@ -1,124 +1,54 @@
-//! Claims that a cell of some table has some value.
-//!
-//! What a study's records show is exact. Any other cell may be a matter of luck, so its table is made
-//! again from each further set of repeats, and the published value is judged against all of those.
+//! Finds the cell that a claim names, and what its number comes from.
 
-use indexmap::{IndexMap, IndexSet};
+use indexmap::IndexSet;
 
-use super::Ruling;
-use super::value::{self, Setting};
-use crate::analysis::sample::Sample;
-use crate::analysis::{beside, comparisons, declared, fits, page};
-use crate::exhibit::{Exhibit, Section, Table, Verdict, file_stem};
+use crate::analysis::comparisons::Comparison;
+use crate::analysis::findings::{self, Finding};
+use crate::analysis::origin::{Origin, Traced};
+use crate::analysis::{beside, declared, fits};
+use crate::exhibit::{Cell, Exhibit, file_stem};
 use crate::experiment::GridPoint;
-use crate::experiment::spec::{CellSpec, ClaimSpec, ExhibitKind, ExhibitSpec};
-use crate::runner::{Results, Run};
+use crate::experiment::spec::CellSpec;
+use crate::input::column_position;
+use crate::runner::Results;
 use crate::{Error, Result};
 
-/// Makes the tables that claims name, each once.
-pub struct Tables<'a> {
-    results: &'a Results,
-    sections: &'a [Section],
-    made: IndexMap<String, Result<Draws>>,
-}
-
-/// A table from each set of repeats. There is at least one.
-struct Draws {
-    tables: Vec<Table>,
-    is_exact: bool,
-}
-
-impl<'a> Tables<'a> {
-    pub fn new(results: &'a Results, sections: &'a [Section]) -> Self {
-        Self { results, sections, made: IndexMap::new() }
-    }
-
-    /// A ruling for each row that the claim's `cell` fits.
-    pub fn judge(&mut self, claim: &ClaimSpec, cell: &CellSpec) -> Result<Vec<(GridPoint, Ruling)>> {
-        if !self.made.contains_key(&cell.table) {
-            self.made.insert(cell.table.clone(), self.draw(&cell.table));
-        }
-        let draws = self.made[&cell.table].as_ref().map_err(Error::clone);
-        match draws.and_then(|draws| Ok((draws, samples(draws, cell)?))) {
-            Ok((draws, samples)) => {
-                let stand_in = draws.tables[0].heading.badge.is_some();
-                let setting = Setting { deterministic: draws.is_exact, stand_in, ..Setting::default() };
-                let rule = |(point, sample)| Ok((point, value::rule(claim, &sample, setting)?));
-                samples.into_iter().map(rule).collect()
-            }
-            Err(error) => {
-                let reason = format!("we have no such cell: {}", error.brief());
-                Ok(vec![(
-                    GridPoint::default(),
-                    Ruling::without_figure(self.results, Verdict::Inconclusive, &reason),
-                )])
-            }
+/// Every table that a claim can name.
+pub fn tables(results: &Results, tests: &[Comparison], findings: &[Finding]) -> Result<Vec<Traced>> {
+    let declared = results.experiment.declared().map(|spec| declared::table(results, spec, tests));
+    let mut tables: Vec<Traced> = Error::collect(declared)?.into_iter().flatten().collect();
+    tables.extend(findings::score_tables(results, tests).into_iter().chain(fits::diagnostics(results)));
+    let of_fits = fits::own_exhibits(results);
+    let once =
+        findings.iter().flat_map(|it| it.section.exhibits.iter().map(|exhibit| (&it.cases[..], exhibit)));
+    for (cases, exhibit) in once.chain(of_fits.iter().map(|(case, it)| (std::slice::from_ref(case), it))) {
+        if let Exhibit::Table(table) = exhibit {
+            tables.push(Traced::whole(table.clone(), cases));
         }
     }
-
-    fn draw(&self, name: &str) -> Result<Draws> {
-        let (results, outline) = (self.results, self.results.outline());
-        let is_exact = (0..outline.cases.len()).all(|case| outline.is_deterministic(case));
-        if of_runs(results, name)?.is_none() {
-            let Exhibit::Table(table) = declared::find(self.sections, name)? else {
-                return Err(Error::new(format!("`{name}` is a figure, not a table")));
-            };
-            let is_exact = is_exact || declared::find(&results.study, name).is_ok();
-            return Ok(Draws { tables: vec![table.clone()], is_exact });
-        }
-        let repeats = outline.datasets.iter().map(|dataset| dataset.repeats).max().unwrap_or(1);
-        let size = set_size(results, name).min(repeats);
-        let (mut part, mut tables) = (results.clone(), Vec::new());
-        for first in (0..repeats / size).map(|set| set * size) {
-            let runs = results.runs.iter().filter(|run| (first + 1..=first + size).contains(&run.repeat));
-            part.runs = runs.map(|run| Run { repeat: run.repeat - first, ..run.clone() }).collect();
-            tables.extend(of_runs(&part, name)?);
-        }
-        if tables.is_empty() {
-            return Err(Error::new(format!("no run gives the table `{name}`")));
-        }
-        Ok(Draws { tables, is_exact })
-    }
+    Ok(tables)
 }
 
-/// The table of this name, if it is one that sums up the repeats.
-fn of_runs(results: &Results, name: &str) -> Result<Option<Table>> {
-    let (tests, cases) = (comparisons::run_all(results)?, Vec::from_iter(0..results.outline().cases.len()));
-    let exhibits = match results.experiment.declared().find(|spec| file_stem(&spec.name) == file_stem(name)) {
-        Some(spec) => declared::of_runs(results, spec, &tests)?.into_iter().collect(),
-        None if name == "diagnostics" => fits::exhibits(results, &cases),
-        None => page::default_tables(results, &tests, &cases),
+/// The origin of `cell` in each row that it fits, with the names that tell that row from the others.
+pub fn find(tables: &[Traced], cell: &CellSpec) -> Result<Vec<(GridPoint, Origin)>> {
+    let stem = |traced: &Traced| file_stem(&traced.table.heading.name);
+    let traced = tables.iter().find(|traced| stem(traced) == file_stem(&cell.table));
+    let traced = traced.ok_or_else(|| Error::unknown("table", &cell.table, tables.iter().map(stem)))?;
+    let (table, column) = (&traced.table, column_position(&traced.table.columns, &cell.column)?);
+    let is_ours =
+        |row: &Vec<Cell>| beside::is_named(row, cell) && !matches!(row.get(column), Some(Cell::Text(_)));
+    let rows: Vec<(usize, &Vec<Cell>)> =
+        table.rows.iter().enumerate().filter(|(_, row)| is_ours(row)).collect();
+    if rows.is_empty() {
+        let names = table.rows.iter().flat_map(|row| beside::names(row)).collect::<IndexSet<_>>();
+        return Err(Error::unknown("row of numbers", &cell.row.join(", "), names));
+    }
+    let reading = |&(position, row): &(usize, &Vec<Cell>)| {
+        let differs =
+            |&(index, _): &(usize, String)| rows.iter().any(|(_, other)| other.get(index) != row.get(index));
+        let choices = beside::names(row).into_iter().enumerate().filter(differs);
+        let point = choices.filter_map(|(index, name)| Some((table.columns.get(index)?.clone(), name)));
+        (GridPoint(point.collect()), traced.origin(position, column))
     };
-    Ok(exhibits.into_iter().find_map(|exhibit| match exhibit {
-        Exhibit::Table(table) if file_stem(&table.heading.name) == file_stem(name) => Some(table),
-        _ => None,
-    }))
-}
-
-/// How many repeats make one draw of a table: as many as its tests use, or one for a table of means.
-fn set_size(results: &Results, name: &str) -> usize {
-    let experiment = &results.experiment;
-    let is_own = |spec: &&ExhibitSpec| file_stem(&spec.name) == file_stem(name);
-    let has_tests =
-        experiment.declared().find(is_own).map_or(name == "comparisons", |it| it.kind == ExhibitKind::Tests);
-    let used = experiment.comparisons.iter().map(|spec| spec.repeats.unwrap_or(usize::MAX)).max();
-    used.filter(|_| has_tests).unwrap_or(1)
-}
-
-/// The values of `cell` over the draws, for each row that it fits.
-fn samples(draws: &Draws, cell: &CellSpec) -> Result<Vec<(GridPoint, Sample)>> {
-    let each = beside::values(&draws.tables[0], cell)?;
-    if each.is_empty() {
-        let rows = draws.tables[0].rows.iter().flat_map(|row| beside::names(row));
-        return Err(Error::unknown("row of numbers", &cell.row.join(", "), rows.collect::<IndexSet<_>>()));
-    }
-    let all: Vec<_> =
-        draws.tables.iter().flat_map(|table| beside::values(table, cell).unwrap_or_default()).collect();
-    let sample = |(point, _): (GridPoint, Option<f64>)| {
-        let own = || all.iter().filter(|(other, _)| *other == point).map(|&(_, value)| value);
-        let values: Vec<f64> = own().flatten().collect();
-        let sample = Sample { missing: own().count() - values.len(), values };
-        (point, sample)
-    };
-    Ok(each.into_iter().map(sample).collect())
+    Ok(rows.iter().map(reading).collect())
 }

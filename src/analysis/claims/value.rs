@@ -1,128 +1,159 @@
-//! Claims that a metric has some value. The rules are in [`crate::stats`]; this words the outcome.
+//! Verdicts on published values: arithmetic first, and then the rule in [`crate::stats`].
 
-use super::{Ruling, Trial};
-use crate::Result;
-use crate::analysis::sample::{Sample, show, show_estimate};
+use std::collections::BTreeMap;
+
+use rayon::prelude::*;
+
+use super::Ruling;
+use super::trial::Trial;
+use super::wording::{self, Wording};
 use crate::exhibit::Verdict;
-use crate::experiment::spec::ClaimSpec;
-use crate::input::counted;
-use crate::metrics::Better;
-use crate::stats::{Judgement, Published, Rule, Stat, ValueClaim};
+use crate::experiment::GridPoint;
+use crate::experiment::spec::Unit;
+use crate::runner::{Results, Run};
+use crate::stats::{Draws, Ground, Judgement, Published, RunSet, Stat, ValueClaim, Variation};
 
-/// What bears on a value, apart from the claim and our figures.
-#[derive(Clone, Copy, Default)]
-pub struct Setting {
-    pub nearest_rival: Option<f64>,
-    /// Which way it improves. A table's cell has no such way.
-    pub better: Option<Better>,
-    pub deterministic: bool,
-    pub stand_in: bool,
+/// The most often that a true value is contradicted, as docs/verdicts.md measures it.
+const RISK: f64 = 0.02;
+const RISK_OF_SD: f64 = 0.05;
+
+/// The paper's values, indexed by what makes one bear on another.
+pub struct Paper<'a> {
+    results: &'a Results,
+    /// The figures of each set of runs.
+    sets: BTreeMap<String, Vec<(Stat, Published)>>,
+    /// Each method's figure in each column of results.
+    rivals: BTreeMap<String, Vec<(&'a String, f64)>>,
 }
 
-pub fn judge(trial: Trial) -> Result<Ruling> {
-    let Trial { results, claim, measure, reading } = trial;
-    let setting = Setting {
-        nearest_rival: claim.published().and_then(|published| nearest_rival(trial, published.value)),
-        better: Some(measure.better),
-        deterministic: results.outline().is_deterministic(reading.case) && !measure.is_time(),
-        stand_in: results.outline().dataset(reading.case).stand_in,
-    };
-    rule(claim, &Sample::new(results, reading.case, measure, claim.part), setting)
+pub fn judge_all(results: &Results, trials: &[Trial]) -> Vec<Ruling> {
+    let paper = Paper::new(results, trials);
+    trials.par_iter().map(|trial| paper.ruling(trial)).collect()
 }
 
-/// Judges the value of `claim` by our `sample`.
-pub fn rule(claim: &ClaimSpec, sample: &Sample, setting: Setting) -> Result<Ruling> {
-    let published: Published = claim.value.as_deref().unwrap_or_default().parse()?;
-    let tolerance = claim.tolerance.as_deref().map(str::parse::<Published>).transpose()?;
-    let rules = ValueClaim {
-        published,
-        runs: claim.runs.unwrap_or(1),
-        tolerance: tolerance.map(|it| {
-            if it.percent && !published.percent { it.value * published.value.abs() } else { it.value }
-        }),
-        nearest_rival: setting.nearest_rival,
-        stat: claim.stat.unwrap_or_default(),
-        higher_is_better: setting.better != Some(Better::Lower),
-        deterministic: setting.deterministic,
-    };
-    let judgement = rules.judge(&sample.values, sample.missing);
-    let Judgement { measured, interval, .. } = judgement;
-    let (Setting { stand_in, .. }, percent) = (setting, published.percent);
-    let shown = measured.map(|value| show_estimate(value, interval, percent)).unwrap_or_default();
-    let (verdict, reason) = if stand_in {
-        let reason = "This is not the paper's data, so our figure can neither confirm nor refute its value.";
-        (Verdict::Untestable, reason.to_owned())
-    } else {
-        (judgement.verdict, reason(&rules, &judgement, sample, setting.better.is_none()))
-    };
-    Ok(Ruling { verdict, measured, interval, percent, shown, reason, stand_in, rests_on_tiny_cluster: false })
-}
-
-/// The nearest value that is published for another algorithm on the same dataset and metric.
-fn nearest_rival(Trial { results, claim, measure, .. }: Trial, value: f64) -> Option<f64> {
-    let is_rival = |other: &&ClaimSpec| {
-        (&other.dataset, &other.at, other.stat.unwrap_or_default())
-            == (&claim.dataset, &claim.at, claim.stat.unwrap_or_default())
-            && other.algorithm != claim.algorithm
-            && other.metric.contains(&measure.name)
-    };
-    let rivals = results.experiment.claims.iter().filter(is_rival).filter_map(ClaimSpec::published);
-    rivals.map(|rival| rival.value).min_by(|a, b| (a - value).abs().total_cmp(&(b - value).abs()))
-}
-
-fn reason(rules: &ValueClaim, judgement: &Judgement, sample: &Sample, is_cell: bool) -> String {
-    let (runs, percent) = (sample.values.len(), rules.published.percent);
-    let amount = |amount: f64| {
-        if percent {
-            format!("{} points", show(amount, true).trim_end_matches('%'))
-        } else {
-            show(amount, false)
+impl<'a> Paper<'a> {
+    pub fn new(results: &'a Results, trials: &[Trial]) -> Self {
+        let mut paper = Self { results, sets: BTreeMap::new(), rivals: BTreeMap::new() };
+        for trial in trials {
+            if let Some(set) = paper.set_of(trial) {
+                paper.sets.entry(set).or_default().push((trial.value.stat, trial.value.number));
+            }
+            if let Some((column, method)) = paper.column_of(trial) {
+                paper.rivals.entry(column).or_default().push((method, trial.value.number.value));
+            }
         }
-    };
-    let excess = judgement.measured.unwrap_or_default() - rules.published.value;
-    let gap = format!(
-        "{} {} the published value",
-        amount(excess.abs()),
-        if excess < 0.0 { "below" } else { "above" }
-    );
-    let tolerance = amount(rules.tolerance_used());
-    let ours = match rules.stat {
-        _ if is_cell && runs == 1 => "Our figure".to_owned(),
-        Stat::Mean if is_cell => format!("Our mean over {runs} independent draws"),
-        _ if runs == 1 => "Our one run".to_owned(),
-        Stat::Mean => "Our mean".to_owned(),
-        Stat::Best => format!("Our expected best of {}", rules.runs),
-        Stat::Worst => format!("Our expected worst of {}", rules.runs),
-        Stat::Sd => "Our deviation".to_owned(),
-    };
-    let finding = match judgement.rule {
-        Rule::MissingRuns => {
-            return format!(
-                "{} of our {} have no value.",
-                sample.missing,
-                counted(runs + sample.missing, "run")
-            );
-        }
-        Rule::OneRandomRun if is_cell => {
-            return "This cell is a matter of luck, and our one draw of it cannot settle it.".to_owned();
-        }
-        Rule::OneRandomRun => {
-            return "One run of a random algorithm cannot settle it: raise `repeats`.".to_owned();
-        }
-        Rule::WithinTolerance => {
-            format!("{ours} matches the published value, within its rounding and a tolerance of {tolerance}")
-        }
-        Rule::WithinBand => format!("{ours} is {gap}, which luck of the seed could give"),
-        Rule::WithinRange => {
-            format!("{ours} is {gap}, but that is of one run and lies within the range of ours")
-        }
-        Rule::BeyondBand => format!("{ours} is {gap}, more than luck and a tolerance of {tolerance} explain"),
-        Rule::Undecided => {
-            format!("{ours} is {gap}: more than luck explains, but by less than the tolerance of {tolerance}")
-        }
-    };
-    match judgement.reaching {
-        _ if runs == 1 || is_cell || rules.stat == Stat::Sd => format!("{finding}."),
-        reaching => format!("{finding}; {reaching} of our {runs} runs reach it."),
+        paper
     }
+
+    /// What the figures of one set of runs share. A run that another metric picks bounds nothing.
+    fn set_of(&self, trial: &Trial) -> Option<String> {
+        let (case, measure, part) =
+            trial.scores().filter(|_| !trial.rule(self.results).is_picked_by_another)?;
+        Some(format!(
+            "{:?}",
+            (case, &measure.name, part, scale_of(trial), trial.value.runs, &trial.claim.source)
+        ))
+    }
+
+    /// What the figures of rival methods share, and this one's method.
+    fn column_of(&self, trial: &Trial) -> Option<(String, &'a String)> {
+        let (case, measure, part) = trial.scores().filter(|_| trial.value.stat != Stat::Sd)?;
+        let (outline, value) = (self.results.outline(), &trial.value);
+        let task = (outline.cases[case].dataset, &outline.cases[case].k, &measure.name, part);
+        Some((format!("{:?}", (task, scale_of(trial), value.stat, &value.by)), &outline.algorithm(case).name))
+    }
+
+    /// Whether no figure of the paper's is of the same runs.
+    pub fn stands_alone(&self, trial: &Trial) -> bool {
+        self.set_of(trial).and_then(|set| self.sets.get(&set)).is_some_and(|figures| figures.len() == 1)
+    }
+
+    /// The claim as the rule sees it. A rival with the same figure is in no order that a tolerance could upset.
+    fn rule(&self, trial: &Trial) -> ValueClaim {
+        let value = trial.value.number.value;
+        let nearest_rival = self.column_of(trial).and_then(|(column, own)| {
+            let others =
+                self.rivals.get(&column)?.iter().filter(|(method, other)| *method != own && *other != value);
+            others.map(|(_, other)| *other).min_by(|a, b| (a - value).abs().total_cmp(&(b - value).abs()))
+        });
+        ValueClaim { nearest_rival, ..trial.rule(self.results) }
+    }
+
+    /// Why no runs could give the value, if none could.
+    pub fn impossibility(&self, trial: &Trial) -> Option<String> {
+        let (rule, wording) = (trial.rule(self.results), Wording::new(&trial.value));
+        let figures = self.set_of(trial).and_then(|set| self.sets.get(&set)).cloned().unwrap_or_default();
+        let set = RunSet {
+            figures,
+            runs: trial.value.runs,
+            range: rule.range,
+            higher_is_better: rule.higher_is_better,
+        };
+        let by_figures = set.rules_out(rule.stat, rule.published).map(|why| wording.impossibility(why));
+        by_figures.or_else(|| {
+            let (k, least) = self.least_sse(trial).filter(|&(_, least)| rule.published.bounds().1 < least)?;
+            Some(wording.below_bound(k, least))
+        })
+    }
+
+    /// The number of clusters and the least SSE that they can have, if that bounds the value.
+    fn least_sse(&self, trial: &Trial) -> Option<(usize, f64)> {
+        let (case, measure, _) = trial.scores().filter(|(_, measure, _)| measure.is_sse())?;
+        let runs = self.results.runs_of(case);
+        let bound = runs.first()?.details.sse_bound?;
+        // Noise is left out of the SSE, and a k that is chosen may be chosen otherwise.
+        let is_partition = |run: &Run| {
+            run.parts[0].noise.is_none_or(|noise| noise == 0.0) && run.parts[0].clusters <= Some(bound.k)
+        };
+        let is_k_given = matches!(self.results.outline().cases[case].k[..], [k] if k.given().is_some());
+        let applies = is_k_given && trial.value.stat != Stat::Sd && !trial.is_stand_in(self.results);
+        let least = if measure.is_share { bound.share } else { bound.sse };
+        (applies && bound.k > 0 && runs.iter().all(is_partition))
+            .then_some((bound.k, least * trial.to_unit(self.results)))
+    }
+
+    pub fn judge(&self, trial: &Trial) -> (Draws, Judgement) {
+        let draws = trial.draws(self.results);
+        let judgement = self.rule(trial).judge(&draws);
+        (draws, judgement)
+    }
+
+    fn ruling(&self, trial: &Trial) -> Ruling {
+        let ((draws, judgement), stand_in) = (self.judge(trial), trial.is_stand_in(self.results));
+        let is_alone = |case: &usize| self.results.manifest.timed_alone.contains(case);
+        let plain = |verdict, reason: &str| Ruling::new(verdict, reason.to_owned(), stand_in);
+        let ruling = match self.impossibility(trial) {
+            Some(reason) => plain(Verdict::Contradicted, &reason),
+            None if stand_in => plain(Verdict::Untestable, wording::STAND_IN),
+            None if trial.is_timed() && !trial.origin.cases().iter().all(is_alone) => Ruling {
+                way_out: wording::CROWDED.to_owned(),
+                ..plain(Verdict::Inconclusive, wording::CROWDED)
+            },
+            None => {
+                let repeats = judgement
+                    .runs_needed
+                    .zip(trial.repeats_a_draw())
+                    .map(|(runs, each)| runs.saturating_mul(each));
+                let wording = Wording::new(&trial.value).counting_draws(trial.repeats_a_draw() != Some(1));
+                let is_at_risk =
+                    draws.variation == Variation::Random && judgement.ground != Ground::MissingRuns;
+                Ruling {
+                    risk: f64::from(is_at_risk)
+                        * if trial.value.stat == Stat::Sd { RISK_OF_SD } else { RISK },
+                    way_out: wording::way_out(judgement.ground, repeats),
+                    ..plain(judgement.ground.verdict(), &wording.reason(&judgement, &draws, repeats))
+                }
+            }
+        };
+        let Judgement { measured, interval, band, .. } = judgement;
+        // The rows of a table that a cell fits are no choice that other claims share.
+        let choices =
+            if trial.claim.subject().is_some() { trial.reading.clone() } else { GridPoint::default() };
+        Ruling { reading: trial.reading.clone(), choices, measured, interval, band, ..ruling }
+    }
+}
+
+/// The unit, where it sets figures on another scale. A percentage is read as a fraction, and so does not.
+fn scale_of(trial: &Trial) -> Option<Unit> {
+    trial.value.unit.filter(|&unit| unit != Unit::Percent)
 }

@@ -8,6 +8,7 @@ use super::{Change, Check};
 use crate::experiment::{Measure, Outline};
 use crate::input::counted;
 use crate::runner::{Results, Run, Status};
+use crate::stats::Variation;
 use crate::{Error, Result};
 
 /// The names of a case's dataset and algorithm, and its grid point in any order.
@@ -30,6 +31,7 @@ pub struct Pair<'a> {
 pub struct Side<'a> {
     pub outline: &'a Outline,
     pub runs: &'a [Run],
+    results: &'a Results,
 }
 
 impl<'a> Side<'a> {
@@ -54,7 +56,7 @@ impl<'a> Pair<'a> {
                     results.runs_of(case);
             }
         }
-        let side = |results: &'a Results, runs| Side { outline: results.outline(), runs };
+        let side = |results: &'a Results, runs| Side { outline: results.outline(), runs, results };
         let pair = |(name, [old, new]): (String, [&'a [Run]; 2])| Self {
             name,
             baseline: side(baseline, old),
@@ -87,9 +89,11 @@ impl<'a> Pair<'a> {
         paired.filter(|(old, new)| old.status == Status::Ok && new.status == Status::Ok)
     }
 
-    /// Whether no seed decides the result, so that one repeat is enough.
-    pub fn is_deterministic(&self) -> bool {
-        [self.baseline, self.candidate].iter().all(|side| side.outline.is_deterministic(side.runs[0].case))
+    /// Whether further repeats could only give the same results again.
+    pub fn cannot_vary(&self) -> bool {
+        [self.baseline, self.candidate]
+            .iter()
+            .all(|side| side.results.variation(side.runs[0].case) != Variation::Random)
     }
 
     /// Looks for runs that are missing, or that no longer finish.
@@ -99,9 +103,12 @@ impl<'a> Pair<'a> {
             None => new.is_failure() && !self.baseline.runs.iter().any(Run::is_failure),
         };
         let broken: Vec<&Run> = self.candidate.runs.iter().filter(is_newly_unfinished).collect();
-        let missing =
-            self.baseline.runs.iter().filter(|old| self.candidate.run(old.repeat).is_none()).count();
-        let mended = self.baseline.runs.len() - missing - self.finished().count();
+        // Under `repeats: auto` the verdicts decide how many runs there are.
+        let own = self.candidate.runs.first().filter(|run| self.candidate.outline.is_auto(run.case));
+        let most = own.map_or(usize::MAX, |run| self.candidate.outline.cases[run.case].repeats);
+        let expected = || self.baseline.runs.iter().filter(|old| old.repeat <= most);
+        let missing = expected().filter(|old| self.candidate.run(old.repeat).is_none()).count();
+        let mended = expected().count().saturating_sub(missing + self.finished().count());
         let check = Check::of_runs(&self.name);
         if let Some(first) = broken.first() {
             let (runs, status) = (counted(broken.len(), "run"), first.status.name());

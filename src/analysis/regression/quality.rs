@@ -4,25 +4,24 @@ use super::{Change, Check, Pair, Rule};
 use crate::analysis::sample::{LEVEL, as_gain, show};
 use crate::exhibit::format_p;
 use crate::input::counted;
-use crate::stats::{Correction, Evidence, Summary, Test};
+use crate::stats::{Correction, Paired, Summary, Test};
 
 /// How a score has moved, where more is better.
 struct Shift {
     gain: f64,
     margin: f64,
-    evidence: Evidence,
-    is_deterministic: bool,
+    paired: Paired,
+    cannot_vary: bool,
 }
 
 /// One check for each pair and rule. Those whose scores vary are one family of tests.
 pub fn judge(pairs: &[&Pair], rules: &[&Rule]) -> Vec<Check> {
     let measured: Vec<(Check, Option<Shift>)> =
         pairs.iter().flat_map(|pair| rules.iter().map(|rule| measure(pair, rule))).collect();
-    let p_of = |shift: &Shift| if let Evidence::Tested { p, .. } = shift.evidence { Some(p) } else { None };
-    let family: Vec<f64> = measured.iter().filter_map(|(_, shift)| p_of(shift.as_ref()?)).collect();
+    let family: Vec<f64> = measured.iter().filter_map(|(_, shift)| shift.as_ref()?.paired.p()).collect();
     let mut adjusted = Correction::Holm.adjust(&family).into_iter();
     let conclude = |(check, shift): (Check, Option<Shift>)| match shift {
-        Some(shift) => shift.conclude(check, p_of(&shift).and_then(|_| adjusted.next())),
+        Some(shift) => shift.conclude(check, shift.paired.p().and_then(|_| adjusted.next())),
         None => check,
     };
     measured.into_iter().map(conclude).collect()
@@ -52,8 +51,8 @@ fn measure(pair: &Pair, rule: &Rule) -> (Check, Option<Shift>) {
     let shift = Shift {
         gain: as_gain(&rule.measure, paired.difference),
         margin: rule.margin(check.baseline.unwrap_or(0.0)),
-        evidence: paired.evidence,
-        is_deterministic: pair.is_deterministic(),
+        paired,
+        cannot_vary: pair.cannot_vary(),
     };
     (check, Some(shift))
 }
@@ -63,12 +62,12 @@ impl Shift {
         if self.gain.abs() <= self.margin {
             return check;
         }
-        let (is_sure, evidence) = match (p_adjusted, self.evidence) {
-            (Some(p), _) => (p < 1.0 - LEVEL, format!("adjusted p {}", format_p(p))),
-            (None, Evidence::OnePair) if !self.is_deterministic => {
-                (false, "one repeat cannot tell".to_owned())
+        let (is_sure, evidence) = match p_adjusted {
+            Some(p) => (p < 1.0 - LEVEL, format!("adjusted p {}", format_p(p))),
+            None if self.cannot_vary || self.paired.has_enough_pairs(1.0 - LEVEL) => {
+                (true, "in every repeat".to_owned())
             }
-            (None, _) => (true, "in every repeat".to_owned()),
+            None => (false, format!("{} cannot tell", counted(self.paired.n, "repeat"))),
         };
         let change = match (self.gain > 0.0, is_sure) {
             (true, true) => Change::Better,

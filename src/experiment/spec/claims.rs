@@ -5,8 +5,8 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::catalog::{FilePath, OneOrMany};
-use crate::experiment::{Part, Selection};
-use crate::stats::{Correction, Published, Stat, Test};
+use crate::experiment::Part;
+use crate::stats::{Correction, Stat, Test};
 
 /// The level of a test that names none.
 const ALPHA: f64 = 0.05;
@@ -80,19 +80,23 @@ pub struct ClaimSpec {
     pub part: Option<Part>,
     /// A cell of a table, in the place of `dataset`, `algorithm` and `metric`.
     pub cell: Option<CellSpec>,
-    /// The published value, with the digits as printed: `0.60`, `89%`.
+    /// The published value, with the digits as printed: `0.60`, `89%`. `0.60±0.02` is two claims.
     pub value: Option<String>,
+    /// The unit of the value, its tolerance or the margin, where the paper gives that in a heading.
+    pub unit: Option<Unit>,
     /// How many runs the value rests on. By default 1.
     #[schemars(range(min = 1))]
     pub runs: Option<usize>,
     /// Which figure of those runs it is. By default the mean.
     pub stat: Option<Stat>,
+    /// The metric that picks the best or worst run, such as `sse`. By default the claim's own.
+    pub by: Option<String>,
     /// How far off is still the same result. By default 2% of the value, and at most half the gap to
     /// the nearest rival value. A percentage is in points if the value is one, and otherwise of the value.
     pub tolerance: Option<String>,
     /// The algorithms that it is said to beat.
     pub beats: OneOrMany<String>,
-    /// By how much, in the metric's units. `8%` is 0.08.
+    /// By how much. A percentage is of the rival's score, or in points if the metric is a share.
     pub margin: Option<String>,
     /// The test that judges `beats`. By default `paired-t`.
     pub test: Option<Test>,
@@ -109,6 +113,29 @@ pub struct ClaimSpec {
     pub down: IndexMap<String, Vec<String>>,
     /// What each column of `values` is about, such as `{algorithm: [kmeans, pam]}`.
     pub across: IndexMap<String, Vec<String>>,
+}
+
+/// The unit of a published number.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "kebab-case")]
+pub enum Unit {
+    /// Hundredths: 89.33 is 0.8933.
+    Percent,
+    /// A number of rows, for a metric that is a share of them.
+    Count,
+    /// A sum, divided by the number of rows in it.
+    PerRow,
+}
+
+impl Unit {
+    /// A `number` as it is shown in a `unit`.
+    pub fn after(number: &str, unit: Option<Self>) -> String {
+        match unit {
+            Some(Self::Percent) if !number.contains('%') => format!("{number}%"),
+            Some(Self::PerRow) => format!("{number} per row"),
+            _ => number.to_owned(),
+        }
+    }
 }
 
 /// A cell of one of the report's tables.
@@ -129,14 +156,9 @@ impl ClaimSpec {
         self.untestable.is_none() && self.cell.is_none()
     }
 
-    /// The cases that it is about, apart from any rivals.
-    pub fn selection(&self) -> Selection<'_> {
-        Selection { datasets: self.dataset.as_slice(), algorithms: self.algorithm.as_slice(), at: &self.at }
-    }
-
-    /// The value to be judged, if there is one.
-    pub fn published(&self) -> Option<Published> {
-        self.value.as_ref().filter(|_| self.untestable.is_none())?.parse().ok()
+    /// Its name, if it is the entry at `position`.
+    pub fn id_at(&self, position: usize) -> String {
+        self.id.clone().unwrap_or_else(|| format!("claim-{}", position + 1))
     }
 
     /// The test that judges `beats`, and its level.

@@ -60,8 +60,8 @@ pub struct DatasetSpec {
     /// Overrules the experiment's `shuffle`.
     pub shuffle: Option<bool>,
     /// Overrules the experiment's `repeats`.
-    #[schemars(range(min = 1))]
-    pub repeats: Option<usize>,
+    #[schemars(extend("minimum" = 1))]
+    pub repeats: Option<Auto<usize>>,
     /// Values to try for the keys above, or for the generator's parameters.
     pub grid: Grid,
 }

@@ -5,13 +5,15 @@ mod entries;
 mod exhibits;
 mod ranking;
 
-pub use claims::{CellSpec, ClaimSpec, ComparisonSpec, GateRule};
+pub use claims::{CellSpec, ClaimSpec, ComparisonSpec, GateRule, Unit};
 pub use entries::{AlgorithmSpec, DatasetSpec, Grid, GroupsSpec, StudySpec};
 pub use exhibits::{ExhibitKind, ExhibitSpec};
 pub use ranking::RankingSpec;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
+
+use crate::catalog::Auto;
 
 /// A clustering experiment, and the claims to check against it.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -27,9 +29,10 @@ pub struct Experiment {
     pub paper: Option<Paper>,
     /// The seed from which every run's seed is derived.
     pub seed: u64,
-    /// How many times each algorithm runs on each dataset.
-    #[schemars(range(min = 1))]
-    pub repeats: usize,
+    /// How many times each algorithm runs on each dataset. `auto` runs more where a verdict needs them.
+    /// By default `auto` where there are `claims` or a `gate`, and otherwise 1.
+    #[schemars(extend("minimum" = 1))]
+    pub repeats: Option<Auto<usize>>,
     /// Whether each repeat shuffles the rows.
     pub shuffle: bool,
     /// The share of the rows to fit on. Both parts are scored.
@@ -83,7 +86,7 @@ impl Default for Experiment {
             about: None,
             paper: None,
             seed: 1,
-            repeats: 1,
+            repeats: None,
             shuffle: true,
             split: None,
             time_limit: None,

@@ -121,9 +121,12 @@ impl<'a> Bands<'a> {
     /// Draws each guide across the lanes that bear its series' name, or else across the plot.
     fn lane_guides(&self, canvas: &Canvas, lanes: &[(&str, Lane)], panel: &Panel, palette: &Palette) {
         for guide in &panel.guides {
-            let is_own = |(name, _): &&(&str, Lane)| !guide.on_x && guide.series.as_deref() == Some(name);
+            let is_own = |(name, lane): &&(&str, Lane)| {
+                let is_in_group = guide.group.is_none_or(|group| group == lane.middle as usize);
+                !guide.on_x && guide.series.as_deref() == Some(name) && is_in_group
+            };
             let own: Vec<Lane> = lanes.iter().filter(is_own).map(|(_, lane)| *lane).collect();
-            if own.is_empty() {
+            if own.is_empty() && guide.group.is_none() {
                 self.guides(canvas, [guide], panel, palette);
             }
             for lane in own.into_iter().filter(|_| self.scale.place(guide.value).is_some()) {

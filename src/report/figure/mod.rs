@@ -16,6 +16,7 @@ mod palette;
 mod points;
 mod raster;
 mod scale;
+mod strips;
 
 use maud::{PreEscaped, html};
 
@@ -100,7 +101,7 @@ fn heading(canvas: &mut Canvas, heading: &Heading, (left, mut right): (f64, f64)
 /// As many panels side by side as leave each the width that it needs.
 fn panels_across(panels: &[Panel]) -> usize {
     let most = |panel: &Panel| match &panel.chart {
-        Chart::CriticalDifference { .. } => 1,
+        Chart::CriticalDifference { .. } | Chart::Strips(_) => 1,
         Chart::HeatMap { columns, .. } if columns.len() > 6 => 1,
         Chart::Dendrogram { leaves, .. } if leaves.len() > 20 => 1,
         Chart::HeatMap { .. } | Chart::Dendrogram { .. } => 2,
@@ -145,6 +146,7 @@ fn chart(canvas: &mut Canvas, panel: &Panel, palette: &Palette, slot: Slot) -> f
         Chart::CriticalDifference { ranks, groups } => {
             critical_difference::draw(canvas, panel, ranks, groups, palette, slot)
         }
+        Chart::Strips(rows) => strips::draw(canvas, rows, slot),
         Chart::Dendrogram { leaves, merges } => {
             dendrogram::draw(canvas, panel, leaves, merges, palette, slot)
         }

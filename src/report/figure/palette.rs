@@ -109,6 +109,6 @@ pub fn series(chart: &Chart) -> Vec<&str> {
         Chart::Boxes(samples) => samples.iter().map(|sample| sample.name.as_str()).collect(),
         Chart::Scatter(sets) => sets.iter().map(|set| set.name.as_str()).collect(),
         Chart::CriticalDifference { ranks, .. } => ranks.iter().map(|(name, _)| name.as_str()).collect(),
-        Chart::HeatMap { .. } | Chart::Dendrogram { .. } => Vec::new(),
+        Chart::HeatMap { .. } | Chart::Dendrogram { .. } | Chart::Strips(_) => Vec::new(),
     }
 }

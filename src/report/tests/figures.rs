@@ -164,7 +164,7 @@ proptest! {
         (x, y, kind, copies) in (0..5usize, 0..5usize, 0..6usize, 1..4usize),
     ) {
         let label = names.concat();
-        let guide = |(&value, name): (&f64, &String)| Guide { label: name.clone(), value, on_x: x % 2 == 0, series: (y % 2 == 0).then(|| name.clone()) };
+        let guide = |(&value, name): (&f64, &String)| Guide { label: name.clone(), value, on_x: x % 2 == 0, series: (y % 2 == 0).then(|| name.clone()), group: None };
         let chart = charts(&names, &numbers)[kind].clone();
         let guides = numbers.iter().zip(&names).map(guide).collect();
         let panel = Panel { title: label.clone(), x: AXES[x](label.clone()), y: AXES[y](label.clone()), chart, guides };

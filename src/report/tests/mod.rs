@@ -4,7 +4,7 @@ mod tables;
 
 use std::collections::BTreeMap;
 
-use super::terminal::Screen;
+use super::terminal::{Room, Screen};
 use super::text::columns;
 use crate::exhibit::Page;
 use samples::AWKWARD;
@@ -19,7 +19,7 @@ fn rendered(page: &Page) -> BTreeMap<String, String> {
 fn the_gallery_has_every_file_of_every_exhibit() {
     let files = super::files(&samples::gallery()).unwrap();
     let paths: std::collections::BTreeSet<&str> = files.iter().map(|(path, _)| path.as_str()).collect();
-    assert_eq!(paths.len(), 1 + 2 * 9 + 3 * 5);
+    assert_eq!(paths.len(), 1 + 2 * 10 + 3 * 5);
     for path in [
         "report.html",
         "figures/heat-map.png",
@@ -69,8 +69,8 @@ fn readings_are_grouped_under_their_claim() {
 fn terminal_output_fits_its_width_and_is_plain() {
     for width in [80, 120] {
         let screen = Screen { width, colour: false };
-        let verdicts = screen.verdicts(&Page { claims: samples::claims(6), ..Page::default() });
-        assert!(verdicts.lines().any(|line| line.starts_with("claim-0") && line.ends_with("contradicted")));
+        let verdicts = screen.verdicts(&Page { claims: samples::claims(6), ..Page::default() }, Room::Whole);
+        assert!(verdicts.starts_with("6 claims") && verdicts.contains("\ncontradicted  The accuracy"));
         let tables = [samples::scores(), samples::awkward_table(), samples::wide_table(2)];
         let text = verdicts + "\n" + &tables.map(|table| screen.table(&table)).join("\n");
         assert!(text.lines().all(|line| columns(line) <= width && !line.contains(char::is_control)));
@@ -82,5 +82,5 @@ fn terminal_output_fits_its_width_and_is_plain() {
 #[test]
 fn a_terminal_gets_colour() {
     let page = Page { claims: samples::claims(1), ..Page::default() };
-    assert!(Screen { width: 80, colour: true }.verdicts(&page).contains("mcontradicted\u{1b}["));
+    assert!(Screen { width: 80, colour: true }.verdicts(&page, Room::Whole).contains("mcontradicted\u{1b}["));
 }

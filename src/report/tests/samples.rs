@@ -24,7 +24,7 @@ fn about(value: f64, spread: f64) -> Interval {
 }
 
 fn guide(label: &str, value: f64, series: Option<&str>) -> Guide {
-    Guide { label: label.into(), value, on_x: false, series: series.map(Into::into) }
+    Guide { label: label.into(), value, on_x: false, series: series.map(Into::into), group: None }
 }
 
 fn numbered(stem: &str, count: usize) -> Vec<String> {
@@ -230,7 +230,15 @@ pub fn claims(count: usize) -> Vec<ClaimLine> {
         source: "Section 4.1".into(),
         says: format!("The accuracy of {} on Balance-scale is 89%", ALGORITHMS[claim % 3]),
         reading: reading.map(|reading| format!("init=random, k={reading}")).unwrap_or_default(),
+        statistic: "the mean of 30 runs".into(),
         subject: String::new(),
+        is_quoted: true,
+        way_out: String::new(),
+        placing: Some(Placing {
+            published: 0.89,
+            is_threshold: claim % 4 == 1,
+            ours: Interval { value: 0.517 + 0.01 * reading.unwrap_or(0) as f64, range: Some((0.504, 0.58)) },
+        }),
         span: "50.7% to 55.7%".into(),
         published: "89%".into(),
         measured: format!("5{}.7% [50.4%, 58.0%]", reading.unwrap_or(1)),

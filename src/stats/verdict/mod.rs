@@ -1,6 +1,7 @@
-//! The rules that judge a published value against our runs.
+//! The rule that judges a published value against our runs. docs/verdicts.md states it in full.
 
-mod estimate;
+mod arithmetic;
+mod urn;
 
 #[cfg(test)]
 mod tests;
@@ -9,12 +10,19 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::published::Published;
-use super::summary::{Summary, around, rounding};
+use super::summary::Summary;
+use crate::data::quantile;
 use crate::exhibit::Verdict;
-use estimate::Estimate;
+pub use arithmetic::{Impossibility, RunSet};
+pub use urn::Ball;
+use urn::{Unseen, Urn};
 
 /// The tolerance of a claim that names none, as a share of its value.
 const DEFAULT_TOLERANCE: f64 = 0.02;
+/// The chance that the prediction interval leaves out at each end.
+const TAIL: f64 = 0.025;
+/// Fewer runs of a random algorithm than this may all have met one optimum, so they reproduce nothing.
+const FEWEST_TO_REPRODUCE: usize = 10;
 
 /// Which figure of its runs a paper reports.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
@@ -23,12 +31,36 @@ pub enum Stat {
     /// Their mean.
     #[default]
     Mean,
+    /// Their median.
+    Median,
     /// The best of them.
     Best,
     /// The worst of them.
     Worst,
     /// Their standard deviation.
     Sd,
+}
+
+/// What our runs can differ by, the least first.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Variation {
+    /// Nothing: no random number is drawn, and the order of the rows makes no difference.
+    Exact,
+    /// The order of the rows, of which every run had the same. They are all one draw.
+    OneOrder,
+    /// The seed or the order of the rows, of which each run had its own.
+    Random,
+}
+
+/// Our runs, as evidence on a value.
+#[derive(Debug, Clone)]
+pub struct Draws {
+    /// Those that have a value.
+    pub balls: Vec<Ball>,
+    /// How many have none.
+    pub missing: usize,
+    /// What they can differ by.
+    pub variation: Variation,
 }
 
 /// A paper's claim that a metric has some value.
@@ -38,119 +70,211 @@ pub struct ValueClaim {
     pub published: Published,
     /// How many runs the paper's figure rests on.
     pub runs: usize,
-    /// How far off still counts as the same result, in the units of the value. By default it is 2% of the
-    /// value, and at most half the gap to the nearest rival.
-    pub tolerance: Option<f64>,
-    /// The nearest value published for another algorithm on the same dataset and metric.
-    pub nearest_rival: Option<f64>,
-    /// Which figure of its runs the paper reports.
+    /// Which figure of them it is.
     pub stat: Stat,
+    /// How far off the claim itself allows the same result to be, in the units of the value.
+    pub tolerance: Option<f64>,
+    /// The nearest value published for another method, by the same statistic of the same metric and dataset.
+    pub nearest_rival: Option<f64>,
+    /// The least and the greatest value that a run can have.
+    pub range: (f64, f64),
     /// Which way the metric improves.
     pub higher_is_better: bool,
-    /// Whether every run must give the same value, so that one run is enough.
-    pub deterministic: bool,
+    /// Whether the best or worst run is picked by another metric than this.
+    pub is_picked_by_another: bool,
+    /// Whether the metric is what algorithms minimise, so that their best results agree.
+    pub is_objective: bool,
 }
 
-/// The rules, in the order in which they are tried.
+/// Why a value gets its verdict.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Rule {
+pub enum Ground {
     /// Over a tenth of our runs have no value, or there are no runs.
     MissingRuns,
-    /// There is one run of a random algorithm.
-    OneRandomRun,
-    /// The 90% interval of our figure lies within the tolerance of the published one.
-    WithinTolerance,
-    /// The two figures are no farther apart than luck would put them.
-    WithinBand,
-    /// The published figure is of one run, and lies in the range of ours.
-    WithinRange,
-    /// The two figures are farther apart than luck and the tolerance together.
-    BeyondBand,
-    /// They are farther apart than luck explains, but not by more than the tolerance.
-    Undecided,
-}
-
-impl Rule {
-    fn verdict(self) -> Verdict {
-        match self {
-            Self::MissingRuns | Self::OneRandomRun | Self::Undecided => Verdict::Inconclusive,
-            Self::WithinTolerance => Verdict::Reproduced,
-            Self::WithinBand | Self::WithinRange => Verdict::Consistent,
-            Self::BeyondBand => Verdict::Contradicted,
-        }
-    }
+    /// It fits, and our own figure is surely within the tolerance of it.
+    Matches,
+    /// It does not fit, but our figure is surely within the tolerance that the claim states.
+    Tolerated,
+    /// It fits.
+    Fits,
+    /// It does not fit, but runs that we have not seen could give it.
+    TooFewRuns,
+    /// It does not fit the one order of rows that was run, and the order matters.
+    OneOrder,
+    /// Our runs do not give it, but it is within the tolerance of what they give.
+    Near,
+    /// Our runs give nothing like it.
+    Far,
 }
 
 /// What our runs say of a [`ValueClaim`].
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct Judgement {
-    /// The verdict.
-    pub verdict: Verdict,
-    /// Our figure for the claim's [`Stat`], if any run has a value.
+    /// Why.
+    pub ground: Ground,
+    /// Our figure for the claim's [`Stat`], if our runs give one.
     pub measured: Option<f64>,
-    /// Its 95% interval, if two runs have a value.
+    /// Its 95% confidence interval, if two runs have a value.
     pub interval: Option<(f64, f64)>,
-    /// The rule that gave the verdict.
-    pub rule: Rule,
-    /// How many of our runs are at least as good as the published value, up to its rounding.
-    /// No single run has a deviation, so this is 0 for [`Stat::Sd`].
-    pub reaching: usize,
+    /// The 95% prediction interval of the paper's figure. For one run, the range of ours.
+    pub band: Option<(f64, f64)>,
+    /// The tolerance in force.
+    pub tolerance: f64,
+    /// With [`Ground::TooFewRuns`], about how many runs like ours would settle it, if any number would.
+    pub runs_needed: Option<usize>,
+}
+
+impl Ground {
+    /// The verdict that follows.
+    pub fn verdict(self) -> Verdict {
+        match self {
+            Self::Matches | Self::Tolerated => Verdict::Reproduced,
+            Self::Fits => Verdict::Consistent,
+            Self::MissingRuns | Self::TooFewRuns | Self::OneOrder => Verdict::Inconclusive,
+            Self::Near => Verdict::Close,
+            Self::Far => Verdict::Contradicted,
+        }
+    }
+}
+
+impl Draws {
+    fn summary(&self) -> Option<Summary> {
+        Summary::of(&self.balls.iter().map(|ball| ball.value).collect::<Vec<_>>())
+    }
+
+    fn is_complete_enough(&self) -> bool {
+        !self.balls.is_empty() && 10 * self.missing <= self.balls.len() + self.missing
+    }
 }
 
 impl ValueClaim {
-    /// Judges the claim by the `values` of our runs. Other runs failed, or their metric was undefined.
-    pub fn judge(&self, values: &[f64], runs_without_value: usize) -> Judgement {
-        let summary = Summary::of(values);
-        let estimate = summary.map(|summary| Estimate::new(self, values, &summary));
-        let complete_enough = 10 * runs_without_value <= values.len() + runs_without_value;
-        let rule = match summary.zip(estimate) {
-            Some((summary, estimate)) if complete_enough => self.rule(&summary, &estimate),
-            _ => Rule::MissingRuns,
+    /// Judges the claim by our runs.
+    pub fn judge(&self, draws: &Draws) -> Judgement {
+        let mut judgement = Judgement {
+            ground: Ground::MissingRuns,
+            measured: None,
+            interval: None,
+            band: None,
+            tolerance: 0.0,
+            runs_needed: None,
         };
-        Judgement {
-            verdict: rule.verdict(),
-            measured: estimate.map(|estimate| estimate.value),
-            interval: estimate.filter(|_| values.len() > 1).map(|it| around(it.value, it.reach(0.95))),
-            rule,
-            reaching: values.iter().filter(|&&value| self.is_reached_by(value)).count(),
+        let Some(summary) = draws.summary() else { return judgement };
+        let (urn, is_random) = (self.urn(draws), draws.variation == Variation::Random);
+        let (figure, band) = (urn.figure(), self.band(&urn, &summary));
+        let [wide, narrow] = self.intervals(&urn, &summary);
+        judgement.measured = (summary.n > 1 || self.stat != Stat::Sd || !is_random).then_some(figure);
+        (judgement.interval, judgement.band, judgement.tolerance) =
+            (wide, Some(band), self.tolerance(&summary));
+
+        let is_tolerable =
+            |(low, high)| self.gap((low, low)).max(self.gap((high, high))) <= judgement.tolerance;
+        let is_pinned = match is_random {
+            true => summary.n >= FEWEST_TO_REPRODUCE && narrow.is_some_and(is_tolerable),
+            false => is_tolerable((figure, figure)),
+        };
+        let fits = self.gap(band) == 0.0;
+        judgement.ground = match () {
+            () if !draws.is_complete_enough() => Ground::MissingRuns,
+            () if fits && is_pinned => Ground::Matches,
+            () if is_pinned && self.tolerance.is_some() => Ground::Tolerated,
+            () if fits => Ground::Fits,
+            () if draws.variation == Variation::OneOrder => Ground::OneOrder,
+            () if is_random && !self.is_ruled_out(&urn, &summary, band, summary.n) => {
+                judgement.runs_needed = self.runs_needed(&urn, &summary, band);
+                Ground::TooFewRuns
+            }
+            () if self.gap(band) <= judgement.tolerance => Ground::Near,
+            () => Ground::Far,
+        };
+        judgement
+    }
+
+    /// Whether the value fits our runs. This is far less work than a verdict.
+    pub fn fits(&self, draws: &Draws) -> bool {
+        draws.summary().filter(|_| draws.is_complete_enough()).is_some_and(|summary| {
+            let is_in_reach = self.stat == Stat::Sd || self.gap((summary.min, summary.max)) == 0.0;
+            is_in_reach && self.gap(self.band(&self.urn(draws), &summary)) == 0.0
+        })
+    }
+
+    /// A deviation cannot come from one run, so such a claim has left its number of runs out. Two runs
+    /// give the widest prediction.
+    fn draws(&self) -> usize {
+        self.runs.max(if self.stat == Stat::Sd { 2 } else { 1 })
+    }
+
+    fn urn(&self, draws: &Draws) -> Urn {
+        Urn::new(&draws.balls, self.stat, self.draws())
+    }
+
+    fn band(&self, urn: &Urn, summary: &Summary) -> (f64, f64) {
+        match () {
+            () if self.draws() == 1 => (summary.min, summary.max),
+            () if summary.min == summary.max => (urn.figure(), urn.figure()),
+            () => urn.predict(summary.n, None).central(TAIL),
         }
     }
 
-    /// The tolerance in force: the claim's own, or the default.
-    pub fn tolerance_used(&self) -> f64 {
+    /// The 95% and the 90% confidence interval of our own figure.
+    fn intervals(&self, urn: &Urn, summary: &Summary) -> [Option<(f64, f64)>; 2] {
+        let levels = [0.95, 0.90];
+        if self.stat == Stat::Mean || summary.n < 2 {
+            return levels.map(|level| summary.interval(level));
+        }
+        let mut figures = urn.bootstrap();
+        levels.map(|level| {
+            Some([0.5 - level / 2.0, 0.5 + level / 2.0].map(|it| quantile(&mut figures, it)).into())
+        })
+    }
+
+    /// How far the value lies outside a range, beyond its rounding.
+    fn gap(&self, (low, high): (f64, f64)) -> f64 {
+        let (least, most) = self.published.bounds();
+        (low - most).max(least - high).max(0.0)
+    }
+
+    fn tolerance(&self, summary: &Summary) -> f64 {
         let value = self.published.value;
+        let beats_every_run = if self.higher_is_better { value > summary.max } else { value < summary.min };
+        // Implementations differ in their paths, but not in the best objective that can be had.
+        let is_record = self.is_objective && self.stat == Stat::Best && !self.is_picked_by_another;
         let half_gap = self.nearest_rival.map_or(f64::INFINITY, |rival| (rival - value).abs() / 2.0);
-        self.tolerance.unwrap_or((DEFAULT_TOLERANCE * value.abs()).min(half_gap))
+        self.tolerance.unwrap_or(match is_record && beats_every_run {
+            true => 0.0,
+            false => (DEFAULT_TOLERANCE * value.abs()).min(half_gap),
+        })
     }
 
-    fn rule(&self, summary: &Summary, estimate: &Estimate) -> Rule {
-        let (value, slack, tolerance) = (self.published.value, self.slack(), self.tolerance_used());
-        let gap = (value - estimate.value).abs();
-        let band = slack + estimate.luck(0.95);
-        let of_one_run = self.runs <= 1 && self.stat != Stat::Sd;
-        if summary.n == 1 && !self.deterministic {
-            Rule::OneRandomRun
-        } else if gap + estimate.reach(0.90) <= tolerance + slack {
-            Rule::WithinTolerance
-        } else if gap <= band {
-            Rule::WithinBand
-        } else if of_one_run && (summary.min - slack..=summary.max + slack).contains(&value) {
-            Rule::WithinRange
-        } else if gap > band + tolerance {
-            Rule::BeyondBand
-        } else {
-            Rule::Undecided
-        }
+    /// Whether a value outside the `band` is unlikely, even beside `runs` runs like ours and one more that
+    /// favours it as much as a run can.
+    fn is_ruled_out(&self, urn: &Urn, summary: &Summary, band: (f64, f64), runs: usize) -> bool {
+        let (is_above, (least, most)) = (self.published.value > band.1, self.published.bounds());
+        // Where the metric has no limit, one such run must outweigh all the others.
+        let size = [summary.min, summary.max, most].map(f64::abs).into_iter().fold(0.0, f64::max);
+        let far = (1e9 * size).min(1e300);
+        let (low, high) = (self.range.0.max(-far), self.range.1.min(far));
+        let value = match self.stat {
+            Stat::Sd if !is_above => summary.mean,
+            Stat::Sd if high - summary.mean > summary.mean - low => high,
+            Stat::Sd => low,
+            _ if is_above => high,
+            _ => low,
+        };
+        let is_better = is_above == self.higher_is_better;
+        let is_reported = self.is_picked_by_another || is_better == (self.stat == Stat::Best);
+        let prediction = urn.predict(runs, Some(Unseen { value, is_reported }));
+        let p = prediction.chance(|figure| if is_above { figure >= least } else { figure <= most });
+        // The hair lets 1 in 40 count in floating point too.
+        p <= TAIL + 1e-9
     }
 
-    fn is_reached_by(&self, value: f64) -> bool {
-        let excess = value - self.published.value;
-        let gain = if self.higher_is_better { excess } else { -excess };
-        self.stat != Stat::Sd && gain >= -self.slack()
-    }
-
-    /// Half the last digit, and a hair more so that 0.885 counts as 0.89 in floating point too.
-    fn slack(&self) -> f64 {
-        self.published.half_digit + rounding(self.published.value)
+    fn runs_needed(&self, urn: &Urn, summary: &Summary, band: (f64, f64)) -> Option<usize> {
+        // With this many, the paper's runs seldom hold the unseen one at all.
+        let ample = self.draws().saturating_mul((1.0 / TAIL) as usize);
+        let doubling = std::iter::successors(Some(summary.n), |runs| runs.checked_mul(2));
+        let most = ample.max(summary.n).saturating_mul(16);
+        let mut steps: Vec<usize> = doubling.take_while(|&runs| runs <= most).chain([ample]).collect();
+        steps.sort_unstable();
+        steps.into_iter().find(|&runs| runs > summary.n && self.is_ruled_out(urn, summary, band, runs))
     }
 }

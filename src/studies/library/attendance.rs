@@ -82,7 +82,7 @@ impl<'a> Attendance<'a> {
         let rates = self.rates(|day| (period_of(day), day.weekday().to_monday_zero_offset() as usize));
         // One guide in all the panels also gives them one scale.
         let value = rates.values().flatten().copied().fold(0.0, f64::max);
-        let highest = Guide { label: "Highest".into(), value, on_x: false, series: None };
+        let highest = Guide { label: "Highest".into(), value, on_x: false, series: None, group: None };
         let (mut panels, mut rows) = (Vec::new(), Vec::new());
         for period in Period::ALL.map(Some).into_iter().chain([None]) {
             let week: [Option<&Vec<f64>>; 7] = std::array::from_fn(|weekday| rates.get(&(period, weekday)));
@@ -132,6 +132,7 @@ impl<'a> Attendance<'a> {
                 value: week(start) as f64,
                 on_x: true,
                 series: None,
+                group: None,
             });
         let chart = Chart::Lines(self.circles.iter().enumerate().map(line).collect());
         let panel = Panel::new(

@@ -1,0 +1,136 @@
+//! Other things that a paper may mean by a metric's name, which need no new fits.
+
+use std::collections::BTreeMap;
+
+use indexmap::IndexMap;
+use rayon::prelude::*;
+
+use super::Ruling;
+use super::trial::Trial;
+use super::wording::Wording;
+use crate::analysis::origin::Origin;
+use crate::exhibit::Verdict;
+use crate::experiment::GridPoint;
+use crate::experiment::spec::Unit;
+use crate::runner::Results;
+use crate::stats::{Ground, Stat};
+
+/// Another way to read a published value.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Convention {
+    /// It is of this other metric, which these words describe.
+    Metric(&'static str, &'static str),
+    /// A sum is given per row.
+    PerRow,
+    /// It is the sum itself, though the claim has it per row.
+    Total,
+    /// A mean is really the best of the runs. That is another claim, so only a search for a protocol tries it.
+    BestRun,
+}
+
+impl Convention {
+    /// Those under which the metric of `trial` may be meant. At most one of them holds.
+    pub fn all(trial: &Trial) -> Vec<Self> {
+        let Some(((_, measure, _), subject)) = trial.scores().zip(trial.claim.subject()) else {
+            return Vec::new();
+        };
+        let unlisted =
+            measure.conventions().filter(|(name, _)| subject.metrics.iter().all(|own| own != name));
+        let unit = match trial.value.unit {
+            None if measure.is_sum() && !trial.value.number.percent => Some(Self::PerRow),
+            Some(Unit::PerRow) => Some(Self::Total),
+            _ => None,
+        };
+        unlisted.map(|(name, words)| Self::Metric(name, words)).chain(unit).collect()
+    }
+
+    pub fn apply<'a>(self, trial: &Trial<'a>) -> Trial<'a> {
+        let mut trial = trial.clone();
+        match (self, &mut trial.origin) {
+            (Self::Metric(name, _), Origin::Scores { measure, .. }) => {
+                if trial.value.by.as_ref() == Some(&measure.name) {
+                    trial.value.to_mut().by = None;
+                }
+                name.clone_into(&mut measure.name);
+            }
+            (Self::Metric(..), _) => {}
+            (Self::PerRow, _) => trial.value.to_mut().unit = Some(Unit::PerRow),
+            (Self::Total, _) => trial.value.to_mut().unit = None,
+            (Self::BestRun, _) => trial.value.to_mut().stat = Stat::Best,
+        }
+        trial
+    }
+
+    /// What it is, for values of `metric`.
+    pub fn words(self, metric: &str) -> String {
+        match self {
+            Self::Metric(_, words) => words.to_owned(),
+            Self::PerRow => format!("{metric} per row"),
+            Self::Total => format!("{metric} as a total"),
+            Self::BestRun => "the best of the runs in place of their mean".to_owned(),
+        }
+    }
+
+    /// The line of a claim that says so.
+    pub fn line(self) -> String {
+        match self {
+            Self::Metric(name, _) => format!("metric: {name}"),
+            Self::PerRow => "unit: per-row".to_owned(),
+            Self::Total => "unit: null".to_owned(),
+            Self::BestRun => "stat: best".to_owned(),
+        }
+    }
+}
+
+/// Makes each miss inconclusive that another convention explains. None is ever made a hit.
+pub fn try_all(results: &Results, trials: &[Trial], rulings: &mut [Ruling]) {
+    let mut families: BTreeMap<(&String, Convention), Vec<usize>> = BTreeMap::new();
+    for (index, trial) in trials.iter().enumerate().filter(|(index, _)| !rulings[*index].stand_in) {
+        let Some((_, measure, _)) = trial.scores() else { continue };
+        Convention::all(trial)
+            .into_iter()
+            .for_each(|it| families.entry((&measure.name, it)).or_default().push(index));
+    }
+    let is_miss = |ruling: &Ruling| matches!(ruling.verdict, Verdict::Close | Verdict::Contradicted);
+    // For each miss, how many more values the best convention fits, and the reason to give.
+    let mut excuses: BTreeMap<usize, (isize, String, String)> = BTreeMap::new();
+    for ((metric, convention), members) in families {
+        if !members.iter().any(|&index| is_miss(&rulings[index])) {
+            continue;
+        }
+        let fits: Vec<bool> =
+            members.par_iter().map(|&index| convention.apply(&trials[index]).fits(results)).collect();
+        let gain = |index: usize, fits: bool| isize::from(fits) - isize::from(rulings[index].holds());
+        let mut gains: IndexMap<String, (&GridPoint, isize)> = IndexMap::new();
+        for (&index, &fits) in members.iter().zip(&fits) {
+            let reading = &trials[index].reading;
+            gains.entry(reading.to_string()).or_insert((reading, 0)).1 += gain(index, fits);
+        }
+        for (&index, &fits) in members.iter().zip(&fits).filter(|(index, _)| is_miss(&rulings[**index])) {
+            let alike = gains.values().filter(|(reading, _)| reading.agrees_with(&trials[index].reading.0));
+            let all: isize = alike.map(|(_, gain)| gain).sum();
+            if all <= 0 || excuses.get(&index).is_some_and(|(best, ..)| *best >= all) {
+                continue;
+            }
+            // Where the paper's other values show its convention, a near miss under it is no refutation.
+            let other = convention.apply(&trials[index]);
+            let judgement = other.rule(results).judge(&other.draws(results));
+            let is_near = matches!(judgement.ground, Ground::Near | Ground::TooFewRuns);
+            if let Some(ours) =
+                judgement.measured.filter(|_| fits || is_near && rulings[index].verdict != Verdict::Close)
+            {
+                let (words, line) = (convention.words(metric), convention.line());
+                let ours = Wording::new(&other.value).number(ours);
+                let finding = if fits { "it fits" } else { "more of the paper's values fit" };
+                let reason = format!(
+                    "As written it misses, but {finding} with {words}, where ours is {ours}. If the paper means that, the claim needs `{line}`."
+                );
+                excuses.insert(index, (all, reason, format!("The paper may mean {words}: write `{line}`.")));
+            }
+        }
+    }
+    for (index, (_, reason, way_out)) in excuses {
+        let ruling = &mut rulings[index];
+        (ruling.verdict, ruling.reason, ruling.way_out) = (Verdict::Inconclusive, reason, way_out);
+    }
+}

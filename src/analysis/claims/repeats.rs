@@ -1,0 +1,57 @@
+//! `repeats: auto`: which cases need more runs. It goes by scores and counts, and never by the clock.
+
+use std::collections::BTreeMap;
+
+use rayon::prelude::*;
+
+use super::trial::{Trial, Trials};
+use super::value::Paper;
+use crate::Result;
+use crate::analysis::comparisons;
+use crate::experiment::FIRST_REPEATS;
+use crate::runner::{Results, Status};
+use crate::stats::Variation;
+
+/// A value may come to fit long before it could be ruled out, so the repeats grow by no more than this at once.
+const FASTEST_GROWTH: usize = 4;
+
+/// The cases that should have more repeats than they have in `results`, each with its new number.
+pub fn repeats_wanted(results: &Results) -> Result<BTreeMap<usize, usize>> {
+    let trials = Trials::new(results, &comparisons::run_all(results)?, &[])?.all;
+    let (paper, outline) = (Paper::new(results, &trials), results.outline());
+    let wanted_by = |trial: &Trial| {
+        let can_grow = trial.origin.cases().iter().any(|&case| outline.is_auto(case));
+        if !can_grow || trial.is_timed() || trial.is_stand_in(results) || paper.impossibility(trial).is_some()
+        {
+            return None;
+        }
+        let (each, (draws, judgement)) = (trial.repeats_a_draw()?, paper.judge(trial));
+        let runs = judgement.runs_needed?.min(FASTEST_GROWTH * (draws.balls.len() + draws.missing));
+        // Runs without a value will go on coming.
+        Some(runs.saturating_add(draws.missing).saturating_mul(each))
+    };
+    let wanted: Vec<Option<usize>> = trials.par_iter().map(wanted_by).collect();
+    let asked =
+        trials.iter().zip(wanted).filter_map(|(trial, repeats)| Some((trial.origin.cases(), repeats?)));
+    Ok(granted(results, asked))
+}
+
+/// Those of the repeats that are `asked` for some cases which can be of use, and the first repeats of any
+/// case that proved not to be exact.
+pub(super) fn granted(
+    results: &Results,
+    asked: impl Iterator<Item = (Vec<usize>, usize)>,
+) -> BTreeMap<usize, usize> {
+    let (outline, mut wanted) = (results.outline(), BTreeMap::new());
+    let all = (0..outline.cases.len()).filter(|&case| results.variation(case) == Variation::Random).collect();
+    for (cases, repeats) in asked.chain([(all, FIRST_REPEATS)]) {
+        // More runs of what fails, or meets a limit, would only fail again at length.
+        let is_sound = |case: usize| results.runs_of(case).iter().all(|run| run.status == Status::Ok);
+        for case in cases.into_iter().filter(|&case| repeats > outline.cases[case].repeats && is_sound(case))
+        {
+            let own = wanted.entry(case).or_insert(repeats);
+            *own = repeats.max(*own);
+        }
+    }
+    wanted
+}

@@ -1,0 +1,157 @@
+//! What the runs and a study's records show, each with the cases that it rests on.
+
+use super::comparisons::{self, Comparison};
+use super::origin::Traced;
+use super::sample::{all_cases, badged, badged_as_study, by_dataset, case_label, dataset_label};
+use super::{groups, k_choice, listed, ranking, summary};
+use crate::Result;
+use crate::exhibit::{Exhibit, Heading, Section};
+use crate::experiment::spec::ExhibitKind;
+use crate::input::counted;
+use crate::runner::{GroupsFound, KChoice, Results};
+
+/// Something that the results show once, and not repeat by repeat.
+pub struct Finding {
+    pub section: Section,
+    /// The cases that it rests on. There are none if it is of a study's records alone.
+    pub cases: Vec<usize>,
+    /// The part of it for the terminal, if any.
+    pub brief: Option<Section>,
+}
+
+/// What a study's records show, then each dataset's groups and its choice of k.
+pub fn descriptions(results: &Results) -> Vec<Finding> {
+    let outline = results.outline();
+    let finding = |section, cases: &[usize]| Finding { section, cases: cases.to_vec(), brief: None };
+    let records = study(&results.study, |heading| badged_as_study(heading, results));
+    let mut findings: Vec<Finding> = records.into_iter().map(|section| finding(section, &[])).collect();
+    for cases in by_dataset(outline, &all_cases(results)) {
+        let first_runs = || cases.iter().filter_map(|&case| results.runs_of(case).first());
+        let choice = first_runs().find_map(|run| run.details.k_choice.as_deref());
+        for (case, found) in first_runs().filter_map(|run| Some((run.case, run.details.groups.as_deref()?))) {
+            let whole = groups_section(results, case, found, choice);
+            let profile = study(&found.profile, |heading| badged(heading, results, &[case]));
+            // A study says what its groups mean better than their columns do.
+            let table = |section: &Section| {
+                section.exhibits.iter().find(|it| matches!(it, Exhibit::Table(_))).cloned()
+            };
+            let overview = profile.iter().find_map(table).or_else(|| table(&whole));
+            let brief = Some(section(&whole.title, whole.text.clone(), overview.into_iter().collect()));
+            findings.push(Finding { brief, ..finding(whole, &[case]) });
+            findings.extend(profile.into_iter().map(|section| finding(section, &[case])));
+        }
+        if let Some(choice) = choice {
+            let title = format!("Choosing k for {}", dataset_label(outline, cases[0]));
+            let exhibits = k_choice::exhibits(choice, |name, title, caption| {
+                dataset_heading(results, cases[0], name, title, caption)
+            });
+            findings.push(finding(section(&title, vec![k_choice::sentence(choice)], exhibits.into()), cases));
+        }
+    }
+    findings
+}
+
+pub fn rankings(results: &Results) -> Result<Vec<Finding>> {
+    let cases = results.experiment.ranking.as_ref().map(|spec| results.outline().select(spec.selection()));
+    let finding = |section: Section| Finding {
+        brief: Some(Section { exhibits: section.exhibits[..1].to_vec(), ..section.clone() }),
+        cases: cases.clone().unwrap_or_default(),
+        section,
+    };
+    Ok(ranking::sections(results)?.into_iter().map(finding).collect())
+}
+
+pub fn section(title: &str, text: Vec<String>, exhibits: Vec<Exhibit>) -> Section {
+    Section { title: title.to_owned(), text, exhibits }
+}
+
+/// A study's sections, each exhibit marked by `badged`.
+fn study(sections: &[Section], badged: impl Fn(Heading) -> Heading) -> Vec<Section> {
+    let mut sections = sections.to_vec();
+    for exhibit in sections.iter_mut().flat_map(|section| &mut section.exhibits) {
+        *exhibit.heading_mut() = badged(exhibit.heading().clone());
+    }
+    sections
+}
+
+/// The heading of an exhibit that each dataset may have one of.
+fn dataset_heading(results: &Results, case: usize, name: &str, title: &str, caption: &str) -> Heading {
+    let dataset = dataset_label(results.outline(), case);
+    let heading = match results.outline().datasets.len() {
+        1 => Heading::new(name, title, caption),
+        _ => Heading::new(format!("{name}-{dataset}"), format!("{title}: {dataset}"), caption),
+    };
+    badged(heading, results, &[case])
+}
+
+fn groups_section(results: &Results, case: usize, found: &GroupsFound, choice: Option<&KChoice>) -> Section {
+    let dataset = results.outline().dataset(case);
+    let heading =
+        |name: &str, title: &str, caption: &str| dataset_heading(results, case, name, title, caption);
+    let (method, groups) = (case_label(results.outline(), case), counted(found.sizes.len(), "group"));
+    let used = format!(
+        "{method} finds {groups} in {}, on {}.",
+        counted(dataset.rows, "row"),
+        some_of(&dataset.columns)
+    );
+    let chosen =
+        choice.filter(|_| results.runs_of(case)[0].details.chosen_k.is_some()).map(k_choice::sentence);
+    let exhibits = vec![
+        groups::overview(
+            found,
+            &dataset.columns,
+            heading("groups", "Groups", "The largest first. An offset is from the mean of all rows."),
+        )
+        .into(),
+        groups::centers(
+            found,
+            &dataset.columns,
+            heading("centers", "Centres", "Each group's mean, in the data's own units."),
+        )
+        .into(),
+        groups::view(
+            found,
+            heading(
+                "view",
+                "The groups in two dimensions",
+                "Up to 3,000 rows, on the first two principal components.",
+            ),
+        )
+        .into(),
+    ];
+    let note = results.runs_of(case)[0]
+        .parts
+        .first()
+        .filter(|scores| !scores.note.is_empty())
+        .map(|scores| format!("Note: {}.", scores.note));
+    let text = [used].into_iter().chain(note).chain(chosen).chain(groups::checks(&found.structure)).collect();
+    section(&format!("Groups in {}", dataset_label(results.outline(), case)), text, exhibits)
+}
+
+/// The names of `columns`, or of the first of very many.
+fn some_of(columns: &[String]) -> String {
+    const MOST_NAMED: usize = 30;
+    let more =
+        columns.len().checked_sub(MOST_NAMED).filter(|&more| more > 0).map(|more| format!("{more} more"));
+    listed(columns.iter().take(MOST_NAMED).cloned().chain(more))
+}
+
+/// The summary, and the paired tests unless the experiment shows them itself.
+pub fn score_tables(results: &Results, tests: &[Comparison]) -> Vec<Traced> {
+    let heading = Heading::new(
+        "summary",
+        "Summary",
+        "Mean ± standard deviation over the repeats, with each dataset's best in bold.",
+    );
+    let mut tables =
+        vec![summary::table(results, heading, &all_cases(results), &results.outline().metrics, None)];
+    if !tests.is_empty() && results.experiment.declared().all(|spec| spec.kind != ExhibitKind::Tests) {
+        let heading = Heading::new(
+            "comparisons",
+            "Paired tests",
+            "Runs are paired by repeat. Each p-value is adjusted within its family.",
+        );
+        tables.push(comparisons::table(results, heading, tests, |_, _| true));
+    }
+    tables
+}

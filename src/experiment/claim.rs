@@ -1,0 +1,299 @@
+//! A claim's keys → a checked [`Claim`].
+
+use indexmap::IndexMap;
+
+use super::place::At;
+use super::spec::{CellSpec, ClaimSpec, Unit};
+use super::{Experiment, Part, Selection};
+use crate::stats::{Published, Stat, Test};
+use crate::{Error, Result};
+
+/// One thing that a paper says.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Claim {
+    /// Its name in the results.
+    pub id: String,
+    /// The position of its entry in the experiment's `claims`. A mean and its deviation share one.
+    pub entry: usize,
+    /// Where the paper makes it.
+    pub source: Option<String>,
+    /// The claim in the user's words.
+    pub says: Option<String>,
+    /// What it asserts.
+    pub assertion: Assertion,
+}
+
+/// The kinds of claim.
+#[derive(Debug, Clone, PartialEq)]
+pub enum Assertion {
+    /// A metric has some value.
+    Score(Subject, Value),
+    /// A cell of one of our tables has some value.
+    Cell(CellSpec, Value),
+    /// An algorithm beats others.
+    Beats(Subject, Contest),
+    /// Something that cannot be tested.
+    Untestable {
+        /// Why not.
+        reason: String,
+        /// Its value as printed, which need not be a number.
+        value: Option<String>,
+        /// The cell beside which that is shown.
+        cell: Option<CellSpec>,
+    },
+}
+
+/// The runs and metrics that a claim is about.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Subject {
+    /// The dataset. The planner names it if the claim does not.
+    pub dataset: Option<String>,
+    /// The algorithm, likewise.
+    pub algorithm: Option<String>,
+    /// The metric. Each of several is a reading.
+    pub metrics: Vec<String>,
+    /// Values that the grid points must have.
+    pub at: IndexMap<String, String>,
+    /// The part of the rows, if it is not the metric's usual one.
+    pub part: Option<Part>,
+}
+
+/// A published figure, and how the paper came by it.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Value {
+    /// As printed.
+    pub text: String,
+    /// The number. It is a count or is per row if `unit` says so, and a percentage is a fraction.
+    pub number: Published,
+    /// The unit that the paper gives elsewhere than in the cell.
+    pub unit: Option<Unit>,
+    /// Which figure of its runs it is.
+    pub stat: Stat,
+    /// The metric that picks the best or worst run, if that is another.
+    pub by: Option<String>,
+    /// How many runs it rests on, if the paper says.
+    pub runs: Option<usize>,
+    /// How far off is still the same result, in the units of `number`.
+    pub tolerance: Option<f64>,
+}
+
+/// How a claim to beat others is tested.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Contest {
+    /// The algorithms that are said to lose.
+    pub rivals: Vec<String>,
+    /// The lead that is claimed.
+    pub margin: Option<Margin>,
+    /// The test.
+    pub test: Test,
+    /// The level of the tests together.
+    pub alpha: f64,
+}
+
+/// A lead that a paper claims.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Margin {
+    /// As printed.
+    pub text: String,
+    /// Its size. A percentage is a fraction.
+    pub size: f64,
+    /// Whether it is a percentage of the rival's score, for a metric that is not a share itself.
+    pub is_relative: bool,
+}
+
+impl Claim {
+    /// The claims of an experiment whose results are stored.
+    pub fn all(experiment: &Experiment) -> Result<Vec<Self>> {
+        Self::all_at(experiment, At::nowhere())
+    }
+
+    /// The same for an experiment that stands at `at`.
+    pub(super) fn all_at(experiment: &Experiment, at: At) -> Result<Vec<Self>> {
+        let of_entry = |(entry, spec)| Self::of_entry(spec, entry, at.key("claims").item(entry));
+        Ok(Error::collect(experiment.claims.iter().enumerate().map(of_entry))?.concat())
+    }
+
+    /// One claim, or two for a cell with a mean and its deviation.
+    fn of_entry(spec: &ClaimSpec, entry: usize, at: At) -> Result<Vec<Self>> {
+        refuse_misplaced_keys(spec, at)?;
+        let subject = || Subject {
+            dataset: spec.dataset.clone(),
+            algorithm: spec.algorithm.clone(),
+            metrics: spec.metric.to_vec(),
+            at: spec.at.clone(),
+            part: spec.part,
+        };
+        let of_value = |value| match &spec.cell {
+            Some(cell) => Assertion::Cell(cell.clone(), value),
+            None => Assertion::Score(subject(), value),
+        };
+        let assertions = match (&spec.untestable, &spec.value) {
+            (Some(reason), value) => {
+                vec![Assertion::Untestable {
+                    reason: reason.clone(),
+                    value: value.clone(),
+                    cell: spec.cell.clone(),
+                }]
+            }
+            (None, Some(cell)) => Value::all(cell, spec, at)?.into_iter().map(of_value).collect(),
+            (None, None) => vec![Assertion::Beats(subject(), Contest::new(spec, at)?)],
+        };
+        let claim = |(assertion, suffix)| Self {
+            id: spec.id_at(entry) + suffix,
+            entry,
+            source: spec.source.clone(),
+            says: spec.says.clone(),
+            assertion,
+        };
+        Ok(assertions.into_iter().zip(["", "-sd"]).map(claim).collect())
+    }
+
+    /// The runs that it is about, unless it is about a cell or is untestable.
+    pub fn subject(&self) -> Option<&Subject> {
+        match &self.assertion {
+            Assertion::Score(subject, _) | Assertion::Beats(subject, _) => Some(subject),
+            _ => None,
+        }
+    }
+
+    /// The figure to be judged, if there is one.
+    pub fn value(&self) -> Option<&Value> {
+        match &self.assertion {
+            Assertion::Score(_, value) | Assertion::Cell(_, value) => Some(value),
+            _ => None,
+        }
+    }
+
+    /// What it is about and its figure, if it gives a metric's value.
+    pub fn score(&self) -> Option<(&Subject, &Value)> {
+        self.subject().zip(self.value())
+    }
+
+    /// The algorithms that it is said to beat.
+    pub fn rivals(&self) -> &[String] {
+        if let Assertion::Beats(_, contest) = &self.assertion { &contest.rivals } else { &[] }
+    }
+}
+
+impl Subject {
+    /// The cases, apart from any rivals.
+    pub fn selection(&self) -> Selection<'_> {
+        Selection { datasets: self.dataset.as_slice(), algorithms: self.algorithm.as_slice(), at: &self.at }
+    }
+}
+
+impl Value {
+    /// The figures in one `cell` of a paper's table.
+    fn all(cell: &str, spec: &ClaimSpec, at: At) -> Result<Vec<Self>> {
+        let blame = |error| at.key("value").blame(error);
+        let (figure, deviation) = Published::split(cell).map_err(blame)?;
+        let stat = spec.stat.unwrap_or_default();
+        if deviation.is_some() && !matches!(stat, Stat::Mean | Stat::Median) {
+            return Err(blame(Error::new("a deviation goes only with a mean or a median")));
+        }
+        if spec.by.is_some() && !matches!(stat, Stat::Best | Stat::Worst) {
+            return Err(at.key("by").blame_key(Error::new("`by` goes only with `stat: best` or `worst`")));
+        }
+        let tolerance = amount(spec.tolerance.as_deref(), at.key("tolerance"))?;
+        let value = |(text, stat): (String, Stat)| {
+            let number = in_unit(text.parse().map_err(blame)?, spec.unit);
+            if number.percent && matches!(spec.unit, Some(Unit::Count | Unit::PerRow)) {
+                return Err(blame(
+                    Error::new("a percentage is neither a count nor per row").help("drop `unit`"),
+                ));
+            }
+            let tolerance = tolerance.map(|it| match it.percent && !number.percent {
+                true => it.value * number.value.abs(),
+                false => in_unit(it, spec.unit).value,
+            });
+            Ok(Self { text, number, unit: spec.unit, stat, by: spec.by.clone(), runs: spec.runs, tolerance })
+        };
+        [(figure, stat)].into_iter().chain(deviation.map(|text| (text, Stat::Sd))).map(value).collect()
+    }
+
+    /// As printed, with the unit that the paper gives elsewhere.
+    pub fn shown(&self) -> String {
+        Unit::after(&self.text, self.unit)
+    }
+}
+
+impl Contest {
+    fn new(spec: &ClaimSpec, at: At) -> Result<Self> {
+        if matches!(spec.unit, Some(Unit::Count | Unit::PerRow)) {
+            return Err(at.key("unit").blame(Error::new("with `beats`, the only `unit` is `percent`")));
+        }
+        let margin = amount(spec.margin.as_deref(), at.key("margin"))?.zip(spec.margin.as_ref());
+        let margin = margin.map(|(size, text)| Margin {
+            text: Unit::after(text, spec.unit),
+            size: in_unit(size, spec.unit).value,
+            is_relative: size.percent && spec.unit.is_none(),
+        });
+        let (test, alpha) = spec.test_and_alpha();
+        Ok(Self { rivals: spec.beats.to_vec(), margin, test, alpha })
+    }
+}
+
+fn in_unit(number: Published, unit: Option<Unit>) -> Published {
+    if unit == Some(Unit::Percent) { number.as_percent() } else { number }
+}
+
+/// The size of a tolerance or a margin.
+pub(super) fn amount(text: Option<&str>, at: At) -> Result<Option<Published>> {
+    match text.map(str::parse::<Published>).transpose().map_err(|error| at.blame(error))? {
+        Some(amount) if amount.value < 0.0 => {
+            Err(at.blame(Error::new(format!("`{}` cannot be negative", at.name))))
+        }
+        amount => Ok(amount),
+    }
+}
+
+fn refuse_misplaced_keys(spec: &ClaimSpec, at: At) -> Result<()> {
+    let refuse = |keys: &[(&str, bool)], why: &str| match keys.iter().find(|(_, is_given)| *is_given) {
+        Some((key, _)) => Err(at.key(key).blame_key(Error::new(format!("`{key}` {why}")))),
+        None => Ok(()),
+    };
+    if !(spec.down.is_empty() && spec.across.is_empty()) {
+        return Err(at.blame(Error::new("`down` and `across` go only with `values`")));
+    }
+    if spec.cell.is_some() {
+        let picks_runs = [
+            ("dataset", spec.dataset.is_some()),
+            ("algorithm", spec.algorithm.is_some()),
+            ("metric", !spec.metric.is_empty()),
+            ("where", !spec.at.is_empty()),
+            ("part", spec.part.is_some()),
+            ("beats", !spec.beats.is_empty()),
+            ("by", spec.by.is_some()),
+        ];
+        refuse(&picks_runs, "does not go with `cell`")?;
+    }
+    match (spec.value.is_some(), !spec.beats.is_empty()) {
+        _ if spec.untestable.is_some() => return Ok(()),
+        (true, false) => refuse(
+            &[
+                ("margin", spec.margin.is_some()),
+                ("test", spec.test.is_some()),
+                ("alpha", spec.alpha.is_some()),
+            ],
+            "goes only with `beats`",
+        )?,
+        (false, true) => refuse(
+            &[
+                ("runs", spec.runs.is_some()),
+                ("stat", spec.stat.is_some()),
+                ("by", spec.by.is_some()),
+                ("tolerance", spec.tolerance.is_some()),
+            ],
+            "goes only with `value`",
+        )?,
+        _ => {
+            return Err(
+                at.blame(Error::new("a claim needs exactly one of `value`, `beats` and `untestable`"))
+            );
+        }
+    }
+    if spec.metric.is_empty() && spec.cell.is_none() {
+        return Err(at.blame(Error::new("`metric` is missing here")));
+    }
+    Ok(())
+}

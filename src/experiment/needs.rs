@@ -1,0 +1,64 @@
+//! What the claims and the gate need of each case's runs, beyond their scores.
+
+use super::{Assertion, Claim, Experiment, Outline, Selection};
+use crate::catalog::Auto;
+use crate::metrics::{Metric, facts};
+
+/// A result is exact if no random number is drawn, and this many orders of the rows give one partition.
+pub const ROW_ORDERS: usize = 10;
+/// The repeats that `repeats: auto` gives a case whose result is not exact.
+pub const FIRST_REPEATS: usize = 30;
+/// It starts with as many as the paper's own runs, up to this.
+const MOST_FIRST_REPEATS: usize = 100;
+/// The most that it goes on to.
+pub const MOST_REPEATS: usize = 10_000;
+
+/// What the runs of one case must also do.
+#[derive(Debug, Clone, Default)]
+pub struct Needs {
+    /// Score the other conventions of the metrics whose values are claimed.
+    pub conventions: Vec<Metric>,
+    /// Bound the SSE from below, in the first repeat.
+    pub sse_bound: bool,
+    /// Fit other orders of the rows in the first repeat, since the repeats will not try enough of them.
+    pub row_orders: bool,
+    /// Go on one at a time, since their times are claimed.
+    pub timed_alone: bool,
+}
+
+/// The needs of each case. Those whose repeats are `auto` get their first number of them.
+pub(super) fn plan(experiment: &Experiment, claims: &[Claim], outline: &mut Outline) -> Vec<Needs> {
+    let count = outline.cases.len();
+    let (mut needs, mut paper_runs) = (vec![Needs::default(); count], vec![0; count]);
+    let has_cells = claims.iter().any(|claim| matches!(claim.assertion, Assertion::Cell(..)));
+    let mut is_judged = vec![has_cells || !experiment.gate.is_empty(); count];
+    for (claim, subject) in claims.iter().filter_map(|claim| Some((claim, claim.subject()?))) {
+        let algorithms = [subject.algorithm.as_slice(), claim.rivals()].concat();
+        for case in outline.select(Selection { algorithms: &algorithms, ..subject.selection() }) {
+            let (needs, value) =
+                (&mut needs[case], claim.value().filter(|_| !outline.dataset(case).stand_in));
+            is_judged[case] = true;
+            paper_runs[case] = paper_runs[case].max(value.and_then(|value| value.runs).unwrap_or(0));
+            for measure in subject.metrics.iter().filter_map(|name| outline.measure(name).ok()) {
+                needs.timed_alone |= measure.is_time();
+                if value.is_some() {
+                    needs.sse_bound |= measure.is_sse() && !outline.dataset(case).redrawn;
+                    let others = measure.conventions().filter(|(name, _)| outline.measure(name).is_err());
+                    needs.conventions.extend(others.filter_map(|(name, _)| facts::built_in(name)));
+                }
+            }
+        }
+    }
+    for (case, needs) in needs.iter_mut().enumerate() {
+        needs.conventions.sort_by_key(|metric| metric.name);
+        needs.conventions.dedup_by_key(|metric| metric.name);
+        outline.cases[case].repeats = match outline.dataset(case).repeats {
+            Auto::Given(repeats) => repeats,
+            Auto::Auto if outline.is_deterministic(case) => ROW_ORDERS,
+            Auto::Auto => paper_runs[case].clamp(FIRST_REPEATS, MOST_FIRST_REPEATS),
+        };
+        needs.row_orders =
+            is_judged[case] && outline.is_deterministic(case) && !outline.tries_row_orders(case);
+    }
+    needs
+}
