@@ -13,7 +13,7 @@ datasets:
   # - name: mine
   #   file: data.csv   # relative to this file; also .xlsx, ARFF, .npy and .gz
   #   label: class     # the true classes, if there are any
-  #   scale: standard  # or none, minmax, robust
+  #   scale: standard  # or none, standard-sample, minmax, robust
   #   k: auto          # by default the number of classes
 
 algorithms:

@@ -35,7 +35,7 @@ pub struct Cluster {
     set: Vec<String>,
     #[command(flatten)]
     table: TableArgs,
-    /// How the columns are scaled: none, standard, minmax or robust
+    /// How the columns are scaled: none, standard, standard-sample (with n − 1), minmax or robust
     #[arg(long, value_name = "HOW", default_value = "standard")]
     scale: String,
     /// What becomes of a row with a missing value: drop, median or error

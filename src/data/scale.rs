@@ -20,8 +20,10 @@ pub enum Scale {
     /// As they are.
     #[default]
     None,
-    /// To mean 0 and standard deviation 1.
+    /// To mean 0 and standard deviation 1, with n as the divisor, as scikit-learn's `StandardScaler`.
     Standard,
+    /// The same with n − 1 as the divisor, as R's `scale`.
+    StandardSample,
     /// To the range from 0 to 1.
     Minmax,
     /// To median 0 and interquartile range 1.
@@ -44,6 +46,12 @@ impl Scale {
         let (centers, spreads) = match self {
             Self::None => return None,
             Self::Standard => means_and_deviations(points),
+            Self::StandardSample => {
+                let (means, deviations) = means_and_deviations(points);
+                // One row has no deviation to correct.
+                let correction = (points.len() as f64 / (points.len().max(2) - 1) as f64).sqrt();
+                (means, deviations.into_iter().map(|deviation| deviation * correction).collect())
+            }
             Self::Minmax => column_ranges(points).into_iter().map(|(low, high)| (low, high - low)).unzip(),
             Self::Robust => {
                 by_column(&|column| (quantile(column, 0.5), quantile(column, 0.75) - quantile(column, 0.25)))
@@ -140,6 +148,14 @@ mod tests {
         // The quartiles are 3, 6 and 11.
         let rows = array![[0.0], [4.0], [8.0], [20.0]];
         assert_eq!(scaled(Scale::Robust, rows), array![[-0.75], [-0.25], [0.25], [1.75]]);
+    }
+
+    #[test]
+    fn the_sample_deviation_divides_by_one_row_fewer() {
+        // The squared offsets add up to 8, so the deviation is √(8 / 2).
+        let rows = scaled(Scale::StandardSample, array![[1.0, 0.1], [3.0, 0.1], [5.0, 0.1]]);
+        assert!((rows - array![[-1.0, 0.0], [0.0, 0.0], [1.0, 0.0]]).iter().all(|gap| gap.abs() < 1e-15));
+        assert_eq!(scaled(Scale::StandardSample, array![[7.0]]), array![[0.0]]);
     }
 
     #[test]
