@@ -7,6 +7,9 @@ use ndarray::Array2;
 use super::Undefined;
 use super::contingency::Contingency;
 use super::groups::Groups;
+use super::information::{Entropies, expected_information};
+use super::pairs::Pairs;
+use super::retrieval::Retrieval;
 use crate::numeric::{ClusterSums, Deadline, Points, Scatter};
 
 /// Rows and their labels, ready to be scored. Score one of these by several metrics, and they share their work.
@@ -17,10 +20,21 @@ pub struct Clustering<'a> {
     pub(super) groups: Groups<'a>,
     pub(super) centers: Option<Points<'a>>,
     pub(super) deadline: Deadline,
-    pub(super) truth: Option<&'a [i32]>,
+    truth: Option<&'a [i32]>,
     means: OnceLock<Array2<f64>>,
     scatter: OnceLock<Scatter>,
+    pub(super) silhouette: OnceLock<Result<f64, Undefined>>,
+    against_truth: AgainstTruth,
+}
+
+/// The shared work that holds only for one list of true classes.
+#[derive(Default)]
+struct AgainstTruth {
     contingency: OnceLock<Contingency>,
+    pairs: OnceLock<Pairs>,
+    entropies: OnceLock<Entropies>,
+    expected_information: OnceLock<f64>,
+    retrieval: OnceLock<Result<Retrieval, Undefined>>,
 }
 
 impl<'a> Clustering<'a> {
@@ -38,7 +52,8 @@ impl<'a> Clustering<'a> {
             truth: None,
             means: OnceLock::new(),
             scatter: OnceLock::new(),
-            contingency: OnceLock::new(),
+            silhouette: OnceLock::new(),
+            against_truth: AgainstTruth::default(),
         }
     }
 
@@ -49,7 +64,7 @@ impl<'a> Clustering<'a> {
     #[must_use]
     pub fn with_truth(self, truth: &'a [i32]) -> Self {
         assert_eq!(truth.len(), self.points.len(), "the truth needs one class a row");
-        Self { truth: Some(truth), contingency: OnceLock::new(), ..self }
+        Self { truth: Some(truth), against_truth: AgainstTruth::default(), ..self }
     }
 
     /// Adds the centres that the algorithm returned, for `distance-sum`. Row `i` is the centre of label `i`.
@@ -58,10 +73,16 @@ impl<'a> Clustering<'a> {
         Self { centers: Some(centers), ..self }
     }
 
-    /// Makes the silhouette, whose time grows with the square of the rows, give up when `deadline` passes.
+    /// Makes the silhouettes, the Dunn and centroid indices and the retrieval areas give up when `deadline` passes.
     #[must_use]
     pub fn with_deadline(self, deadline: &Deadline) -> Self {
-        Self { deadline: *deadline, ..self }
+        // Work that ran out of time under an earlier deadline must not be kept.
+        Self {
+            deadline: *deadline,
+            silhouette: OnceLock::new(),
+            against_truth: AgainstTruth::default(),
+            ..self
+        }
     }
 
     /// The size of each cluster that has rows, in the order of their labels. Noise is not a cluster.
@@ -82,7 +103,7 @@ impl<'a> Clustering<'a> {
 
     pub(super) fn means(&self) -> Result<Points<'_>, Undefined> {
         if self.groups.len() == 0 {
-            return Err(Undefined("no row is in a cluster"));
+            return Err(Undefined::NO_CLUSTER);
         }
         let compute = || ClusterSums::new(self.points, &self.groups.of_row, self.groups.len()).means();
         Ok(Points::of(self.means.get_or_init(compute)))
@@ -94,9 +115,39 @@ impl<'a> Clustering<'a> {
         Ok(self.scatter.get_or_init(|| Scatter::about(means, self.points, &self.groups.of_row)))
     }
 
+    pub(super) fn truth(&self) -> Result<&[i32], Undefined> {
+        self.truth.ok_or(Undefined("the data has no true labels"))
+    }
+
     pub(super) fn contingency(&self) -> Result<&Contingency, Undefined> {
-        let truth = self.truth.ok_or(Undefined("the data has no true labels"))?;
-        let table = self.contingency.get_or_init(|| Contingency::new(&self.groups, Groups::new(truth)));
-        if table.rows == 0 { Err(Undefined("no row has a true class")) } else { Ok(table) }
+        let truth = self.truth()?;
+        let table =
+            self.against_truth.contingency.get_or_init(|| Contingency::new(&self.groups, Groups::new(truth)));
+        if table.rows == 0 { Err(Undefined::NO_CLASS) } else { Ok(table) }
+    }
+
+    pub(super) fn pairs(&self) -> Result<Pairs, Undefined> {
+        self.once_from_table(&self.against_truth.pairs, Pairs::new)
+    }
+
+    pub(super) fn entropies(&self) -> Result<Entropies, Undefined> {
+        self.once_from_table(&self.against_truth.entropies, Entropies::new)
+    }
+
+    pub(super) fn expected_information(&self) -> Result<f64, Undefined> {
+        self.once_from_table(&self.against_truth.expected_information, expected_information)
+    }
+
+    pub(super) fn retrieval(&self) -> Result<&Retrieval, Undefined> {
+        self.against_truth.retrieval.get_or_init(|| Retrieval::of(self)).as_ref().map_err(|&reason| reason)
+    }
+
+    fn once_from_table<T: Copy>(
+        &self,
+        kept: &OnceLock<T>,
+        work: fn(&Contingency) -> T,
+    ) -> Result<T, Undefined> {
+        let table = self.contingency()?;
+        Ok(*kept.get_or_init(|| work(table)))
     }
 }

@@ -49,16 +49,25 @@ impl Contingency {
 
     /// Whether the clusters are the classes, under other names.
     pub fn is_perfect(&self) -> bool {
-        let clusters = self.cluster_sizes.iter().filter(|&&size| size > 0).count();
-        self.overlaps.len() == clusters && clusters == self.class_sizes.len()
+        self.is_homogeneous() && self.is_complete()
+    }
+
+    /// Whether each cluster lies within one class.
+    pub fn is_homogeneous(&self) -> bool {
+        self.overlaps.len() == self.cluster_sizes.iter().filter(|&&size| size > 0).count()
+    }
+
+    /// Whether each class lies within one cluster.
+    pub fn is_complete(&self) -> bool {
+        self.overlaps.len() == self.class_sizes.len()
     }
 
     pub fn most_rows_matched(&self) -> impl Iterator<Item = Overlap> {
-        self.best_matching(|overlap| overlap.rows as i64)
+        self.best_matching(|overlap| overlap.rows as i128)
     }
 
     /// The overlaps of the greatest total `weight` that use no cluster and no class twice, by cluster.
-    pub fn best_matching(&self, weight: impl Fn(&Overlap) -> i64) -> impl Iterator<Item = Overlap> {
+    pub fn best_matching(&self, weight: impl Fn(&Overlap) -> i128) -> impl Iterator<Item = Overlap> {
         let overlaps = self.without_noise();
         let edge = |it: &Overlap| Edge { left: it.cluster, right: it.class, weight: weight(it) };
         let edges: Vec<Edge> = overlaps.iter().map(edge).collect();

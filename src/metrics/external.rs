@@ -1,4 +1,4 @@
-//! Indices that count the rows, or the pairs of rows, on which clusters and classes agree.
+//! Indices that count the rows on which clusters and classes agree.
 
 use super::contingency::Overlap;
 use super::{Clustering, Undefined};
@@ -26,20 +26,22 @@ pub(super) fn nca(clustering: &Clustering) -> Result<f64, Undefined> {
         return Err(Undefined("there is only one class"));
     }
     let share = |overlap: &Overlap| overlap.rows as f64 / table.class_sizes[overlap.class] as f64;
-    let matched = table.best_matching(|overlap| (share(overlap) * WHOLE) as i64);
+    let matched = table.best_matching(|overlap| (share(overlap) * WHOLE) as i128);
     Ok((matched.map(|overlap| share(&overlap)).sum::<f64>() - 1.0) / (classes - 1) as f64)
 }
 
-/// Hubert and Arabie's adjusted Rand index. Products of pair counts pass 64 bits near 100,000 rows.
-pub(super) fn ari(clustering: &Clustering) -> Result<f64, Undefined> {
+/// The mean F1 of the classes, under the matching with the most rows right. Of several such, the one with the
+/// greatest F1 counts, and the sum is in whole numbers, so the clusters' numbering changes no bit.
+pub(super) fn f1(clustering: &Clustering) -> Result<f64, Undefined> {
+    const WHOLE: i128 = 1 << 56;
+    /// One more row outweighs the F1 of all the classes that labels can name.
+    const ROW: i128 = WHOLE << 32;
     let table = clustering.contingency()?;
-    if table.is_perfect() {
-        return Ok(1.0);
-    }
-    let pairs = |rows: usize| rows as i128 * (rows as i128 - 1) / 2;
-    let in_both: i128 = table.overlaps.iter().map(|overlap| pairs(overlap.rows)).sum();
-    let in_cluster: i128 = table.cluster_sizes.iter().copied().map(pairs).sum();
-    let in_class: i128 = table.class_sizes.iter().copied().map(pairs).sum();
-    let (all, by_chance) = (pairs(table.rows), in_cluster * in_class);
-    Ok((2 * (all * in_both - by_chance)) as f64 / (all * (in_cluster + in_class) - 2 * by_chance) as f64)
+    let f1 = |overlap: &Overlap| {
+        let sizes = table.cluster_sizes[overlap.cluster] + table.class_sizes[overlap.class];
+        2 * overlap.rows as i128 * WHOLE / sizes as i128
+    };
+    let matched = table.best_matching(|overlap| overlap.rows as i128 * ROW + f1(overlap));
+    let total: i128 = matched.map(|overlap| f1(&overlap)).sum();
+    Ok(total as f64 / WHOLE as f64 / table.class_sizes.len() as f64)
 }

@@ -1,32 +1,84 @@
-//! Indices of the information that clusters and classes share, over the mean of their entropies.
+//! Indices of the information that clusters and classes share.
 
 use super::contingency::Contingency;
 use super::{Clustering, Undefined};
 
-pub(super) fn nmi(clustering: &Clustering) -> Result<f64, Undefined> {
-    Ok(information_beyond(clustering.contingency()?, |_| 0.0))
+/// The entropies of the clusters and of the classes, and their mutual information, in nats.
+#[derive(Clone, Copy)]
+pub(super) struct Entropies {
+    clusters: f64,
+    classes: f64,
+    mutual: f64,
 }
 
-pub(super) fn ami(clustering: &Clustering) -> Result<f64, Undefined> {
-    Ok(information_beyond(clustering.contingency()?, expected_information))
-}
-
-/// The mutual information, on a scale from `baseline` at 0 to the mean entropy at 1.
-fn information_beyond(table: &Contingency, baseline: fn(&Contingency) -> f64) -> f64 {
-    if table.is_perfect() {
-        return 1.0;
+impl Entropies {
+    pub fn new(table: &Contingency) -> Self {
+        let n = table.rows as f64;
+        let entropy = |sizes: &[usize]| -> f64 {
+            sizes.iter().map(|&size| size as f64).map(|size| information(size, size * size, n)).sum()
+        };
+        let cells = table.overlaps.iter().map(|overlap| {
+            let margins =
+                table.cluster_sizes[overlap.cluster] as f64 * table.class_sizes[overlap.class] as f64;
+            information(overlap.rows as f64, margins, n)
+        });
+        Self {
+            clusters: entropy(&table.cluster_sizes),
+            classes: entropy(&table.class_sizes),
+            mutual: cells.sum::<f64>().max(0.0),
+        }
     }
-    let n = table.rows as f64;
-    let entropy = |sizes: &[usize]| -> f64 {
-        sizes.iter().map(|&size| size as f64).map(|size| information(size, size * size, n)).sum()
+}
+
+/// How the two entropies are made into the one that normalises the mutual information.
+#[derive(Clone, Copy)]
+pub(super) enum Average {
+    Arithmetic,
+    Geometric,
+    Max,
+}
+
+pub(super) fn nmi(clustering: &Clustering, average: Average) -> Result<f64, Undefined> {
+    information_beyond(clustering, average, |_| Ok(0.0))
+}
+
+pub(super) fn ami(clustering: &Clustering, average: Average) -> Result<f64, Undefined> {
+    information_beyond(clustering, average, |clustering| clustering.expected_information())
+}
+
+pub(super) fn homogeneity(clustering: &Clustering) -> Result<f64, Undefined> {
+    let Entropies { classes, mutual, .. } = clustering.entropies()?;
+    Ok(if clustering.contingency()?.is_homogeneous() { 1.0 } else { mutual / classes })
+}
+
+pub(super) fn completeness(clustering: &Clustering) -> Result<f64, Undefined> {
+    let Entropies { clusters, mutual, .. } = clustering.entropies()?;
+    Ok(if clustering.contingency()?.is_complete() { 1.0 } else { mutual / clusters })
+}
+
+/// The harmonic mean of homogeneity and completeness works out as this NMI.
+pub(super) fn v_measure(clustering: &Clustering) -> Result<f64, Undefined> {
+    nmi(clustering, Average::Arithmetic)
+}
+
+/// The mutual information, on a scale from `baseline` at 0 to the `average` entropy at 1.
+fn information_beyond(
+    clustering: &Clustering,
+    average: Average,
+    baseline: fn(&Clustering) -> Result<f64, Undefined>,
+) -> Result<f64, Undefined> {
+    if clustering.contingency()?.is_perfect() {
+        return Ok(1.0);
+    }
+    let Entropies { clusters, classes, mutual } = clustering.entropies()?;
+    let entropy = match average {
+        Average::Arithmetic => (clusters + classes) / 2.0,
+        Average::Geometric => (clusters * classes).sqrt(),
+        Average::Max => clusters.max(classes),
     };
-    let mean_entropy = (entropy(&table.cluster_sizes) + entropy(&table.class_sizes)) / 2.0;
-    let cells = table.overlaps.iter().map(|overlap| {
-        let margins = table.cluster_sizes[overlap.cluster] as f64 * table.class_sizes[overlap.class] as f64;
-        information(overlap.rows as f64, margins, n)
-    });
-    let baseline = baseline(table);
-    (cells.sum::<f64>().max(0.0) - baseline) / (mean_entropy - baseline)
+    let baseline = baseline(clustering)?;
+    // One cluster or one class shares no information, and leaves a geometric mean of 0 to divide by.
+    Ok(if entropy == 0.0 { 0.0 } else { (mutual - baseline) / (entropy - baseline) })
 }
 
 /// What a cell with `shared` of the `n` rows adds, when the sizes of its cluster and class multiply to `margins`.
@@ -35,7 +87,7 @@ fn information(shared: f64, margins: f64, n: f64) -> f64 {
 }
 
 /// The mean mutual information over all labellings with these sizes.
-fn expected_information(table: &Contingency) -> f64 {
+pub(super) fn expected_information(table: &Contingency) -> f64 {
     // However many groups there are, they have at most √(2n) different sizes.
     let class_sizes = distinct(&table.class_sizes);
     let mut total = 0.0;

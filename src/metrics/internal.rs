@@ -1,12 +1,12 @@
-//! Indices that need no true labels. All of them leave noise out.
+//! Indices that need no true labels. They leave noise out, unless their name says otherwise.
 
-use super::{Clustering, Undefined};
+use super::{Clustering, Undefined, finite};
 use crate::numeric::{
-    ClusterDistances, LinearMap, Norm, Points, Scatter, Tiles, cluster_distances, column_variances,
+    ClusterDistances, Extremes, LinearMap, Norm, Points, Scatter, Tiles, cluster_distances, column_variances,
 };
 
 const ONE_CLUSTER: Undefined = Undefined("there are fewer than two clusters");
-const OVERFLOW: Undefined = Undefined("the values are too large to square; scale the data");
+const NO_SPREAD: Undefined = Undefined("every row lies on the mean of its cluster");
 
 pub(super) fn sse(clustering: &Clustering) -> Result<f64, Undefined> {
     finite(clustering.scatter()?.squares.iter().sum())
@@ -36,7 +36,7 @@ pub(super) fn mahalanobis(clustering: &Clustering) -> Result<f64, Undefined> {
 }
 
 pub(super) fn dbi(clustering: &Clustering) -> Result<f64, Undefined> {
-    require_real_partition(clustering)?;
+    require_real_partition(clustering.sizes())?;
     let totals = clustering.scatter()?.distances.iter().zip(clustering.sizes());
     let spreads: Vec<f64> = totals.map(|(total, &size)| total / size as f64).collect();
     davies_bouldin(clustering.means()?, &spreads)
@@ -71,10 +71,10 @@ pub fn davies_bouldin(means: Points, spreads: &[f64]) -> Result<f64, Undefined> 
 }
 
 pub(super) fn ch(clustering: &Clustering) -> Result<f64, Undefined> {
-    require_real_partition(clustering)?;
+    require_real_partition(clustering.sizes())?;
     let within = sse(clustering)?;
     if within == 0.0 {
-        return Err(Undefined("every row lies on the mean of its cluster"));
+        return Err(NO_SPREAD);
     }
     let (rows, k) = (clustering.groups.members() as f64, clustering.sizes().len() as f64);
     finite(scatter_between(clustering)? / within * (rows - k) / (k - 1.0))
@@ -102,9 +102,24 @@ fn scatter_between(clustering: &Clustering) -> Result<f64, Undefined> {
 }
 
 pub(super) fn silhouette(clustering: &Clustering) -> Result<f64, Undefined> {
-    require_real_partition(clustering)?;
-    let rows = cluster_distances(clustering.points, clustering.groups.rows(), &clustering.deadline)
-        .ok_or(Undefined::OUT_OF_TIME)?;
+    *clustering.silhouette.get_or_init(|| mean_silhouette(clustering, clustering.groups.rows()))
+}
+
+pub(super) fn silhouette_with_noise(clustering: &Clustering) -> Result<f64, Undefined> {
+    let labels = &clustering.groups.of_row;
+    let noise: Vec<usize> = (0..labels.len()).filter(|&row| labels[row] < 0).collect();
+    if noise.is_empty() {
+        return silhouette(clustering);
+    }
+    let mut clusters = clustering.groups.rows();
+    clusters.push(noise);
+    mean_silhouette(clustering, clusters)
+}
+
+fn mean_silhouette(clustering: &Clustering, clusters: Vec<Vec<usize>>) -> Result<f64, Undefined> {
+    require_real_partition(&clusters.iter().map(Vec::len).collect::<Vec<_>>())?;
+    let rows =
+        cluster_distances(clustering.points, clusters, &clustering.deadline).ok_or(Undefined::OUT_OF_TIME)?;
     let width = |row: &ClusterDistances| match row.own {
         Some(own) if own > 0.0 || row.next > 0.0 => (row.next - own) / own.max(row.next),
         // A row on its own scores 0, and so does one among copies of itself.
@@ -113,15 +128,22 @@ pub(super) fn silhouette(clustering: &Clustering) -> Result<f64, Undefined> {
     finite(rows.iter().map(width).sum::<f64>() / rows.len() as f64)
 }
 
-/// Indices that weigh separation against spread need some of each.
-fn require_real_partition(clustering: &Clustering) -> Result<(), Undefined> {
-    match clustering.groups.len() {
-        0 | 1 => Err(ONE_CLUSTER),
-        k if k == clustering.groups.members() => Err(Undefined("every cluster has only one row")),
-        _ => Ok(()),
+pub(super) fn dunn(clustering: &Clustering) -> Result<f64, Undefined> {
+    require_real_partition(clustering.sizes())?;
+    let Extremes { separation, diameter } =
+        Extremes::of(clustering.points, &clustering.groups.rows(), &clustering.deadline)
+            .ok_or(Undefined::OUT_OF_TIME)?;
+    if diameter == 0.0 {
+        return Err(NO_SPREAD);
     }
+    finite(separation / finite(diameter)?)
 }
 
-fn finite(value: f64) -> Result<f64, Undefined> {
-    if value.is_finite() { Ok(value) } else { Err(OVERFLOW) }
+/// Indices that weigh separation against spread need some of each, from clusters of these `sizes`.
+fn require_real_partition(sizes: &[usize]) -> Result<(), Undefined> {
+    match sizes.len() {
+        0 | 1 => Err(ONE_CLUSTER),
+        _ if sizes.iter().all(|&size| size == 1) => Err(Undefined("every cluster has only one row")),
+        _ => Ok(()),
+    }
 }

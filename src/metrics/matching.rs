@@ -11,7 +11,7 @@ use std::ops::Range;
 pub(super) struct Edge {
     pub left: usize,
     pub right: usize,
-    pub weight: i64,
+    pub weight: i128,
 }
 
 /// The indices of the matched `edges`, in order. Edges must be sorted by their left node.
@@ -26,7 +26,7 @@ pub(super) fn heaviest_matching(edges: &[Edge], right_nodes: usize) -> Vec<usize
         edges,
         matched: vec![None; spans.len()],
         spans,
-        rights: vec![Right { price: 0, holder: None, loss: i64::MAX, via: 0 }; right_nodes],
+        rights: vec![Right { price: 0, holder: None, loss: i128::MAX, via: 0 }; right_nodes],
         reached: Vec::new(),
         queue: BinaryHeap::new(),
     };
@@ -37,11 +37,11 @@ pub(super) fn heaviest_matching(edges: &[Edge], right_nodes: usize) -> Vec<usize
 #[derive(Clone)]
 struct Right {
     /// Invariant: each left node holds its edge of the greatest weight less price, or none if none is positive.
-    price: i64,
+    price: i128,
     /// The edge that holds this node.
     holder: Option<usize>,
     /// In one search, the least loss of any chain of moves that takes this node, and that chain's last edge.
-    loss: i64,
+    loss: i128,
     via: usize,
 }
 
@@ -62,7 +62,7 @@ struct Matcher<'a> {
     matched: Vec<Option<usize>>,
     rights: Vec<Right>,
     reached: Vec<usize>,
-    queue: BinaryHeap<Reverse<(i64, usize)>>,
+    queue: BinaryHeap<Reverse<(i128, usize)>>,
 }
 
 impl Matcher<'_> {
@@ -82,12 +82,12 @@ impl Matcher<'_> {
         for node in self.reached.drain(..) {
             let right = &mut self.rights[node];
             right.price += (best.0 - right.loss).max(0);
-            right.loss = i64::MAX;
+            right.loss = i128::MAX;
         }
     }
 
     /// Tries each move of a `left` node that has given up its match, at a total `loss` so far.
-    fn offer_moves(&mut self, left: usize, loss: i64, best: &mut (i64, End)) {
+    fn offer_moves(&mut self, left: usize, loss: i128, best: &mut (i128, End)) {
         if loss < best.0 {
             *best = (loss, End::Drops(left));
         }
@@ -98,7 +98,7 @@ impl Matcher<'_> {
             if loss >= right.loss.min(best.0) {
                 continue;
             }
-            if right.loss == i64::MAX {
+            if right.loss == i128::MAX {
                 self.reached.push(node);
             }
             (right.loss, right.via) = (loss, via);

@@ -11,6 +11,8 @@
 //! # Ok::<(), recluster::Error>(())
 //! ```
 
+mod built_in;
+mod centroid_index;
 mod clustering;
 mod contingency;
 mod external;
@@ -18,6 +20,7 @@ mod groups;
 mod information;
 mod internal;
 mod matching;
+mod pairs;
 mod retrieval;
 
 #[cfg(test)]
@@ -25,6 +28,7 @@ mod tests;
 
 use serde::{Deserialize, Serialize};
 
+pub(crate) use built_in::BUILT_IN;
 pub use clustering::Clustering;
 pub(crate) use internal::davies_bouldin;
 pub(crate) use retrieval::{AREAS, HEIGHTS, Retrieval};
@@ -36,7 +40,7 @@ use crate::Error;
 pub struct Metric {
     /// Its name in an experiment file.
     pub name: &'static str,
-    /// What it measures, in one line.
+    /// Its definition in one line, with the convention that it follows. Reports show it.
     pub about: &'static str,
     /// Which way it improves.
     pub better: Better,
@@ -66,6 +70,16 @@ pub struct Undefined(pub &'static str);
 impl Undefined {
     /// The deadline given to [`Clustering::with_deadline`] passed.
     pub const OUT_OF_TIME: Self = Self("the time limit was reached");
+    const NO_CLASS: Self = Self("no row has a true class");
+    const NO_CLUSTER: Self = Self("no row is in a cluster");
+}
+
+fn finite(value: f64) -> Result<f64, Undefined> {
+    if value.is_finite() {
+        Ok(value)
+    } else {
+        Err(Undefined("the values are too large to square; scale the data"))
+    }
 }
 
 impl Metric {
@@ -93,111 +107,3 @@ impl Better {
         }
     }
 }
-
-/// Every metric that recluster has.
-pub(crate) const BUILT_IN: &[Metric] = &[
-    Metric {
-        name: "dbi",
-        about: "Davies–Bouldin index: the spread of clusters over the distance between them",
-        better: Better::Lower,
-        needs_truth: false,
-        is_share: false,
-        score: internal::dbi,
-    },
-    Metric {
-        name: "ch",
-        about: "Calinski–Harabasz index: the variance between clusters over that within them",
-        better: Better::Higher,
-        needs_truth: false,
-        is_share: false,
-        score: internal::ch,
-    },
-    Metric {
-        name: "silhouette",
-        about: "Mean silhouette: how much nearer a row is to its own cluster than to the next",
-        better: Better::Higher,
-        needs_truth: false,
-        is_share: false,
-        score: internal::silhouette,
-    },
-    Metric {
-        name: "sse",
-        about: "Sum of squared distances to the cluster means",
-        better: Better::Lower,
-        needs_truth: false,
-        is_share: false,
-        score: internal::sse,
-    },
-    Metric {
-        name: "relative-sse",
-        about: "The SSE over the total scatter: the share of the variance that the clusters leave",
-        better: Better::Lower,
-        needs_truth: false,
-        is_share: true,
-        score: internal::relative_sse,
-    },
-    Metric {
-        name: "mahalanobis",
-        about: "Sum of Mahalanobis distances to the cluster means",
-        better: Better::Lower,
-        needs_truth: false,
-        is_share: false,
-        score: internal::mahalanobis,
-    },
-    Metric {
-        name: "distance-sum",
-        about: "Sum of Euclidean distances to the centres returned, or else to the cluster means",
-        better: Better::Lower,
-        needs_truth: false,
-        is_share: false,
-        score: internal::distance_sum,
-    },
-    Metric {
-        name: "accuracy",
-        about: "Share of rows right under the best one-to-one matching of clusters to classes",
-        better: Better::Higher,
-        needs_truth: true,
-        is_share: true,
-        score: external::accuracy,
-    },
-    Metric {
-        name: "purity",
-        about: "Share of rows in the commonest class of their cluster",
-        better: Better::Higher,
-        needs_truth: true,
-        is_share: true,
-        score: external::purity,
-    },
-    Metric {
-        name: "ari",
-        about: "Adjusted Rand index: agreement on pairs of rows, 0 by chance",
-        better: Better::Higher,
-        needs_truth: true,
-        is_share: false,
-        score: external::ari,
-    },
-    Metric {
-        name: "nmi",
-        about: "Normalised mutual information between clusters and classes",
-        better: Better::Higher,
-        needs_truth: true,
-        is_share: false,
-        score: information::nmi,
-    },
-    Metric {
-        name: "ami",
-        about: "Adjusted mutual information between clusters and classes, 0 by chance",
-        better: Better::Higher,
-        needs_truth: true,
-        is_share: false,
-        score: information::ami,
-    },
-    Metric {
-        name: "nca",
-        about: "Normalised clustering accuracy: every class counts equally, and one cluster scores 0",
-        better: Better::Higher,
-        needs_truth: true,
-        is_share: false,
-        score: external::nca,
-    },
-];

@@ -4,10 +4,9 @@
 //! cluster that is matched to the class, and e that to the nearest other mean. Rows are retrieved from the
 //! lowest score up, and those that tie come together. Every class counts equally.
 
-use std::collections::BTreeSet;
-
+use super::groups::Groups;
 use super::{Better, Clustering, Metric, Undefined};
-use crate::numeric::{Norm, Tiles};
+use crate::numeric::{Norm, Tiles, parallel};
 
 /// The number of evenly spaced recalls, up to 1, at which a curve is given.
 const RECALLS: usize = 20;
@@ -16,26 +15,28 @@ const RECALLS: usize = 20;
 pub const AREAS: [Metric; 2] = [
     Metric {
         name: "pr-area",
-        about: "Area under the precision–recall curve, with rows ranked by relative distance to a class's cluster",
+        about: "Mean over the classes of the area under the stepped precision–recall curve, with rows ranked \
+                by relative distance to the class's matched cluster",
         better: Better::Higher,
         needs_truth: true,
         is_share: false,
-        score: |clustering| Ok(Retrieval::of(clustering)?.area(0)),
+        score: |clustering| Ok(clustering.retrieval()?.area(0)),
     },
     Metric {
         name: "ar-area",
-        about: "Area under the accuracy–recall curve of the same ranking",
+        about: "Mean over the classes of the area under the stepped accuracy–recall curve, with rows ranked \
+                by relative distance to the class's matched cluster",
         better: Better::Higher,
         needs_truth: true,
         is_share: false,
-        score: |clustering| Ok(Retrieval::of(clustering)?.area(1)),
+        score: |clustering| Ok(clustering.retrieval()?.area(1)),
     },
 ];
 
 /// What is on the vertical axis of each of [`AREAS`].
 pub const HEIGHTS: [&str; 2] = ["precision", "accuracy"];
 
-/// The steps of each class's curves.
+/// The steps of each class's curves. Only those that raise the recall are kept, so there is at most one a row.
 pub struct Retrieval(Vec<Vec<Step>>);
 
 /// The state once every row up to some score has been retrieved.
@@ -49,34 +50,39 @@ impl Retrieval {
     /// Ranks the rows of `clustering` for each of its classes.
     ///
     /// # Errors
-    /// If no row has a true class, or none is in a cluster.
+    /// If no row has a true class, none is in a cluster, or the deadline passes.
     pub fn of(clustering: &Clustering) -> Result<Self, Undefined> {
-        let (matching, means) = (clustering.matching()?, clustering.means()?);
-        let (truth, tiles) = (clustering.truth.unwrap_or_default(), Tiles::new(clustering.points));
+        let (table, means) = (clustering.contingency()?, clustering.means()?);
+        let (truth, tiles) = (clustering.truth()?, Tiles::new(clustering.points));
+        let distances_to = |cluster: usize| match clustering.deadline.has_passed() {
+            true => Err(Undefined::OUT_OF_TIME),
+            false => Ok(tiles.distances_to(means.row(cluster), Norm::Euclidean)),
+        };
         // The two least distances give each row's nearest other mean, whichever is its own.
         let mut least = vec![(f64::INFINITY, f64::INFINITY); truth.len()];
-        for mean in means.rows() {
-            for (least, distance) in least.iter_mut().zip(tiles.distances_to(mean, Norm::Euclidean)) {
+        for cluster in 0..means.len() {
+            for (least, distance) in least.iter_mut().zip(distances_to(cluster)?) {
                 *least = (least.0.min(distance), least.1.min(least.0.max(distance)));
             }
         }
         let relative = |(own, &(first, second)): (f64, &(f64, f64))| {
             if own == 0.0 { 0.0 } else { own / (own + if own == first { second } else { first }) }
         };
-        let of_class = |class: i32| {
-            let cluster = matching.iter().find(|pair| pair.1 == class);
-            let scores = match cluster.and_then(|pair| clustering.groups.labels.binary_search(&pair.0).ok()) {
-                Some(cluster) => {
-                    let distances = tiles.distances_to(means.row(cluster), Norm::Euclidean);
-                    distances.into_iter().zip(&least).map(relative).collect()
-                }
-                None => vec![0.0; truth.len()],
+        let members = Groups::new(truth).rows();
+        let mut matched = vec![None; members.len()];
+        table.most_rows_matched().for_each(|overlap| matched[overlap.class] = Some(overlap.cluster));
+        let of_class = |class: usize| {
+            let Some(cluster) = matched[class] else {
+                let wanted = members[class].len();
+                return Ok(vec![Step::new(wanted, table.rows, wanted, table.rows)]);
             };
-            let known = scores.into_iter().zip(truth).filter(|&(_, &own)| own >= 0);
-            steps(known.map(|(score, &own)| (score, own == class)).collect())
+            let scores: Vec<f64> = distances_to(cluster)?.into_iter().zip(&least).map(relative).collect();
+            let known = scores.iter().zip(truth).filter(|&(_, &own)| own >= 0).map(|(&score, _)| score);
+            Ok(steps(members[class].iter().map(|&row| scores[row]).collect(), known, table.rows))
         };
-        let classes: BTreeSet<i32> = truth.iter().copied().filter(|&class| class >= 0).collect();
-        Ok(Self(classes.into_iter().map(of_class).collect()))
+        let work = truth.len() * (means.columns() + 64);
+        let classes = parallel::map_ranges(members.len(), 1, work, |class| of_class(class.start));
+        classes.into_iter().collect::<Result<_, _>>().map(Self)
     }
 
     /// The curve of one of [`HEIGHTS`] at evenly spaced recalls, of which the last is 1.
@@ -100,19 +106,31 @@ impl Retrieval {
     }
 }
 
-/// A step for each distinct score of `rows`, which are (score, whether it is of the class).
-fn steps(mut rows: Vec<(f64, bool)>) -> Vec<Step> {
-    // No score is negative, so their bits are in their order.
-    rows.sort_unstable_by_key(|row| row.0.to_bits());
-    let count = |rows: &[(f64, bool)]| rows.iter().filter(|row| row.1).count() as f64;
-    let (all, wanted) = (rows.len() as f64, count(&rows));
-    let (mut retrieved, mut right) = (0.0, 0.0);
-    let step = |tied: &[(f64, bool)]| {
-        (retrieved, right) = (retrieved + tied.len() as f64, right + count(tied));
+impl Step {
+    /// `right` of the `retrieved` rows are of a class that has `wanted` of `all` the rows.
+    fn new(right: usize, retrieved: usize, wanted: usize, all: usize) -> Self {
+        let share = |part: usize, whole: usize| part as f64 / whole as f64;
         let errors = (retrieved - right) + (wanted - right);
-        Step { recall: right / wanted, heights: [right / retrieved, 1.0 - errors / all] }
+        Self { recall: share(right, wanted), heights: [share(right, retrieved), 1.0 - share(errors, all)] }
+    }
+}
+
+/// A step for each distinct score of a class's `own` rows. `scores` are those of `all` the rows, which need
+/// only be counted into the steps, and not sorted.
+fn steps(own: Vec<f64>, scores: impl Iterator<Item = f64>, all: usize) -> Vec<Step> {
+    // No score is negative, so their bits are in their order.
+    let mut own: Vec<u64> = own.into_iter().map(f64::to_bits).collect();
+    own.sort_unstable();
+    let mut arrivals = vec![0; own.len()];
+    for score in scores.map(f64::to_bits).filter(|score| Some(score) <= own.last()) {
+        arrivals[own.partition_point(|&own| own < score)] += 1;
+    }
+    let (mut retrieved, mut right) = (0, 0);
+    let step = |tied: &[u64]| {
+        (retrieved, right) = (retrieved + arrivals[right], right + tied.len());
+        Step::new(right, retrieved, own.len(), all)
     };
-    rows.chunk_by(|a, b| a.0 == b.0).map(step).collect()
+    own.chunk_by(|a, b| a == b).map(step).collect()
 }
 
 #[cfg(test)]

@@ -7,7 +7,8 @@ const ALGORITHMS: &str = "algorithms: [use: kmeans, use: pam, use: dbscan, use: 
   use: bisecting-kmeans, use: multiview-kmeans, use: pso-kmeans, use: ga-kmeans, use: ffa-kmeans,
   use: ant-colony, use: kpag]";
 const METRICS: &str = "metrics: [dbi, ch, silhouette, sse, relative-sse, mahalanobis, distance-sum, accuracy,
-  purity, ari, nmi, ami, nca, pr-area, ar-area]";
+  purity, ari, nmi, ami, nca, pr-area, ar-area, silhouette-with-noise, dunn, f1, rand, fowlkes-mallows, pair-f1,
+  nmi-max, nmi-geometric, ami-max, ami-geometric, homogeneity, completeness, v-measure, centroid-index]";
 
 /// Three distant groups of ten rows, whose columns `row` makes from a point's coordinates.
 fn table(header: &str, row: impl Fn(f64, f64) -> String) -> String {
@@ -39,6 +40,7 @@ fn groups_are_found_at_any_magnitude_and_in_one_column() {
     let cases = [
         (table("x,y", |x, y| format!("{x}e300,{y}e300")), "standard"),
         (table("x,y", |x, y| format!("{x}e-300,{y}e-300")), "minmax"),
+        (table("x,y", |x, y| format!("{x}e300,{y}e-300")), "standard-sample"),
         (table("x,y", |x, y| format!("{x}e300,{y}e-300")), "robust"),
         (table("x,y", |x, y| format!("{}e306,{y}", (x - 42.0) * 4.0)), "standard"),
         (table("x,y", |x, y| format!("{},{}", x + 1e12, y + 1e12)), "none"),

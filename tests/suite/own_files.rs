@@ -229,3 +229,25 @@ fn an_experiment_says_how_its_labels_are_written() {
     assert_eq!(number(&sandbox.rows("out/runs.csv")[0], "accuracy"), 1.0);
     sandbox.ok(&["verify", "out"]);
 }
+
+/// One byte for each row and class would already pass the limit.
+#[cfg(target_os = "linux")]
+#[test]
+fn score_needs_no_memory_for_each_row_and_class() {
+    let (rows, classes) = (24_000, 8000);
+    let line = |row: usize| format!("{}.5,{}.25,c{}\n", row % classes, row % 7, row % classes);
+    let sandbox = Sandbox::new();
+    sandbox.write("data.csv", format!("x,y,class\n{}", (0..rows).map(line).collect::<String>()));
+    sandbox.write("labels.txt", (0..rows).map(|row| format!("{}\n", row % classes)).collect::<String>());
+    let mut limited = std::process::Command::new("sh");
+    limited.args([
+        "-c",
+        "ulimit -d 150000 && exec \"$0\" score data.csv --label class --labels labels.txt --json",
+    ]);
+    // Each thread's stack counts toward the limit.
+    limited.arg(env!("CARGO_BIN_EXE_recluster")).env("RAYON_NUM_THREADS", "2").current_dir(sandbox.path(""));
+    let scores: Value =
+        serde_json::from_str(&crate::support::Output::of(&mut limited).with_status(0).stdout).unwrap();
+    assert!(scores.as_object().unwrap().values().all(Value::is_number), "{scores}");
+    assert_eq!([&scores["f1"], &scores["centroid-index"]], [1.0, 0.0]);
+}

@@ -29,7 +29,8 @@ algorithms:
   - {{name: medoids, use: pam, grid: {{distance: [manhattan, chebyshev, cosine, mahalanobis]}}}}
   - {{name: linkages, use: hierarchical, grid: {{linkage: [single, complete, average, weighted, centroid, median]}}}}
   - {{name: mixtures, use: gmm, with: {{max_iter: 5}}, grid: {{covariance: [tied, diag, spherical]}}}}
-metrics: [accuracy, purity, ari, nmi, ami, nca, dbi, ch, silhouette, sse, mahalanobis, distance-sum]
+metrics: [accuracy, purity, ari, nmi, ami, nca, dbi, ch, silhouette, sse, mahalanobis, distance-sum,
+  dunn, silhouette-with-noise, centroid-index, f1, ami-geometric, fowlkes-mallows]
 "
     )
 }

@@ -29,7 +29,7 @@ fn without_truth() -> impl Iterator<Item = &'static Metric> {
 #[test]
 fn one_cluster_or_one_for_each_row_has_no_index() {
     let values = [0.0, 1.0, 5.0];
-    for name in ["dbi", "ch", "silhouette"] {
+    for name in ["dbi", "ch", "silhouette", "dunn"] {
         assert_eq!(
             on_a_line(name, &values, &[4, 4, -1]),
             Err(Undefined("there are fewer than two clusters"))
@@ -63,10 +63,12 @@ fn clusters_of_copies_are_perfect_but_have_no_ch() {
     let (values, labels) = ([0.1, 0.1, 0.1, 0.7, 0.7], [0, 0, 0, 1, 1]);
     assert_eq!(on_a_line("dbi", &values, &labels), Ok(0.0));
     assert_eq!(on_a_line("silhouette", &values, &labels), Ok(1.0));
-    assert_eq!(
-        on_a_line("ch", &values, &labels),
-        Err(Undefined("every row lies on the mean of its cluster"))
-    );
+    for name in ["ch", "dunn"] {
+        assert_eq!(
+            on_a_line(name, &values, &labels),
+            Err(Undefined("every row lies on the mean of its cluster"))
+        );
+    }
 }
 
 #[test]
@@ -103,11 +105,17 @@ fn squares_that_overflow_give_a_reason() {
         let huge = on_a_line(metric.name, &[1e200, 2e200, 8e200, 9e200], &[0, 0, 1, 1]);
         assert!(huge.is_err_and(|reason| reason.0.contains("too large")), "{}: {huge:?}", metric.name);
     }
+    let huge = Clustering::new(Points::new(&[1e200, 2e200, 8e200, 9e200], 1), &[0, 0, 0, 1]);
+    assert!(
+        score("centroid-index", &huge.with_truth(&[0, 1, 1, 1])).is_err_and(|it| it.0.contains("too large"))
+    );
 }
 
 #[test]
 fn the_thread_count_changes_no_bit() {
-    for (count, k, metric) in [(2500, 3, "silhouette"), (1500, 100, "silhouette"), (40_000, 5, "dbi")] {
+    for (count, k, metric) in
+        [(2500, 3, "silhouette"), (1500, 100, "silhouette"), (40_000, 5, "dbi"), (2500, 7, "dunn")]
+    {
         let (rows, labels) = clouds(count, k);
         let [one, two, seven] = [1, 2, 7].map(|threads| {
             let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
@@ -118,13 +126,53 @@ fn the_thread_count_changes_no_bit() {
 }
 
 #[test]
-fn the_silhouette_stops_at_the_deadline() {
-    for k in [2, 100] {
-        let (rows, labels) = clouds(300, k);
-        let late =
-            Clustering::new(Points::of(&rows), &labels).with_deadline(&Deadline::after(Some(Duration::ZERO)));
-        assert_eq!(score("silhouette", &late), Err(Undefined::OUT_OF_TIME));
+fn the_slow_metrics_stop_at_the_deadline() {
+    let slow = ["silhouette", "silhouette-with-noise", "dunn", "centroid-index"];
+    for metric in slow.map(|name| Metric::named(name).unwrap()).into_iter().chain(AREAS) {
+        for k in [2, 100] {
+            let (rows, labels) = clouds(300, k);
+            let clustering = Clustering::new(Points::of(&rows), &labels).with_truth(&labels);
+            let late = clustering.with_deadline(&Deadline::after(Some(Duration::ZERO)));
+            assert_eq!((metric.score)(&late), Err(Undefined::OUT_OF_TIME), "{}", metric.name);
+            assert!((metric.score)(&late.with_deadline(&Deadline::default())).is_ok(), "{}", metric.name);
+        }
     }
+}
+
+#[test]
+fn without_noise_the_two_silhouettes_are_one_piece_of_work() {
+    let (rows, labels) = clouds(100, 3);
+    for [first, second] in [["silhouette", "silhouette-with-noise"], ["silhouette-with-noise", "silhouette"]]
+    {
+        let mut clustering = Clustering::new(Points::of(&rows), &labels);
+        let value = score(first, &clustering).unwrap();
+        // Any more measuring would now run out of time.
+        clustering.deadline = Deadline::after(Some(Duration::ZERO));
+        assert_eq!(score(second, &clustering), Ok(value));
+    }
+}
+
+#[test]
+fn other_classes_get_none_of_the_shared_work() {
+    let (rows, labels) = clouds(100, 3);
+    let (other, new) = (clouds(100, 4).1, || Clustering::new(Points::of(&rows), &labels));
+    for metric in BUILT_IN.iter().chain(&AREAS) {
+        let used = new().with_truth(&labels);
+        (metric.score)(&used).unwrap();
+        let [used, new] = [used, new()].map(|clustering| (metric.score)(&clustering.with_truth(&other)));
+        assert_eq!(used, new, "{}", metric.name);
+    }
+}
+
+#[test]
+fn the_centroid_index_counts_missing_and_surplus_clusters() {
+    let (points, truth) = (Points::new(&[0.0, 1.0, 10.0, 11.0, 20.0, 23.0], 1), [0, 0, 1, 1, 2, 2]);
+    let index =
+        |labels: [i32; 6]| score("centroid-index", &Clustering::new(points, &labels).with_truth(&truth));
+    assert_eq!(index([2, 2, 0, 0, 1, 1]), Ok(0.0));
+    assert_eq!(index([0, 1, 2, 2, 2, 2]), Ok(1.0));
+    assert_eq!(index([0, 0, 0, 0, 0, 0]), Ok(2.0));
+    assert_eq!(index([0, 1, 2, 3, 4, 5]), Ok(3.0));
 }
 
 #[test]
@@ -141,9 +189,11 @@ fn very_many_clusters_need_no_square_table() {
     let singletons: Vec<i32> = (0..100_000).collect();
     let pairs: Vec<i32> = singletons.iter().map(|row| row / 2).collect();
     let shifted_pairs: Vec<i32> = singletons.iter().map(|row| (row + 1) / 2).collect();
-    for metric in BUILT_IN.iter().filter(|metric| metric.needs_truth) {
-        assert_eq!(against(metric.name, &singletons, &singletons), Ok(1.0), "{}", metric.name);
+    // The centroid index measures every class against every cluster, which is too slow here.
+    for metric in BUILT_IN.iter().filter(|metric| metric.needs_truth && metric.name != "centroid-index") {
+        assert_eq!(against(metric.name, &pairs, &pairs), Ok(1.0), "{}", metric.name);
     }
+    assert_eq!(against("ami", &singletons, &singletons), Ok(1.0));
     assert_eq!(against("accuracy", &singletons, &pairs), Ok(0.5));
     assert_eq!(against("accuracy", &shifted_pairs, &pairs), Ok(0.5));
     assert_eq!(against("accuracy", &pairs, &shifted_pairs), Ok(0.5));
