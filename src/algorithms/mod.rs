@@ -91,6 +91,11 @@ pub trait Algorithm: Send + Sync {
         Ok(())
     }
 
+    /// Checks that the parameters still hold where a dataset's `reduce` puts components in place of its columns.
+    fn suits_components(&self) -> Result<()> {
+        Ok(())
+    }
+
     /// Every file whose content decides the result. A stored run is reused only while they are unchanged.
     fn files(&self) -> Vec<PathBuf> {
         Vec::new()

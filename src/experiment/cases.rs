@@ -53,6 +53,7 @@ fn choose_k(info: &DatasetInfo, plan: &DatasetPlan, variant: &Variant) -> Result
         return Err(Error::new(format!("both `{algorithm}` and `{dataset}` vary `{key}`"))
             .help("keep it in one grid"));
     }
+    plan.reduce.as_ref().map_or(Ok(()), |_| variant.algorithm.suits_components())?;
     if !variant.algorithm.takes_k() {
         return variant.algorithm.suits(&info.columns, None).map(|()| Vec::new());
     }

@@ -97,6 +97,14 @@ impl Algorithm for MultiviewKmeans {
     fn suits(&self, columns: &[String], _: Option<usize>) -> Result<()> {
         self.views.as_ref().map_or(Ok(()), |views| positions(views, columns).map(drop))
     }
+
+    fn suits_components(&self) -> Result<()> {
+        if self.views.as_ref().is_none_or(IndexMap::is_empty) {
+            return Ok(());
+        }
+        Err(Error::new("`views` names columns, which the dataset's `reduce` replaces by components")
+            .help("remove `views` or `reduce`"))
+    }
 }
 
 /// The views, with positions in place of the names of `columns`.

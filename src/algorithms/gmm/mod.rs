@@ -35,7 +35,8 @@ use crate::numeric::{ClusterSums, Gaussian, Mixture, Moments, Points, Tiles, mat
 pub struct Gmm {
     /// The form of the components' covariances.
     pub covariance: Covariance,
-    /// A file of k rows, in the data's own units. The first clusters are then the rows nearest to each.
+    /// A file of k rows, in the data's own units. They are scaled and reduced as the rows are, and the
+    /// first clusters are then the rows nearest to each.
     pub centers: Option<CentersFile>,
     /// The number of starts. The one with the highest likelihood is kept.
     #[schemars(range(min = 1))]

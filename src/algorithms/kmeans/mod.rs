@@ -34,7 +34,8 @@ use crate::numeric::Points;
 pub struct Kmeans {
     /// How the first centres are chosen.
     pub init: KmeansInit,
-    /// A file of k rows to start from, in the data's own units. It overrules `init`.
+    /// A file of k rows to start from, in the data's own units. They are scaled and reduced as the rows
+    /// are. It overrules `init`.
     pub centers: Option<CentersFile>,
     /// The number of starts. The one with the least SSE is kept.
     #[schemars(range(min = 1))]
