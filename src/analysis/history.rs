@@ -65,8 +65,7 @@ fn timing_caution(all: &[(String, Results)]) -> Option<String> {
     let is_clean = |(_, it): &(String, Results)| {
         it.manifest.has_clean_timings() && it.manifest.machine == all[0].1.manifest.machine
     };
-    let caution =
-        "These were not all timed with `--jobs 1` on one kind of machine, so a change may not be the code's.";
+    let caution = "These were not all timed one run at a time on one kind of machine, so a change may not be the code's.";
     (!all.iter().all(is_clean)).then(|| caution.to_owned())
 }
 

@@ -1,5 +1,6 @@
 //! The command line. Each verb's file parses, calls the library and prints.
 
+mod advice;
 mod check;
 mod cluster;
 mod compare;

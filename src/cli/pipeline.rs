@@ -155,6 +155,7 @@ pub fn tell_notes(plan: &Plan) {
         .iter()
         .flat_map(|dataset| dataset.notes.iter().map(|note| (&dataset.name, note)));
     for (name, note) in notes.collect::<IndexSet<_>>() {
+        let note = super::advice::advised(note);
         tell(if is_alone { format!("note: {note}") } else { format!("note: {name}: {note}") });
     }
 }

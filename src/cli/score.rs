@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 
 use super::Outcome;
+use super::advice::advised;
 use super::output::{say, tell};
 use super::table_args::TableArgs;
 use crate::catalog::Params;
@@ -65,7 +66,7 @@ impl Score {
         };
         let Labelled { dataset, clusters } =
             Labelled::read(&source, &self.labels, &Format::from_pairs(&self.labels_format)?)?;
-        dataset.notes.iter().for_each(|note| tell(format_args!("note: {note}")));
+        dataset.notes.iter().for_each(|note| tell(format_args!("note: {}", advised(note))));
 
         let points = Points::of(&dataset.values);
         check_magnitude(points, "the table")
@@ -86,7 +87,7 @@ impl Score {
         let noise = clusters.iter().filter(|&&label| label < 0).count();
         if noise > 0 {
             tell(format_args!(
-                "note: {noise} of {} rows are noise, which the indices without labels leave out.",
+                "note: {noise} of {} rows are noise, which the indices without labels leave out, except silhouette-with-noise.",
                 clusters.len()
             ));
         }

@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use serde_json::json;
 
+use super::advice::advised;
 use super::output::{say, tell};
 use super::{Outcome, pipeline, settings};
 use crate::Result;
@@ -104,7 +105,7 @@ impl Study {
 
 fn write_features(plan: &Plan, mut folder: Folder) -> Result<Outcome> {
     let output = plan.cohort.as_ref().map(|cohort| cohort.describe()).transpose()?.unwrap_or_default();
-    output.notes.iter().for_each(|note| tell(format_args!("note: {note}")));
+    output.notes.iter().for_each(|note| tell(format_args!("note: {}", advised(note))));
     folder.write(&Manifest { notes: output.notes, ..Manifest::new(plan)? }, &output.files, |_| true)?;
     say(format_args!("Features: {}", folder.path().join("features").display())).map(|()| Outcome::Done)
 }

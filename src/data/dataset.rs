@@ -27,6 +27,7 @@ pub struct Dataset {
     /// The file's column that gave the first of `truths`, whether it was named or evident.
     pub(crate) label_column: Option<String>,
     /// Sentences that the user must hear: the encoding read, columns left out, rows dropped.
+    /// Reports show them, so they state facts and name no flags.
     pub notes: Vec<String>,
 }
 

@@ -16,7 +16,7 @@ impl Medians {
             let mut given: Vec<f64> = values.iter().copied().filter(|value| !value.is_nan()).collect();
             (!given.is_empty()).then(|| quantile(&mut given, 0.5)).ok_or_else(|| {
                 Error::new(format!("column `{name}` has no value in the training part"))
-                    .help("leave it out of `columns` or `--columns`")
+                    .help("leave it out of the columns to cluster")
             })
         });
         medians.collect::<Result<_>>().map(Self)

@@ -126,15 +126,10 @@ fn notes(
 ) -> Vec<String> {
     let mut notes = Vec::new();
     if let Some(encoding) = guessed.filter(|&encoding| encoding != UTF_8) {
-        notes.push(format!(
-            "Read as {}; if the text looks wrong, {}.",
-            encoding.name(),
-            how_to_set(&["encoding"])
-        ));
+        notes.push(format!("Read as {}, judging by its bytes.", encoding.name()));
     }
     if !preamble.has_header && format.header.is_none() {
-        let (line, advice) = (preamble.line + 1, how_to_set(&["header: true"]));
-        notes.push(format!("Read line {line} as a row; if it names the columns, {advice}."));
+        notes.push(format!("Read line {} as a row, not as a header.", preamble.line + 1));
     }
     let mut count = |lines: usize, before: &str, after: &str| {
         if lines > 0 {

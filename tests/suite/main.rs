@@ -8,6 +8,7 @@ mod degenerate;
 mod docs;
 mod failures;
 mod gate;
+mod hints;
 mod layers;
 mod limits;
 mod manual;

@@ -1,5 +1,6 @@
 //! `generate` and `study`, from raw records to the report.
 
+use crate::hints::report_without_hints;
 use crate::support::{Sandbox, assert_has};
 
 /// Every table of a report says that it is synthetic, or none does.
@@ -29,7 +30,8 @@ fn the_campus_study_gives_the_same_from_its_generator_as_from_the_files() {
     }
     assert_badges(&sandbox, "read", false);
     assert_badges(&sandbox, "made", true);
-    let report = sandbox.read("read/report.html");
+    report_without_hints(&sandbox, "made");
+    let report = report_without_hints(&sandbox, "read");
     assert!(sandbox.rows("read/labels.csv").iter().all(|row| !report.contains(&format!(">{}<", row["id"]))));
 }
 
@@ -49,6 +51,8 @@ fn the_survey_and_library_studies_run_on_their_generators() {
     ]);
     assert_eq!(sandbox.rows("library/labels.csv").len(), sandbox.rows("library/features/readers.csv").len());
     assert_badges(&sandbox, "library", true);
+    report_without_hints(&sandbox, "survey");
+    report_without_hints(&sandbox, "library");
 }
 
 #[test]

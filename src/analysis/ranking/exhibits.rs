@@ -78,7 +78,7 @@ impl Standings<'_> {
         let points =
             self.ranking.order().into_iter().filter(|&at| !seconds[at].is_nan()).map(point).collect();
         let shared = if self.results.manifest.machine.jobs > 1 {
-            " Runs shared the machine: `--jobs 1` gives clean times."
+            " Runs shared the machine, so the times are rough."
         } else {
             ""
         };

@@ -166,7 +166,7 @@ fn a_first_line_of_numbers_is_never_a_row_in_silence() {
         refused(open(text, &[]), &[":1\n", "`--format header=true`"]);
     }
     let bare = "1,2,3\n5.5,2,4\n";
-    assert!(open(bare, &[]).unwrap().notes()[0].contains("`header: true`"));
+    assert!(open(bare, &[]).unwrap().notes()[0].contains("as a row, not as a header"));
     assert!(open(bare, &["header=false"]).unwrap().notes().is_empty());
 }
 

@@ -33,9 +33,11 @@ pub fn by_group(records: &Records, circles: &[Circle]) -> Option<Section> {
     let attendance = Attendance::new(records, circles)?;
     let mut exhibits = attendance.by_weekday("group");
     exhibits.push(attendance.by_week()?.into());
-    let hint =
-        records.calendar.is_none().then(|| "Name a `calendar` to set term and exam weeks apart.".to_owned());
-    Some(Section { title: "Attendance".into(), text: hint.into_iter().collect(), exhibits })
+    let caveat = records
+        .calendar
+        .is_none()
+        .then(|| "With no calendar, term and exam weeks are not set apart.".to_owned());
+    Some(Section { title: "Attendance".into(), text: caveat.into_iter().collect(), exhibits })
 }
 
 struct Attendance<'a> {

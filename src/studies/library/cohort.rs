@@ -74,7 +74,7 @@ impl Readership {
             );
         }
         if self.views != given && self.study.views.is_empty() {
-            notes.push("The groups rest on interests alone. To group by the counts too, set `views`.".into());
+            notes.push("The groups rest on interests alone.".into());
         }
         notes
     }

@@ -81,10 +81,7 @@ impl Answers {
         let unused = (0..table.names().len()).filter(|column| !is_used(column));
         let unused: Vec<&str> = unused.map(|column| table.names()[column].as_str()).collect();
         if study.items.is_empty() && !unused.is_empty() {
-            notes.push(format!(
-                "Left out, as not graded items: `{}`. `items` chooses others.",
-                unused.join("`, `")
-            ));
+            notes.push(format!("Left out, as not graded items: `{}`.", unused.join("`, `")));
         }
         let amounts = |column: Option<usize>| column.map(|column| table.numbers(column)).transpose();
         Ok(Self {

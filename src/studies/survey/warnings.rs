@@ -97,8 +97,8 @@ impl Tagging {
     /// A sentence for each warning that the questionnaire cannot give.
     pub fn notes(&self) -> impl Iterator<Item = String> {
         let needs = [
-            (Tag::Spending, "it needs columns of `spending` and `income`, which `columns` can name"),
-            (Tag::Online, "it needs some of the items to be on online spending, which `online` can name"),
+            (Tag::Spending, "it needs columns of spending and income"),
+            (Tag::Online, "it needs some of the items to be on online spending"),
         ];
         let absent =
             needs.into_iter().filter(|(tag, _)| self.signals.iter().all(|signal| signal.tag != *tag));
