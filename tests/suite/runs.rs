@@ -174,3 +174,23 @@ fn an_edited_experiment_in_a_results_folder_is_kept() {
     assert_eq!(sandbox.read("results/mine/edited-1-experiment.yaml"), edited);
     assert_has(&sandbox.read("results/mine/experiment.yaml"), &["seed: 2"]);
 }
+
+#[test]
+fn parameters_in_columns_that_are_reduced_away_are_refused() {
+    let sandbox = Sandbox::new();
+    sandbox.write("data.csv", "x,y\n0,0\n0,9\n9,0\n9,9\n").write("start.csv", "x,y\n0,4\n9,4\n");
+    for (algorithm, key, value) in [
+        ("kmeans", "centers", "start.csv"),
+        ("gmm", "centers", "start.csv"),
+        ("multiview-kmeans", "views", "{first: [x]}"),
+    ] {
+        // With as many components as columns, the centres would fit, in the wrong space.
+        for components in [1, 2] {
+            let yaml = format!(
+                "datasets: [{{file: data.csv, k: 2, reduce: {{use: pca, components: {components}}}}}]\n\
+                 algorithms: [{{use: {algorithm}, with: {{{key}: {value}}}}}]"
+            );
+            assert_has(&sandbox.refusal(&yaml), &[":2:", &format!("remove `{key}` or `reduce`")]);
+        }
+    }
+}

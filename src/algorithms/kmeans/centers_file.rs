@@ -50,6 +50,14 @@ impl CentersFile {
         check_shape(&self.given.arranged(columns)?, columns.len(), k)
     }
 
+    /// Refuses a reduced dataset, whose rows are not in the space of the centres.
+    pub(crate) fn refuse_components() -> Result<()> {
+        Err(Error::new(
+            "`centers` are in the data's own columns, which the dataset's `reduce` replaces by components",
+        )
+        .help("remove `centers` or `reduce`"))
+    }
+
     /// The centres, scaled as `points` were.
     pub(crate) fn centers(&self, points: Points, context: &Context) -> Result<Array2<f64>> {
         let mut centers = self.given.arranged(context.columns)?;
