@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 use indexmap::IndexMap;
 
 use crate::data::Scaler;
-use crate::numeric::{Deadline, Rng, Seed};
+use crate::numeric::{Deadline, Reduction, Rng, Seed};
 
 /// The setting of one fit, and the account of what it has spent.
 pub struct Context<'a> {
@@ -21,6 +21,8 @@ pub struct Context<'a> {
     pub views: Option<&'a IndexMap<String, Vec<String>>>,
     /// How the rows were scaled from the data's own units.
     pub(crate) scaler: Option<&'a Scaler>,
+    /// How the scaled rows were then reduced, if they were, and the names of the columns that they had.
+    pub(crate) reduced: Option<(&'a Reduction, &'a [String])>,
     /// Whether this fit's [`Model::exhibits`](super::Model::exhibits) will be shown.
     pub(crate) wants_exhibits: bool,
     /// How often the objective has been evaluated. One pass of k centres over the rows is one.
@@ -42,6 +44,7 @@ impl<'a> Context<'a> {
             columns: &[],
             views: None,
             scaler: None,
+            reduced: None,
             wants_exhibits: false,
             evaluations: 0,
             best_so_far: Vec::new(),

@@ -23,11 +23,12 @@ impl<'a> Job<'a> {
     {
         let mut context = Context::new(k, seed);
         context.deadline = self.deadline;
+        context.scaler = self.prepared.scaler.as_ref();
+        context.reduced = self.prepared.reduction.as_ref().map(|it| (it, &self.prepared.dataset.columns[..]));
         // Components are not the dataset's columns.
         if self.prepared.reduce_seconds.is_none() {
             context.columns = &self.prepared.dataset.columns;
             context.views = Some(&self.prepared.dataset.views);
-            context.scaler = self.prepared.scaler.as_ref();
         }
         context
     }

@@ -9,7 +9,7 @@ use super::KChoice;
 use crate::Result;
 use crate::data::{Dataset, Medians, Reduce, Scale, Scaler};
 use crate::experiment::{Part, Plan};
-use crate::numeric::{Deadline, Points, Seed, permutation};
+use crate::numeric::{Deadline, Points, Reduction, Seed, permutation};
 
 /// A dataset in one repeat.
 pub(super) struct Prepared {
@@ -18,6 +18,8 @@ pub(super) struct Prepared {
     /// The rows to fit, then any that are held out.
     pub parts: Vec<PartRows>,
     pub scaler: Option<Scaler>,
+    /// The fitted `reduce` step, without its rows, which are in the first part.
+    pub reduction: Option<Reduction>,
     pub medians: Option<Medians>,
     /// The time that the `reduce` step took, if there is one. Each fit is charged with it.
     pub reduce_seconds: Option<f64>,
@@ -80,20 +82,30 @@ impl Prepared {
         }
         let seed = plan.seed.derive("choose k").nth(repeat);
         let (k_max, k_choice) = (plan.k_max, OnceLock::new());
-        let mut prepared =
-            Self { dataset, parts, scaler, medians, reduce_seconds: None, seed, k_max, k_choice };
+        let mut prepared = Self {
+            dataset,
+            parts,
+            scaler,
+            reduction: None,
+            medians,
+            reduce_seconds: None,
+            seed,
+            k_max,
+            k_choice,
+        };
         plan.reduce.as_ref().map_or(Ok(()), |reduce| prepared.reduce(reduce, &deadline))?;
         Ok(prepared)
     }
 
     fn reduce(&mut self, reduce: &Reduce, deadline: &Deadline) -> Result<()> {
         let start = Instant::now();
-        let reduction = reduce.fit(self.scaled(0), deadline)?;
+        let mut reduction = reduce.fit(self.scaled(0), deadline)?;
         self.reduce_seconds = Some(start.elapsed().as_secs_f64());
         for part in 1..self.parts.len() {
             self.parts[part].reduced = Some(reduction.project(self.scaled(part)));
         }
-        self.parts[0].reduced = Some(reduction.rows);
+        self.parts[0].reduced = Some(std::mem::take(&mut reduction.rows));
+        self.reduction = Some(reduction);
         Ok(())
     }
 

@@ -176,21 +176,47 @@ fn an_edited_experiment_in_a_results_folder_is_kept() {
 }
 
 #[test]
-fn parameters_in_columns_that_are_reduced_away_are_refused() {
+fn starting_centres_are_scaled_and_reduced_with_the_rows() {
+    // Either way to halve this rectangle is a fixed point, so the centres alone decide between them.
+    let corner = |(x, y, class): (i32, i32, char)| {
+        [(0, 0), (1, 0), (0, 1), (1, 1)].map(|(dx, dy)| format!("{},{},7,{class}\n", x + dx, y + dy)).concat()
+    };
+    let corners = [(100, 500, 'a'), (100, 520, 'a'), (130, 500, 'b'), (130, 520, 'b')];
     let sandbox = Sandbox::new();
-    sandbox.write("data.csv", "x,y\n0,0\n0,9\n9,0\n9,9\n").write("start.csv", "x,y\n0,4\n9,4\n");
-    for (algorithm, key, value) in [
-        ("kmeans", "centers", "start.csv"),
-        ("gmm", "centers", "start.csv"),
-        ("multiview-kmeans", "views", "{first: [x]}"),
-    ] {
-        // With as many components as columns, the centres would fit, in the wrong space.
-        for components in [1, 2] {
-            let yaml = format!(
-                "datasets: [{{file: data.csv, k: 2, reduce: {{use: pca, components: {components}}}}}]\n\
-                 algorithms: [{{use: {algorithm}, with: {{{key}: {value}}}}}]"
-            );
-            assert_has(&sandbox.refusal(&yaml), &[":2:", &format!("remove `{key}` or `reduce`")]);
-        }
+    sandbox.write("data.csv", format!("x,y,z,class\n{}", corners.map(corner).concat()));
+    sandbox
+        .write("along.csv", "z,y,x\n7,510,100\n7,510,131\n")
+        .write("across.csv", "z,y,x\n7,500,115\n7,521,115\n");
+    sandbox.run(
+        "datasets:
+  - file: data.csv
+    label: class
+    columns: [x, y, z]
+    grid:
+      scale: [none, standard-sample]
+      reduce: [{use: pca, components: 2}, {use: pca, components: 3}, {use: kernel-pca, components: 3}]
+algorithms:
+  - {name: along-kmeans, use: kmeans, with: {centers: along.csv}}
+  - {name: along-gmm, use: gmm, with: {centers: along.csv}}
+  - {name: across-kmeans, use: kmeans, with: {centers: across.csv}}
+  - {name: across-gmm, use: gmm, with: {centers: across.csv}}
+metrics: [accuracy]",
+        "out",
+    );
+    let runs = sandbox.rows("out/runs.csv");
+    assert_eq!(runs.len(), 24);
+    for run in runs {
+        assert_eq!(
+            number(&run, "accuracy"),
+            if run["algorithm"].starts_with("along") { 1.0 } else { 0.5 },
+            "{run:?}"
+        );
     }
+}
+
+#[test]
+fn views_of_columns_that_are_reduced_away_are_refused() {
+    let yaml = "datasets: [{use: blobs, reduce: {use: pca, components: 2}}]
+algorithms: [{use: multiview-kmeans, with: {views: {first: ['1']}}}]";
+    assert_has(&Sandbox::new().refusal(yaml), &[":2:", "remove `views` or `reduce`"]);
 }

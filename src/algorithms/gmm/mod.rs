@@ -35,8 +35,8 @@ use crate::numeric::{ClusterSums, Gaussian, Mixture, Moments, Points, Tiles, mat
 pub struct Gmm {
     /// The form of the components' covariances.
     pub covariance: Covariance,
-    /// A file of k rows, in the data's own units. The first clusters are then the rows nearest to each.
-    /// It cannot go with a dataset's `reduce`.
+    /// A file of k rows, in the data's own units. They are scaled and reduced as the rows are, and the
+    /// first clusters are then the rows nearest to each.
     pub centers: Option<CentersFile>,
     /// The number of starts. The one with the highest likelihood is kept.
     #[schemars(range(min = 1))]
@@ -174,10 +174,6 @@ impl Algorithm for Gmm {
 
     fn memory(&self, rows: usize, columns: usize, k: usize) -> usize {
         linear_memory(rows, columns).saturating_add(self.covariance.shape().memory(rows, columns, k))
-    }
-
-    fn suits_components(&self) -> Result<()> {
-        self.centers.as_ref().map_or(Ok(()), |_| CentersFile::refuse_components())
     }
 
     fn files(&self) -> Vec<PathBuf> {

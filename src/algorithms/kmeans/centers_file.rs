@@ -50,20 +50,23 @@ impl CentersFile {
         check_shape(&self.given.arranged(columns)?, columns.len(), k)
     }
 
-    /// Refuses a reduced dataset, whose rows are not in the space of the centres.
-    pub(crate) fn refuse_components() -> Result<()> {
-        Err(Error::new(
-            "`centers` are in the data's own columns, which the dataset's `reduce` replaces by components",
-        )
-        .help("remove `centers` or `reduce`"))
-    }
-
-    /// The centres, scaled as `points` were.
+    /// The centres, scaled and reduced as `points` were.
     pub(crate) fn centers(&self, points: Points, context: &Context) -> Result<Array2<f64>> {
-        let mut centers = self.given.arranged(context.columns)?;
-        check_shape(&centers, points.columns(), Some(context.k))?;
+        let (names, columns) = match context.reduced {
+            Some((_, names)) => (names, names.len()),
+            None => (context.columns, points.columns()),
+        };
+        let mut centers = self.given.arranged(names)?;
+        check_shape(&centers, columns, Some(context.k))?;
         if let Some(scaler) = context.scaler {
             scaler.apply(&mut centers);
+        }
+        if let Some((reduction, _)) = context.reduced {
+            centers = reduction.project(Points::of(&centers));
+        }
+        if !centers.iter().all(|value| value.is_finite()) {
+            let error = Error::new("`centers` has values that overflow when they are scaled or reduced");
+            return Err(error.help("write them in the data's own units"));
         }
         Ok(centers)
     }

@@ -34,8 +34,8 @@ use crate::numeric::Points;
 pub struct Kmeans {
     /// How the first centres are chosen.
     pub init: KmeansInit,
-    /// A file of k rows to start from, in the data's own units. It overrules `init`.
-    /// It cannot go with a dataset's `reduce`.
+    /// A file of k rows to start from, in the data's own units. They are scaled and reduced as the rows
+    /// are. It overrules `init`.
     pub centers: Option<CentersFile>,
     /// The number of starts. The one with the least SSE is kept.
     #[schemars(range(min = 1))]
@@ -110,10 +110,6 @@ impl Algorithm for Kmeans {
 
     fn suits(&self, columns: &[String], k: Option<usize>) -> Result<()> {
         self.centers.as_ref().map_or(Ok(()), |file| file.suits(columns, k))
-    }
-
-    fn suits_components(&self) -> Result<()> {
-        self.centers.as_ref().map_or(Ok(()), |_| CentersFile::refuse_components())
     }
 
     fn files(&self) -> Vec<PathBuf> {
