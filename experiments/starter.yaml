@@ -3,7 +3,7 @@
 
 name: starter          # results go to results/starter/
 seed: 1
-repeats: 20            # each repeat has its own seed, and shuffles the rows
+repeats: auto          # as many as the verdicts need, or a number. Each has its own seed, and shuffles the rows
 # split: 0.7           # fit on 70% of the rows, and score both parts
 
 datasets:

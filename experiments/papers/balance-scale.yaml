@@ -13,12 +13,12 @@ about: >-
   its experiment speaks of random starts, so we run both. "chance" labels the rows at random.
 
 seed: 1
-repeats: 300
+repeats: auto
 
 datasets:
   - use: balance-scale
-  - {name: more-clusters, use: balance-scale, repeats: 30, grid: {k: [5, 10]}}
-  - {name: thresholds, use: balance-scale, repeats: 30, grid: {k: [4, 5, 6]}}
+  - {name: more-clusters, use: balance-scale, grid: {k: [5, 10]}}
+  - {name: thresholds, use: balance-scale, grid: {k: [4, 5, 6]}}
 
 algorithms:
   - {name: improved, use: multiview-kmeans, with: {max_iter: 500}, grid: {init: [random, density]}, datasets: &plain [balance-scale, more-clusters]}
@@ -52,7 +52,7 @@ claims:
      dataset: balance-scale, algorithm: improved, metric: [accuracy, purity], beats: [KmA, PAM], margin: "8%"}
   - {id: loss, source: Figure 7, says: "The loss is 4.3% for the improved k-means, 6.7% for k-means and 7.7% for PAM",
      untestable: "the paper never defines its loss; Figure 7 shows the SSE over the total scatter in its place"}
-  # A t statistic is itself a matter of luck. Our 300 runs give ten draws of it, from 30 runs each.
+  # A t statistic is itself a matter of luck. Each 30 of our runs give one draw of it.
   - {id: t-kma, source: Section 4.1, says: "Against plain k-means, t = 15.34",
      cell: {table: t-tests, row: improved − KmA, column: statistic}, value: 15.34}
   - {id: t-pam, source: Section 4.1, says: "Against PAM, t = 16.78",

@@ -9,13 +9,13 @@ from scipy import stats
 
 
 def case(scores: NDArray[np.float64]) -> dict[str, object]:
-    """NaN is a failure, which scipy is given as minus infinity."""
+    """NaN is a failure, which scipy is given as minus infinity. Rounding ties equal differences."""
     filled = np.where(np.isnan(scores), -np.inf, scores)
     friedman = stats.friedmanchisquare(*filled.T)
     tests = []
     for a, b in itertools.combinations(filled.T, 2):
         differences = np.subtract(a, b, out=np.zeros(len(a)), where=a != b)
-        tests.append(stats.wilcoxon(differences.clip(-1e9, 1e9)))
+        tests.append(stats.wilcoxon(differences.clip(-1e9, 1e9).round(12)))
     return {
         "scores": [[None if np.isnan(score) else score for score in row] for row in scores.tolist()],
         "ranks": stats.rankdata(-filled, axis=1).mean(axis=0).tolist(),

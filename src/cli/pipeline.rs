@@ -3,9 +3,10 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use indexmap::IndexSet;
+use indexmap::{IndexMap, IndexSet};
 
 use super::Outcome;
+use super::advice::advised;
 use super::output::{say, summarise, tell};
 use super::rounds::Rounds;
 use crate::analysis::analyse;
@@ -72,7 +73,10 @@ pub fn run_shard(mut rounds: Rounds, path: &Path, shard: Shard) -> Result<Outcom
 pub fn complete(rounds: Rounds, mut folder: Folder, room: Room) -> Result<Outcome> {
     let Rounds { plan, ledger, store, .. } = rounds;
     let (results, mut files) = ledger.close()?;
-    results.manifest.notes.iter().for_each(|note| tell(format_args!("note: {note}")));
+    // How generated records were cleaned is no news, and would push the verdicts off the screen.
+    if !plan.outline.synthetic_study || plan.claims.is_empty() {
+        results.manifest.notes.iter().for_each(|note| tell(format_args!("note: {}", advised(note))));
+    }
 
     if let Some(aside) = folder.rescue(Results::EXPERIMENT_FILE)? {
         tell(format_args!("note: the experiment.yaml that was edited is now {}", aside.display()));
@@ -102,16 +106,19 @@ pub fn publish(
     say(format_args!("Report: {}", folder.path().join("report.html").display()))
 }
 
-/// Tells what was said of the datasets when they were read.
+/// Tells what was said of the datasets when they were read, each thing once.
 pub fn tell_notes(plan: &Plan) {
+    let mut notes: IndexMap<&String, IndexSet<&String>> = IndexMap::new();
+    for dataset in &plan.outline.datasets {
+        dataset.notes.iter().for_each(|note| _ = notes.entry(note).or_default().insert(&dataset.name));
+    }
     let is_alone = plan.outline.dataset_names().len() == 1;
-    let notes = plan
-        .outline
-        .datasets
-        .iter()
-        .flat_map(|dataset| dataset.notes.iter().map(|note| (&dataset.name, note)));
-    for (name, note) in notes.collect::<IndexSet<_>>() {
-        let note = super::advice::advised(note);
-        tell(if is_alone { format!("note: {note}") } else { format!("note: {name}: {note}") });
+    for (note, names) in notes {
+        let of = match names.len() - 1 {
+            _ if is_alone => String::new(),
+            0 => format!("{}: ", names[0]),
+            others => format!("{} and {}: ", names[0], counted(others, "other")),
+        };
+        tell(format_args!("note: {of}{}", advised(note)));
     }
 }

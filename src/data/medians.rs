@@ -2,7 +2,7 @@
 
 use ndarray::{Array2, ArrayView2};
 
-use super::quantile;
+use crate::numeric::quantile;
 use crate::{Error, Result};
 
 /// Each column's median in the training part.

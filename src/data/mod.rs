@@ -5,7 +5,6 @@ mod dataset;
 mod file;
 pub mod generators;
 mod medians;
-mod quantile;
 mod reduce;
 mod scale;
 
@@ -16,5 +15,4 @@ pub(crate) use centers::{Centers, read_centers};
 pub(crate) use dataset::Records;
 pub(crate) use file::{FileSource, Labelled, Missing};
 pub(crate) use medians::Medians;
-pub(crate) use quantile::{lower_quantile, quantile};
 pub(crate) use scale::{Scale, Scaler, check_magnitude, column_ranges, means_and_deviations};

@@ -6,7 +6,7 @@ use ndarray::Array2;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::quantile;
+use crate::numeric::quantile;
 use crate::numeric::{Extent, Points, column_means, column_variances};
 use crate::{Error, Result};
 

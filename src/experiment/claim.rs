@@ -3,7 +3,7 @@
 use indexmap::IndexMap;
 
 use super::place::At;
-use super::spec::{CellSpec, ClaimSpec, Unit};
+use super::spec::{ALPHA, CellSpec, ClaimSpec, Unit};
 use super::{Experiment, Part, Selection};
 use crate::stats::{Published, Stat, Test};
 use crate::{Error, Result};
@@ -84,8 +84,8 @@ pub struct Contest {
     pub rivals: Vec<String>,
     /// The lead that is claimed.
     pub margin: Option<Margin>,
-    /// The test.
-    pub test: Test,
+    /// The test, if the claim names one.
+    pub test: Option<Test>,
     /// The level of the tests together.
     pub alpha: f64,
 }
@@ -228,8 +228,7 @@ impl Contest {
             size: in_unit(size, spec.unit).value,
             is_relative: size.percent && spec.unit.is_none(),
         });
-        let (test, alpha) = spec.test_and_alpha();
-        Ok(Self { rivals: spec.beats.to_vec(), margin, test, alpha })
+        Ok(Self { rivals: spec.beats.to_vec(), margin, test: spec.test, alpha: spec.alpha.unwrap_or(ALPHA) })
     }
 }
 

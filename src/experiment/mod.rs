@@ -38,7 +38,7 @@ pub use conform::{build_checked, checked};
 pub use datasets::DatasetPlan;
 pub use describe::Reference;
 pub use measure::Measure;
-pub use needs::{FIRST_REPEATS, MOST_REPEATS, Needs, ROW_ORDERS};
+pub use needs::{MOST_REPEATS, Needs, ROW_ORDERS, first_repeats};
 pub use outline::{AlgorithmInfo, Case, DatasetInfo, Outline, Part, Selection};
 pub use plan::{Plan, algorithms_of};
 pub use point::GridPoint;

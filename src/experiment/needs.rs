@@ -6,11 +6,7 @@ use crate::metrics::{Metric, facts};
 
 /// A result is exact if no random number is drawn, and this many orders of the rows give one partition.
 pub const ROW_ORDERS: usize = 10;
-/// The repeats that `repeats: auto` gives a case whose result is not exact.
-pub const FIRST_REPEATS: usize = 30;
-/// It starts with as many as the paper's own runs, up to this.
-const MOST_FIRST_REPEATS: usize = 100;
-/// The most that it goes on to.
+/// The most repeats that `repeats: auto` goes on to.
 pub const MOST_REPEATS: usize = 10_000;
 
 /// What the runs of one case must also do.
@@ -24,6 +20,11 @@ pub struct Needs {
     pub row_orders: bool,
     /// Go on one at a time, since their times are claimed.
     pub timed_alone: bool,
+}
+
+/// The repeats that `repeats: auto` gives a case whose result is not exact: about as many as the paper had.
+pub fn first_repeats(paper_runs: usize) -> usize {
+    paper_runs.clamp(30, 100)
 }
 
 /// The needs of each case. Those whose repeats are `auto` get their first number of them.
@@ -55,7 +56,7 @@ pub(super) fn plan(experiment: &Experiment, claims: &[Claim], outline: &mut Outl
         outline.cases[case].repeats = match outline.dataset(case).repeats {
             Auto::Given(repeats) => repeats,
             Auto::Auto if outline.is_deterministic(case) => ROW_ORDERS,
-            Auto::Auto => paper_runs[case].clamp(FIRST_REPEATS, MOST_FIRST_REPEATS),
+            Auto::Auto => first_repeats(paper_runs[case]),
         };
         needs.row_orders =
             is_judged[case] && outline.is_deterministic(case) && !outline.tries_row_orders(case);

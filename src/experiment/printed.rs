@@ -3,6 +3,7 @@
 //! This works on the file's nodes, before any check, so each claim is then checked like one that was
 //! written out, and an error points at the cell that it came from.
 
+use std::collections::BTreeMap;
 use std::path::Path;
 
 use serde_json::Value;
@@ -113,7 +114,7 @@ fn from_values(values: &Spanned<Node>, keys: &Entries, shared: Entries, at: At) 
     if !down[0].is_empty() {
         count(values, down.len(), "down", at.key("values"))?;
     }
-    let mut claims = Vec::new();
+    let (mut claims, mut ids) = (Vec::new(), BTreeMap::new());
     for (index, (row, left)) in rows.iter().zip(&down).enumerate() {
         count(row, across.len(), "across", at.key("values").item(index))?;
         for (value, top) in items(row).iter().zip(&across).filter(|(it, _)| !is_blank(it)) {
@@ -124,6 +125,9 @@ fn from_values(values: &Spanned<Node>, keys: &Entries, shared: Entries, at: At) 
                 let words =
                     headings.filter(|(_, node)| !is_blank(node)).map(|(_, node)| file_stem(&text(node)));
                 let id = [id].into_iter().chain(words).collect::<Vec<_>>().join("-");
+                // Headings may differ only in their signs, as k-means and k-means++ do.
+                let uses = ids.entry(id.clone()).and_modify(|uses| *uses += 1).or_insert(1);
+                let id = if *uses > 1 { format!("{id}-{uses}") } else { id };
                 set(&mut claim, &beside(value, "id".to_owned()), beside(value, scalar(&id)));
             }
             claims.push(Node::Map(claim));

@@ -6,7 +6,7 @@ use indexmap::IndexMap;
 use super::claims::{self, Claim, Outcome};
 use super::terminal::{GUTTER, Room, Screen, bold, finish};
 use super::text::{join_present, printable};
-use crate::exhibit::{Page, Verdict};
+use crate::exhibit::{ClaimLine, Page, Verdict};
 use crate::input::counted;
 
 /// The most claims that get a row, for one experiment alone and for each of several.
@@ -28,9 +28,13 @@ impl Screen {
         let most = MOST_ROWS[usize::from(is_one_of_several)];
         let mut shown = claims.clone();
         if shown.len() > most {
-            // Among many, what holds or cannot be tested is only counted, and beside other experiments so is
-            // whatever rests on stand-in data.
-            let is_moot = |claim: &Claim| claim.stand_in() && is_one_of_several && !claim.is_impossible();
+            // Among many, what holds or cannot be tested is only counted. Beside other experiments, so is what
+            // stand-in data leaves open.
+            let is_moot = |claim: &Claim| {
+                is_one_of_several
+                    && claim.stand_in()
+                    && claim.outcome() != Outcome::Agreed(Verdict::Contradicted)
+            };
             shown.retain(|claim| claim.outcome().gravity() > 0 && !is_moot(claim));
             shown.sort_by_key(|claim| std::cmp::Reverse(claim.outcome().gravity()));
         }
@@ -40,6 +44,16 @@ impl Screen {
             (more > 0).then(|| format!("The report has {more} more that do not hold, or are not settled.")),
         );
         lines.extend(notes(&claims).iter().map(|note| self.wrapped(note)));
+        let is_missed_value = |line: &ClaimLine| {
+            line.verdict == Verdict::Contradicted
+                && !line.stand_in
+                && line.placing.is_some_and(|it| !it.is_threshold)
+        };
+        if !is_one_of_several && page.claims.iter().any(is_missed_value) {
+            lines.push(self.wrapped(
+                "`recluster explain` looks for a scaling, start or convention that gives the values.",
+            ));
+        }
         lines.join("\n")
     }
 

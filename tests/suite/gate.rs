@@ -137,3 +137,19 @@ fn our_own_gate_has_every_algorithm() {
         assert!(is_listed || ["command", "sklearn"].contains(&name), "add `{name}` to regression.yaml");
     }
 }
+
+#[test]
+fn one_order_of_tied_rows_is_one_draw() {
+    let sandbox = Sandbox::new();
+    sandbox.write("pairs.csv", "x,kind\n0,a\n2,a\n10,b\n13,b\n");
+    let compare = |status, head: &str, change: (&str, &str)| {
+        let yaml = format!("{head}\nalgorithms: [{{use: pam}}]\ngate: [{{metric: accuracy}}]");
+        sandbox.run(&yaml, "old");
+        sandbox.run(&yaml.replace(change.0, change.1), "new");
+        sandbox.exits(status, &["compare", "old", "new"]).stdout
+    };
+    let tied = "seed: 1\nrepeats: 1\ndatasets: [use: balance-scale]";
+    assert_has(&compare(0, tied, ("use: pam", "use: pam, k: 9")), &["unsure", "1 repeat cannot tell"]);
+    compare(1, "datasets: [use: balance-scale]", ("use: pam", "use: pam, k: 9"));
+    compare(1, "repeats: 1\ndatasets: [{file: pairs.csv, label: kind}]", ("use: pam", "use: pam, k: 1"));
+}

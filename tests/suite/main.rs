@@ -2,7 +2,9 @@
 
 mod support;
 
+mod calibration;
 mod commands;
+mod conventions;
 mod convex_bound;
 mod degenerate;
 mod docs;
@@ -21,4 +23,5 @@ mod same_bits;
 mod small_verbs;
 mod store;
 mod studies;
+mod verdicts;
 mod verify;

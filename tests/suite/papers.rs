@@ -65,7 +65,6 @@ fn the_library_paper_has_its_exhibits_and_judges_no_value_on_synthetic_data() {
 }
 
 const TWO_METHODS: &str = "
-repeats: 5
 datasets: [{use: balance-scale}]
 algorithms: [{use: kmeans, grid: {k: [3, 4]}}, {use: random}]
 ";
@@ -100,7 +99,9 @@ fn a_file_of_claims_may_have_decimal_commas_and_a_wrong_column_is_one_mistake() 
         (Sandbox::new(), format!("{TWO_METHODS}claims: [{{file: table.csv, metric: accuracy}}]"));
     sandbox.write("table.csv", "algorithm;value\nrandom;0,520\n").run(&yaml, "out");
     assert_eq!(sandbox.rows("out/claims.csv")[0]["published"], "0.520");
-    sandbox.write("table.csv", "algorithm,value\nrandom,\"244,188\"\n").run(&yaml, "out");
+    sandbox
+        .write("table.csv", "algorithm,value\nrandom,\"244,188\"\n")
+        .run(&yaml.replace("accuracy", "sse"), "out");
     assert_eq!(sandbox.rows("out/claims.csv")[0]["published"], "244,188");
     sandbox.write("table.csv", "algorithm,valeu\nkmeans,0.5\nrandom,0.3\n");
     assert_eq!(sandbox.refusal(&yaml).matches("did you mean `value`?").count(), 1);
@@ -128,7 +129,7 @@ fn verdicts(sandbox: &Sandbox, out: &str) -> Vec<String> {
 #[test]
 fn a_random_cell_is_judged_by_its_draws() {
     let sandbox = Sandbox::new();
-    let experiment = |repeats: usize| {
+    let experiment = |repeats: &str| {
         let cell = "cell: {table: comparisons, row: kmeans − random, column: statistic}";
         format!(
             "repeats: {repeats}
@@ -138,13 +139,13 @@ comparisons: [{{metric: accuracy, of: kmeans, repeats: 10}}]
 claims: [{{{cell}, value: 14.0}}, {{{cell}, value: -50}}, {{cell: {{table: sumary, row: a, column: b}}, value: 1}}]"
         )
     };
-    sandbox.run(&experiment(10), "one");
+    sandbox.run(&experiment("10"), "one");
     assert_eq!(verdicts(&sandbox, "one"), ["inconclusive on original"; 3]);
     assert_has(&sandbox.rows("one/claims.csv")[2]["reason"], &["`summary`"]);
     // A lead of 15 points with a deviation near 3.5 gives a t near 14 from ten runs.
-    sandbox.run(&experiment(100), "ten");
-    assert_eq!(verdicts(&sandbox, "ten")[..2], ["consistent on original", "contradicted on original"]);
-    assert_eq!(sandbox.rows("ten/tables/comparisons.csv")[0]["published statistic"], "14.0");
+    sandbox.run(&experiment("auto"), "many");
+    assert_eq!(verdicts(&sandbox, "many")[..2], ["consistent on original", "contradicted on original"]);
+    assert_eq!(sandbox.rows("many/tables/comparisons.csv")[0]["published statistic"], "14.0");
 }
 
 #[test]

@@ -111,7 +111,18 @@ fn an_undefined_index_is_an_empty_cell_with_a_reason_and_the_sweep_goes_on() {
     assert_eq!((&*runs[0]["status"], &*runs[0]["dbi"]), ("ok", ""));
     assert_has(&runs[0]["note"], &["no dbi", "fewer than two clusters"]);
     assert_has(&runs[1]["note"], &["found 2 of the 4 clusters"]);
-    assert_has(&output.stderr, &["Fewer clusters were found", "tiny cluster"]);
+    assert_has(&output.stderr, &["Fewer clusters were found"]);
+
+    sandbox.write("stray.csv", crate::support::lumpy_table() + "500.0,500.0,c0\n");
+    let scored_by = |metric: &str| {
+        sandbox
+            .run(
+                &format!("datasets: [file: stray.csv]\nalgorithms: [use: kmeans]\nmetrics: [{metric}]"),
+                "stray",
+            )
+            .stderr
+    };
+    assert!(scored_by("dbi").contains("tiny cluster") && !scored_by("accuracy").contains("tiny cluster"));
 }
 
 #[test]

@@ -10,10 +10,7 @@ use crate::support::{Output, Sandbox, assert_has};
 fn init_writes_an_experiment_that_runs_and_replaces_nothing() {
     let sandbox = Sandbox::new();
     sandbox.ok(&["init"]);
-    assert_has(
-        &sandbox.ok(&["run", "experiment.yaml", "--repeats", "4"]).stdout,
-        &["reproduced", "contradicted"],
-    );
+    assert_has(&sandbox.ok(&["run", "experiment.yaml"]).stdout, &["reproduced", "contradicted"]);
     sandbox.write("experiment.yaml", "mine").exits(2, &["init"]);
     assert_eq!(sandbox.read("experiment.yaml"), "mine");
 }

@@ -143,13 +143,67 @@ fn a_folder_at_work_takes_other_shards_but_no_whole_run() {
     assert_eq!(reused(&sandbox, &[]), 8);
 }
 
-#[test]
-fn the_first_format_still_opens() {
+/// The sample of a results format, in the folder `old`.
+fn sample_of(format: u32) -> Sandbox {
     let sandbox = Sandbox::new();
-    for entry in fs::read_dir(crate::support::shipped("tests/fixtures/results-format-1")).unwrap().flatten() {
+    for entry in fs::read_dir(crate::support::shipped(&format!("tests/fixtures/results-format-{format}")))
+        .unwrap()
+        .flatten()
+    {
         sandbox.write(&format!("old/{}", entry.file_name().display()), fs::read(entry.path()).unwrap());
     }
-    assert_has(&sandbox.ok(&["report", "old"]).stdout, &["kmeans", "contradicted"]);
-    assert_has(&sandbox.read("old/report.html"), &["Groups in blobs", "Choosing k"]);
-    assert_has(&sandbox.ok(&["compare", "old", "old"]).stdout, &["passes the gate"]);
+    sandbox
+}
+
+#[test]
+fn every_format_still_opens() {
+    for (format, verdict) in [(1, "inconclusive"), (2, "contradicted")] {
+        let sandbox = sample_of(format);
+        // The second time, the manifest is one that this release wrote.
+        for _ in 0..2 {
+            assert_has(&sandbox.ok(&["report", "old"]).stdout, &[verdict, "dbi of kmeans"]);
+            assert_has(
+                &sandbox.read("old/report.html"),
+                &["Groups in blobs", "Choosing k", "Davies–Bouldin"],
+            );
+            assert_has(&sandbox.ok(&["compare", "old", "old"]).stdout, &["passes the gate"]);
+            assert_has(&sandbox.ok(&["verify", "old"]).stdout, &["old: verified"]);
+        }
+    }
+}
+
+#[test]
+fn a_bare_percentage_in_the_first_format_is_read_as_one() {
+    let sandbox = sample_of(1);
+    let yaml = sandbox
+        .read("old/experiment.yaml")
+        .replace("metric: dbi", "metric: accuracy")
+        .replace("9.0", "100.0");
+    sandbox.write("old/experiment.yaml", yaml);
+    assert_has(&sandbox.ok(&["report", "old"]).stdout, &["100.0%"]);
+}
+
+#[test]
+fn auto_repeats_are_the_same_from_shards_threads_and_the_store() {
+    let sandbox = Sandbox::new();
+    let yaml = "
+datasets: [use: balance-scale]
+algorithms: [use: kmeans, use: random]
+claims: [{algorithm: kmeans, metric: sse, value: 3000, stat: best, runs: 5}]
+";
+    sandbox.run(yaml, "whole");
+    let runs = sandbox.read("whole/runs.csv");
+    assert_eq!([runs.matches(",kmeans,").count(), runs.matches(",random,").count()], [200, 30]);
+    assert_has(&sandbox.run(yaml, "whole").stderr, &["230 of 230 runs reused"]);
+    for shard in ["1/2", "2/2", "2/2"] {
+        sandbox.ok(&["run", "experiment.yaml", "--out", "parts", "--shard", shard]);
+    }
+    sandbox.ok(&["run", "experiment.yaml", "--out", "parts", "--threads", "3"]);
+    assert_eq!(sandbox.read("parts/runs.csv"), runs);
+    assert_has(&sandbox.ok(&["verify", "parts"]).stdout, &["The same bits in 230 runs"]);
+
+    // The store's further runs do not leak into an experiment that no longer needs them.
+    sandbox.run(&yaml.replace("3000", "3472"), "parts");
+    assert_eq!(sandbox.rows("parts/runs.csv").len(), 60);
+    assert_has(&sandbox.ok(&["compare", "whole", "parts"]).stdout, &["passes the gate"]);
 }

@@ -39,6 +39,15 @@ pub fn gzip(text: impl AsRef<[u8]>) -> Vec<u8> {
     encoder.finish().unwrap()
 }
 
+/// Three groups of 30 rows, two of them side by side, so that k-means has one good optimum and one bad.
+pub fn lumpy_table() -> String {
+    let row = |row: u32| {
+        let (class, jitter) = (row % 3, |step: u32| f64::from(row * row * step % 101) / 50.0);
+        format!("{:.2},{:.2},c{class}\n", [0.0, 8.0, 10.0][class as usize] + jitter(37), jitter(53))
+    };
+    format!("x,y,class\n{}", (0..90).map(row).collect::<String>())
+}
+
 impl Sandbox {
     pub fn new() -> Self {
         Self(TempDir::new().unwrap())
@@ -60,6 +69,11 @@ impl Sandbox {
 
     pub fn rows(&self, name: &str) -> Vec<Row> {
         csv::Reader::from_reader(self.read(name).as_bytes()).deserialize().map(Result::unwrap).collect()
+    }
+
+    /// A column of `claims.csv` in the results `out`.
+    pub fn claims(&self, out: &str, column: &str) -> Vec<String> {
+        self.rows(&format!("{out}/claims.csv")).iter().map(|row| row[column].clone()).collect()
     }
 
     /// The command, to be run in this folder.

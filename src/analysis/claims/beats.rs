@@ -9,7 +9,7 @@ use crate::analysis::sample::{as_gain, variation};
 use crate::exhibit::{Verdict, format_number, format_p};
 use crate::experiment::{Contest, Measure, Subject};
 use crate::runner::Results;
-use crate::stats::{Evidence, Paired, Variation};
+use crate::stats::{Evidence, Paired, Test, Variation};
 
 /// How the claimed winner fares against one rival.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -58,7 +58,9 @@ pub fn judge(results: &Results, subject: &Subject, contest: &Contest) -> Result<
     for name in &subject.metrics {
         let measure = &results.outline().measure(name)?;
         let level = 1.0 - contest.alpha / contest.rivals.len() as f64;
-        let pairing = Pairing { measure, part: subject.part, test: contest.test, level };
+        // One run that another program held up would swamp a mean of times, and barely moves their ranks.
+        let test = contest.test.unwrap_or(if measure.is_time() { Test::Wilcoxon } else { Test::PairedT });
+        let pairing = Pairing { measure, part: subject.part, test, level };
         for field in &fields {
             let choices = metric_choice(&subject.metrics, name).and(&field.point);
             let is_absent = |name: &&String| {
@@ -131,7 +133,11 @@ fn meet(results: &Results, pairing: Pairing, contest: &Contest, own: usize, riva
             unit_size,
             rests_on_tiny_cluster: false,
         }),
-        label: p.map_or_else(|| name.clone(), |p| format!("{name} (adjusted p {})", format_p(p))),
+        // The p-value is of the lead alone, and from too few pairs it would only mislead.
+        label: match p.filter(|_| !matches!(showing, Showing::TooFewPairs | Showing::ShortOfMargin)) {
+            Some(p) => format!("{name} (adjusted p {})", format_p(p)),
+            None => name.clone(),
+        },
         variation: if has_one_order { Variation::OneOrder } else { variation },
     }
 }
@@ -213,10 +219,7 @@ fn reason(meetings: &[Meeting], alpha: f64) -> String {
     ];
     let clause = |(showing, before, after): (Showing, &str, &str)| {
         let own = meetings.iter().filter(|meeting| meeting.showing == showing);
-        // A p-value from too few pairs would only mislead.
-        let names = listed(own.map(|it| {
-            it.lead.as_ref().filter(|_| showing == Showing::TooFewPairs).map_or(&it.label, |lead| &lead.rival)
-        }));
+        let names = listed(own.map(|meeting| &meeting.label));
         (!names.is_empty()).then(|| format!("{before} {names}{after}"))
     };
     wordings.into_iter().filter_map(clause).collect::<Vec<_>>().join(", and ")
@@ -257,7 +260,6 @@ impl Lead {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::stats::Test;
 
     fn shown(leads: &[f64], margin: f64, is_exact: bool) -> Showing {
         let test = |margin| {

@@ -1,7 +1,7 @@
 //! Judged claims as a reader gets them: a line for each reading, what they add up to, and `claims.csv`.
 
 use super::protocols::{self, Attempt, Choices};
-use super::wording::{Wording, sentence};
+use super::wording::Wording;
 use super::{Judged, Ruling, deciding};
 use crate::analysis::listed;
 use crate::exhibit::{ClaimLine, Interval, Placing, Verdict, csv_bytes, csv_number, format_fixed};
@@ -107,45 +107,41 @@ fn statistic(claim: &Claim) -> Option<String> {
     Some(Wording::new(value).statistic())
 }
 
-/// What tells a claim from the others of a published table.
+/// What a claim is about, such as "sse of kmeans on iris".
 fn subject(claim: &Claim) -> String {
     match &claim.assertion {
         Assertion::Cell(cell, _) | Assertion::Untestable { cell: Some(cell), .. } => {
             cell.row.iter().chain([&cell.column]).cloned().collect::<Vec<_>>().join(", ")
         }
         Assertion::Score(subject, _) | Assertion::Beats(subject, _) => {
-            let metric = subject.metrics.iter().filter(|_| subject.metrics.len() == 1);
-            let names: Vec<String> =
-                subject.dataset.iter().chain(&subject.algorithm).chain(metric).cloned().collect();
-            GridPoint(subject.at.clone()).qualify(&names.join(", "))
+            let [algorithm, dataset] =
+                [&subject.algorithm, &subject.dataset].map(|it| it.as_deref().unwrap_or_default());
+            GridPoint(subject.at.clone())
+                .qualify(&format!("{} of {algorithm} on {dataset}", subject.metrics.join(" or ")))
         }
         Assertion::Untestable { .. } => String::new(),
     }
 }
 
-/// A value's name where there is little room, such as "iris, kmeans, sse: best of 20".
+/// What tells a claim from the others of a published table, such as "sse of kmeans on iris, best of 20".
 fn label(claim: &Claim) -> String {
     let figure = claim.value().map(|value| Wording::new(value).short_statistic()).unwrap_or_default();
-    if figure.is_empty() { subject(claim) } else { format!("{}: {figure}", subject(claim)) }
+    if figure.is_empty() { subject(claim) } else { format!("{}, {figure}", subject(claim)) }
 }
 
 /// The words for a claim that gives none.
 fn in_words(claim: &Claim) -> String {
     let of_runs = statistic(claim).map(|statistic| format!(", as {statistic}")).unwrap_or_default();
-    let names = |subject: &crate::experiment::Subject| {
-        let dataset = GridPoint(subject.at.clone()).qualify(subject.dataset.as_deref().unwrap_or_default());
-        (subject.algorithm.clone().unwrap_or_default(), subject.metrics.join(" or "), dataset)
-    };
     match &claim.assertion {
         Assertion::Cell(cell, value) => {
             format!("In {}, {} is {}{of_runs}", cell.table, subject(claim), value.shown())
         }
-        Assertion::Score(subject, value) => {
-            let (algorithm, metric, dataset) = names(subject);
-            format!("The {metric} of {algorithm} on {dataset} is {}{of_runs}", value.shown())
-        }
+        Assertion::Score(_, value) => format!("The {} is {}{of_runs}", subject(claim), value.shown()),
         Assertion::Beats(subject, contest) => {
-            let (algorithm, metric, dataset) = names(subject);
+            let [algorithm, dataset] =
+                [&subject.algorithm, &subject.dataset].map(|it| it.as_deref().unwrap_or_default());
+            let (metric, dataset) =
+                (subject.metrics.join(" or "), GridPoint(subject.at.clone()).qualify(dataset));
             format!("{algorithm} beats {} in {metric} on {dataset}", listed(&contest.rivals))
         }
         Assertion::Untestable { .. } => claim.id.clone(),
@@ -178,11 +174,11 @@ fn best_reading(tested: &[&Judged]) -> Option<String> {
         }));
     }
     let (ranked, count) = protocols::rank(&attempts.iter().collect::<Vec<_>>(), &Choices::new());
-    let best = ranked.first().filter(|_| count > 1)?;
+    let best = ranked.first().filter(|_| count > 1 && tested.len() > 1)?;
     let tied = ranked.iter().take_while(|other| other.holding == best.holding).count();
     let holding = format!("{} of them {}", best.holding, if best.holding == 1 { "holds" } else { "hold" });
     if tied == ranked.len() {
-        return Some(sentence(&format!("no one reading fits the paper best: under each, {holding}")));
+        return Some("No one reading fits the paper better than the others.".to_owned());
     }
     // Name only the choices that the best readings share, if those alone make a reading one of the best.
     let mut shared = best.choices.clone();

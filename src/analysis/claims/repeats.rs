@@ -8,7 +8,7 @@ use super::trial::{Trial, Trials};
 use super::value::Paper;
 use crate::Result;
 use crate::analysis::comparisons;
-use crate::experiment::FIRST_REPEATS;
+use crate::experiment::first_repeats;
 use crate::runner::{Results, Status};
 use crate::stats::Variation;
 
@@ -26,9 +26,11 @@ pub fn repeats_wanted(results: &Results) -> Result<BTreeMap<usize, usize>> {
             return None;
         }
         let (each, (draws, judgement)) = (trial.repeats_a_draw()?, paper.judge(trial));
-        let runs = judgement.runs_needed?.min(FASTEST_GROWTH * (draws.balls.len() + draws.missing));
+        let (had, is_random) = (draws.balls.len() + draws.missing, draws.variation == Variation::Random);
         // Runs without a value will go on coming.
-        Some(runs.saturating_add(draws.missing).saturating_mul(each))
+        let needed = judgement.runs_needed.map(|runs| runs.min(FASTEST_GROWTH * had) + draws.missing);
+        let first = is_random.then(|| first_repeats(trial.value.runs.unwrap_or(1)));
+        needed.map(|runs| runs.saturating_mul(each)).max(first)
     };
     let wanted: Vec<Option<usize>> = trials.par_iter().map(wanted_by).collect();
     let asked =
@@ -44,7 +46,7 @@ pub(super) fn granted(
 ) -> BTreeMap<usize, usize> {
     let (outline, mut wanted) = (results.outline(), BTreeMap::new());
     let all = (0..outline.cases.len()).filter(|&case| results.variation(case) == Variation::Random).collect();
-    for (cases, repeats) in asked.chain([(all, FIRST_REPEATS)]) {
+    for (cases, repeats) in asked.chain([(all, first_repeats(0))]) {
         // More runs of what fails, or meets a limit, would only fail again at length.
         let is_sound = |case: usize| results.runs_of(case).iter().all(|run| run.status == Status::Ok);
         for case in cases.into_iter().filter(|&case| repeats > outline.cases[case].repeats && is_sound(case))

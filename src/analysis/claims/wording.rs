@@ -97,9 +97,9 @@ impl<'a> Wording<'a> {
     pub fn short_statistic(self) -> String {
         let Value { stat, by, runs, .. } = self.value;
         let name = if *stat == Stat::Sd { "sd" } else { name(*stat) };
-        let by = by.as_ref().map(|by| format!(" {by}")).unwrap_or_default();
+        let by = by.as_ref().map(|by| format!(" by {by}")).unwrap_or_default();
         match runs.filter(|&runs| runs > 1) {
-            Some(runs) => format!("{name}{by} of {runs}"),
+            Some(runs) => format!("{name} of {runs}{by}"),
             None if *stat == Stat::Mean => String::new(),
             None => format!("{name}{by}"),
         }

@@ -4,7 +4,7 @@
 //! all the runs of a process, so a t-test would be both fooled by it and blinded by one outlier.
 
 use super::{Change, Check, Pair, Rule};
-use crate::data::lower_quantile;
+use crate::numeric::lower_quantile;
 use crate::runner::{Machine, Manifest, Results, Run};
 
 /// Shorter times than this are mostly the scheduler's and the caches' doing.

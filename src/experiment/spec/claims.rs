@@ -9,7 +9,7 @@ use crate::experiment::Part;
 use crate::stats::{Correction, Stat, Test};
 
 /// The level of a test that names none.
-const ALPHA: f64 = 0.05;
+pub const ALPHA: f64 = 0.05;
 
 /// Paired tests of one algorithm against others. Under one reading they are one family.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -98,7 +98,7 @@ pub struct ClaimSpec {
     pub beats: OneOrMany<String>,
     /// By how much. A percentage is of the rival's score, or in points if the metric is a share.
     pub margin: Option<String>,
-    /// The test that judges `beats`. By default `paired-t`.
+    /// The test that judges `beats`. By default `paired-t`, or `wilcoxon` for a time.
     pub test: Option<Test>,
     /// The level of those tests together. By default 0.05.
     #[schemars(extend("exclusiveMinimum" = 0, "exclusiveMaximum" = 1))]
@@ -159,11 +159,6 @@ impl ClaimSpec {
     /// Its name, if it is the entry at `position`.
     pub fn id_at(&self, position: usize) -> String {
         self.id.clone().unwrap_or_else(|| format!("claim-{}", position + 1))
-    }
-
-    /// The test that judges `beats`, and its level.
-    pub fn test_and_alpha(&self) -> (Test, f64) {
-        (self.test.unwrap_or_else(paired_t), self.alpha.unwrap_or(ALPHA))
     }
 }
 

@@ -5,7 +5,7 @@ mod entries;
 mod exhibits;
 mod ranking;
 
-pub use claims::{CellSpec, ClaimSpec, ComparisonSpec, GateRule, Unit};
+pub use claims::{ALPHA, CellSpec, ClaimSpec, ComparisonSpec, GateRule, Unit};
 pub use entries::{AlgorithmSpec, DatasetSpec, Grid, GroupsSpec, StudySpec};
 pub use exhibits::{ExhibitKind, ExhibitSpec};
 pub use ranking::RankingSpec;

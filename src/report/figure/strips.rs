@@ -104,7 +104,8 @@ impl Columns {
     fn new(slot: Slot) -> Self {
         let (at, is_stacked) = (|share: f64| slot.left + share * slot.width(), slot.width() < NARROW);
         let [track, track_end, published, ours, verdict] =
-            if is_stacked { [0.02, 0.29, 0.32, 0.5, 0.78] } else { [0.39, 0.59, 0.61, 0.71, 0.89] }.map(at);
+            if is_stacked { [0.02, 0.29, 0.32, 0.5, 0.78] } else { [0.43, 0.605, 0.625, 0.72, 0.895] }
+                .map(at);
         Self {
             name: slot.left,
             track: (track, track_end),

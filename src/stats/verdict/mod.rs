@@ -11,8 +11,8 @@ use serde::{Deserialize, Serialize};
 
 use super::published::Published;
 use super::summary::Summary;
-use crate::data::quantile;
 use crate::exhibit::Verdict;
+use crate::numeric::quantile;
 pub use arithmetic::{Impossibility, RunSet};
 pub use urn::Ball;
 use urn::{Unseen, Urn};

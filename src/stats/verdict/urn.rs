@@ -8,7 +8,7 @@ use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
 use super::Stat;
-use crate::data::quantile;
+use crate::numeric::quantile;
 use crate::stats::summary::{Summary, rounding};
 
 /// How many papers are simulated where there is no formula.

@@ -8,8 +8,8 @@ use super::readership::Readership;
 use super::records::{Loan, Records, by_reader};
 use super::subjects::Subject;
 use super::{Circle, FEWEST_SHOWN, best};
-use crate::data::quantile;
 use crate::exhibit::{Axis, Cell, Chart, Figure, Heading, Panel, Section, Table, csv_bytes, format_share};
+use crate::numeric::quantile;
 use crate::stats::Summary;
 
 /// A group's habit is named when its mean is this many standard deviations from that of all readers.

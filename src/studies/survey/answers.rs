@@ -6,8 +6,8 @@ use ndarray::{Array2, ArrayView1, Axis};
 
 use super::Survey;
 use crate::catalog::FilePath;
-use crate::data::quantile;
 use crate::input::{self, Cells, Format, Table, Wanted};
+use crate::numeric::quantile;
 use crate::studies::{Field, mentions};
 use crate::{Error, Result};
 

@@ -1,7 +1,7 @@
 //! Finds the answers that cannot be taken at their word.
 
 use super::answers::Answers;
-use crate::data::quantile;
+use crate::numeric::quantile;
 
 /// With fewer items, an honest respondent may well give them all one grade.
 const FEWEST_FOR_SAMENESS: usize = 10;
