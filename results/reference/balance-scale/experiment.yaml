@@ -15,7 +15,7 @@ paper:
   year: 2025
   doi: 10.1515/nleng-2025-0175
 seed: 1
-repeats: 300
+repeats: auto
 shuffle: true
 datasets:
 - name: balance-scale
@@ -25,7 +25,6 @@ datasets:
 - name: more-clusters
   use: balance-scale
   scale: none
-  repeats: 30
   grid:
     k:
     - 5
@@ -33,7 +32,6 @@ datasets:
 - name: thresholds
   use: balance-scale
   scale: none
-  repeats: 30
   grid:
     k:
     - 4

@@ -107,7 +107,9 @@ impl Explanation {
                 .map(|at| attempts[at].claim)
                 .collect(),
         };
-        let misses = ranked.iter().take(LEADERS).flat_map(under).filter(|&at| !attempts[at].holds);
+        // No other protocol could pass one under which every value fits.
+        let leaders = if ranked.first().is_some_and(|best| best.holding == results.claims.len()) { 0 } else { LEADERS };
+        let misses = ranked.iter().take(leaders).flat_map(under).filter(|&at| !attempts[at].holds);
         let ever: BTreeSet<usize> = attempts.iter().filter(|it| it.holds).map(|it| it.claim).collect();
         let never = results.claims.iter().enumerate().filter(|(position, _)| !ever.contains(position));
         Ok(Self {
