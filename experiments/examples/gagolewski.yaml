@@ -5,7 +5,6 @@ paper:
   {authors: M. Gagolewski, title: A framework for benchmarking clustering algorithms,
    journal: SoftwareX 20:101270, year: 2022, doi: 10.1016/j.softx.2022.101270}
 about: The published scores are normalised clustering accuracies from clustering-benchmarks.gagolewski.com.
-repeats: 10
 shuffle: false
 
 datasets: [{name: suite, file: suite}]

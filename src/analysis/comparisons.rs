@@ -163,8 +163,8 @@ fn run_families(results: &Results, spec: &ComparisonSpec, measure: &Measure, tes
     let selection =
         Selection { datasets: &spec.dataset, algorithms: std::slice::from_ref(&spec.of), at: &spec.at };
     let mut families: IndexMap<String, Vec<Comparison>> = IndexMap::new();
-    for field in outline.fields(selection, &spec.against) {
-        let (a, part) = (field.case, outline.dataset(field.case).judged_part(measure, spec.part));
+    for matchup in outline.matchups(selection, &spec.against) {
+        let (a, part) = (matchup.case, outline.dataset(matchup.case).judged_part(measure, spec.part));
         let compare = |(b, choices): &(usize, GridPoint)| {
             let untested = Comparison {
                 a,
@@ -172,7 +172,7 @@ fn run_families(results: &Results, spec: &ComparisonSpec, measure: &Measure, tes
                 measure: measure.clone(),
                 part,
                 repeats: spec.repeats,
-                reading: field.point.and(choices),
+                reading: matchup.point.and(choices),
                 test,
                 outcome: None,
                 p_adjusted: None,
@@ -185,7 +185,7 @@ fn run_families(results: &Results, spec: &ComparisonSpec, measure: &Measure, tes
             let outcome = untested.of_each_set(results).next().flatten();
             Comparison { outcome, ..untested }
         };
-        families.entry(field.point.to_string()).or_default().extend(field.rivals.iter().map(compare));
+        families.entry(matchup.point.to_string()).or_default().extend(matchup.rivals.iter().map(compare));
     }
     for family in families.values_mut() {
         // A pair that cannot be tested still counts toward the family's size.

@@ -8,7 +8,7 @@ use crate::Result;
 use crate::exhibit::{
     Axis, BarGroup, Chart, Distribution, Figure, Guide, Heading, Interval, Line, Panel, PointSet,
 };
-use crate::experiment::spec::{ExhibitKind, ExhibitSpec, Unit};
+use crate::experiment::spec::{ExhibitKind, ExhibitSpec};
 use crate::experiment::{GridPoint, Measure, Part, Selection};
 use crate::metrics::{AREAS, HEIGHTS};
 use crate::runner::{Results, Run};
@@ -213,12 +213,8 @@ impl Drawing<'_> {
     fn published(self, case: usize) -> Option<f64> {
         let (_, value) = layout::mean_claimed(self.results, case, self.measure, self.spec.part)?;
         let dataset = self.results.outline().dataset(case);
-        let rows = dataset.rows_in(dataset.judged_part(self.measure, self.spec.part)) as f64;
-        Some(match value.unit {
-            Some(Unit::Count) if self.measure.is_share => value.number.value / rows,
-            Some(Unit::PerRow) => value.number.value * rows,
-            _ => value.number.value,
-        })
+        let rows = dataset.rows_in(dataset.judged_part(self.measure, self.spec.part));
+        Some(value.number.value / value.factor(self.measure, rows))
     }
 
     /// Marks at the published values of a `series`, which has its `own` of `all` the cases.

@@ -19,8 +19,25 @@ pub struct Finding {
     pub brief: Option<Section>,
 }
 
-/// What a study's records show, then each dataset's groups and its choice of k.
-pub fn descriptions(results: &Results) -> Vec<Finding> {
+/// All that the results show once.
+#[derive(Default)]
+pub struct Findings {
+    /// What a study's records show, then each dataset's groups and its choice of k.
+    pub descriptions: Vec<Finding>,
+    pub rankings: Vec<Finding>,
+}
+
+impl Findings {
+    pub fn new(results: &Results) -> Result<Self> {
+        Ok(Self { descriptions: descriptions(results), rankings: rankings(results)? })
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = &Finding> {
+        self.descriptions.iter().chain(&self.rankings)
+    }
+}
+
+fn descriptions(results: &Results) -> Vec<Finding> {
     let outline = results.outline();
     let finding = |section, cases: &[usize]| Finding { section, cases: cases.to_vec(), brief: None };
     let records = study(&results.study, |heading| badged_as_study(heading, results));
@@ -51,7 +68,7 @@ pub fn descriptions(results: &Results) -> Vec<Finding> {
     findings
 }
 
-pub fn rankings(results: &Results) -> Result<Vec<Finding>> {
+fn rankings(results: &Results) -> Result<Vec<Finding>> {
     let cases = results.experiment.ranking.as_ref().map(|spec| results.outline().select(spec.selection()));
     let finding = |section: Section| Finding {
         brief: Some(Section { exhibits: section.exhibits[..1].to_vec(), ..section.clone() }),

@@ -42,11 +42,9 @@ pub struct Analysis {
 /// Summarises, tests and judges `results`.
 pub fn analyse(results: &Results) -> Result<Analysis> {
     let tests = comparisons::run_all(results)?;
-    let (mut findings, rankings) = (findings::descriptions(results), findings::rankings(results)?);
-    let ranked = rankings.len();
-    findings.extend(rankings);
+    let findings = findings::Findings::new(results)?;
     let verdicts = claims::judge_all(results, &tests, &findings)?;
-    let (page, brief) = page::compose(results, &tests, (findings, ranked), &verdicts)?;
+    let (page, brief) = page::compose(results, &tests, findings, &verdicts)?;
     let files = vec![
         ("summary.csv".to_owned(), summary::csv(results)),
         ("comparisons.csv".to_owned(), comparisons::csv(results, &tests)),

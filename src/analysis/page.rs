@@ -4,7 +4,7 @@ use indexmap::{IndexMap, IndexSet};
 
 use super::claims::{self, Judged};
 use super::comparisons::Comparison;
-use super::findings::{Finding, score_tables, section};
+use super::findings::{Finding, Findings, score_tables, section};
 use super::{cautions, declared, figures, fits, listed};
 use crate::Result;
 use crate::exhibit::{Exhibit, Heading, Page, Section};
@@ -18,26 +18,28 @@ const MOST_DRAWN: usize = 4;
 /// With claims, the terminal shows scores only if they take no more rows than this.
 const MOST_PRINTED: usize = 6;
 
-/// The page, and the sections for the terminal. The `findings` are the descriptions, then so many `rankings`.
+/// The page, and the sections for the terminal.
 pub fn compose(
     results: &Results,
     tests: &[Comparison],
-    (findings, rankings): (Vec<Finding>, usize),
+    Findings { descriptions, rankings }: Findings,
     judged: &[Judged],
 ) -> Result<(Page, Vec<Section>)> {
     let experiment = &results.experiment;
     let mut scores: Vec<Exhibit> =
         score_tables(results, tests).into_iter().map(|it| it.table.into()).collect();
-    let (described, ranked) = findings.split_at(findings.len() - rankings);
     let briefs = |findings: &[Finding]| findings.iter().filter_map(|it| it.brief.clone()).collect::<Vec<_>>();
     let is_long = results.outline().cases.len() + tests.len() > MOST_PRINTED || experiment.study.is_some();
     let brief = match is_long && !results.claims.is_empty() {
-        true => briefs(ranked),
-        false => [briefs(described), vec![section("", Vec::new(), scores.clone())], briefs(ranked)].concat(),
+        true => briefs(&rankings),
+        false => {
+            [briefs(&descriptions), vec![section("", Vec::new(), scores.clone())], briefs(&rankings)].concat()
+        }
     };
 
     scores.extend(default_figure(results)?);
-    let mut sections: Vec<Section> = findings.into_iter().map(|finding| finding.section).collect();
+    let mut sections: Vec<Section> =
+        descriptions.into_iter().chain(rankings).map(|finding| finding.section).collect();
     sections.push(section("Scores", Vec::new(), scores));
     sections.push(section("Inside the fits", Vec::new(), fits::exhibits(results)));
     let mut page = Page {

@@ -33,19 +33,26 @@ impl Sample {
     }
 
     pub fn cell(&self, measure: &Measure, best: bool, marks: String) -> TracedCell {
-        let cell = |Summary { mean, sd, .. }| Cell::Mean { mean, sd, percent: measure.is_share, best, marks };
+        let cell = |summary: Summary| {
+            let sd = summary.sd.map(|sd| if is_constant(summary) { 0.0 } else { sd });
+            Cell::Mean { mean: summary.mean, sd, percent: measure.is_share, best, marks }
+        };
         let origin = Origin::Scores { case: self.case, measure: measure.clone(), part: self.part };
         TracedCell(Summary::of(&self.values).map_or(Cell::Empty, cell), Some(origin))
     }
 }
 
+/// Whether the values differ by no more than sums in another order do.
+fn is_constant(summary: Summary) -> bool {
+    summary.max - summary.min <= 1e3 * rounding(summary.mean)
+}
+
 /// What a measure can differ by between the runs of a case. One partition may yet take other paths or centres.
 pub fn variation(results: &Results, case: usize, measure: &Measure, part: Part) -> Variation {
-    let is_alike = |it: Summary| it.max - it.min <= 1e3 * rounding(it.mean);
     match results.variation(case) {
         _ if measure.is_time() => Variation::Random,
         Variation::Random => Variation::Random,
-        _ if !Summary::of(&results.values(case, &measure.name, part)).is_none_or(is_alike) => {
+        _ if !Summary::of(&results.values(case, &measure.name, part)).is_none_or(is_constant) => {
             Variation::Random
         }
         _ if measure.is_effort() && !results.outline().dataset(case).shuffled => Variation::OneOrder,

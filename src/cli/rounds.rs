@@ -1,5 +1,6 @@
 //! Doing a plan's runs into its store, in as many rounds as `repeats: auto` asks for.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use indicatif::{ProgressBar, ProgressStyle};
@@ -16,7 +17,9 @@ pub struct Rounds {
     pub ledger: Ledger,
     pub store: Store,
     shard: Option<Shard>,
-    workers: Workers,
+    pub workers: Workers,
+    /// The cases to work on, if not all.
+    only: BTreeSet<usize>,
     /// Opened for the first run that is done.
     log: Option<Arc<Log>>,
 }
@@ -24,7 +27,15 @@ pub struct Rounds {
 impl Rounds {
     /// With no run done, of one `shard` or of all.
     pub fn new(plan: &Arc<Plan>, store: Store, shard: Option<Shard>, workers: Workers) -> Self {
-        Self { plan: Arc::clone(plan), ledger: Ledger::new(plan), store, shard, workers, log: None }
+        Self {
+            plan: Arc::clone(plan),
+            ledger: Ledger::new(plan),
+            store,
+            shard,
+            workers,
+            only: BTreeSet::new(),
+            log: None,
+        }
     }
 
     /// With the stored runs that will do. Clean timings can come only from runs that were timed the same way.
@@ -45,6 +56,12 @@ impl Rounds {
         Ok(())
     }
 
+    /// Confines the work to some cases, if any are named, and gives each these repeats.
+    pub fn confine(&mut self, repeats: &[(usize, usize)]) {
+        self.only = repeats.iter().map(|&(case, _)| case).collect();
+        self.ledger.set_repeats(repeats.iter().copied());
+    }
+
     /// Does runs until no verdict wants more.
     pub fn settle(&mut self) -> Result<()> {
         while self.perform()? > 0 {
@@ -55,7 +72,8 @@ impl Rounds {
 
     /// Does the runs that are missing, and says how many that was.
     pub fn perform(&mut self) -> Result<usize> {
-        let tasks = self.ledger.missing(self.shard);
+        let mut tasks = self.ledger.missing(self.shard);
+        tasks.retain(|task| self.only.is_empty() || self.only.contains(&task.case));
         let (count, bar) = (tasks.len(), progress_bar(self.plan.name(), tasks.len()));
         interrupt::advise(
             "The finished runs are stored. To resume, run the same command again, without any `--fresh`.",

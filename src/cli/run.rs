@@ -44,7 +44,7 @@ pub struct Run {
     /// Do only the Ith of N shares of the runs. A plain run afterwards gathers them
     #[arg(long, value_name = "I/N")]
     shard: Option<Shard>,
-    /// How `--slurm` tells its tasks the repeats that a case has come to
+    /// How `--slurm` tells its tasks a case of a later round, and its repeats
     #[arg(long, hide = true, num_args = 2, requires = "shard")]
     case_repeats: Vec<usize>,
     /// Share the runs among the tasks of a Slurm job array, wait, and write the report
@@ -118,7 +118,7 @@ impl Run {
             false => Rounds::resume(plan, store, self.shard, workers)?,
         };
         rounds.catch_up()?;
-        rounds.ledger.set_repeats(self.case_repeats.chunks_exact(2).map(|pair| (pair[0], pair[1])));
+        rounds.confine(&self.case_repeats.chunks_exact(2).map(|pair| (pair[0], pair[1])).collect::<Vec<_>>());
         Ok(rounds)
     }
 

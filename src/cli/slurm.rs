@@ -69,11 +69,8 @@ fn advance(all: &mut [Shared]) -> Result<bool> {
 /// is not done on a login node.
 fn submit(all: &mut [Shared], desks: &mut [Desk], submission: &Submission) -> Result<bool> {
     let missing = count_missing(all);
-    let plans: Vec<_> = all
-        .iter()
-        .zip(&*desks)
-        .map(|(it, desk)| (&*it.rounds.plan, it.rounds.ledger.outline(), desk))
-        .collect();
+    let plans: Vec<_> =
+        all.iter().zip(&*desks).map(|(it, desk)| (&*it.rounds.plan, &it.rounds.ledger, desk)).collect();
     let mut job = submission.submit(&plans, &missing.keys().copied().collect::<BTreeSet<_>>())?;
     desks.iter_mut().try_for_each(|desk| desk.note(Some(&job)))?;
     let (runs, tasks) = (counted(missing.values().sum(), "run"), counted(missing.len(), "task"));
@@ -109,8 +106,12 @@ impl Shared {
 
 /// Takes the stored runs that will do, and the failures of `job`.
 fn recall(all: &mut [Shared], job: Option<&JobArray>) -> Result<()> {
-    let reuse = Reuse { slurm_job: job.map(JobArray::number), ..Reuse::default() };
-    all.iter_mut().try_for_each(|Shared { rounds, .. }| rounds.ledger.recall(&rounds.store, &reuse))
+    all.iter_mut().try_for_each(|Shared { rounds, .. }| {
+        let alone = rounds.workers.jobs == Some(1);
+        rounds
+            .ledger
+            .recall(&rounds.store, &Reuse { alone, slurm_job: job.map(JobArray::number), timed_by: None })
+    })
 }
 
 /// How many runs each task has yet to do, if it has any.

@@ -65,7 +65,9 @@ pub struct ClaimLine {
     pub verdict: Verdict,
     /// Whether the data is a stand-in for the paper's. This is shown wherever the verdict is.
     pub stand_in: bool,
-    /// Why. For a value that no runs could give, this starts with "impossible".
+    /// Whether arithmetic alone rules it out.
+    pub is_impossible: bool,
+    /// Why it has its verdict.
     pub reason: String,
     /// What would settle it, in words that other claims with the same need share. May be empty.
     pub way_out: String,
@@ -103,6 +105,11 @@ pub enum Verdict {
 }
 
 impl Verdict {
+    /// Whether the claim stands.
+    pub fn holds(self) -> bool {
+        matches!(self, Self::Reproduced | Self::Consistent)
+    }
+
     /// The verdict's word.
     pub fn name(self) -> &'static str {
         match self {

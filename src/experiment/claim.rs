@@ -73,6 +73,8 @@ pub struct Value {
     pub by: Option<String>,
     /// How many runs it rests on, if the paper says.
     pub runs: Option<usize>,
+    /// Whether a deviation is printed with it, which shows that it is of several runs.
+    pub has_deviation: bool,
     /// How far off is still the same result, in the units of `number`.
     pub tolerance: Option<f64>,
 }
@@ -96,9 +98,9 @@ pub struct Margin {
     /// As printed.
     pub text: String,
     /// Its size. A percentage is a fraction.
-    pub size: f64,
-    /// Whether it is a percentage of the rival's score, for a metric that is not a share itself.
-    pub is_relative: bool,
+    pub size: Published,
+    /// Whether the paper's scores are percentages too, so that this is a difference between them.
+    pub is_in_points: bool,
 }
 
 impl Claim {
@@ -142,7 +144,7 @@ impl Claim {
             id: spec.id_at(entry) + suffix,
             entry,
             source: spec.source.clone(),
-            says: spec.says.clone(),
+            says: spec.says.clone().filter(|words| !words.trim().is_empty()),
             assertion,
         };
         Ok(assertions.into_iter().zip(["", "-sd"]).map(claim).collect())
@@ -195,7 +197,8 @@ impl Value {
             return Err(at.key("by").blame_key(Error::new("`by` goes only with `stat: best` or `worst`")));
         }
         let tolerance = amount(spec.tolerance.as_deref(), at.key("tolerance"))?;
-        let value = |(text, stat): (String, Stat)| {
+        let has_deviation = deviation.is_some();
+        let value = |(text, stat, tolerance): (String, Stat, Option<Published>)| {
             let number = in_unit(text.parse().map_err(blame)?, spec.unit);
             if number.percent && matches!(spec.unit, Some(Unit::Count | Unit::PerRow)) {
                 return Err(blame(
@@ -206,9 +209,12 @@ impl Value {
                 true => it.value * number.value.abs(),
                 false => in_unit(it, spec.unit).value,
             });
-            Ok(Self { text, number, unit: spec.unit, stat, by: spec.by.clone(), runs: spec.runs, tolerance })
+            let (unit, by, runs) = (spec.unit, spec.by.clone(), spec.runs);
+            Ok(Self { text, number, unit, stat, by, runs, has_deviation, tolerance })
         };
-        [(figure, stat)].into_iter().chain(deviation.map(|text| (text, Stat::Sd))).map(value).collect()
+        // A tolerance that suits a mean would let any deviation pass.
+        let deviation = deviation.map(|text| (text, Stat::Sd, None));
+        [(figure, stat, tolerance)].into_iter().chain(deviation).map(value).collect()
     }
 
     /// As printed, with the unit that the paper gives elsewhere.
@@ -225,8 +231,8 @@ impl Contest {
         let margin = amount(spec.margin.as_deref(), at.key("margin"))?.zip(spec.margin.as_ref());
         let margin = margin.map(|(size, text)| Margin {
             text: Unit::after(text, spec.unit),
-            size: in_unit(size, spec.unit).value,
-            is_relative: size.percent && spec.unit.is_none(),
+            size: in_unit(size, spec.unit),
+            is_in_points: spec.unit.is_some(),
         });
         Ok(Self { rivals: spec.beats.to_vec(), margin, test: spec.test, alpha: spec.alpha.unwrap_or(ALPHA) })
     }

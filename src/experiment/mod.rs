@@ -33,7 +33,7 @@ mod swap;
 mod units;
 
 pub use cases::MOST_RUNS;
-pub use claim::{Assertion, Claim, Contest, Subject, Value};
+pub use claim::{Assertion, Claim, Contest, Margin, Subject, Value};
 pub use conform::{build_checked, checked};
 pub use datasets::DatasetPlan;
 pub use describe::Reference;
@@ -42,7 +42,7 @@ pub use needs::{MOST_REPEATS, Needs, ROW_ORDERS, first_repeats};
 pub use outline::{AlgorithmInfo, Case, DatasetInfo, Outline, Part, Selection};
 pub use plan::{Plan, algorithms_of};
 pub use point::GridPoint;
-pub use protocols::Opened;
+pub use protocols::OpenedKey;
 pub use registry::Registry;
 pub use source::Source;
 pub use spec::Experiment;

@@ -1,7 +1,9 @@
 //! What the claims and the gate need of each case's runs, beyond their scores.
 
+use super::spec::ExhibitKind;
 use super::{Assertion, Claim, Experiment, Outline, Selection};
 use crate::catalog::Auto;
+use crate::exhibit::file_stem;
 use crate::metrics::{Metric, facts};
 
 /// A result is exact if no random number is drawn, and this many orders of the rows give one partition.
@@ -33,14 +35,14 @@ pub(super) fn plan(experiment: &Experiment, claims: &[Claim], outline: &mut Outl
     let (mut needs, mut paper_runs) = (vec![Needs::default(); count], vec![0; count]);
     let has_cells = claims.iter().any(|claim| matches!(claim.assertion, Assertion::Cell(..)));
     let mut is_judged = vec![has_cells || !experiment.gate.is_empty(); count];
-    for (claim, subject) in claims.iter().filter_map(|claim| Some((claim, claim.subject()?))) {
-        let algorithms = [subject.algorithm.as_slice(), claim.rivals()].concat();
-        for case in outline.select(Selection { algorithms: &algorithms, ..subject.selection() }) {
+    for claim in claims {
+        let (cases, metrics) = reach(claim, experiment, outline);
+        for case in cases {
             let (needs, value) =
                 (&mut needs[case], claim.value().filter(|_| !outline.dataset(case).stand_in));
             is_judged[case] = true;
             paper_runs[case] = paper_runs[case].max(value.and_then(|value| value.runs).unwrap_or(0));
-            for measure in subject.metrics.iter().filter_map(|name| outline.measure(name).ok()) {
+            for measure in metrics.iter().filter_map(|name| outline.measure(name).ok()) {
                 needs.timed_alone |= measure.is_time();
                 if value.is_some() {
                     needs.sse_bound |= measure.is_sse() && !outline.dataset(case).redrawn;
@@ -62,4 +64,30 @@ pub(super) fn plan(experiment: &Experiment, claims: &[Claim], outline: &mut Outl
             is_judged[case] && outline.is_deterministic(case) && !outline.tries_row_orders(case);
     }
     needs
+}
+
+/// The cases and the metrics whose scores a claim may be about. A cell may be any in its table of means.
+fn reach(claim: &Claim, experiment: &Experiment, outline: &Outline) -> (Vec<usize>, Vec<String>) {
+    let all_metrics = || outline.metrics.iter().map(|metric| metric.name.clone()).collect();
+    match &claim.assertion {
+        Assertion::Score(subject, _) | Assertion::Beats(subject, _) => {
+            let algorithms = [subject.algorithm.as_slice(), claim.rivals()].concat();
+            (
+                outline.select(Selection { algorithms: &algorithms, ..subject.selection() }),
+                subject.metrics.clone(),
+            )
+        }
+        Assertion::Cell(cell, _) => {
+            let table = file_stem(&cell.table);
+            match experiment.declared().find(|spec| file_stem(&spec.name) == table) {
+                Some(spec) if matches!(spec.kind, ExhibitKind::Summary | ExhibitKind::Pivot) => {
+                    let metrics = if spec.metric.is_empty() { all_metrics() } else { spec.metric.to_vec() };
+                    (outline.select(spec.selection()), metrics)
+                }
+                None if table == "summary" => ((0..outline.cases.len()).collect(), all_metrics()),
+                _ => Default::default(),
+            }
+        }
+        Assertion::Untestable { .. } => Default::default(),
+    }
 }

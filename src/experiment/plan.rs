@@ -84,7 +84,8 @@ impl Plan {
             synthetic_study,
         };
         let described = references::check_cases(&mut experiment, &mut claims, &outline, at);
-        let (described, ()) = Error::both(described, units::check(&claims, &outline, &datasets, at))?;
+        let (described, ()) =
+            Error::both(described, units::check(&claims, &experiment.claims, &outline, &datasets, at))?;
         let needs = needs::plan(&experiment, &claims, &mut outline);
         if outline.runs() > MOST_RUNS {
             let error =

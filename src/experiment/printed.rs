@@ -76,9 +76,16 @@ fn read_keys(table: &Table) -> Result<Vec<Text>> {
             let key = name.split('.').next().unwrap_or_default().to_lowercase();
             property(schema.as_value(), &key).map_err(|error| error.in_file(table.path()))?;
         }
-        let has_commas =
-            tally.has_decimal_comma && tally.strays == 0 && !text.iter().any(|it| it.contains('.'));
-        Ok(if has_commas { text.map(|number| number.replace(',', ".").into()) } else { text })
+        if tally.may_have_decimal_comma {
+            let error = Error::new(format!("the commas in column `{name}` may mark decimals or thousands"));
+            return Err(error.in_file(table.path()).help("write a decimal point, or leave the comma out"));
+        }
+        let has_commas = tally.has_decimal_comma && tally.strays == 0;
+        let has_points = text.iter().any(|it| it.contains('.'));
+        Ok(match has_commas && (!has_points || tally.fault.is_none()) {
+            true => text.map(|number| number.replace('.', "").replace(',', ".").into()),
+            false => text,
+        })
     };
     Error::collect(table.names().iter().zip(read.text).zip(read.tallies).map(column))
 }

@@ -15,7 +15,7 @@ const RESTARTS: [usize; 2] = [1, 10];
 
 /// A key that was added to an entry's grid.
 #[derive(Debug, Clone, PartialEq)]
-pub struct Opened {
+pub struct OpenedKey {
     /// The name of the dataset or algorithm.
     pub entry: String,
     /// `scale` for a dataset, and `init` or `restarts` for an algorithm.
@@ -27,7 +27,7 @@ pub struct Opened {
 impl Plan {
     /// The plan that runs the claimed values under every protocol, and the keys that it opens. Its entries
     /// keep their names, and so their seeds.
-    pub fn widened(&self, registry: &Registry) -> Result<(Self, Vec<Opened>)> {
+    pub fn widened(&self, registry: &Registry) -> Result<(Self, Vec<OpenedKey>)> {
         let mut experiment = self.with_values_alone()?;
         let mut opened = Vec::new();
         for spec in &mut experiment.datasets {
@@ -124,7 +124,7 @@ fn open(
     key: &'static str,
     written: Value,
     mut values: Vec<Value>,
-) -> Option<Opened> {
+) -> Option<OpenedKey> {
     if grid::keys(grid).any(|own| own == key) {
         return None;
     }
@@ -134,5 +134,5 @@ fn open(
         *grid = OneOrMany::One(Default::default());
     }
     grid.iter_mut().for_each(|axes| _ = axes.insert(key.to_owned(), values.clone()));
-    Some(Opened { entry, key, written: grid::label(&written) })
+    Some(OpenedKey { entry, key, written: grid::label(&written) })
 }

@@ -6,7 +6,7 @@ use super::{GridPoint, Outline, Selection};
 
 /// An algorithm at one grid point on one dataset, and the rivals that it meets there.
 #[derive(Debug, Clone, PartialEq)]
-pub struct Field {
+pub struct Matchup {
     /// The algorithm's case.
     pub case: usize,
     /// Its choices, apart from those that the selection fixes.
@@ -20,7 +20,7 @@ impl Outline {
     ///
     /// A key that two entries vary over the same values is one choice, so that k = 5 meets k = 5. Any
     /// other key of a rival is a choice of its own, and goes by the rival's name: `pam.init`.
-    pub fn fields(&self, selection: Selection, rivals: &[String]) -> Vec<Field> {
+    pub fn matchups(&self, selection: Selection, rivals: &[String]) -> Vec<Matchup> {
         let mut values: BTreeMap<(&String, &String), BTreeSet<&String>> = BTreeMap::new();
         for algorithm in self.algorithms.iter().filter(|_| !rivals.is_empty()) {
             for (key, value) in &algorithm.point.0 {
@@ -48,18 +48,18 @@ impl Outline {
         } else {
             self.select(Selection { algorithms: rivals, ..selection })
         };
-        let field = |case: usize| {
+        let matchup = |case: usize| {
             let mut point = self.point(case);
             point.0.retain(|key, _| is_open(key));
             let on_same_data =
                 others.iter().filter(|&&other| self.cases[other].dataset == self.cases[case].dataset);
-            Field { case, point, rivals: on_same_data.filter_map(|&other| meet(case, other)).collect() }
+            Matchup { case, point, rivals: on_same_data.filter_map(|&other| meet(case, other)).collect() }
         };
-        self.select(selection).into_iter().map(field).collect()
+        self.select(selection).into_iter().map(matchup).collect()
     }
 }
 
-impl Field {
+impl Matchup {
     /// The rivals' choices and cases under each reading of a claim to beat them all.
     ///
     /// Rivals' grids are not crossed. Each point of one is a reading, with the rivals that have no choices.

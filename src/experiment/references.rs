@@ -85,6 +85,11 @@ fn settle_claim(claim: &mut Claim, outline: &Outline, at: At) -> Result<()> {
     };
     let cases = check_contest(outline, subject.selection(), rivals, &subject.metrics, subject.part, at)?;
     check_truth(outline, &cases, by, at.key("by"))?;
+    if by.iter().any(|name| outline.measure(name).is_ok_and(|measure| measure.is_time())) {
+        return Err(at
+            .key("by")
+            .blame(Error::new("a time would pick another run each day, so `by` cannot be one")));
+    }
     let only = |key: &str, names: IndexSet<&String>| match names.len() {
         1 => Ok(Some(names[0].clone())),
         count => Err(
@@ -112,14 +117,14 @@ fn check_contest(
     if cases.is_empty() {
         return Err(no_run_fits(at));
     }
-    let fields = outline.fields(own, rivals);
+    let matchups = outline.matchups(own, rivals);
     for rival in rivals {
         if own.algorithms.contains(rival) {
             return Err(at.blame(Error::new(format!("`{rival}` is compared with itself"))));
         }
-        if !fields
+        if !matchups
             .iter()
-            .flat_map(|field| &field.rivals)
+            .flat_map(|matchup| &matchup.rivals)
             .any(|(case, _)| outline.algorithm(*case).name == *rival)
         {
             return Err(

@@ -1,56 +1,149 @@
-//! Checks that published values are in units that their metrics can have.
+//! What a published number means for the metric that it is of, and whether that metric can have its unit.
+
+use std::borrow::Cow;
 
 use super::place::At;
-use super::spec::Unit;
-use super::{Claim, DatasetPlan, Measure, Outline, Value};
+use super::spec::{ClaimSpec, Unit};
+use super::{Assertion, Claim, DatasetPlan, Margin, Measure, Outline, Value};
 use crate::input::counted;
-use crate::stats::Stat;
+use crate::stats::{Published, Stat};
 use crate::{Error, Result};
 
+/// Beside a percentage, a bare tolerance from this up is surely not meant as a fraction.
+const LEAST_TOLERANCE_IN_POINTS: f64 = 0.1;
+
 impl Value {
-    /// Whether it is a bare number so far above the 1 that `measure` can reach that it must be in another unit.
-    pub fn lacks_unit(&self, measure: &Measure) -> bool {
-        let is_bare = self.unit.is_none() && !self.number.percent;
-        is_bare && measure.range().1 == 1.0 && self.number.value >= 2.0
+    /// The value as one of `measure`. Tables print a perfect or a null score as 1 or 0, which is not 1 ± 0.5.
+    pub fn of(&self, measure: &Measure) -> Cow<'_, Self> {
+        let is_whole = self.unit.is_none() && self.number.half_digit == 0.5;
+        match is_whole && is_at_most_one(measure) {
+            true => {
+                Cow::Owned(Self { number: Published { half_digit: 0.005, ..self.number }, ..self.clone() })
+            }
+            false => Cow::Borrowed(self),
+        }
+    }
+
+    /// What turns `measure`, on so many `rows` with no noise among them, into this value's unit.
+    pub fn factor(&self, measure: &Measure, rows: usize) -> f64 {
+        match self.unit {
+            Some(Unit::Count) if measure.is_share => rows as f64,
+            Some(Unit::PerRow) => 1.0 / rows as f64,
+            _ => 1.0,
+        }
+    }
+
+    /// Why it cannot be a value of `measure` in the unit that it has, if it cannot.
+    pub fn check_unit(&self, measure: &Measure) -> Result<()> {
+        let name = &measure.name;
+        let misfit =
+            |what: &str| Err(Error::new(format!("`{name}` is no {what}, so it cannot have this unit")));
+        match self.unit {
+            Some(Unit::PerRow) if !measure.is_sum() => misfit("sum over the rows"),
+            Some(Unit::Count) if !(measure.is_count() || measure.is_share_of_rows()) => {
+                misfit("share of the rows")
+            }
+            None if self.number.percent && (measure.is_sum() || measure.is_count()) => {
+                Err(Error::new(format!("`{name}` is no percentage"))
+                    .help("if the deviation is a percentage of the mean, write it in the mean's own unit"))
+            }
+            _ if self.lacks_unit(measure) => Err(lack_of_unit(&self.text, measure, 0)),
+            _ => Ok(()),
+        }
+    }
+
+    fn lacks_unit(&self, measure: &Measure) -> bool {
+        self.unit.is_none() && is_too_large(self.number, measure)
     }
 }
 
-pub(super) fn check(claims: &[Claim], outline: &Outline, datasets: &[DatasetPlan], at: At) -> Result<()> {
+impl Margin {
+    /// What a margin of 1 comes to in `measure`, over a rival with this `score`.
+    pub fn scale(&self, measure: &Measure, score: f64) -> f64 {
+        let is_difference = measure.is_share || self.is_in_points && is_at_most_one(measure);
+        if self.size.percent && !is_difference { score.abs() } else { 1.0 }
+    }
+}
+
+fn is_at_most_one(measure: &Measure) -> bool {
+    measure.range().1 == 1.0
+}
+
+/// Whether `number` is so far above the 1 that `measure` can reach that it must be in another unit.
+fn is_too_large(number: Published, measure: &Measure) -> bool {
+    !number.percent && is_at_most_one(measure) && number.value >= 2.0
+}
+
+fn lack_of_unit(text: &str, measure: &Measure, others: usize) -> Error {
+    let more = if others > 0 { format!(", like {}", counted(others, "other value")) } else { String::new() };
+    let count = if measure.is_share_of_rows() { ", or `unit: count` for a number of rows" } else { "" };
+    Error::new(format!("`{}` is at most 1, so {text} lacks its unit{more}", measure.name))
+        .help(format!("add `unit: percent`{count}"))
+}
+
+/// Refuses the `claims` whose numbers are in the wrong unit, or could be in either of two.
+pub(super) fn check(
+    claims: &[Claim],
+    specs: &[ClaimSpec],
+    outline: &Outline,
+    datasets: &[DatasetPlan],
+    at: At,
+) -> Result<()> {
     let (mut faults, mut bare) = (Vec::new(), Vec::new());
-    for (claim, (subject, value)) in claims.iter().filter_map(|claim| Some((claim, claim.score()?))) {
+    for claim in claims {
         let at = at.key("claims").item(claim.entry);
-        let measures = Error::collect(subject.metrics.iter().map(|name| outline.measure(name)))?;
-        let leaves_rows_out = || {
+        faults.extend(
+            check_tolerance(claim, &specs[claim.entry]).map_err(|it| at.key("tolerance").blame(it)).err(),
+        );
+        let Some(subject) = claim.subject() else { continue };
+        let has_true_noise = || {
             let cases = outline.select(subject.selection());
             cases.iter().any(|&case| datasets[outline.cases[case].dataset].has_true_noise())
         };
-        for measure in &measures {
-            let fault = match value.unit {
-                Some(Unit::PerRow) if !measure.is_sum() => "is no sum over the rows",
-                Some(Unit::Count) if measure.is_count() => continue,
-                Some(Unit::Count) if !measure.is_share_of_rows() => "is no share of the rows",
-                Some(Unit::Count) if measure.needs_truth && leaves_rows_out() => "leaves out the true noise",
-                _ => continue,
-            };
-            let error = Error::new(format!("`{}` {fault}, so it cannot have this unit", measure.name));
-            faults.push(at.key("unit").blame(error));
-        }
-        let too_large = measures.into_iter().find(|measure| value.lacks_unit(measure));
-        if let Some(measure) = too_large.filter(|_| value.stat != Stat::Sd || bare.is_empty()) {
-            bare.push((value, measure, at));
+        for measure in Error::collect(subject.metrics.iter().map(|name| outline.measure(name)))? {
+            match &claim.assertion {
+                Assertion::Beats(_, contest) => {
+                    let margin = contest.margin.as_ref().filter(|margin| is_too_large(margin.size, &measure));
+                    bare.extend(margin.map(|margin| (&margin.text, measure, at.key("margin"))));
+                }
+                Assertion::Score(_, value) if value.lacks_unit(&measure) => {
+                    if value.stat != Stat::Sd || bare.is_empty() {
+                        bare.push((&value.text, measure, at.key("value")));
+                    }
+                    break;
+                }
+                Assertion::Score(_, value) => {
+                    let key = if value.unit.is_some() { "unit" } else { "value" };
+                    faults.extend(value.check_unit(&measure).map_err(|error| at.key(key).blame(error)).err());
+                    if value.unit == Some(Unit::Count)
+                        && measure.is_share
+                        && measure.needs_truth
+                        && has_true_noise()
+                    {
+                        let fault = format!(
+                            "`{}` leaves out the true noise, so it cannot have this unit",
+                            measure.name
+                        );
+                        faults.push(at.key("unit").blame(Error::new(fault)));
+                    }
+                }
+                _ => {}
+            }
         }
     }
     // A table that lacks its unit is one mistake.
-    if let Some(((value, measure, at), others)) = bare.split_first() {
-        let more = if others.is_empty() {
-            String::new()
-        } else {
-            format!(", like {}", counted(others.len(), "other value"))
-        };
-        let count = if measure.is_share_of_rows() { ", or `unit: count` for a number of rows" } else { "" };
-        let error =
-            Error::new(format!("`{}` is at most 1, so {} lacks its unit{more}", measure.name, value.text));
-        faults.push(at.key("value").blame(error.help(format!("add `unit: percent`{count}"))));
+    if let Some(((text, measure, at), others)) = bare.split_first() {
+        faults.push(at.blame(lack_of_unit(text, measure, others.len())));
     }
     Error::gather(faults)
+}
+
+fn check_tolerance(claim: &Claim, spec: &ClaimSpec) -> Result<()> {
+    let Some((value, text)) = claim.value().zip(spec.tolerance.as_ref()) else { return Ok(()) };
+    let is_fraction = value.number.percent && value.unit.is_none() && !text.contains('%');
+    match is_fraction && value.tolerance >= Some(LEAST_TOLERANCE_IN_POINTS) {
+        true => Err(Error::new(format!("beside a percentage, a tolerance of {text} lacks its sign"))
+            .help(format!("write `{text}%` for so many points"))),
+        false => Ok(()),
+    }
 }

@@ -6,7 +6,9 @@ use super::body::{Body, Delimited};
 use super::date::DateColumn;
 use super::number::{Doubts, NumberColumn, is_percent};
 use super::scan::{self, Scanned};
-use super::{Cells, Columns, Decimal, Seen, Table, Tally, Text, Wanted, excerpt, how_to_set, limits};
+use super::{
+    Cells, Columns, Decimal, Seen, Separator, Table, Tally, Text, Wanted, excerpt, how_to_set, limits,
+};
 use crate::{Error, Result};
 
 impl Table {
@@ -68,7 +70,12 @@ impl Table {
 
         let Scanned { mut columns, numbers, dates } = scanned;
         for ((read, &column), mark) in numbers.iter().zip(wanted.numbers).zip(settled_marks) {
-            columns.tallies.push(self.number_tally(read, column, mark.is_some()));
+            let may_have_decimal_comma = mark.is_none()
+                && body.dialect.separator == Separator::Semicolon
+                && read.doubtful.as_ref().is_some_and(|seen| seen.text.contains(','));
+            columns
+                .tallies
+                .push(Tally { may_have_decimal_comma, ..self.number_tally(read, column, mark.is_some()) });
         }
         for ((read, &column), order) in dates.iter().zip(wanted.times).zip(settled_orders) {
             columns.tallies.push(self.date_tally(read, column, order.is_some()));
@@ -133,6 +140,7 @@ impl Table {
             has_units: read.has_units(),
             has_decimal_comma: read.mark == Decimal::Comma
                 && (read.needs[1].is_some() || read.doubtful.is_some()),
+            may_have_decimal_comma: false,
         }
     }
 

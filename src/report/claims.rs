@@ -94,7 +94,7 @@ impl<'a> Claim<'a> {
 
     /// Our figure over its readings, or in how many it holds if that is what differs.
     pub fn ours(self) -> String {
-        let holds = |line: &&ClaimLine| matches!(line.verdict, Verdict::Reproduced | Verdict::Consistent);
+        let holds = |line: &&ClaimLine| line.verdict.holds();
         let fails = |line: &&ClaimLine| line.verdict == Verdict::Contradicted;
         let (all, holding, failing) = (
             self.readings.len(),
@@ -111,9 +111,7 @@ impl<'a> Claim<'a> {
 
     /// Whether arithmetic alone rules it out.
     pub fn is_impossible(self) -> bool {
-        self.readings
-            .iter()
-            .all(|line| line.verdict == Verdict::Contradicted && line.reason.starts_with("impossible"))
+        self.readings.iter().all(|line| line.is_impossible)
     }
 
     /// Which choices decide, for each of its values for which some do.

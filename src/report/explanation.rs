@@ -13,24 +13,25 @@ pub fn explanation(found: &Explanation) -> String {
     let (values, tried) = (counted(found.values, "value"), counted(found.tried, "protocol"));
     let fits = |protocol: &Protocol| protocol.fitting.len();
     let name = |protocol: &Protocol| protocol.name(|change| change.words.clone());
+    let never = list("No protocol fits", &found.never);
     let Some(best) = found.protocols.first().filter(|best| fits(best) > 0) else {
-        return terminal::paragraph(&format!(
-            "Nothing fits: of {tried}, none gives any of the {values}. {}",
-            never(found)
-        ));
+        let any = if found.values == 1 { "the value".to_owned() } else { format!("any of the {values}") };
+        let never = never.unwrap_or_default();
+        return terminal::paragraph(&format!("Nothing fits: of {tried}, none gives {any}. {never}"));
     };
-    let finding = match best.changes.is_empty() {
-        true => format!(
-            "Of {tried}, none does better than the experiment as written: {} of {values} fit.",
-            fits(best)
-        ),
-        false => format!(
-            "Of {tried}, the best is {}: {} of {values} fit, against {} as written.",
+    let gain = fits(best).saturating_sub(found.as_written);
+    let fitting = format!("{} of {values} {}", fits(best), if fits(best) == 1 { "fits" } else { "fit" });
+    let mut finding = match gain {
+        0 => format!("Of {tried}, none does better than the experiment as written: {fitting}."),
+        _ => format!(
+            "Of {tried}, the best is {}: {fitting}, against {} as written.",
             name(best),
-            fits(best),
             found.as_written
         ),
     };
+    if (1..=best.changes.len()).contains(&gain) {
+        finding += " It gains no more values than it makes changes, so it may fit by chance.";
+    }
     let mut blocks = vec![terminal::paragraph(&finding)];
     if !best.changes.is_empty() {
         let lines = best
@@ -53,13 +54,14 @@ pub fn explanation(found: &Explanation) -> String {
         let rows = distinct.iter().map(|protocol| vec![name(protocol).into(), fits(protocol).into()]);
         blocks.push(terminal::table(&Table::new(Heading::default(), ["protocol", "values that fit"], rows)));
     }
-    blocks.extend((!found.never.is_empty()).then(|| terminal::paragraph(&never(found))));
+    let misses = [never, list("The best misses what others fit:", &found.missed)];
+    blocks.extend(misses.iter().flatten().map(|sentence| terminal::paragraph(sentence)));
     blocks.join("\n\n")
 }
 
-fn never(found: &Explanation) -> String {
-    let named = found.never.iter().take(MOST_SHOWN).map(|(id, value)| format!("{value} ({id})"));
-    let more =
-        found.never.len().checked_sub(MOST_SHOWN).filter(|&more| more > 0).map(|more| format!("{more} more"));
-    format!("No protocol fits {}.", named.chain(more).collect::<Vec<_>>().join(", "))
+/// A sentence that names the first few of some claims, if there are any.
+fn list(opening: &str, claims: &[(String, String)]) -> Option<String> {
+    let named = claims.iter().take(MOST_SHOWN).map(|(id, value)| format!("{value} ({id})"));
+    let more = (claims.len() > MOST_SHOWN).then(|| format!("{} more", claims.len() - MOST_SHOWN));
+    (!claims.is_empty()).then(|| format!("{opening} {}.", named.chain(more).collect::<Vec<_>>().join(", ")))
 }

@@ -107,7 +107,7 @@ fn verdicts(page: &Page, overview: Option<Markup>) -> Markup {
             }
         }
         @if !page.outlook.is_empty() { p.outlook { (printable(&page.outlook.join(" "))) } }
-        div.line.labels aria-hidden="true" { div { "Claim" } div { "Published" } div { "Ours, or its range over the readings" } div { "Verdict" } }
+        div.line.labels aria-hidden="true" { div { "Claim" } div { "Published" } div { "Ours (interval), or its range over the readings" } div { "Verdict" } }
         @for it in Claim::shown(lines) { (claim(it, lines.len() <= MOST_UNFOLDED)) }
     }
 }

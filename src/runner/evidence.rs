@@ -5,6 +5,7 @@ use super::one_run::partition_hash;
 use super::{Run, SseBound};
 use crate::algorithms;
 use crate::experiment::{Needs, ROW_ORDERS};
+use crate::metrics::Metric;
 use crate::numeric::{Points, Reduction, column_means, column_variances, permutation};
 
 impl Needs {
@@ -15,6 +16,15 @@ impl Needs {
             && (!self.row_orders || details.order_matters.is_some());
         (run.repeat > 1 || first)
             && self.conventions.iter().all(|metric| details.conventions.contains_key(metric.name))
+    }
+
+    /// Drops from a stored `run` what only earlier claims needed, lest it sway the repeats or the verdicts.
+    pub(super) fn trim(&self, run: &mut Run) {
+        let details = &mut run.details;
+        details.sse_bound.take_if(|_| !self.sse_bound);
+        details.order_matters.take_if(|_| !self.row_orders);
+        let take = |metric: &Metric| details.conventions.swap_remove_entry(metric.name);
+        details.conventions = self.conventions.iter().filter_map(take).collect();
     }
 }
 

@@ -26,6 +26,8 @@ pub struct Ledger {
 pub struct Reuse<'a> {
     /// Only those that were timed as these workers would, where timings matter.
     pub timed_by: Option<Workers>,
+    /// Only those that had a machine to themselves, of whatever kind.
+    pub alone: bool,
     /// Also whatever this Slurm job recorded, since its failures are news.
     pub slurm_job: Option<&'a str>,
 }
@@ -62,7 +64,7 @@ impl Ledger {
     /// Takes the runs in `store` that will do.
     pub fn recall(&mut self, store: &Store, reuse: &Reuse) -> Result<()> {
         let lone_machine = reuse.timed_by.map(|workers| Workers { jobs: Some(1), ..workers }.machine(1));
-        store.read(|record| {
+        store.read(|mut record| {
             let (plan, task) = (&*self.plan, Task { case: record.run.case, repeat: record.run.repeat });
             let most = plan.outline.dataset(task.case).repeats.given().unwrap_or(MOST_REPEATS);
             let is_news = reuse.slurm_job.is_some() && record.slurm_job.as_deref() == reuse.slurm_job;
@@ -70,8 +72,10 @@ impl Ledger {
             let stands = record.run.status == Status::Ok
                 && plan.time_limit.is_none_or(|limit| record.seconds <= limit.as_secs_f64())
                 && plan.needs[task.case].are_met_by(&record.run)
+                && (record.is_alone || !reuse.alone)
                 && (!is_timed || record.is_alone && lone_machine.as_ref() == Some(&*record.machine));
             if (1..=most).contains(&task.repeat) && task.is_storable(plan) && (is_news || stands) {
+                plan.needs[task.case].trim(&mut record.run);
                 self.enter(record);
             }
         })
@@ -141,7 +145,10 @@ impl Ledger {
     fn manifest(&self) -> Result<Manifest> {
         let timed = || self.wanted_records().filter(|record| record.run.status == Status::Ok);
         let machines: BTreeSet<&Machine> = timed().map(|record| &*record.machine).collect();
-        let lone_machine = timed().find(|record| record.is_alone).map(|record| &record.machine);
+        // Of several machines, the one that counts is that of the runs whose times are claimed.
+        let is_claimed = |record: &&Record| self.plan.needs[record.run.case].timed_alone;
+        let first_alone = timed().filter(|record| record.is_alone).min_by_key(|record| !is_claimed(record));
+        let lone_machine = first_alone.map(|record| &record.machine);
         let is_crowded = |record: &&Record| !record.is_alone || Some(&record.machine) != lone_machine;
         let crowded: BTreeSet<usize> = timed().filter(is_crowded).map(|record| record.run.case).collect();
         let manifest = Manifest {

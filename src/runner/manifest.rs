@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::store_files::{LOCK, STORE};
 use super::{Machine, Run, Status, executable, runs_csv};
-use crate::experiment::{Outline, Plan};
+use crate::experiment::{MOST_RUNS, Outline, Plan};
 use crate::{Error, Result};
 
 /// The version of the results format that this release writes.
@@ -146,6 +146,9 @@ impl Manifest {
         let Outline { datasets, algorithms, cases, .. } = &manifest.outline;
         if cases.iter().any(|case| case.dataset >= datasets.len() || case.algorithm >= algorithms.len()) {
             return Err(Error::new("a case names a dataset or algorithm that is not listed").in_file(&path));
+        }
+        if manifest.outline.runs() > MOST_RUNS {
+            return Err(Error::new(format!("this lists more than {MOST_RUNS} runs")).in_file(&path));
         }
         Ok(manifest)
     }

@@ -1,13 +1,14 @@
 //! Opens results of earlier formats as those of the present one. Their files stay as they are.
 
 use super::Manifest;
-use crate::Result;
-use crate::experiment::spec::Unit;
-use crate::experiment::{Claim, Experiment};
+use crate::experiment::Experiment;
 use crate::metrics::facts;
 
+/// The metrics that were built in. One of any other name was a user's own.
+const METRICS_OF_FORMAT_1: &str = "dbi ch silhouette sse relative-sse mahalanobis distance-sum accuracy purity ari nmi ami nca pr-area ar-area";
+
 /// Fills in what format 1 did not record.
-pub(super) fn from_format_1(manifest: &mut Manifest, experiment: &mut Experiment) -> Result<()> {
+pub(super) fn from_format_1(manifest: &mut Manifest, experiment: &Experiment) {
     if manifest.has_clean_timings() {
         manifest.timed_alone = (0..manifest.outline.cases.len()).collect();
     }
@@ -21,20 +22,8 @@ pub(super) fn from_format_1(manifest: &mut Manifest, experiment: &mut Experiment
         dataset.shuffled = varied.or(entry.and_then(|spec| spec.shuffle)).unwrap_or(experiment.shuffle);
     }
     for metric in &mut outline.metrics {
-        let own = facts::built_in(&metric.name);
+        let own = facts::built_in(&metric.name)
+            .filter(|own| METRICS_OF_FORMAT_1.split(' ').any(|name| name == own.name));
         (metric.about, metric.custom) = (own.map_or("", |own| own.about).to_owned(), own.is_none());
     }
-    // It took a percentage without its sign, which is now refused.
-    for claim in Claim::all(experiment)? {
-        let Some((subject, value)) = claim.score() else { continue };
-        if subject
-            .metrics
-            .iter()
-            .filter_map(|name| outline.measure(name).ok())
-            .any(|it| value.lacks_unit(&it))
-        {
-            experiment.claims[claim.entry].unit = Some(Unit::Percent);
-        }
-    }
-    Ok(())
 }

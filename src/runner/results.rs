@@ -58,9 +58,9 @@ impl Results {
             return Err(Manifest::unfinished(folder));
         }
         let path = folder.join(Self::EXPERIMENT_FILE);
-        let mut experiment = Source::read(&path)?.experiment()?;
+        let experiment = Source::read(&path)?.experiment()?;
         if manifest.format == 1 {
-            migrate::from_format_1(&mut manifest, &mut experiment).map_err(|error| error.in_file(&path))?;
+            migrate::from_format_1(&mut manifest, &experiment);
         }
         let mut results = Self {
             claims: Claim::all(&experiment).map_err(|error| error.in_file(&path))?,

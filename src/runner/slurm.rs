@@ -10,8 +10,8 @@ use std::time::{Duration, Instant};
 
 use super::machine::executable_path;
 use super::store_files::{SLURM_EXPERIMENT, SLURM_JOB, STORE, lock_file, put};
-use super::{Folder, Sharing};
-use crate::experiment::{Outline, Plan};
+use super::{Folder, Ledger, Sharing};
+use crate::experiment::Plan;
 use crate::{Error, Result};
 
 /// The states in which a task has ended for good.
@@ -98,10 +98,9 @@ impl Desk {
 
 impl Submission<'_> {
     /// Submits one array with a task for each `wanted` shard, which does that shard of each experiment.
-    /// An experiment's outline has the repeats that its cases have come to.
     pub fn submit(
         &self,
-        experiments: &[(&Plan, &Outline, &Desk)],
+        experiments: &[(&Plan, &Ledger, &Desk)],
         wanted: &BTreeSet<usize>,
     ) -> Result<JobArray> {
         let (script, (first_plan, _, first_desk)) = (self.script(experiments)?, experiments[0]);
@@ -118,18 +117,23 @@ impl Submission<'_> {
     }
 
     /// The tasks read a copy of each experiment, so the original may be edited while they wait.
-    fn script(&self, experiments: &[(&Plan, &Outline, &Desk)]) -> Result<String> {
+    fn script(&self, experiments: &[(&Plan, &Ledger, &Desk)]) -> Result<String> {
         let threads = self.threads.map_or("\"${SLURM_CPUS_ON_NODE:-1}\"".to_owned(), |it| it.to_string());
         let (program, options) = (quote(&executable_path()?)?, self.run_options.join(" "));
         let mut script = "#!/bin/sh\nstatus=0\n".to_owned();
-        for (plan, outline, Desk { folder, .. }) in experiments {
+        for (plan, ledger, Desk { folder, .. }) in experiments {
+            let open: BTreeSet<usize> = ledger.missing(None).iter().map(|task| task.case).collect();
+            if open.is_empty() {
+                continue;
+            }
             let (store, copy) = (folder.join(STORE), folder.join(STORE).join(SLURM_EXPERIMENT));
             put(folder, &copy, plan.to_yaml(&store)?.as_bytes())?;
             let (copy, out, shards) = (quote(&copy)?, quote(folder)?, self.shards);
-            let raised =
-                outline.cases.iter().enumerate().filter(|&(case, own)| *own != plan.outline.cases[case]);
+            // A later round names its cases, so that no task tries again what failed in an earlier one.
+            let cases = &ledger.outline().cases;
+            let named = open.iter().filter(|_| *cases != plan.outline.cases);
             let raised: String =
-                raised.map(|(case, own)| format!(" --case-repeats {case} {}", own.repeats)).collect();
+                named.map(|&case| format!(" --case-repeats {case} {}", cases[case].repeats)).collect();
             script += &format!(
                 "{program} run {copy} --out {out} --shard \"$SLURM_ARRAY_TASK_ID/{shards}\" \
                  --threads {threads} {options}{raised} || status=$?\n"

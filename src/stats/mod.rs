@@ -21,4 +21,4 @@ pub use friedman::{Duel, Ranking};
 pub use paired::{Evidence, Paired, Test};
 pub use published::Published;
 pub use summary::{Summary, rounding, wilson};
-pub use verdict::{Ball, Draws, Ground, Impossibility, Judgement, RunSet, Stat, ValueClaim, Variation};
+pub use verdict::{Draw, Draws, Ground, Impossibility, Judgement, RunSet, Stat, ValueClaim, Variation};

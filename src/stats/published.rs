@@ -62,6 +62,10 @@ impl Published {
             (None, Some((figure, deviation))) => (figure, deviation.to_owned()),
             (None, None) => return cell.parse::<Self>().map(|_| (cell.trim().to_owned(), None)),
         };
+        if deviation.contains("10^") && !figure.contains("10^") {
+            return Err(Error::new(format!("the power of ten in `{cell}` may or may not be the mean's too"))
+                .help("write it like (1.2±0.3)e3 or 1.2±3e-2"));
+        }
         let is_percent = text.contains('%');
         let whole = |part: &str| {
             let part = format!("{}{}", part.trim(), shared.trim());
@@ -143,8 +147,31 @@ mod tests {
     #[test]
     fn refuses_what_is_not_one_number() {
         for text in [
-            "", "%", ".", "-", "nan", "inf", "1e999", "0e999", "1e", "0,60", "0,600", "1,5", "1234,567",
-            "1.2.3", "1.234,5", "5%%", "3–4", "16 s", "1±", "1±2±3", "1 (2", "(1)", "89.33(4)", "2x3",
+            "",
+            "%",
+            ".",
+            "-",
+            "nan",
+            "inf",
+            "1e999",
+            "0e999",
+            "1e",
+            "0,60",
+            "0,600",
+            "1,5",
+            "1234,567",
+            "1.2.3",
+            "1.234,5",
+            "5%%",
+            "3–4",
+            "16 s",
+            "1±",
+            "1±2±3",
+            "1 (2",
+            "(1)",
+            "89.33(4)",
+            "2x3",
+            "9.26 ± 2.64 × 10^1",
         ] {
             let message = Published::split(text).unwrap_err().to_string();
             assert!(message.contains(&format!("`{text}`")), "{message}");

@@ -107,3 +107,19 @@ fn one_reading_is_named_for_the_whole_paper() {
         &["fits the paper best is scale=minmax: under it, 4 of them hold"],
     );
 }
+
+#[test]
+fn no_convention_excuses_figures_that_clash() {
+    // Purity is about 65% here, and accuracy about 52%.
+    let (sandbox, yaml) = (
+        Sandbox::new(),
+        "
+datasets: [use: balance-scale]
+algorithms: [use: kmeans]
+claims: [{metric: accuracy, runs: 2, across: {stat: [mean, best]}, values: [66%, 64%]}]
+",
+    );
+    sandbox.run(yaml, "out");
+    assert_eq!(sandbox.claims("out", "verdict"), ["inconclusive", "contradicted"]);
+    assert!(sandbox.claims("out", "reason")[1].starts_with("impossible"));
+}

@@ -103,6 +103,10 @@ fn a_file_of_claims_may_have_decimal_commas_and_a_wrong_column_is_one_mistake() 
         .write("table.csv", "algorithm,value\nrandom,\"244,188\"\n")
         .run(&yaml.replace("accuracy", "sse"), "out");
     assert_eq!(sandbox.rows("out/claims.csv")[0]["published"], "244,188");
+    sandbox.write("table.csv", "algorithm;value;runs\nrandom;0,52;1.000\n").run(&yaml, "out");
+    assert_has(&sandbox.read("out/report.html"), &["the mean of 1000 runs"]);
+    sandbox.write("table.csv", "algorithm;value\nrandom;78,851\n");
+    assert_has(&sandbox.refusal(&yaml), &["may mark decimals or thousands"]);
     sandbox.write("table.csv", "algorithm,valeu\nkmeans,0.5\nrandom,0.3\n");
     assert_eq!(sandbox.refusal(&yaml).matches("did you mean `value`?").count(), 1);
 }

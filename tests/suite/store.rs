@@ -173,14 +173,14 @@ fn every_format_still_opens() {
 }
 
 #[test]
-fn a_bare_percentage_in_the_first_format_is_read_as_one() {
+fn a_bare_percentage_in_the_first_format_opens_and_is_told() {
     let sandbox = sample_of(1);
     let yaml = sandbox
         .read("old/experiment.yaml")
         .replace("metric: dbi", "metric: accuracy")
         .replace("9.0", "100.0");
     sandbox.write("old/experiment.yaml", yaml);
-    assert_has(&sandbox.ok(&["report", "old"]).stdout, &["100.0%"]);
+    assert_has(&sandbox.ok(&["report", "old"]).stdout, &["lacks its unit"]);
 }
 
 #[test]

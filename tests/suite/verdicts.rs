@@ -71,9 +71,49 @@ fn a_mistake_in_a_table_is_told_once() {
         ("metric: sse, value: 1, unit: count", "no share of the rows"),
         ("metric: sse, value: 1±2, stat: best", "only with a mean or a median"),
         ("metric: sse, value: 1, by: dbi", "`by` goes only with"),
+        ("metric: sse, value: 1, stat: best, by: fit_seconds", "`by` cannot be one"),
+        ("metric: sse, value: 92.6 ± 28%", "`sse` is no percentage"),
+        ("metric: accuracy, value: 75%, tolerance: 0.5", "write `0.5%`"),
     ] {
         assert_has(&sandbox.refusal(&format!("{ON_PAIRS}claims: [{{{claim}}}]")), &[part]);
     }
+}
+
+#[test]
+fn no_loose_figure_passes_for_a_match() {
+    let claims = "claims:
+  - {metric: accuracy, value: 1}
+  - {metric: clusters, value: 2}
+  - {metric: sse, runs: 10, value: 10.5±0.9, tolerance: 1}
+  - {metric: accuracy, value: 76%, tolerance: 0.01}
+";
+    assert_eq!(
+        verdicts(&sandbox(), &format!("{ON_PAIRS}{claims}")),
+        ["contradicted", "reproduced", "reproduced", "contradicted", "reproduced"]
+    );
+}
+
+#[test]
+fn a_best_of_unstated_runs_is_allowed_a_hundred() {
+    let (sandbox, head) = (sandbox(), "datasets: [use: balance-scale]\nalgorithms: [use: kmeans]\n");
+    let claims = "claims: [{metric: accuracy, stat: best, across: {runs: [1, null]}, values: [90%, 90%]}]";
+    assert_eq!(
+        verdicts(&sandbox, &format!("repeats: 100\n{head}{claims}")),
+        ["contradicted", "inconclusive"]
+    );
+    assert_has(&sandbox.claims("out", "reason")[1], &["4000 repeats"]);
+    assert_has(&sandbox.read("out/report.html"), &["the best of an unstated number of runs"]);
+}
+
+#[test]
+fn what_earlier_claims_stored_changes_no_run() {
+    let (sandbox, head) =
+        (sandbox(), "datasets: [use: balance-scale]\nalgorithms: [use: kmeans]\nmetrics: [sse]\n");
+    let later = format!("{head}claims: [{{untestable: a field trial}}]");
+    sandbox.run(&format!("{head}claims: [{{metric: sse, value: 2400}}]"), "used");
+    assert_has(&sandbox.run(&later, "used").stderr, &["reused"]);
+    sandbox.run(&later, "new");
+    assert_eq!(sandbox.read("used/details.json"), sandbox.read("new/details.json"));
 }
 
 #[test]
@@ -158,11 +198,24 @@ claims:
   - {algorithm: two, metric: sse, beats: one, margin: 440}
   - {algorithm: two, metric: accuracy, beats: four, margin: 24%}
   - {algorithm: two, metric: accuracy, beats: four, margin: 26, unit: percent}
+  - {algorithm: two, metric: sse, beats: one, margin: 98%}
+  - {algorithm: two, metric: sse, beats: one, margin: 99, unit: percent}
 ";
+    let sandbox = sandbox();
     assert_eq!(
-        verdicts(&sandbox(), yaml),
-        ["reproduced", "contradicted", "reproduced", "reproduced", "contradicted"]
+        verdicts(&sandbox, yaml),
+        [
+            "reproduced",
+            "contradicted",
+            "reproduced",
+            "reproduced",
+            "contradicted",
+            "consistent",
+            "contradicted"
+        ]
     );
+    assert_has(&sandbox.claims("out", "reason")[5], &["rounds to the margin", "but with more clusters"]);
+    assert_has(&sandbox.refusal(&yaml.replace("24%", "24")), &["24 lacks its unit"]);
 }
 
 #[test]
@@ -187,6 +240,22 @@ claims:
         &printed,
         &["lost-b and 1 other: We have no such cell: unknown table `sumary`: did you mean `summary`?"],
     );
+}
+
+#[test]
+fn a_cell_of_means_gets_every_check_of_a_value() {
+    let cell =
+        |column, value| format!("{{cell: {{table: summary, row: kmeans, column: {column}}}, {value}}}");
+    let claims = [
+        cell("accuracy", "value: 51.7"),
+        cell("accuracy", "value: 65%, runs: 30"),
+        cell("sse", "value: 2499, unit: count"),
+        cell("sse", "value: 2499"),
+    ];
+    let (sandbox, head) = (sandbox(), "datasets: [use: balance-scale]\nalgorithms: [use: kmeans]\n");
+    sandbox.run(&format!("{head}claims: [{}]", claims.join(", ")), "out");
+    let parts = ["lacks its unit", "accuracy as purity", "no share of the rows", "the PCA bound"];
+    sandbox.claims("out", "reason").iter().zip(parts).for_each(|(reason, part)| assert_has(reason, &[part]));
 }
 
 #[test]
@@ -252,6 +321,10 @@ fn a_time_is_judged_only_on_runs_that_were_timed_alone() {
     assert_eq!(sandbox.claims("crowded", "verdict"), ["inconclusive"]);
     assert_has(&printed, &["only on runs that were timed one at a time"]);
     assert!(!sandbox.ok(&["run", "experiment.yaml", "--out", "crowded"]).stderr.contains("reused"));
+
+    let claims = "claims: [{metric: fit_seconds, across: {tolerance: [null, 1]}, values: [900.0, 900.0]}]";
+    let yaml = format!("repeats: 40\n{ON_LUMPS}algorithms: [use: random]\n{claims}");
+    assert_eq!(verdicts(&sandbox, &yaml), ["inconclusive", "contradicted"]);
 }
 
 #[test]

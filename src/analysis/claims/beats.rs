@@ -9,12 +9,14 @@ use crate::analysis::sample::{as_gain, variation};
 use crate::exhibit::{Verdict, format_number, format_p};
 use crate::experiment::{Contest, Measure, Subject};
 use crate::runner::Results;
-use crate::stats::{Evidence, Paired, Test, Variation};
+use crate::stats::{Evidence, Paired, Summary, Test, Variation};
 
 /// How the claimed winner fares against one rival.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 enum Showing {
     Won,
+    /// It is ahead, by so much that the margin could be its lead, rounded up.
+    WonAsRounded,
     Lost,
     /// Its lead is surely less than the margin.
     ShortOfMargin,
@@ -51,28 +53,33 @@ struct Meeting {
     /// The rival's name, with the p-value if there is one.
     label: String,
     variation: Variation,
+    /// Whether it has more clusters than the rival, which is enough to lower an objective.
+    has_more_clusters: bool,
 }
 
 pub fn judge(results: &Results, subject: &Subject, contest: &Contest) -> Result<Vec<Ruling>> {
-    let (fields, mut rulings) = (results.outline().fields(subject.selection(), &contest.rivals), Vec::new());
+    let (matchups, mut rulings) =
+        (results.outline().matchups(subject.selection(), &contest.rivals), Vec::new());
     for name in &subject.metrics {
         let measure = &results.outline().measure(name)?;
         let level = 1.0 - contest.alpha / contest.rivals.len() as f64;
         // One run that another program held up would swamp a mean of times, and barely moves their ranks.
         let test = contest.test.unwrap_or(if measure.is_time() { Test::Wilcoxon } else { Test::PairedT });
         let pairing = Pairing { measure, part: subject.part, test, level };
-        for field in &fields {
-            let choices = metric_choice(&subject.metrics, name).and(&field.point);
+        for matchup in &matchups {
+            let choices = metric_choice(&subject.metrics, name).and(&matchup.point);
             let is_absent = |name: &&String| {
-                field.rivals.iter().all(|(it, _)| results.outline().algorithm(*it).name != **name)
+                matchup.rivals.iter().all(|(it, _)| results.outline().algorithm(*it).name != **name)
             };
-            for (of_rivals, rivals) in field.readings() {
-                let mut meetings: Vec<Meeting> =
-                    rivals.iter().map(|&rival| meet(results, pairing, contest, field.case, rival)).collect();
+            for (of_rivals, rivals) in matchup.readings() {
+                let mut meetings: Vec<Meeting> = rivals
+                    .iter()
+                    .map(|&rival| meet(results, pairing, contest, matchup.case, rival))
+                    .collect();
                 meetings.extend(contest.rivals.iter().filter(is_absent).map(|name| Meeting::missing(name)));
                 let is_alone = |case: &usize| results.manifest.timed_alone.contains(case);
-                let is_crowded = measure.is_time() && !rivals.iter().chain([&field.case]).all(is_alone);
-                let ruling = rule(results, field.case, measure, contest, &meetings, is_crowded);
+                let is_crowded = measure.is_time() && !rivals.iter().chain([&matchup.case]).all(is_alone);
+                let ruling = rule(results, matchup.case, measure, contest, &meetings, is_crowded);
                 rulings.push(Ruling { reading: choices.and(&of_rivals), choices: choices.clone(), ..ruling });
             }
         }
@@ -87,6 +94,7 @@ impl Meeting {
             lead: None,
             label: rival.to_owned(),
             variation: Variation::Exact,
+            has_more_clusters: false,
         }
     }
 }
@@ -96,13 +104,14 @@ fn meet(results: &Results, pairing: Pairing, contest: &Contest, own: usize, riva
     let all = pairing.pairs(results, own, rival);
     let gains: Vec<(f64, f64)> =
         all.iter().flatten().map(|&(a, b)| (as_gain(measure, a), as_gain(measure, b))).collect();
-    let margin_over = |score: f64| match &contest.margin {
-        Some(margin) if margin.is_relative && !measure.is_share => margin.size * score.abs(),
-        margin => margin.as_ref().map_or(0.0, |margin| margin.size),
+    let scale = |score: f64| contest.margin.as_ref().map_or(1.0, |margin| margin.scale(measure, score));
+    let (least, margin) =
+        contest.margin.as_ref().map_or((0.0, 0.0), |it| (it.size.bounds().0.max(0.0), it.size.value));
+    let test_past = |margin: f64| {
+        let handicapped: Vec<(f64, f64)> = gains.iter().map(|&(a, b)| (a, b + margin * scale(b))).collect();
+        pairing.run(results, own, &handicapped)
     };
-    let handicapped: Vec<(f64, f64)> = gains.iter().map(|&(a, b)| (a, b + margin_over(b))).collect();
-    let test = |pairs| pairing.run(results, own, pairs);
-    let Some((paired, past_margin)) = test(&gains).zip(test(&handicapped)) else {
+    let [Some(paired), Some(past_least), Some(past_margin)] = [0.0, least, margin].map(test_past) else {
         return Meeting::missing(name);
     };
 
@@ -112,7 +121,9 @@ fn meet(results: &Results, pairing: Pairing, contest: &Contest, own: usize, riva
         [own, rival].iter().any(|&case| results.variation(case) == Variation::OneOrder) && !measure.is_time();
     let p = paired.p().map(|p| (p * contest.rivals.len() as f64).min(1.0));
     let showing = match 10 * paired.n >= 9 * all.len() {
-        true => showing(&paired, p, &past_margin, contest.alpha, variation != Variation::Random),
+        true => {
+            showing(&paired, p, [&past_least, &past_margin], contest.alpha, variation != Variation::Random)
+        }
         false => Showing::MissingRuns,
     };
     let score = gains.iter().map(|(_, rival)| rival.abs()).sum::<f64>() / gains.len() as f64;
@@ -121,7 +132,8 @@ fn meet(results: &Results, pairing: Pairing, contest: &Contest, own: usize, riva
         () if measure.range().1 == f64::INFINITY && score > 0.0 => ("%", score / 100.0),
         () => ("", 1.0),
     };
-    let (value, interval, margin) = (paired.difference, paired.interval, margin_over(score));
+    let (value, interval, margin) = (paired.difference, paired.interval, margin * scale(score));
+    let clusters = |case| Summary::of(&results.values(case, "clusters", part)).map(|it| it.mean.round());
     Meeting {
         showing,
         lead: Some(Lead {
@@ -139,25 +151,35 @@ fn meet(results: &Results, pairing: Pairing, contest: &Contest, own: usize, riva
             None => name.clone(),
         },
         variation: if has_one_order { Variation::OneOrder } else { variation },
+        has_more_clusters: clusters(own) > clusters(rival),
     }
 }
 
-/// What the test of the lead shows, with its adjusted `p`, and the test of the lead `past_margin`.
-fn showing(paired: &Paired, p: Option<f64>, past_margin: &Paired, alpha: f64, is_exact: bool) -> Showing {
+/// What the test of the lead shows, with its adjusted `p`. The two other tests are of the lead past the least
+/// that rounds to the margin, and past the margin itself.
+fn showing(
+    paired: &Paired,
+    p: Option<f64>,
+    [past_least, past_margin]: [&Paired; 2],
+    alpha: f64,
+    is_exact: bool,
+) -> Showing {
     let is_enough = |paired: &Paired| is_exact || paired.has_enough_pairs(alpha);
     // A difference that never varies is judged by its sign.
     let is_significant = p.is_none_or(|p| p < alpha) && paired.direction != 0.0;
-    let (low, high) = past_margin.interval.unwrap_or((past_margin.difference, past_margin.difference));
+    let ends = |test: &Paired| test.interval.unwrap_or((test.difference, test.difference));
+    let (low, high) = ends(past_least);
     let has_margin = past_margin != paired;
     match () {
         () if is_significant && is_enough(paired) && paired.direction < 0.0 => Showing::Lost,
-        () if has_margin && high < 0.0 && is_enough(past_margin) => Showing::ShortOfMargin,
+        () if has_margin && high < 0.0 && is_enough(past_least) => Showing::ShortOfMargin,
         () if paired.evidence == Evidence::Identical || is_exact && paired.differing == 0 => {
             Showing::Identical
         }
         () if !is_enough(paired) => Showing::TooFewPairs,
         () if !is_significant => Showing::Undecided,
         () if has_margin && low < 0.0 => Showing::AheadOnly,
+        () if has_margin && ends(past_margin).0 < 0.0 => Showing::WonAsRounded,
         () => Showing::Won,
     }
 }
@@ -174,16 +196,24 @@ fn rule(
     let is_one_draw = |meeting: &Meeting| meeting.variation == Variation::OneOrder;
     let is_loss =
         |it: &Meeting| matches!(it.showing, Showing::Lost | Showing::ShortOfMargin) && !is_one_draw(it);
+    let is_win = |it: &Meeting| matches!(it.showing, Showing::Won | Showing::WonAsRounded);
     let (verdict, obstacle) = match () {
         () if is_crowded => (Verdict::Inconclusive, Some(wording::CROWDED)),
         () if meetings.iter().any(is_loss) => (Verdict::Contradicted, None),
         () if meetings.iter().any(is_one_draw) => (Verdict::Inconclusive, Some(wording::ONE_ORDER)),
         () if meetings.iter().all(|meeting| meeting.showing == Showing::Won) => (Verdict::Reproduced, None),
+        () if meetings.iter().all(is_win) => (Verdict::Consistent, None),
         () => (Verdict::Inconclusive, None),
     };
     let tiny = tiny_cluster(results, case)
         .filter(|_| verdict == Verdict::Reproduced && measure.rewards_tiny_clusters());
-    let caveat = tiny.as_ref().map(|runs| format!(", but with a tiny cluster in {runs}")).unwrap_or_default();
+    let is_unfair =
+        verdict.holds() && measure.is_objective() && meetings.iter().any(|it| it.has_more_clusters);
+    let caveat = match &tiny {
+        Some(runs) => format!(", but with a tiny cluster in {runs}"),
+        None if is_unfair => format!(", but with more clusters, which alone lowers the {}", measure.name),
+        None => String::new(),
+    };
     let on = if stand_in { "On stand-in data, it" } else { "It" };
     let reason =
         obstacle.map_or_else(|| format!("{on} {}{caveat}.", reason(meetings, contest.alpha)), str::to_owned);
@@ -215,6 +245,7 @@ fn reason(meetings: &[Meeting], alpha: f64) -> String {
         (Showing::Identical, "scores the same as", " in every repeat"),
         (Showing::Undecided, "does not differ significantly from", ""),
         (Showing::AheadOnly, "is better than", ", but perhaps by less than the margin"),
+        (Showing::WonAsRounded, "is better than", ", by a lead that rounds to the margin"),
         (Showing::Won, "is better than", ""),
     ];
     let clause = |(showing, before, after): (Showing, &str, &str)| {
@@ -226,10 +257,16 @@ fn reason(meetings: &[Meeting], alpha: f64) -> String {
 }
 
 impl Lead {
-    /// A lead of this size in its unit, to two digits or to a whole number.
+    /// A lead of this size in its unit, to two digits or to a whole number. Beside a margin it has three.
     fn size(&self, value: f64) -> String {
         let size = value.abs() / self.unit_size;
-        format_number(if size >= 10.0 { size.round() } else { format!("{size:.1e}").parse().unwrap_or(size) })
+        let (decimals, least_whole) = if self.margin > 0.0 { (2, 100.0) } else { (1, 10.0) };
+        let rounded = if size >= least_whole {
+            size.round()
+        } else {
+            format!("{size:.decimals$e}").parse().unwrap_or(size)
+        };
+        format_number(rounded)
     }
 
     /// Such as "1.2 points ahead of pam".
@@ -265,7 +302,7 @@ mod tests {
         let test = |margin| {
             Test::PairedT.run(&leads.iter().map(|&it| (it, margin)).collect::<Vec<_>>(), 0.0, 0.95).unwrap()
         };
-        showing(&test(0.0), test(0.0).p(), &test(margin), 0.05, is_exact)
+        showing(&test(0.0), test(0.0).p(), [&test((margin - 0.01).max(0.0)), &test(margin)], 0.05, is_exact)
     }
 
     #[test]
@@ -285,8 +322,11 @@ mod tests {
             [Showing::TooFewPairs, Showing::Won]
         );
         assert_eq!(shown(&[0.37, 0.371], 0.0, false), Showing::TooFewPairs);
-        let exact = [(0.1, 0.0), (0.1, 0.2), (-0.1, 0.0), (0.0, 0.0)]
+        let exact = [(0.1, 0.0), (0.1, 0.105), (0.1, 0.2), (-0.1, 0.0), (0.0, 0.0)]
             .map(|(lead, margin)| shown(&[lead], margin, true));
-        assert_eq!(exact, [Showing::Won, Showing::ShortOfMargin, Showing::Lost, Showing::Identical]);
+        assert_eq!(
+            exact,
+            [Showing::Won, Showing::WonAsRounded, Showing::ShortOfMargin, Showing::Lost, Showing::Identical]
+        );
     }
 }

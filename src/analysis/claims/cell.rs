@@ -3,7 +3,7 @@
 use indexmap::IndexSet;
 
 use crate::analysis::comparisons::Comparison;
-use crate::analysis::findings::{self, Finding};
+use crate::analysis::findings::{self, Findings};
 use crate::analysis::origin::{Origin, Traced};
 use crate::analysis::{beside, declared, fits};
 use crate::exhibit::{Cell, Exhibit, file_stem};
@@ -14,7 +14,7 @@ use crate::runner::Results;
 use crate::{Error, Result};
 
 /// Every table that a claim can name.
-pub fn tables(results: &Results, tests: &[Comparison], findings: &[Finding]) -> Result<Vec<Traced>> {
+pub fn tables(results: &Results, tests: &[Comparison], findings: &Findings) -> Result<Vec<Traced>> {
     let declared = results.experiment.declared().map(|spec| declared::table(results, spec, tests));
     let mut tables: Vec<Traced> = Error::collect(declared)?.into_iter().flatten().collect();
     tables.extend(findings::score_tables(results, tests).into_iter().chain(fits::diagnostics(results)));

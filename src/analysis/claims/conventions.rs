@@ -7,12 +7,12 @@ use rayon::prelude::*;
 
 use super::Ruling;
 use super::trial::Trial;
+use super::value::Paper;
 use super::wording::Wording;
 use crate::analysis::origin::Origin;
 use crate::exhibit::Verdict;
 use crate::experiment::GridPoint;
 use crate::experiment::spec::Unit;
-use crate::runner::Results;
 use crate::stats::{Ground, Stat};
 
 /// Another way to read a published value.
@@ -31,11 +31,9 @@ pub enum Convention {
 impl Convention {
     /// Those under which the metric of `trial` may be meant. At most one of them holds.
     pub fn all(trial: &Trial) -> Vec<Self> {
-        let Some(((_, measure, _), subject)) = trial.scores().zip(trial.claim.subject()) else {
-            return Vec::new();
-        };
-        let unlisted =
-            measure.conventions().filter(|(name, _)| subject.metrics.iter().all(|own| own != name));
+        let Some((_, measure, _)) = trial.scores() else { return Vec::new() };
+        let listed = trial.claim.subject().map_or(&[][..], |subject| &subject.metrics);
+        let unlisted = measure.conventions().filter(|(name, _)| listed.iter().all(|own| own != name));
         let unit = match trial.value.unit {
             None if measure.is_sum() && !trial.value.number.percent => Some(Self::PerRow),
             Some(Unit::PerRow) => Some(Self::Total),
@@ -83,7 +81,8 @@ impl Convention {
 }
 
 /// Makes each miss inconclusive that another convention explains. None is ever made a hit.
-pub fn try_all(results: &Results, trials: &[Trial], rulings: &mut [Ruling]) {
+pub fn try_all(paper: &Paper, trials: &[Trial], rulings: &mut [Ruling]) {
+    let results = paper.results;
     let mut families: BTreeMap<(&String, Convention), Vec<usize>> = BTreeMap::new();
     for (index, trial) in trials.iter().enumerate().filter(|(index, _)| !rulings[*index].stand_in) {
         let Some((_, measure, _)) = trial.scores() else { continue };
@@ -91,22 +90,26 @@ pub fn try_all(results: &Results, trials: &[Trial], rulings: &mut [Ruling]) {
             .into_iter()
             .for_each(|it| families.entry((&measure.name, it)).or_default().push(index));
     }
-    let is_miss = |ruling: &Ruling| matches!(ruling.verdict, Verdict::Close | Verdict::Contradicted);
+    // Figures that clash with each other, or with their range, do so under every convention.
+    let is_miss = |index: usize| {
+        matches!(rulings[index].verdict, Verdict::Close | Verdict::Contradicted)
+            && paper.clash(&trials[index]).is_none()
+    };
     // For each miss, how many more values the best convention fits, and the reason to give.
     let mut excuses: BTreeMap<usize, (isize, String, String)> = BTreeMap::new();
     for ((metric, convention), members) in families {
-        if !members.iter().any(|&index| is_miss(&rulings[index])) {
+        if !members.iter().any(|&index| is_miss(index)) {
             continue;
         }
         let fits: Vec<bool> =
-            members.par_iter().map(|&index| convention.apply(&trials[index]).fits(results)).collect();
-        let gain = |index: usize, fits: bool| isize::from(fits) - isize::from(rulings[index].holds());
+            members.par_iter().map(|&index| convention.apply(&trials[index]).holds(results)).collect();
+        let gain = |index: usize, fits: bool| isize::from(fits) - isize::from(rulings[index].verdict.holds());
         let mut gains: IndexMap<String, (&GridPoint, isize)> = IndexMap::new();
         for (&index, &fits) in members.iter().zip(&fits) {
             let reading = &trials[index].reading;
             gains.entry(reading.to_string()).or_insert((reading, 0)).1 += gain(index, fits);
         }
-        for (&index, &fits) in members.iter().zip(&fits).filter(|(index, _)| is_miss(&rulings[**index])) {
+        for (&index, &fits) in members.iter().zip(&fits).filter(|(index, _)| is_miss(**index)) {
             let alike = gains.values().filter(|(reading, _)| reading.agrees_with(&trials[index].reading.0));
             let all: isize = alike.map(|(_, gain)| gain).sum();
             if all <= 0 || excuses.get(&index).is_some_and(|(best, ..)| *best >= all) {
@@ -122,8 +125,11 @@ pub fn try_all(results: &Results, trials: &[Trial], rulings: &mut [Ruling]) {
                 let (words, line) = (convention.words(metric), convention.line());
                 let ours = Wording::new(&other.value).number(ours);
                 let finding = if fits { "it fits" } else { "more of the paper's values fit" };
+                let is_cell = other.claim.subject().is_none();
+                let owner =
+                    if is_cell && matches!(convention, Convention::Metric(..)) { "table" } else { "claim" };
                 let reason = format!(
-                    "As written it misses, but {finding} with {words}, where ours is {ours}. If the paper means that, the claim needs `{line}`."
+                    "As written it misses, but {finding} with {words}, where ours is {ours}. If the paper means that, the {owner} needs `{line}`."
                 );
                 excuses.insert(index, (all, reason, format!("The paper may mean {words}: write `{line}`.")));
             }
@@ -131,6 +137,7 @@ pub fn try_all(results: &Results, trials: &[Trial], rulings: &mut [Ruling]) {
     }
     for (index, (_, reason, way_out)) in excuses {
         let ruling = &mut rulings[index];
-        (ruling.verdict, ruling.reason, ruling.way_out) = (Verdict::Inconclusive, reason, way_out);
+        (ruling.verdict, ruling.is_impossible) = (Verdict::Inconclusive, false);
+        (ruling.reason, ruling.way_out) = (reason, way_out);
     }
 }

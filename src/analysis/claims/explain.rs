@@ -9,11 +9,12 @@ use super::protocols::{self, Attempt, Choice, Choices, Ranked};
 use super::repeats::granted;
 use super::trial::{Trial, Trials};
 use super::value::Paper;
-use crate::Result;
+use crate::analysis::findings::Findings;
 use crate::exhibit::csv_bytes;
-use crate::experiment::{GridPoint, Opened};
+use crate::experiment::{GridPoint, OpenedKey};
 use crate::runner::Results;
-use crate::stats::Stat;
+use crate::stats::{Stat, Variation};
+use crate::{Error, Result};
 
 /// The value of a choice that is left as it is.
 const AS_WRITTEN: &str = "as written";
@@ -33,7 +34,9 @@ pub struct Explanation {
     pub as_written: usize,
     /// The id and the printed value of each claim that no protocol fits.
     pub never: Vec<(String, String)>,
-    /// The cases on which a value misses under one of the leading protocols.
+    /// The same for each other claim that the best protocol misses.
+    pub missed: Vec<(String, String)>,
+    /// The cases on which a value misses as written, or under one of the leading protocols.
     doubtful: BTreeSet<usize>,
 }
 
@@ -72,8 +75,8 @@ struct Catalogue {
 
 impl Explanation {
     /// Ranks the protocols. `results` are those of a plan in which these keys were `opened`.
-    pub fn new(results: &Results, opened: &[Opened]) -> Result<Self> {
-        let trials = Trials::new(results, &[], &[])?.all;
+    pub fn new(results: &Results, opened: &[OpenedKey]) -> Result<Self> {
+        let trials = Trials::new(results, &[], &Findings::default())?.all;
         let (paper, mut catalogue, mut variants) =
             (Paper::new(results, &trials), Catalogue::default(), Vec::new());
         for own in trials.chunk_by(|a, b| a.position == b.position) {
@@ -85,14 +88,18 @@ impl Explanation {
         let attempt = |Variant { trial, choices }: &Variant| Attempt {
             claim: trial.position,
             choices: choices.clone(),
-            holds: trial.fits(results),
+            holds: paper.clash(trial).is_none() && trial.holds(results),
         };
         let attempts: Vec<Attempt> = variants.par_iter().map(attempt).collect();
-        let (ranked, tried) = protocols::rank(&attempts.iter().collect::<Vec<_>>(), &catalogue.written);
-        let unchanged: Vec<&Attempt> =
-            attempts.iter().filter(|it| protocols::agrees(&catalogue.written, &it.choices)).collect();
-        let as_written =
-            protocols::rank(&unchanged, &catalogue.written).0.first().map_or(0, |best| best.holding);
+        let rank = |attempts: Vec<&Attempt>| {
+            protocols::rank(&attempts, &catalogue.written).ok_or_else(|| {
+                Error::new("the claims leave too many choices open at once for their protocols to be ranked")
+                    .help("fix some of their readings with `where`")
+            })
+        };
+        let (ranked, tried) = rank(attempts.iter().collect())?;
+        let is_unchanged = |attempt: &&Attempt| protocols::agrees(&catalogue.written, &attempt.choices);
+        let as_written = rank(attempts.iter().filter(is_unchanged).collect())?.0.into_iter().next();
 
         let under = |protocol: &Ranked| -> Vec<usize> {
             (0..attempts.len())
@@ -107,24 +114,38 @@ impl Explanation {
                 .map(|at| attempts[at].claim)
                 .collect(),
         };
+        let protocols: Vec<Protocol> = ranked.par_iter().map(protocol).collect();
+
+        // Protocols that fit the same values mostly differ by idle changes, so they are one leader.
+        let mut seen = BTreeSet::new();
+        let distinct = ranked.iter().zip(&protocols).filter(|(_, protocol)| seen.insert(&protocol.fitting));
         // No other protocol could pass one under which every value fits.
-        let leaders = if ranked.first().is_some_and(|best| best.holding == results.claims.len()) { 0 } else { LEADERS };
-        let misses = ranked.iter().take(leaders).flat_map(under).filter(|&at| !attempts[at].holds);
+        let is_perfect = ranked.first().is_some_and(|best| best.holding == results.claims.len());
+        let leaders = distinct.map(|(ranked, _)| ranked).take(if is_perfect { 0 } else { LEADERS });
+        let misses = leaders.chain(&as_written).flat_map(under).filter(|&at| !attempts[at].holds);
+        let doubtful = misses.flat_map(|at| variants[at].trial.origin.cases()).collect();
+
         let ever: BTreeSet<usize> = attempts.iter().filter(|it| it.holds).map(|it| it.claim).collect();
-        let never = results.claims.iter().enumerate().filter(|(position, _)| !ever.contains(position));
+        let is_missed = |claim: &usize| protocols.first().is_none_or(|best| !best.fitting.contains(claim));
+        let (missed, never) = (0..results.claims.len()).filter(is_missed).partition(|it| ever.contains(it));
+        let named = |positions: Vec<usize>| {
+            let claims = positions.into_iter().map(|position| &results.claims[position]);
+            claims.filter_map(|claim| Some((claim.id.clone(), claim.value()?.shown()))).collect()
+        };
         Ok(Self {
-            protocols: ranked.par_iter().map(protocol).collect(),
+            protocols,
             tried,
             values: results.claims.len(),
-            as_written,
-            never: never.filter_map(|(_, claim)| Some((claim.id.clone(), claim.value()?.shown()))).collect(),
-            doubtful: misses.flat_map(|at| variants[at].trial.origin.cases()).collect(),
+            as_written: as_written.map_or(0, |best| best.holding),
+            never: named(never),
+            missed: named(missed),
+            doubtful,
         })
     }
 
     /// The repeats that would show whether the misses of the leading protocols are for want of runs.
     pub fn closer_look(&self, results: &Results) -> BTreeMap<usize, usize> {
-        let is_random = |case: &usize| results.variation(*case) == crate::stats::Variation::Random;
+        let is_random = |case: &usize| results.variation(*case) == Variation::Random;
         granted(
             results,
             std::iter::once((self.doubtful.iter().copied().filter(is_random).collect(), CLOSER_LOOK)),
@@ -157,14 +178,14 @@ impl Catalogue {
         &mut self,
         results: &Results,
         trials: &[Trial<'a>],
-        opened: &[Opened],
+        opened: &[OpenedKey],
     ) -> Vec<Variant<'a>> {
         let scales: BTreeSet<&String> =
             opened.iter().filter(|it| it.key == "scale").map(|it| &it.written).collect();
         let Some((case, ..)) = trials[0].scores() else { return Vec::new() };
         let (dataset, algorithm) =
             (&results.outline().dataset(case).name, &results.outline().algorithm(case).name);
-        let own: Vec<&Opened> = opened
+        let own: Vec<&OpenedKey> = opened
             .iter()
             .filter(|it| it.entry == *if it.key == "scale" { dataset } else { algorithm })
             .collect();
@@ -184,7 +205,7 @@ impl Catalogue {
                 );
             }
             let mut alias = None;
-            for &Opened { key, written, .. } in &own {
+            for &OpenedKey { key, written, .. } in &own {
                 let (value, is_scale) = (&trial.reading.0[*key], *key == "scale");
                 let choice = Choice {
                     key: (*key).to_owned(),

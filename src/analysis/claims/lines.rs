@@ -33,6 +33,7 @@ impl Judged<'_> {
             span: span.clone(),
             placing: placing(claim, ruling),
             verdict: ruling.verdict,
+            is_impossible: ruling.is_impossible,
             stand_in: ruling.stand_in,
             reason: ruling.reason.clone(),
             way_out: ruling.way_out.clone(),
@@ -116,8 +117,9 @@ fn subject(claim: &Claim) -> String {
         Assertion::Score(subject, _) | Assertion::Beats(subject, _) => {
             let [algorithm, dataset] =
                 [&subject.algorithm, &subject.dataset].map(|it| it.as_deref().unwrap_or_default());
+            let part = subject.part.map(|part| format!(", {} part", part.name())).unwrap_or_default();
             GridPoint(subject.at.clone())
-                .qualify(&format!("{} of {algorithm} on {dataset}", subject.metrics.join(" or ")))
+                .qualify(&format!("{} of {algorithm} on {dataset}{part}", subject.metrics.join(" or ")))
         }
         Assertion::Untestable { .. } => String::new(),
     }
@@ -150,7 +152,11 @@ fn in_words(claim: &Claim) -> String {
 
 /// How many contradictions chance would give, and which one reading fits the whole paper best.
 pub fn outlook(judged: &[Judged]) -> Vec<String> {
-    let is_tested = |it: &&Judged| it.rulings.iter().any(|ruling| ruling.verdict != Verdict::Untestable);
+    let is_tested = |it: &&Judged| {
+        it.rulings.iter().any(|ruling| {
+            ruling.is_impossible || ruling.measured.is_some() && ruling.verdict != Verdict::Untestable
+        })
+    };
     let tested: Vec<&Judged> = judged.iter().filter(is_tested).collect();
     let expected: f64 =
         tested.iter().map(|it| it.rulings.iter().map(|ruling| ruling.risk).fold(0.0, f64::max)).sum();
@@ -170,10 +176,10 @@ fn best_reading(tested: &[&Judged]) -> Option<String> {
         attempts.extend(rulings.iter().zip(each).map(|(it, choices)| Attempt {
             claim,
             choices,
-            holds: it.holds(),
+            holds: it.verdict.holds(),
         }));
     }
-    let (ranked, count) = protocols::rank(&attempts.iter().collect::<Vec<_>>(), &Choices::new());
+    let (ranked, count) = protocols::rank(&attempts.iter().collect::<Vec<_>>(), &Choices::new())?;
     let best = ranked.first().filter(|_| count > 1 && tested.len() > 1)?;
     let tied = ranked.iter().take_while(|other| other.holding == best.holding).count();
     let holding = format!("{} of them {}", best.holding, if best.holding == 1 { "holds" } else { "hold" });

@@ -16,13 +16,16 @@ pub use explain::{Explanation, Protocol};
 pub use lines::{csv, lines, outlook};
 pub use repeats::repeats_wanted;
 
+use rayon::prelude::*;
+
 use super::comparisons::Comparison;
-use super::findings::Finding;
+use super::findings::Findings;
 use crate::Result;
 use crate::exhibit::Verdict;
 use crate::experiment::{Assertion, Claim, GridPoint};
 use crate::runner::Results;
 use trial::Trials;
+use value::Paper;
 
 /// A claim, and what the runs say of it under each reading.
 pub struct Judged<'a> {
@@ -36,6 +39,8 @@ struct Ruling {
     /// Those of the reading's choices that other claims may share.
     choices: GridPoint,
     verdict: Verdict,
+    /// Whether arithmetic alone rules the claim out.
+    is_impossible: bool,
     /// Our figure in the claim's unit, or our lead over the closest rival.
     measured: Option<f64>,
     /// Its confidence interval.
@@ -57,6 +62,7 @@ impl Ruling {
             reading: GridPoint::default(),
             choices: GridPoint::default(),
             verdict,
+            is_impossible: false,
             measured: None,
             interval: None,
             band: None,
@@ -68,8 +74,10 @@ impl Ruling {
         }
     }
 
-    fn holds(&self) -> bool {
-        matches!(self.verdict, Verdict::Reproduced | Verdict::Consistent)
+    /// Inconclusive, for a `reason` that the user can mend.
+    fn blocked(reason: &str, stand_in: bool) -> Self {
+        let reason = wording::sentence(reason);
+        Self { way_out: reason.clone(), ..Self::new(Verdict::Inconclusive, reason, stand_in) }
     }
 }
 
@@ -77,22 +85,20 @@ impl Ruling {
 pub fn judge_all<'a>(
     results: &'a Results,
     tests: &[Comparison],
-    findings: &[Finding],
+    findings: &Findings,
 ) -> Result<Vec<Judged<'a>>> {
     let Trials { all: trials, not_found } = Trials::new(results, tests, findings)?;
-    let mut rulings = value::judge_all(results, &trials);
-    conventions::try_all(results, &trials, &mut rulings);
+    let paper = Paper::new(results, &trials);
+    let mut rulings: Vec<Ruling> = trials.par_iter().map(|trial| paper.ruling(trial)).collect();
+    conventions::try_all(&paper, &trials, &mut rulings);
 
     let mut judged: Vec<Judged> =
         results.claims.iter().map(|claim| Judged { claim, rulings: Vec::new() }).collect();
     trials.iter().zip(rulings).for_each(|(trial, ruling)| judged[trial.position].rulings.push(ruling));
     let stand_in = results.outline().datasets.iter().all(|dataset| dataset.stand_in);
     for (position, error) in not_found {
-        let reason = wording::sentence(&format!("we have no such cell: {}", error.brief()));
-        let way_out = reason.clone();
-        judged[position]
-            .rulings
-            .push(Ruling { way_out, ..Ruling::new(Verdict::Inconclusive, reason, stand_in) });
+        let reason = format!("we have no such cell: {}", error.brief());
+        judged[position].rulings.push(Ruling::blocked(&reason, stand_in));
     }
     for Judged { claim, rulings } in &mut judged {
         match &claim.assertion {
@@ -101,6 +107,10 @@ pub fn judge_all<'a>(
                 rulings.push(Ruling::new(Verdict::Untestable, wording::sentence(reason), stand_in));
             }
             Assertion::Score(..) | Assertion::Cell(..) => {}
+        }
+        // The experiment of a results folder may have been edited.
+        if rulings.is_empty() {
+            rulings.push(Ruling::blocked("none of these runs is of its dataset and algorithm", stand_in));
         }
     }
     Ok(judged)

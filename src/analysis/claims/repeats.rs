@@ -8,6 +8,7 @@ use super::trial::{Trial, Trials};
 use super::value::Paper;
 use crate::Result;
 use crate::analysis::comparisons;
+use crate::analysis::findings::Findings;
 use crate::experiment::first_repeats;
 use crate::runner::{Results, Status};
 use crate::stats::Variation;
@@ -17,16 +18,15 @@ const FASTEST_GROWTH: usize = 4;
 
 /// The cases that should have more repeats than they have in `results`, each with its new number.
 pub fn repeats_wanted(results: &Results) -> Result<BTreeMap<usize, usize>> {
-    let trials = Trials::new(results, &comparisons::run_all(results)?, &[])?.all;
+    let trials = Trials::new(results, &comparisons::run_all(results)?, &Findings::default())?.all;
     let (paper, outline) = (Paper::new(results, &trials), results.outline());
     let wanted_by = |trial: &Trial| {
         let can_grow = trial.origin.cases().iter().any(|&case| outline.is_auto(case));
-        if !can_grow || trial.is_timed() || trial.is_stand_in(results) || paper.impossibility(trial).is_some()
-        {
+        if !can_grow || trial.is_timed() || paper.ruling_without_runs(trial).is_some() {
             return None;
         }
         let (each, (draws, judgement)) = (trial.repeats_a_draw()?, paper.judge(trial));
-        let (had, is_random) = (draws.balls.len() + draws.missing, draws.variation == Variation::Random);
+        let (had, is_random) = (draws.present.len() + draws.missing, draws.variation == Variation::Random);
         // Runs without a value will go on coming.
         let needed = judgement.runs_needed.map(|runs| runs.min(FASTEST_GROWTH * had) + draws.missing);
         let first = is_random.then(|| first_repeats(trial.value.runs.unwrap_or(1)));

@@ -4,14 +4,14 @@ use std::borrow::Cow;
 
 use super::{cell, metric_choice};
 use crate::analysis::comparisons::Comparison;
-use crate::analysis::findings::Finding;
+use crate::analysis::findings::Findings;
 use crate::analysis::origin::Origin;
 use crate::analysis::sample::{as_gain, variation};
 use crate::experiment::spec::Unit;
 use crate::experiment::{Assertion, Claim, GridPoint, Measure, Part, Value};
 use crate::metrics::{Better, facts};
 use crate::runner::{Results, Run};
-use crate::stats::{Ball, Draws, ValueClaim, Variation};
+use crate::stats::{Draw, Draws, ValueClaim, Variation};
 use crate::{Error, Result};
 
 /// A published value under one reading.
@@ -34,27 +34,28 @@ pub struct Trials<'a> {
 }
 
 impl<'a> Trials<'a> {
-    pub fn new(results: &'a Results, tests: &[Comparison], findings: &[Finding]) -> Result<Self> {
+    pub fn new(results: &'a Results, tests: &[Comparison], findings: &Findings) -> Result<Self> {
         let has_cells = results.claims.iter().any(|claim| matches!(claim.assertion, Assertion::Cell(..)));
         let tables = if has_cells { cell::tables(results, tests, findings)? } else { Vec::new() };
         let (outline, mut all, mut not_found) = (results.outline(), Vec::new(), Vec::new());
         for (position, claim) in results.claims.iter().enumerate() {
-            let trial = |value, (reading, origin)| Trial {
-                position,
-                claim,
-                value: Cow::Borrowed(value),
-                reading,
-                origin,
+            let trial = |value: &'a Value, (reading, origin)| {
+                let value = match &origin {
+                    Origin::Scores { measure, .. } => value.of(measure),
+                    _ => Cow::Borrowed(value),
+                };
+                Trial { position, claim, value, reading, origin }
             };
             match &claim.assertion {
                 Assertion::Score(subject, value) => {
-                    let fields = outline.fields(subject.selection(), &[]);
+                    let matchups = outline.matchups(subject.selection(), &[]);
                     for name in &subject.metrics {
                         let measure = outline.measure(name)?;
-                        all.extend(fields.iter().map(|field| {
-                            let part = outline.dataset(field.case).judged_part(&measure, subject.part);
-                            let origin = Origin::Scores { case: field.case, measure: measure.clone(), part };
-                            trial(value, (metric_choice(&subject.metrics, name).and(&field.point), origin))
+                        all.extend(matchups.iter().map(|matchup| {
+                            let part = outline.dataset(matchup.case).judged_part(&measure, subject.part);
+                            let origin =
+                                Origin::Scores { case: matchup.case, measure: measure.clone(), part };
+                            trial(value, (metric_choice(&subject.metrics, name).and(&matchup.point), origin))
                         }));
                     }
                 }
@@ -109,12 +110,7 @@ impl Trial<'_> {
     /// What turns a measure into the claim's unit, in a run with no noise.
     pub fn to_unit(&self, results: &Results) -> f64 {
         let Some((case, measure, part)) = self.scores() else { return 1.0 };
-        let rows = results.outline().dataset(case).rows_in(part) as f64;
-        match self.value.unit {
-            Some(Unit::Count) if measure.is_share => rows,
-            Some(Unit::PerRow) => 1.0 / rows,
-            _ => 1.0,
-        }
+        self.value.factor(measure, results.outline().dataset(case).rows_in(part))
     }
 
     /// The claim as the rule sees it, with no rival.
@@ -125,7 +121,7 @@ impl Trial<'_> {
         let (low, high) = measure.map_or(facts::UNBOUNDED, Measure::range);
         ValueClaim {
             published: *number,
-            runs: runs.unwrap_or(1),
+            runs: *runs,
             stat: *stat,
             tolerance: *tolerance,
             nearest_rival: None,
@@ -138,9 +134,9 @@ impl Trial<'_> {
 
     /// Our figure in each draw, in the claim's unit.
     pub fn draws(&self, results: &Results) -> Draws {
-        let plain = |value: Option<f64>| value.map(|value| Ball { value, merit: value });
-        let balls: Vec<Option<Ball>> = match &self.origin {
-            Origin::Scores { case, measure, part } => self.balls(results, *case, measure, *part),
+        let plain = |value: Option<f64>| value.map(|value| Draw { value, merit: value });
+        let all: Vec<Option<Draw>> = match &self.origin {
+            Origin::Scores { case, measure, part } => self.scored(results, *case, measure, *part),
             Origin::Diagnostic { case, name } => {
                 results.runs_of(*case).iter().map(|run| plain(run.diagnostic(name))).collect()
             }
@@ -152,16 +148,16 @@ impl Trial<'_> {
             Origin::Test(test) => variation(results, case, &test.measure, test.part),
             _ => results.variation(case),
         });
-        let present: Vec<Ball> = balls.iter().copied().flatten().collect();
+        let present: Vec<Draw> = all.iter().copied().flatten().collect();
         let variation = each.max().unwrap_or(Variation::Exact);
-        Draws { missing: balls.len() - present.len(), balls: present, variation }
+        Draws { missing: all.len() - present.len(), present, variation }
     }
 
-    fn balls(&self, results: &Results, case: usize, measure: &Measure, part: Part) -> Vec<Option<Ball>> {
+    fn scored(&self, results: &Results, case: usize, measure: &Measure, part: Part) -> Vec<Option<Draw>> {
         let (outline, to_unit) = (results.outline(), self.to_unit(results));
         let by = self.value.by.as_ref().and_then(|name| outline.measure(name).ok());
         let by = by.map(|by| (outline.dataset(case).judged_part(&by, None), by));
-        let ball = |run: &Run| {
+        let draw = |run: &Run| {
             let mut value = run.value(outline, &measure.name, part)? * to_unit;
             if self.value.unit == Some(Unit::PerRow) {
                 value /= 1.0 - run.value(outline, "noise", part)?;
@@ -170,13 +166,13 @@ impl Trial<'_> {
                 Some((part, by)) => as_gain(by, run.value(outline, &by.name, *part)?),
                 None => as_gain(measure, value),
             };
-            value.is_finite().then_some(Ball { value, merit })
+            value.is_finite().then_some(Draw { value, merit })
         };
-        results.runs_of(case).iter().map(ball).collect()
+        results.runs_of(case).iter().map(draw).collect()
     }
 
-    /// Whether the value fits our runs.
-    pub fn fits(&self, results: &Results) -> bool {
-        self.rule(results).fits(&self.draws(results))
+    /// Whether the value fits our runs, or is within a stated tolerance of them.
+    pub fn holds(&self, results: &Results) -> bool {
+        self.rule(results).holds(&self.draws(results))
     }
 }

@@ -2,16 +2,14 @@
 
 use std::collections::BTreeMap;
 
-use rayon::prelude::*;
-
 use super::Ruling;
 use super::trial::Trial;
 use super::wording::{self, Wording};
 use crate::exhibit::Verdict;
-use crate::experiment::GridPoint;
 use crate::experiment::spec::Unit;
+use crate::experiment::{GridPoint, MOST_RUNS};
 use crate::runner::{Results, Run};
-use crate::stats::{Draws, Ground, Judgement, Published, RunSet, Stat, ValueClaim, Variation};
+use crate::stats::{Draws, Ground, Impossibility, Judgement, Published, RunSet, Stat, ValueClaim, Variation};
 
 /// The most often that a true value is contradicted, as docs/verdicts.md measures it.
 const RISK: f64 = 0.02;
@@ -19,16 +17,11 @@ const RISK_OF_SD: f64 = 0.05;
 
 /// The paper's values, indexed by what makes one bear on another.
 pub struct Paper<'a> {
-    results: &'a Results,
+    pub results: &'a Results,
     /// The figures of each set of runs.
     sets: BTreeMap<String, Vec<(Stat, Published)>>,
     /// Each method's figure in each column of results.
     rivals: BTreeMap<String, Vec<(&'a String, f64)>>,
-}
-
-pub fn judge_all(results: &Results, trials: &[Trial]) -> Vec<Ruling> {
-    let paper = Paper::new(results, trials);
-    trials.par_iter().map(|trial| paper.ruling(trial)).collect()
 }
 
 impl<'a> Paper<'a> {
@@ -79,21 +72,25 @@ impl<'a> Paper<'a> {
         ValueClaim { nearest_rival, ..trial.rule(self.results) }
     }
 
-    /// Why no runs could give the value, if none could.
-    pub fn impossibility(&self, trial: &Trial) -> Option<String> {
-        let (rule, wording) = (trial.rule(self.results), Wording::new(&trial.value));
+    /// Why the value cannot be in its metric's range, or beside the other figures of its runs, if it cannot.
+    pub fn clash(&self, trial: &Trial) -> Option<Impossibility> {
+        let rule = trial.rule(self.results);
         let figures = self.set_of(trial).and_then(|set| self.sets.get(&set)).cloned().unwrap_or_default();
-        let set = RunSet {
-            figures,
-            runs: trial.value.runs,
-            range: rule.range,
-            higher_is_better: rule.higher_is_better,
-        };
-        let by_figures = set.rules_out(rule.stat, rule.published).map(|why| wording.impossibility(why));
-        by_figures.or_else(|| {
-            let (k, least) = self.least_sse(trial).filter(|&(_, least)| rule.published.bounds().1 < least)?;
-            Some(wording.below_bound(k, least))
-        })
+        let set =
+            RunSet { figures, runs: rule.runs, range: rule.range, higher_is_better: rule.higher_is_better };
+        set.rules_out(rule.stat, rule.published)
+    }
+
+    /// Why no runs could give the value, if none could.
+    fn impossibility(&self, trial: &Trial) -> Option<String> {
+        let wording = Wording::new(&trial.value);
+        if let Some(why) = self.clash(trial) {
+            // Of figures that cannot all be right, the wrong one may be another.
+            let is_ours = !trial.is_stand_in(self.results) && trial.holds(self.results);
+            return Some(wording.impossibility(why, is_ours));
+        }
+        let (k, least) = self.least_sse(trial).filter(|&(_, least)| trial.value.number.bounds().1 < least)?;
+        Some(wording.below_bound(k, least))
     }
 
     /// The number of clusters and the least SSE that they can have, if that bounds the value.
@@ -118,38 +115,57 @@ impl<'a> Paper<'a> {
         (draws, judgement)
     }
 
-    fn ruling(&self, trial: &Trial) -> Ruling {
-        let ((draws, judgement), stand_in) = (self.judge(trial), trial.is_stand_in(self.results));
+    /// The verdict, if it is one that no scores of ours could change.
+    pub fn ruling_without_runs(&self, trial: &Trial) -> Option<Ruling> {
+        let stand_in = trial.is_stand_in(self.results);
+        // Planning refuses this, but cannot know which metric a cell is of.
+        if let Some(error) = trial.scores().and_then(|(_, measure, _)| trial.value.check_unit(measure).err())
+        {
+            return Some(Ruling::blocked(&error.brief(), stand_in));
+        }
+        if let Some(reason) = self.impossibility(trial) {
+            return Some(Ruling {
+                is_impossible: true,
+                ..Ruling::new(Verdict::Contradicted, reason, stand_in)
+            });
+        }
         let is_alone = |case: &usize| self.results.manifest.timed_alone.contains(case);
-        let plain = |verdict, reason: &str| Ruling::new(verdict, reason.to_owned(), stand_in);
-        let ruling = match self.impossibility(trial) {
-            Some(reason) => plain(Verdict::Contradicted, &reason),
-            None if stand_in => plain(Verdict::Untestable, wording::STAND_IN),
-            None if trial.is_timed() && !trial.origin.cases().iter().all(is_alone) => Ruling {
-                way_out: wording::CROWDED.to_owned(),
-                ..plain(Verdict::Inconclusive, wording::CROWDED)
-            },
-            None => {
-                let repeats = judgement
-                    .runs_needed
-                    .zip(trial.repeats_a_draw())
-                    .map(|(runs, each)| runs.saturating_mul(each));
-                let wording = Wording::new(&trial.value).counting_draws(trial.repeats_a_draw() != Some(1));
-                let is_at_risk =
-                    draws.variation == Variation::Random && judgement.ground != Ground::MissingRuns;
-                Ruling {
-                    risk: f64::from(is_at_risk)
-                        * if trial.value.stat == Stat::Sd { RISK_OF_SD } else { RISK },
-                    way_out: wording::way_out(judgement.ground, repeats),
-                    ..plain(judgement.ground.verdict(), &wording.reason(&judgement, &draws, repeats))
-                }
-            }
-        };
+        let is_crowded = trial.is_timed() && !trial.origin.cases().iter().all(is_alone);
+        match stand_in {
+            true => Some(Ruling::new(Verdict::Untestable, wording::STAND_IN.to_owned(), stand_in)),
+            false => is_crowded.then(|| Ruling::blocked(wording::CROWDED, stand_in)),
+        }
+    }
+
+    pub fn ruling(&self, trial: &Trial) -> Ruling {
+        let (draws, judgement) = self.judge(trial);
+        let ruling = self.ruling_without_runs(trial).unwrap_or_else(|| by_runs(trial, &draws, &judgement));
         let Judgement { measured, interval, band, .. } = judgement;
-        // The rows of a table that a cell fits are no choice that other claims share.
-        let choices =
-            if trial.claim.subject().is_some() { trial.reading.clone() } else { GridPoint::default() };
+        // The rows of a table that a cell fits stand for the grid points of their cases.
+        let choices = match (trial.claim.subject(), trial.origin.cases().first()) {
+            (None, Some(&case)) => self.results.outline().point(case),
+            (None, None) => GridPoint::default(),
+            (Some(_), _) => trial.reading.clone(),
+        };
         Ruling { reading: trial.reading.clone(), choices, measured, interval, band, ..ruling }
+    }
+}
+
+/// The verdict that the rule gives on the paper's own data.
+fn by_runs(trial: &Trial, draws: &Draws, judgement: &Judgement) -> Ruling {
+    let verdict = judgement.ground.verdict();
+    if trial.is_timed() && !verdict.holds() && trial.value.tolerance.is_none() {
+        return Ruling::new(Verdict::Inconclusive, wording::OTHER_MACHINE.to_owned(), false);
+    }
+    let repeats =
+        judgement.runs_needed.zip(trial.repeats_a_draw()).map(|(runs, each)| runs.saturating_mul(each));
+    let repeats = repeats.filter(|&repeats| repeats <= MOST_RUNS);
+    let wording = Wording::new(&trial.value).counting_draws(trial.repeats_a_draw() != Some(1));
+    let is_at_risk = draws.variation == Variation::Random && judgement.ground != Ground::MissingRuns;
+    Ruling {
+        risk: f64::from(is_at_risk) * if trial.value.stat == Stat::Sd { RISK_OF_SD } else { RISK },
+        way_out: wording::way_out(judgement.ground, repeats),
+        ..Ruling::new(verdict, wording.reason(judgement, draws, repeats), false)
     }
 }
 

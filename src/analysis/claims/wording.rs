@@ -9,6 +9,8 @@ use crate::stats::{Draws, Ground, Impossibility, Judgement, Published, Stat, Var
 pub const STAND_IN: &str =
     "This is not the paper's data, so our figure can neither confirm nor refute its value.";
 pub const CROWDED: &str = "Times are judged only on runs that were timed one at a time, and these were not.";
+pub const OTHER_MACHINE: &str =
+    "Our time is not the published one, but another program on another machine may well take that long.";
 pub const ONE_ORDER: &str = "The result may depend on the order of the rows, and only one order was run.";
 
 /// Words about one published value.
@@ -73,7 +75,8 @@ impl<'a> Wording<'a> {
     fn amount(self, amount: f64) -> String {
         let three_digits = |amount: f64| format_number(format!("{amount:.2e}").parse().unwrap_or(amount));
         if self.value.number.percent {
-            format!("{} points", three_digits(100.0 * amount))
+            let points = three_digits(100.0 * amount);
+            format!("{points} {}", if points == "1" { "point" } else { "points" })
         } else {
             three_digits(amount)
         }
@@ -81,10 +84,11 @@ impl<'a> Wording<'a> {
 
     /// Which figure of which runs it is, such as "the mean of 30 runs".
     pub fn statistic(self) -> String {
-        let Value { stat, by, runs, .. } = self.value;
+        let Value { stat, by, runs, has_deviation, .. } = self.value;
+        let is_of_several = *has_deviation || *stat == Stat::Sd || runs.is_none() && *stat != Stat::Mean;
         let of = match runs {
             Some(runs) if *runs > 1 => counted(*runs, self.draw),
-            _ if *stat == Stat::Sd => format!("an unstated number of {}s", self.draw),
+            _ if is_of_several => format!("an unstated number of {}s", self.draw),
             _ => return format!("a single {}", self.draw),
         };
         match by {
@@ -107,7 +111,7 @@ impl<'a> Wording<'a> {
 
     /// Why the rule gives its verdict. So many `repeats` would settle it.
     pub fn reason(self, judgement: &Judgement, draws: &Draws, repeats: Option<usize>) -> String {
-        let (count, tolerance) = (draws.balls.len(), self.amount(judgement.tolerance));
+        let (count, tolerance) = (draws.present.len(), self.amount(judgement.tolerance));
         let Some(band) = judgement.band.filter(|_| judgement.ground != Ground::MissingRuns) else {
             return format!(
                 "{} of our {} have no value.",
@@ -119,6 +123,9 @@ impl<'a> Wording<'a> {
         let ours = match draws.variation {
             Variation::Exact => format!("Our result is exact, and is {span}."),
             Variation::OneOrder => format!("With the rows in the data's own order, our result is {span}."),
+            _ if count == 1 && self.value.stat == Stat::Sd => {
+                return format!("Our one {} has no deviation.", self.draw);
+            }
             _ if count == 1 => format!("Our one {} gives {span}.", self.draw),
             _ if self.value.runs.unwrap_or(1) == 1 && self.value.stat != Stat::Sd => {
                 format!("Our {runs} give {span}.")
@@ -134,9 +141,14 @@ impl<'a> Wording<'a> {
                 "That is the published value.".to_owned()
             }
             Ground::Matches => {
-                format!("The published value fits, and our figure is within {tolerance} of it.")
+                format!(
+                    "The published value fits, and our figure is within its rounding and {tolerance} more."
+                )
             }
             Ground::Tolerated => format!("Our figure is within the stated tolerance of {tolerance}."),
+            Ground::Fits if self.lies_between_runs(draws, judgement.tolerance) => {
+                "The published value is in that range, though none of them is near it.".to_owned()
+            }
             Ground::Fits | Ground::MissingRuns => "The published value fits.".to_owned(),
             Ground::TooFewRuns => match repeats {
                 Some(repeats) => {
@@ -154,7 +166,17 @@ impl<'a> Wording<'a> {
         format!("{ours} {finding}")
     }
 
-    pub fn impossibility(self, why: Impossibility) -> String {
+    /// Whether the value is one run's, and none of ours is within the `tolerance` of it.
+    fn lies_between_runs(self, draws: &Draws, tolerance: f64) -> bool {
+        let Value { number, stat, runs, has_deviation, .. } = self.value;
+        let (least, most) = number.bounds();
+        let is_near = |value: f64| (least - tolerance..=most + tolerance).contains(&value);
+        let is_one_run = runs.unwrap_or(1) == 1 && !has_deviation && *stat != Stat::Sd;
+        is_one_run && !draws.present.iter().any(|draw| is_near(draw.value))
+    }
+
+    /// Why the value is impossible. Taken alone, it may yet be one that `is_ours` too.
+    pub fn impossibility(self, why: Impossibility, is_ours: bool) -> String {
         let (own, bound) = (name(self.value.stat), |bound| self.number(bound));
         let words = match why {
             Impossibility::Above(most) => format!("it cannot be above {}", bound(most)),
@@ -171,7 +193,9 @@ impl<'a> Wording<'a> {
                 format!("the other figures of these runs need a {own} of at least {}", bound(least))
             }
         };
-        format!("impossible: {words}.")
+        let blame =
+            if is_ours { " Our runs do give this figure, so the fault may lie with another." } else { "" };
+        format!("impossible: {words}.{blame}")
     }
 
     pub fn below_bound(self, k: usize, least: f64) -> String {
@@ -184,6 +208,7 @@ impl<'a> Wording<'a> {
 pub fn way_out(ground: Ground, repeats: Option<usize>) -> String {
     match (ground, repeats) {
         (Ground::TooFewRuns, Some(repeats)) => format!("About {repeats} repeats would settle it."),
+        (Ground::TooFewRuns, None) => "No number of repeats is sure to settle it.".to_owned(),
         (Ground::OneOrder, _) => ONE_ORDER.to_owned(),
         _ => String::new(),
     }
@@ -230,6 +255,7 @@ mod tests {
                 stat: Stat::Mean,
                 by: None,
                 runs: None,
+                has_deviation: false,
                 tolerance: None,
             };
             assert_eq!(Wording::new(&value).number(ours), shown);

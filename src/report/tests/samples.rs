@@ -233,6 +233,7 @@ pub fn claims(count: usize) -> Vec<ClaimLine> {
         statistic: "the mean of 30 runs".into(),
         subject: String::new(),
         is_quoted: true,
+        is_impossible: false,
         way_out: String::new(),
         placing: Some(Placing {
             published: 0.89,

@@ -14,7 +14,7 @@ use super::summary::Summary;
 use crate::exhibit::Verdict;
 use crate::numeric::quantile;
 pub use arithmetic::{Impossibility, RunSet};
-pub use urn::Ball;
+pub use urn::Draw;
 use urn::{Unseen, Urn};
 
 /// The tolerance of a claim that names none, as a share of its value.
@@ -23,6 +23,10 @@ const DEFAULT_TOLERANCE: f64 = 0.02;
 const TAIL: f64 = 0.025;
 /// Fewer runs of a random algorithm than this may all have met one optimum, so they reproduce nothing.
 const FEWEST_TO_REPRODUCE: usize = 10;
+/// A paper that gives its best run, and not out of how many, is allowed so many.
+const UNSTATED_RUNS: usize = 100;
+/// Past so many runs the urn's exact chances are lost to rounding.
+const MOST_RUNS: usize = 1_000_000_000;
 
 /// Which figure of its runs a paper reports.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
@@ -56,7 +60,7 @@ pub enum Variation {
 #[derive(Debug, Clone)]
 pub struct Draws {
     /// Those that have a value.
-    pub balls: Vec<Ball>,
+    pub present: Vec<Draw>,
     /// How many have none.
     pub missing: usize,
     /// What they can differ by.
@@ -68,8 +72,8 @@ pub struct Draws {
 pub struct ValueClaim {
     /// The value.
     pub published: Published,
-    /// How many runs the paper's figure rests on.
-    pub runs: usize,
+    /// How many runs the paper's figure rests on, if it says.
+    pub runs: Option<usize>,
     /// Which figure of them it is.
     pub stat: Stat,
     /// How far off the claim itself allows the same result to be, in the units of the value.
@@ -139,11 +143,11 @@ impl Ground {
 
 impl Draws {
     fn summary(&self) -> Option<Summary> {
-        Summary::of(&self.balls.iter().map(|ball| ball.value).collect::<Vec<_>>())
+        Summary::of(&self.present.iter().map(|draw| draw.value).collect::<Vec<_>>())
     }
 
     fn is_complete_enough(&self) -> bool {
-        !self.balls.is_empty() && 10 * self.missing <= self.balls.len() + self.missing
+        !self.present.is_empty() && 10 * self.missing <= self.present.len() + self.missing
     }
 }
 
@@ -159,7 +163,7 @@ impl ValueClaim {
             runs_needed: None,
         };
         let Some(summary) = draws.summary() else { return judgement };
-        let (urn, is_random) = (self.urn(draws), draws.variation == Variation::Random);
+        let (urn, is_random) = (self.urn(draws, &summary), draws.variation == Variation::Random);
         let (figure, band) = (urn.figure(), self.band(&urn, &summary));
         let [wide, narrow] = self.intervals(&urn, &summary);
         judgement.measured = (summary.n > 1 || self.stat != Stat::Sd || !is_random).then_some(figure);
@@ -189,27 +193,36 @@ impl ValueClaim {
         judgement
     }
 
-    /// Whether the value fits our runs. This is far less work than a verdict.
-    pub fn fits(&self, draws: &Draws) -> bool {
+    /// Whether the value fits our runs, or is within a stated tolerance. This is far less work than a verdict.
+    pub fn holds(&self, draws: &Draws) -> bool {
+        if self.tolerance.is_some() {
+            return self.judge(draws).ground.verdict().holds();
+        }
         draws.summary().filter(|_| draws.is_complete_enough()).is_some_and(|summary| {
             let is_in_reach = self.stat == Stat::Sd || self.gap((summary.min, summary.max)) == 0.0;
-            is_in_reach && self.gap(self.band(&self.urn(draws), &summary)) == 0.0
+            is_in_reach && self.gap(self.band(&self.urn(draws, &summary), &summary)) == 0.0
         })
     }
 
-    /// A deviation cannot come from one run, so such a claim has left its number of runs out. Two runs
-    /// give the widest prediction.
-    fn draws(&self) -> usize {
-        self.runs.max(if self.stat == Stat::Sd { 2 } else { 1 })
+    /// The paper's number of runs. Where it gives none, this is the number that favours its figure most.
+    fn draws(&self, summary: &Summary) -> usize {
+        let is_better = (self.published.value > summary.mean) == self.higher_is_better;
+        let takes_luck = self.is_picked_by_another || is_better == (self.stat == Stat::Best);
+        let runs = match (self.stat, self.runs) {
+            (Stat::Sd, runs) => runs.unwrap_or(2).max(2),
+            (Stat::Best | Stat::Worst, None) if takes_luck => UNSTATED_RUNS,
+            (_, runs) => runs.unwrap_or(1),
+        };
+        runs.min(MOST_RUNS)
     }
 
-    fn urn(&self, draws: &Draws) -> Urn {
-        Urn::new(&draws.balls, self.stat, self.draws())
+    fn urn(&self, draws: &Draws, summary: &Summary) -> Urn {
+        Urn::new(&draws.present, self.stat, self.draws(summary))
     }
 
     fn band(&self, urn: &Urn, summary: &Summary) -> (f64, f64) {
         match () {
-            () if self.draws() == 1 => (summary.min, summary.max),
+            () if self.stat != Stat::Sd && self.runs.unwrap_or(1) == 1 => (summary.min, summary.max),
             () if summary.min == summary.max => (urn.figure(), urn.figure()),
             () => urn.predict(summary.n, None).central(TAIL),
         }
@@ -270,7 +283,7 @@ impl ValueClaim {
 
     fn runs_needed(&self, urn: &Urn, summary: &Summary, band: (f64, f64)) -> Option<usize> {
         // With this many, the paper's runs seldom hold the unseen one at all.
-        let ample = self.draws().saturating_mul((1.0 / TAIL) as usize);
+        let ample = self.draws(summary).saturating_mul((1.0 / TAIL) as usize);
         let doubling = std::iter::successors(Some(summary.n), |runs| runs.checked_mul(2));
         let most = ample.max(summary.n).saturating_mul(16);
         let mut steps: Vec<usize> = doubling.take_while(|&runs| runs <= most).chain([ample]).collect();

@@ -7,7 +7,7 @@ use super::*;
 fn claim(text: &str, runs: usize) -> ValueClaim {
     ValueClaim {
         published: text.parse().unwrap(),
-        runs,
+        runs: Some(runs),
         stat: Stat::Mean,
         tolerance: None,
         nearest_rival: None,
@@ -25,8 +25,8 @@ fn best_sse(text: &str, runs: usize) -> ValueClaim {
 
 /// Random runs: so many of each value, where more is better by `sign`.
 fn runs(counts: &[(f64, usize)], sign: f64) -> Draws {
-    let balls = counts.iter().flat_map(|&(value, n)| vec![Ball { value, merit: sign * value }; n]);
-    Draws { balls: balls.collect(), missing: 0, variation: Variation::Random }
+    let balls = counts.iter().flat_map(|&(value, n)| vec![Draw { value, merit: sign * value }; n]);
+    Draws { present: balls.collect(), missing: 0, variation: Variation::Random }
 }
 
 fn ground(claim: ValueClaim, counts: &[(f64, usize)]) -> Ground {
@@ -36,7 +36,7 @@ fn ground(claim: ValueClaim, counts: &[(f64, usize)]) -> Ground {
 #[test]
 fn the_urn_has_the_chances_that_counting_gives() {
     // Two draws from {0, 1} are 00, 11 or one of each, a third of the time each.
-    let balls = runs(&[(0.0, 1), (1.0, 1)], 1.0).balls;
+    let balls = runs(&[(0.0, 1), (1.0, 1)], 1.0).present;
     let chance = |stat, figure| Urn::new(&balls, stat, 2).predict(2, None).chance(|own| own == figure);
     assert!((chance(Stat::Best, 1.0) - 2.0 / 3.0).abs() < 1e-12);
     assert!((chance(Stat::Worst, 1.0) - 1.0 / 3.0).abs() < 1e-12);
@@ -98,8 +98,8 @@ fn runs_without_a_value_settle_nothing() {
 
 #[test]
 fn the_run_with_the_best_objective_need_not_have_the_best_score() {
-    let balls = [vec![Ball { value: 0.6, merit: -1.0 }; 2000], vec![Ball { value: 0.9, merit: -2.0 }; 2000]];
-    let draws = Draws { balls: balls.concat(), missing: 0, variation: Variation::Random };
+    let balls = [vec![Draw { value: 0.6, merit: -1.0 }; 2000], vec![Draw { value: 0.9, merit: -2.0 }; 2000]];
+    let draws = Draws { present: balls.concat(), missing: 0, variation: Variation::Random };
     let picked = |text| ValueClaim { stat: Stat::Best, is_picked_by_another: true, ..claim(text, 100) };
     assert_eq!(
         ["0.60", "0.90"].map(|text| picked(text).judge(&draws).ground),

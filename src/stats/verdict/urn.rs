@@ -18,7 +18,7 @@ const MOST_DRAWS: usize = 1000;
 
 /// One of our runs.
 #[derive(Debug, Clone, Copy, PartialEq)]
-pub struct Ball {
+pub struct Draw {
     /// Its score.
     pub value: f64,
     /// How good it is, where the paper reports one run out of several. More is better.
@@ -28,7 +28,7 @@ pub struct Ball {
 /// Our runs, and the figure that a paper takes from its own.
 pub(super) struct Urn {
     /// For [`Stat::Best`] and [`Stat::Worst`], the run that would be reported comes last.
-    balls: Vec<Ball>,
+    balls: Vec<Draw>,
     stat: Stat,
     draws: usize,
 }
@@ -46,13 +46,13 @@ pub(super) struct Prediction(Vec<(f64, f64)>);
 
 impl Urn {
     /// The urn of one ball or more, for the `stat` of so many `draws`.
-    pub fn new(balls: &[Ball], stat: Stat, draws: usize) -> Self {
-        let rank = |ball: &Ball| match stat {
+    pub fn new(balls: &[Draw], stat: Stat, draws: usize) -> Self {
+        let rank = |ball: &Draw| match stat {
             Stat::Best => *ball,
-            Stat::Worst => Ball { merit: -ball.merit, ..*ball },
-            _ => Ball { merit: 0.0, ..*ball },
+            Stat::Worst => Draw { merit: -ball.merit, ..*ball },
+            _ => Draw { merit: 0.0, ..*ball },
         };
-        let mut balls: Vec<Ball> = balls.iter().map(rank).collect();
+        let mut balls: Vec<Draw> = balls.iter().map(rank).collect();
         balls.sort_by(|a, b| a.merit.total_cmp(&b.merit).then(a.value.total_cmp(&b.value)));
         Self { balls, stat, draws }
     }
@@ -122,7 +122,7 @@ impl Urn {
         (0..RESAMPLES).map(|_| resample()).collect()
     }
 
-    fn figure_of(&self, balls: &[Ball]) -> f64 {
+    fn figure_of(&self, balls: &[Draw]) -> f64 {
         if !matches!(self.stat, Stat::Best | Stat::Worst) {
             return of_all(self.stat, &mut balls.iter().map(|ball| ball.value).collect::<Vec<_>>());
         }
@@ -135,7 +135,7 @@ impl Urn {
 
 /// Each ball's value, with its chance to be the last in rank of those drawn. `all_among_first` is the chance
 /// that every draw falls in a leading share of the `balls`. Those of equal merit share their chances.
-fn by_rank(balls: &[Ball], all_among_first: impl Fn(f64) -> f64) -> Vec<(f64, f64)> {
+fn by_rank(balls: &[Draw], all_among_first: impl Fn(f64) -> f64) -> Vec<(f64, f64)> {
     let (mut figures, mut before) = (Vec::with_capacity(balls.len() + 1), all_among_first(0.0));
     for tied in balls.chunk_by(|a, b| b.merit - a.merit <= rounding(b.merit)) {
         let through = all_among_first((figures.len() + tied.len()) as f64 / balls.len() as f64);
