@@ -119,10 +119,13 @@ impl Explanation {
         // Protocols that fit the same values mostly differ by idle changes, so they are one leader.
         let mut seen = BTreeSet::new();
         let distinct = ranked.iter().zip(&protocols).filter(|(_, protocol)| seen.insert(&protocol.fitting));
-        // No other protocol could pass one under which every value fits.
-        let is_perfect = ranked.first().is_some_and(|best| best.holding == results.claims.len());
-        let leaders = distinct.map(|(ranked, _)| ranked).take(if is_perfect { 0 } else { LEADERS });
-        let misses = leaders.chain(&as_written).flat_map(under).filter(|&at| !attempts[at].holds);
+        // None could pass a protocol under which every value fits, and one that is far behind will stay so.
+        let most = ranked.first().map_or(0, |best| best.holding);
+        let has_a_chance = |ranked: &&Ranked| most < results.claims.len() && 2 * ranked.holding >= most;
+        let leaders = distinct.map(|(ranked, _)| ranked).take(LEADERS).filter(has_a_chance);
+        let is_doubtful =
+            |&at: &usize| !attempts[at].holds && paper.ruling_without_runs(&variants[at].trial).is_none();
+        let misses = leaders.chain(&as_written).flat_map(under).filter(is_doubtful);
         let doubtful = misses.flat_map(|at| variants[at].trial.origin.cases()).collect();
 
         let ever: BTreeSet<usize> = attempts.iter().filter(|it| it.holds).map(|it| it.claim).collect();

@@ -15,6 +15,8 @@ use crate::stats::Variation;
 
 /// A value may come to fit long before it could be ruled out, so the repeats grow by no more than this at once.
 const FASTEST_GROWTH: usize = 4;
+/// Forty runs rule out one published run, but would miss a true one that is rare thrice as often as so many do.
+const FEWEST_TO_SETTLE: usize = 120;
 
 /// The cases that should have more repeats than they have in `results`, each with its new number.
 pub fn repeats_wanted(results: &Results) -> Result<BTreeMap<usize, usize>> {
@@ -28,7 +30,9 @@ pub fn repeats_wanted(results: &Results) -> Result<BTreeMap<usize, usize>> {
         let (each, (draws, judgement)) = (trial.repeats_a_draw()?, paper.judge(trial));
         let (had, is_random) = (draws.present.len() + draws.missing, draws.variation == Variation::Random);
         // Runs without a value will go on coming.
-        let needed = judgement.runs_needed.map(|runs| runs.min(FASTEST_GROWTH * had) + draws.missing);
+        let needed = judgement
+            .runs_needed
+            .map(|runs| runs.max(FEWEST_TO_SETTLE).min(FASTEST_GROWTH * had) + draws.missing);
         let first = is_random.then(|| first_repeats(trial.value.runs.unwrap_or(1)));
         needed.map(|runs| runs.saturating_mul(each)).max(first)
     };
