@@ -193,6 +193,11 @@ impl Value {
         if deviation.is_some() && !matches!(stat, Stat::Mean | Stat::Median) {
             return Err(blame(Error::new("a deviation goes only with a mean or a median")));
         }
+        let has_one_sign = cell.matches('%').count() == 1 && deviation.is_some() && spec.unit.is_none();
+        if has_one_sign && figure.parse().is_ok_and(|mean: Published| mean.value.abs() <= 0.01) {
+            let error = Error::new(format!("the mean in `{cell}` may be a fraction or a percentage"));
+            return Err(blame(error.help("write `%` after both numbers, or after neither")));
+        }
         if spec.by.is_some() && !matches!(stat, Stat::Best | Stat::Worst) {
             return Err(at.key("by").blame_key(Error::new("`by` goes only with `stat: best` or `worst`")));
         }

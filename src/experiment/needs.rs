@@ -5,6 +5,7 @@ use super::{Assertion, Claim, Experiment, Outline, Selection};
 use crate::catalog::Auto;
 use crate::exhibit::file_stem;
 use crate::metrics::{Metric, facts};
+use crate::stats::RUNS_TO_RULE_OUT;
 
 /// A result is exact if no random number is drawn, and this many orders of the rows give one partition.
 pub const ROW_ORDERS: usize = 10;
@@ -33,6 +34,7 @@ pub fn first_repeats(paper_runs: usize) -> usize {
 pub(super) fn plan(experiment: &Experiment, claims: &[Claim], outline: &mut Outline) -> Vec<Needs> {
     let count = outline.cases.len();
     let (mut needs, mut paper_runs) = (vec![Needs::default(); count], vec![0; count]);
+    let mut timed_runs = vec![0; count];
     let has_cells = claims.iter().any(|claim| matches!(claim.assertion, Assertion::Cell(..)));
     let mut is_judged = vec![has_cells || !experiment.gate.is_empty(); count];
     for claim in claims {
@@ -44,7 +46,12 @@ pub(super) fn plan(experiment: &Experiment, claims: &[Claim], outline: &mut Outl
             paper_runs[case] = paper_runs[case].max(value.and_then(|value| value.runs).unwrap_or(0));
             for measure in metrics.iter().filter_map(|name| outline.measure(name).ok()) {
                 needs.timed_alone |= measure.is_time();
-                if value.is_some() {
+                if let Some(value) = value {
+                    // Repeats never follow the clock, so a time that can be ruled out gets enough from the start.
+                    if measure.is_time() && value.tolerance.is_some() {
+                        let enough = value.runs.unwrap_or(1).saturating_mul(RUNS_TO_RULE_OUT);
+                        timed_runs[case] = timed_runs[case].max(enough.min(MOST_REPEATS));
+                    }
                     needs.sse_bound |= measure.is_sse() && !outline.dataset(case).redrawn;
                     let others = measure.conventions().filter(|(name, _)| outline.measure(name).is_err());
                     needs.conventions.extend(others.filter_map(|(name, _)| facts::built_in(name)));
@@ -57,8 +64,8 @@ pub(super) fn plan(experiment: &Experiment, claims: &[Claim], outline: &mut Outl
         needs.conventions.dedup_by_key(|metric| metric.name);
         outline.cases[case].repeats = match outline.dataset(case).repeats {
             Auto::Given(repeats) => repeats,
-            Auto::Auto if outline.is_deterministic(case) => ROW_ORDERS,
-            Auto::Auto => first_repeats(paper_runs[case]),
+            Auto::Auto if outline.is_deterministic(case) => ROW_ORDERS.max(timed_runs[case]),
+            Auto::Auto => first_repeats(paper_runs[case]).max(timed_runs[case]),
         };
         needs.row_orders =
             is_judged[case] && outline.is_deterministic(case) && !outline.tries_row_orders(case);

@@ -13,14 +13,13 @@ use crate::{Error, Result};
 const LEAST_TOLERANCE_IN_POINTS: f64 = 0.1;
 
 impl Value {
-    /// The value as one of `measure`. Tables print a perfect or a null score as 1 or 0, which is not 1 ± 0.5.
+    /// The value as one of `measure`.
     pub fn of(&self, measure: &Measure) -> Cow<'_, Self> {
-        let is_whole = self.unit.is_none() && self.number.half_digit == 0.5;
-        match is_whole && is_at_most_one(measure) {
-            true => {
-                Cow::Owned(Self { number: Published { half_digit: 0.005, ..self.number }, ..self.clone() })
+        match with_implied_digits(self.number, measure) {
+            number if self.unit.is_none() && number != self.number => {
+                Cow::Owned(Self { number, ..self.clone() })
             }
-            false => Cow::Borrowed(self),
+            _ => Cow::Borrowed(self),
         }
     }
 
@@ -38,12 +37,14 @@ impl Value {
         let name = &measure.name;
         let misfit =
             |what: &str| Err(Error::new(format!("`{name}` is no {what}, so it cannot have this unit")));
+        // A mean takes the sign of its deviation, which may be a percentage of it.
+        let may_borrow_sign = self.has_deviation && !is_at_most_one(measure) && !measure.is_share;
         match self.unit {
             Some(Unit::PerRow) if !measure.is_sum() => misfit("sum over the rows"),
             Some(Unit::Count) if !(measure.is_count() || measure.is_share_of_rows()) => {
                 misfit("share of the rows")
             }
-            None if self.number.percent && (measure.is_sum() || measure.is_count()) => {
+            None if self.number.percent && (measure.is_sum() || measure.is_count() || may_borrow_sign) => {
                 Err(Error::new(format!("`{name}` is no percentage"))
                     .help("if the deviation is a percentage of the mean, write it in the mean's own unit"))
             }
@@ -58,11 +59,22 @@ impl Value {
 }
 
 impl Margin {
+    /// The least lead in `measure` that rounds to it.
+    pub fn least(&self, measure: &Measure) -> f64 {
+        with_implied_digits(self.size, measure).bounds().0.max(0.0)
+    }
+
     /// What a margin of 1 comes to in `measure`, over a rival with this `score`.
     pub fn scale(&self, measure: &Measure, score: f64) -> f64 {
         let is_difference = measure.is_share || self.is_in_points && is_at_most_one(measure);
         if self.size.percent && !is_difference { score.abs() } else { 1.0 }
     }
+}
+
+/// Tables print a perfect or a null score as 1 or 0, which is not 1 ± 0.5.
+fn with_implied_digits(number: Published, measure: &Measure) -> Published {
+    let is_whole = number.half_digit == 0.5 && is_at_most_one(measure);
+    Published { half_digit: if is_whole { 0.005 } else { number.half_digit }, ..number }
 }
 
 fn is_at_most_one(measure: &Measure) -> bool {
@@ -76,7 +88,7 @@ fn is_too_large(number: Published, measure: &Measure) -> bool {
 
 fn lack_of_unit(text: &str, measure: &Measure, others: usize) -> Error {
     let more = if others > 0 { format!(", like {}", counted(others, "other value")) } else { String::new() };
-    let count = if measure.is_share_of_rows() { ", or `unit: count` for a number of rows" } else { "" };
+    let count = if measure.is_share_of_rows() { ", or `unit: count` for a value in rows" } else { "" };
     Error::new(format!("`{}` is at most 1, so {text} lacks its unit{more}", measure.name))
         .help(format!("add `unit: percent`{count}"))
 }

@@ -21,4 +21,6 @@ pub use friedman::{Duel, Ranking};
 pub use paired::{Evidence, Paired, Test};
 pub use published::Published;
 pub use summary::{Summary, rounding, wilson};
-pub use verdict::{Draw, Draws, Ground, Impossibility, Judgement, RunSet, Stat, ValueClaim, Variation};
+pub use verdict::{
+    Draw, Draws, Ground, Impossibility, Judgement, RUNS_TO_RULE_OUT, RunSet, Stat, ValueClaim, Variation,
+};

@@ -71,17 +71,19 @@ fn true_claims_are_seldom_contradicted_and_values_out_of_reach_always() {
     let of_deviations = share(all.chunks(6).map(|six| &six[5]), "contradicted");
     assert!(wrongly <= 0.02 && of_deviations <= 0.05, "{wrongly}, {of_deviations}");
 
-    // No accuracy is above its purity, and here 5% more is above that too.
+    let holding = share(all.iter(), "reproduced") + share(all.iter(), "consistent");
+    assert!(holding >= 0.6, "{holding}");
+
+    // An accuracy must be out of the purity's reach too, or that convention would excuse it. Only on
+    // Balance-scale is such a value below 1, and so left to the runs.
     let out_of_reach = |(keys, runs): (&String, &Vec<f64>)| {
-        let value = match keys.ends_with("sse") {
-            true => 0.95 * runs.iter().copied().fold(f64::MAX, f64::min),
-            false => 1.05 * runs.iter().copied().fold(0.0, f64::max),
-        };
+        let value =
+            if keys.ends_with("sse") { 0.95 * runs.iter().copied().fold(f64::MAX, f64::min) } else { 0.85 };
         ["mean", "best"].map(|stat| format!("{{{keys}, runs: 10, stat: {stat}, value: {value:.4}}}"))
     };
     let claims: Vec<String> = pool
         .iter()
-        .filter(|(keys, _)| !keys.contains("balance-scale") || keys.ends_with("sse"))
+        .filter(|(keys, _)| keys.contains("balance-scale") || keys.ends_with("sse"))
         .flat_map(out_of_reach)
         .collect();
     assert_eq!(share(verdicts(&sandbox, 1, "auto", &claims).iter(), "contradicted"), 1.0);

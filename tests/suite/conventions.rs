@@ -122,4 +122,20 @@ claims: [{metric: accuracy, runs: 2, across: {stat: [mean, best]}, values: [66%,
     sandbox.run(yaml, "out");
     assert_eq!(sandbox.claims("out", "verdict"), ["inconclusive", "contradicted"]);
     assert!(sandbox.claims("out", "reason")[1].starts_with("impossible"));
+    assert_has(&sandbox.ok(&["explain", "experiment.yaml", "--out", "out"]).stdout, &["1 of 2 values fits"]);
+}
+
+#[test]
+fn readings_from_two_grids_are_never_joined() {
+    // Three clusters have the SSE 2, and two have 10.
+    let (sandbox, yaml) = (
+        Sandbox::new(),
+        "
+datasets: [{file: pairs.csv, k: 2}]
+algorithms: [{use: hierarchical, grid: [{k: [1, 3]}, {linkage: [single, complete]}]}]
+claims: [{metric: sse, value: 2.000}, {metric: clusters, value: 2}]
+",
+    );
+    sandbox.write("pairs.csv", "x\n0\n2\n20\n24\n").write("experiment.yaml", yaml);
+    assert_has(&sandbox.ok(&["explain", "experiment.yaml", "--out", "out"]).stdout, &["1 of 2 values fits"]);
 }

@@ -8,7 +8,8 @@ pub fn report_without_hints(sandbox: &Sandbox, folder: &str) -> String {
     let report = sandbox.read(&format!("{folder}/report.html"));
     let body = report.split_once("<body").unwrap().1;
     let commands =
-        ["run", "cluster", "study", "score", "list", "report"].map(|verb| format!("recluster {verb}"));
+        ["run", "cluster", "study", "score", "list", "report", "explain", "compare", "verify", "check"]
+            .map(|verb| format!("recluster {verb}"));
     for hint in [" --", "`--", ">--"].into_iter().chain(commands.iter().map(String::as_str)) {
         let found = body.split_once(hint).map(|(_, rest)| rest.chars().take(60).collect::<String>());
         assert_eq!(found, None, "the report in {folder} has `{hint}`");

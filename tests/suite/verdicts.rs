@@ -73,6 +73,8 @@ fn a_mistake_in_a_table_is_told_once() {
         ("metric: sse, value: 1, by: dbi", "`by` goes only with"),
         ("metric: sse, value: 1, stat: best, by: fit_seconds", "`by` cannot be one"),
         ("metric: sse, value: 92.6 ± 28%", "`sse` is no percentage"),
+        ("metric: dbi, value: 1.66 ± 5%", "`dbi` is no percentage"),
+        ("metric: accuracy, value: 0.89 ± 2%", "a fraction or a percentage"),
         ("metric: accuracy, value: 75%, tolerance: 0.5", "write `0.5%`"),
     ] {
         assert_has(&sandbox.refusal(&format!("{ON_PAIRS}claims: [{{{claim}}}]")), &[part]);
@@ -103,6 +105,13 @@ fn a_best_of_unstated_runs_is_allowed_a_hundred() {
     );
     assert_has(&sandbox.claims("out", "reason")[1], &["4000 repeats"]);
     assert_has(&sandbox.read("out/report.html"), &["the best of an unstated number of runs"]);
+
+    // Our mean is 52%, with a deviation of 3 points. That is a poor best, and 58% is no mean of several.
+    let claims = "claims: [{metric: accuracy, stat: best, value: 52%}, {metric: accuracy, value: 58.0±3.0%, source: b}]";
+    assert_eq!(
+        verdicts(&sandbox, &format!("repeats: 300\n{head}{claims}"))[..2],
+        ["consistent", "contradicted"]
+    );
 }
 
 #[test]
@@ -172,7 +181,7 @@ fn no_verdict_comes_from_one_order_of_tied_rows() {
 fn the_run_with_the_best_objective_is_picked_by_that_objective() {
     let sandbox = sandbox();
     let algorithms = "algorithms: [{use: kmeans, with: {init: random}}]\n";
-    sandbox.run(&format!("{ON_LUMPS}{algorithms}repeats: 200\nmetrics: [sse, smallest]"), "pool");
+    sandbox.run(&format!("{ON_LUMPS}{algorithms}seed: 7\nrepeats: 200\nmetrics: [sse, smallest]"), "pool");
     let runs = sandbox.rows("pool/runs.csv");
     let worst = runs.iter().max_by(|a, b| number(a, "sse").total_cmp(&number(b, "sse"))).unwrap();
     let best = runs.iter().min_by(|a, b| number(a, "sse").total_cmp(&number(b, "sse"))).unwrap();
@@ -200,6 +209,7 @@ claims:
   - {algorithm: two, metric: accuracy, beats: four, margin: 26, unit: percent}
   - {algorithm: two, metric: sse, beats: one, margin: 98%}
   - {algorithm: two, metric: sse, beats: one, margin: 99, unit: percent}
+  - {algorithm: four, metric: nmi, beats: one, margin: 1}
 ";
     let sandbox = sandbox();
     assert_eq!(
@@ -211,6 +221,7 @@ claims:
             "reproduced",
             "contradicted",
             "consistent",
+            "contradicted",
             "contradicted"
         ]
     );
@@ -314,7 +325,8 @@ fn a_time_is_judged_only_on_runs_that_were_timed_alone() {
         (&manifest["timed_alone"], &manifest["machine"]["jobs"]),
         (&serde_json::json!([0, 1]), &1.into())
     );
-    assert!(!sandbox.claims("alone", "reason")[0].contains("one at a time"));
+    // Who wins is the clock's to say, but the test was made.
+    assert_has(&sandbox.claims("alone", "reason")[0], &["kmeans (adjusted p"]);
 
     let printed =
         sandbox.ok(&["run", "experiment.yaml", "--out", "crowded", "--jobs", "2", "--threads", "2"]).stdout;
@@ -323,7 +335,7 @@ fn a_time_is_judged_only_on_runs_that_were_timed_alone() {
     assert!(!sandbox.ok(&["run", "experiment.yaml", "--out", "crowded"]).stderr.contains("reused"));
 
     let claims = "claims: [{metric: fit_seconds, across: {tolerance: [null, 1]}, values: [900.0, 900.0]}]";
-    let yaml = format!("repeats: 40\n{ON_LUMPS}algorithms: [use: random]\n{claims}");
+    let yaml = format!("{ON_LUMPS}algorithms: [use: random]\n{claims}");
     assert_eq!(verdicts(&sandbox, &yaml), ["inconclusive", "contradicted"]);
 }
 

@@ -105,8 +105,7 @@ fn meet(results: &Results, pairing: Pairing, contest: &Contest, own: usize, riva
     let gains: Vec<(f64, f64)> =
         all.iter().flatten().map(|&(a, b)| (as_gain(measure, a), as_gain(measure, b))).collect();
     let scale = |score: f64| contest.margin.as_ref().map_or(1.0, |margin| margin.scale(measure, score));
-    let (least, margin) =
-        contest.margin.as_ref().map_or((0.0, 0.0), |it| (it.size.bounds().0.max(0.0), it.size.value));
+    let (least, margin) = contest.margin.as_ref().map_or((0.0, 0.0), |it| (it.least(measure), it.size.value));
     let test_past = |margin: f64| {
         let handicapped: Vec<(f64, f64)> = gains.iter().map(|&(a, b)| (a, b + margin * scale(b))).collect();
         pairing.run(results, own, &handicapped)

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use indexmap::{IndexMap, IndexSet};
 
+use super::protocols::UNSET;
 use crate::analysis::listed;
 use crate::exhibit::Verdict;
 use crate::experiment::GridPoint;
@@ -48,7 +49,7 @@ fn verdicts_by(
     let mut verdicts = IndexMap::new();
     for &(point, verdict) in readings {
         let setting = listed(
-            keys.iter().map(|&key| format!("{key}={}", point.0.get(key).map_or("default", String::as_str))),
+            keys.iter().map(|&key| format!("{key}={}", point.0.get(key).map_or(UNSET, String::as_str))),
         );
         if *verdicts.entry(setting).or_insert(verdict) != verdict {
             return None;

@@ -79,18 +79,22 @@ impl Explanation {
         let trials = Trials::new(results, &[], &Findings::default())?.all;
         let (paper, mut catalogue, mut variants) =
             (Paper::new(results, &trials), Catalogue::default(), Vec::new());
+        let mut is_possible = Vec::new();
         for own in trials.chunk_by(|a, b| a.position == b.position) {
             for variant in catalogue.of_fits(results, own, opened) {
                 let may_be_best = paper.stands_alone(&variant.trial);
+                // Figures that clash as written do so under every convention.
+                let clashes = paper.clash(&variant.trial).is_some();
                 variants.extend(catalogue.of_conventions(variant, may_be_best));
+                is_possible.resize(variants.len(), !clashes);
             }
         }
-        let attempt = |Variant { trial, choices }: &Variant| Attempt {
+        let attempt = |(Variant { trial, choices }, &is_possible): (&Variant, &bool)| Attempt {
             claim: trial.position,
             choices: choices.clone(),
-            holds: paper.clash(trial).is_none() && trial.holds(results),
+            holds: is_possible && trial.holds(results),
         };
-        let attempts: Vec<Attempt> = variants.par_iter().map(attempt).collect();
+        let attempts: Vec<Attempt> = variants.par_iter().zip(&is_possible).map(attempt).collect();
         let rank = |attempts: Vec<&Attempt>| {
             protocols::rank(&attempts, &catalogue.written).ok_or_else(|| {
                 Error::new("the claims leave too many choices open at once for their protocols to be ranked")
@@ -199,7 +203,7 @@ impl Catalogue {
         for (trial, mut choices) in
             trials.iter().zip(protocols::of_readings(&readings.iter().collect::<Vec<_>>()))
         {
-            for (choice, value) in &choices {
+            for (choice, value) in choices.iter().filter(|(_, value)| *value != protocols::UNSET) {
                 let (words, place) =
                     (format!("the reading {}={value}", choice.key), "wherever it is left open".to_owned());
                 self.changes.insert(

@@ -179,7 +179,9 @@ fn best_reading(tested: &[&Judged]) -> Option<String> {
             holds: it.verdict.holds(),
         }));
     }
-    let (ranked, count) = protocols::rank(&attempts.iter().collect::<Vec<_>>(), &Choices::new())?;
+    let Some((ranked, count)) = protocols::rank(&attempts.iter().collect::<Vec<_>>(), &Choices::new()) else {
+        return Some("The readings are too many to say which one fits the paper best.".to_owned());
+    };
     let best = ranked.first().filter(|_| count > 1 && tested.len() > 1)?;
     let tied = ranked.iter().take_while(|other| other.holding == best.holding).count();
     let holding = format!("{} of them {}", best.holding, if best.holding == 1 { "holds" } else { "hold" });

@@ -11,6 +11,8 @@ use indexmap::{IndexMap, IndexSet};
 
 use crate::experiment::GridPoint;
 
+/// The value of a key that a reading leaves out.
+pub const UNSET: &str = "default";
 /// The most protocols that are ranked.
 const MOST_RANKED: usize = 1000;
 /// The most partial protocols that are held at once.
@@ -69,13 +71,13 @@ pub fn of_readings(readings: &[&GridPoint]) -> Vec<Choices> {
         .for_each(|(key, value)| _ = values.entry(key).or_default().insert(value));
     let scopes: BTreeMap<&String, String> =
         values.iter().map(|(&key, values)| (key, format!("{values:?}"))).collect();
-    let choice = |(key, value): (&String, &String)| {
-        (Choice { key: key.clone(), scope: scopes[key].clone() }, value.clone())
+    values.retain(|key, values| values.len() > 1 || readings.iter().any(|point| !point.0.contains_key(*key)));
+    // A reading that lacks a key has chosen too, and must not be joined with one that sets it.
+    let choice = |point: &GridPoint, key: &String| {
+        let value = point.0.get(key).map_or(UNSET, String::as_str);
+        (Choice { key: key.clone(), scope: scopes[key].clone() }, value.to_owned())
     };
-    let is_open = |(key, _): &(&String, &String)| {
-        values[key].len() > 1 || readings.iter().any(|point| !point.0.contains_key(*key))
-    };
-    readings.iter().map(|point| point.0.iter().filter(is_open).map(choice).collect()).collect()
+    readings.iter().map(|point| values.keys().map(|key| choice(point, key)).collect()).collect()
 }
 
 /// Whether `protocol` has the value of `choices` for each choice that both make.

@@ -121,7 +121,7 @@ impl Trial<'_> {
         let (low, high) = measure.map_or(facts::UNBOUNDED, Measure::range);
         ValueClaim {
             published: *number,
-            runs: *runs,
+            runs: runs.or(self.value.has_deviation.then_some(2)),
             stat: *stat,
             tolerance: *tolerance,
             nearest_rival: None,

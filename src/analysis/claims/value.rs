@@ -76,8 +76,12 @@ impl<'a> Paper<'a> {
     pub fn clash(&self, trial: &Trial) -> Option<Impossibility> {
         let rule = trial.rule(self.results);
         let figures = self.set_of(trial).and_then(|set| self.sets.get(&set)).cloned().unwrap_or_default();
-        let set =
-            RunSet { figures, runs: rule.runs, range: rule.range, higher_is_better: rule.higher_is_better };
+        let set = RunSet {
+            figures,
+            runs: trial.value.runs,
+            range: rule.range,
+            higher_is_better: rule.higher_is_better,
+        };
         set.rules_out(rule.stat, rule.published)
     }
 

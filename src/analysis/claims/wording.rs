@@ -127,7 +127,7 @@ impl<'a> Wording<'a> {
                 return format!("Our one {} has no deviation.", self.draw);
             }
             _ if count == 1 => format!("Our one {} gives {span}.", self.draw),
-            _ if self.value.runs.unwrap_or(1) == 1 && self.value.stat != Stat::Sd => {
+            _ if self.is_of_one_run() => {
                 format!("Our {runs} give {span}.")
             }
             _ => format!("By our {runs}, {} would be {span}.", self.statistic()),
@@ -166,13 +166,15 @@ impl<'a> Wording<'a> {
         format!("{ours} {finding}")
     }
 
+    fn is_of_one_run(self) -> bool {
+        self.value.runs.unwrap_or(1) == 1 && !self.value.has_deviation && self.value.stat != Stat::Sd
+    }
+
     /// Whether the value is one run's, and none of ours is within the `tolerance` of it.
     fn lies_between_runs(self, draws: &Draws, tolerance: f64) -> bool {
-        let Value { number, stat, runs, has_deviation, .. } = self.value;
-        let (least, most) = number.bounds();
+        let (least, most) = self.value.number.bounds();
         let is_near = |value: f64| (least - tolerance..=most + tolerance).contains(&value);
-        let is_one_run = runs.unwrap_or(1) == 1 && !has_deviation && *stat != Stat::Sd;
-        is_one_run && !draws.present.iter().any(|draw| is_near(draw.value))
+        self.is_of_one_run() && !draws.present.iter().any(|draw| is_near(draw.value))
     }
 
     /// Why the value is impossible. Taken alone, it may yet be one that `is_ours` too.

@@ -21,6 +21,8 @@ use urn::{Unseen, Urn};
 const DEFAULT_TOLERANCE: f64 = 0.02;
 /// The chance that the prediction interval leaves out at each end.
 const TAIL: f64 = 0.025;
+/// With so many runs of ours for each of the paper's, those seldom hold the unseen one at all.
+pub const RUNS_TO_RULE_OUT: usize = (1.0 / TAIL) as usize;
 /// Fewer runs of a random algorithm than this may all have met one optimum, so they reproduce nothing.
 const FEWEST_TO_REPRODUCE: usize = 10;
 /// A paper that gives its best run, and not out of how many, is allowed so many.
@@ -163,7 +165,7 @@ impl ValueClaim {
             runs_needed: None,
         };
         let Some(summary) = draws.summary() else { return judgement };
-        let (urn, is_random) = (self.urn(draws, &summary), draws.variation == Variation::Random);
+        let (urn, is_random) = (self.urn(draws), draws.variation == Variation::Random);
         let (figure, band) = (urn.figure(), self.band(&urn, &summary));
         let [wide, narrow] = self.intervals(&urn, &summary);
         judgement.measured = (summary.n > 1 || self.stat != Stat::Sd || !is_random).then_some(figure);
@@ -177,14 +179,18 @@ impl ValueClaim {
             false => is_tolerable((figure, figure)),
         };
         let fits = self.gap(band) == 0.0;
+        // A poor best of an unstated number of runs is likeliest if that number is 1.
+        let is_poor = matches!(self.stat, Stat::Best | Stat::Worst)
+            && !self.would_report(self.published.value > band.1);
+        let favoured = Self { runs: self.runs.or(is_poor.then_some(1)), ..*self };
         judgement.ground = match () {
             () if !draws.is_complete_enough() => Ground::MissingRuns,
             () if fits && is_pinned => Ground::Matches,
             () if is_pinned && self.tolerance.is_some() => Ground::Tolerated,
             () if fits => Ground::Fits,
             () if draws.variation == Variation::OneOrder => Ground::OneOrder,
-            () if is_random && !self.is_ruled_out(&urn, &summary, band, summary.n) => {
-                judgement.runs_needed = self.runs_needed(&urn, &summary, band);
+            () if is_random && !favoured.is_ruled_out(&favoured.urn(draws), &summary, band, summary.n) => {
+                judgement.runs_needed = favoured.runs_needed(&favoured.urn(draws), &summary, band);
                 Ground::TooFewRuns
             }
             () if self.gap(band) <= judgement.tolerance => Ground::Near,
@@ -200,24 +206,27 @@ impl ValueClaim {
         }
         draws.summary().filter(|_| draws.is_complete_enough()).is_some_and(|summary| {
             let is_in_reach = self.stat == Stat::Sd || self.gap((summary.min, summary.max)) == 0.0;
-            is_in_reach && self.gap(self.band(&self.urn(draws, &summary), &summary)) == 0.0
+            is_in_reach && self.gap(self.band(&self.urn(draws), &summary)) == 0.0
         })
     }
 
-    /// The paper's number of runs. Where it gives none, this is the number that favours its figure most.
-    fn draws(&self, summary: &Summary) -> usize {
-        let is_better = (self.published.value > summary.mean) == self.higher_is_better;
-        let takes_luck = self.is_picked_by_another || is_better == (self.stat == Stat::Best);
+    /// The paper's number of runs. A deviation takes two, which give the widest prediction.
+    fn draws(&self) -> usize {
         let runs = match (self.stat, self.runs) {
             (Stat::Sd, runs) => runs.unwrap_or(2).max(2),
-            (Stat::Best | Stat::Worst, None) if takes_luck => UNSTATED_RUNS,
+            (Stat::Best | Stat::Worst, None) => UNSTATED_RUNS,
             (_, runs) => runs.unwrap_or(1),
         };
         runs.min(MOST_RUNS)
     }
 
-    fn urn(&self, draws: &Draws, summary: &Summary) -> Urn {
-        Urn::new(&draws.present, self.stat, self.draws(summary))
+    fn urn(&self, draws: &Draws) -> Urn {
+        Urn::new(&draws.present, self.stat, self.draws())
+    }
+
+    /// Whether the paper would report a run that lies above all the others, or else below them.
+    fn would_report(&self, is_above: bool) -> bool {
+        self.is_picked_by_another || (is_above == self.higher_is_better) == (self.stat == Stat::Best)
     }
 
     fn band(&self, urn: &Urn, summary: &Summary) -> (f64, f64) {
@@ -273,8 +282,7 @@ impl ValueClaim {
             _ if is_above => high,
             _ => low,
         };
-        let is_better = is_above == self.higher_is_better;
-        let is_reported = self.is_picked_by_another || is_better == (self.stat == Stat::Best);
+        let is_reported = self.would_report(is_above);
         let prediction = urn.predict(runs, Some(Unseen { value, is_reported }));
         let p = prediction.chance(|figure| if is_above { figure >= least } else { figure <= most });
         // The hair lets 1 in 40 count in floating point too.
@@ -282,8 +290,7 @@ impl ValueClaim {
     }
 
     fn runs_needed(&self, urn: &Urn, summary: &Summary, band: (f64, f64)) -> Option<usize> {
-        // With this many, the paper's runs seldom hold the unseen one at all.
-        let ample = self.draws(summary).saturating_mul((1.0 / TAIL) as usize);
+        let ample = self.draws().saturating_mul(RUNS_TO_RULE_OUT);
         let doubling = std::iter::successors(Some(summary.n), |runs| runs.checked_mul(2));
         let most = ample.max(summary.n).saturating_mul(16);
         let mut steps: Vec<usize> = doubling.take_while(|&runs| runs <= most).chain([ample]).collect();
