@@ -11,6 +11,37 @@ use indexmap::IndexMap;
 /// A result with recluster's [`Error`].
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
+/// scikit-learn's names for keys, algorithms, metrics and values, each with ours.
+const SCIKIT_LEARN: &[(&str, &str)] = &[
+    ("n_clusters", "k"),
+    ("n_components", "k"),
+    ("n_components", "components"),
+    ("n_init", "restarts"),
+    ("min_samples", "min_points"),
+    ("metric", "distance"),
+    ("covariance_type", "covariance"),
+    ("reg_covar", "reg"),
+    ("n_samples", "rows"),
+    ("n_features", "columns"),
+    ("centers", "clusters"),
+    ("cluster_std", "spread"),
+    ("KMedoids", "pam"),
+    ("AgglomerativeClustering", "hierarchical"),
+    ("GaussianMixture", "gmm"),
+    ("make_blobs", "blobs"),
+    ("make_moons", "moons"),
+    ("make_circles", "rings"),
+    ("StandardScaler", "standard"),
+    ("adjusted_rand_score", "ari"),
+    ("adjusted_mutual_info_score", "ami"),
+    ("normalized_mutual_info_score", "nmi"),
+    ("silhouette_score", "silhouette"),
+    ("davies_bouldin_score", "dbi"),
+    ("calinski_harabasz_score", "ch"),
+    ("inertia", "sse"),
+    ("cityblock", "manhattan"),
+];
+
 /// Something that the user can mend, or several such things found together.
 #[derive(Debug, Clone)]
 pub struct Error(Vec<Fault>);
@@ -70,8 +101,10 @@ impl Error {
         const MOST_LISTED: usize = 20;
         let known: Vec<S> = known.into_iter().collect();
         let known: Vec<&str> = known.iter().map(AsRef::as_ref).collect();
-        let help = match nearest(name, &known) {
+        let mut ours = SCIKIT_LEARN.iter().filter(|(theirs, _)| *theirs == name).map(|(_, ours)| *ours);
+        let help = match ours.find(|ours| known.contains(ours)).or_else(|| nearest(name, &known)) {
             Some(nearest) => format!("did you mean `{nearest}`?"),
+            _ if name == "random_state" => "every run's seed comes from the experiment's `seed`".to_owned(),
             None if known.is_empty() => "there are none here".to_owned(),
             None => {
                 let listed = known[..known.len().min(MOST_LISTED)].join("`, `");

@@ -18,6 +18,11 @@
 //! # Ok::<(), recluster::Error>(())
 //! ```
 //!
+//! # An experiment in, verdicts out
+//!
+//! A [`Plan`] is an experiment that has been checked. [`run`] does its runs and gives the [`Results`], and
+//! [`run_into`] also resumes from a results folder and writes the report, as the command line does.
+//!
 //! # An algorithm of your own
 //!
 //! An algorithm is a struct of parameters with one method. Add it to the
@@ -74,12 +79,17 @@ mod error;
 mod exhibit;
 mod experiment;
 mod input;
+mod pipeline;
 mod report;
 mod runner;
 mod stats;
 mod studies;
 
+pub use analysis::ClaimVerdict;
 pub use arrays::{Fit, cluster, score};
 pub use error::{Error, Result};
-pub use experiment::Registry;
+pub use exhibit::Verdict;
+pub use experiment::{Plan, Registry};
+pub use pipeline::{Build, CaseScores, Observer, Options, run, run_into};
+pub use runner::{Results, Workers};
 pub use {ndarray, serde};

@@ -270,3 +270,31 @@ impl Drawing<'_> {
         })
     }
 }
+
+/// A picture of the scores, for an experiment that declares none and has something to compare.
+pub fn of_scores(results: &Results) -> Result<Option<Figure>> {
+    /// The most datasets and metrics that are drawn.
+    const MOST_DRAWN: usize = 4;
+    let outline = results.outline();
+    let has_repeats = outline.cases.iter().any(|case| case.repeats > 1);
+    if results.experiment.declared().any(|spec| spec.kind.goes_under("figures"))
+        || outline.metrics.is_empty()
+        || !(has_repeats || outline.cases.len() > outline.datasets.len())
+    {
+        return Ok(None);
+    }
+    let spec = ExhibitSpec {
+        kind: if has_repeats { ExhibitKind::Boxes } else { ExhibitKind::Bars },
+        metric: outline.metrics.iter().take(MOST_DRAWN).map(|metric| metric.name.clone()).collect(),
+        dataset: outline.dataset_names().into_iter().take(MOST_DRAWN).cloned().collect(),
+        ..ExhibitSpec::default()
+    };
+    let caption = if has_repeats {
+        "Each box spans the middle half of the repeats, around their median."
+    } else {
+        "One run each."
+    };
+    let mut figure = figure(results, &spec, Heading::new("scores", "Scores by algorithm", caption))?;
+    figure.panels.truncate(MOST_DRAWN * spec.metric.len());
+    Ok(Some(figure))
+}

@@ -53,7 +53,7 @@ fn descriptions(results: &Results) -> Vec<Finding> {
                 section.exhibits.iter().find(|it| matches!(it, Exhibit::Table(_))).cloned()
             };
             let overview = profile.iter().find_map(table).or_else(|| table(&whole));
-            let brief = Some(section(&whole.title, whole.text.clone(), overview.into_iter().collect()));
+            let brief = Some(Section::new(&whole.title, whole.text.clone(), overview.into_iter().collect()));
             findings.push(Finding { brief, ..finding(whole, &[case]) });
             findings.extend(profile.into_iter().map(|section| finding(section, &[case])));
         }
@@ -62,7 +62,10 @@ fn descriptions(results: &Results) -> Vec<Finding> {
             let exhibits = k_choice::exhibits(choice, |name, title, caption| {
                 dataset_heading(results, cases[0], name, title, caption)
             });
-            findings.push(finding(section(&title, vec![k_choice::sentence(choice)], exhibits.into()), cases));
+            findings.push(finding(
+                Section::new(&title, vec![k_choice::sentence(choice)], exhibits.into()),
+                cases,
+            ));
         }
     }
     findings
@@ -76,10 +79,6 @@ fn rankings(results: &Results) -> Result<Vec<Finding>> {
         section,
     };
     Ok(ranking::sections(results)?.into_iter().map(finding).collect())
-}
-
-pub fn section(title: &str, text: Vec<String>, exhibits: Vec<Exhibit>) -> Section {
-    Section { title: title.to_owned(), text, exhibits }
 }
 
 /// A study's sections, each exhibit marked by `badged`.
@@ -142,7 +141,7 @@ fn groups_section(results: &Results, case: usize, found: &GroupsFound, choice: O
         .filter(|scores| !scores.note.is_empty())
         .map(|scores| format!("Note: {}.", scores.note));
     let text = [used].into_iter().chain(note).chain(chosen).chain(groups::checks(&found.structure)).collect();
-    section(&format!("Groups in {}", dataset_label(results.outline(), case)), text, exhibits)
+    Section::new(&format!("Groups in {}", dataset_label(results.outline(), case)), text, exhibits)
 }
 
 /// The names of `columns`, or of the first of very many.

@@ -4,7 +4,7 @@ use indexmap::IndexMap;
 
 use super::regression::identity;
 use super::sample::{Sample, algorithm_label, dataset_label, estimate};
-use crate::exhibit::{Axis, Cell, Chart, Exhibit, Figure, Heading, Line, Page, Panel, Section, Table};
+use crate::exhibit::{Axis, Cell, Chart, Exhibit, Figure, Heading, Line, Panel, Section, Table};
 use crate::experiment::Measure;
 use crate::runner::Results;
 
@@ -14,8 +14,8 @@ const MOST_PANELS: usize = 12;
 /// One case wherever it ran on the same data, as (position among the results, case).
 type Series = Vec<(usize, usize)>;
 
-/// A page on the cases that are in more than one of `all`, if there are any. Each has a name.
-pub fn history(all: &[(String, Results)]) -> Option<Page> {
+/// Sections on the cases that are in more than one of `all`, if there are any. Each has a name.
+pub fn history(all: &[(String, Results)]) -> Option<Vec<Section>> {
     let mut series: IndexMap<_, Series> = IndexMap::new();
     for (position, (_, results)) in all.iter().enumerate() {
         let outline = results.outline();
@@ -44,10 +44,7 @@ pub fn history(all: &[(String, Results)]) -> Option<Page> {
             exhibits: vec![means(all, &series, &measures).into()],
         },
     ];
-    let lead = vec![
-        "The results are numbered in the order given. A line joins only runs on the same data.".to_owned(),
-    ];
-    (!series.is_empty()).then(|| Page { title: "History".to_owned(), lead, sections, ..Page::default() })
+    (!series.is_empty()).then_some(sections)
 }
 
 fn folders(all: &[(String, Results)]) -> Table {

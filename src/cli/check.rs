@@ -5,7 +5,7 @@ use std::path::Path;
 use serde_json::json;
 
 use super::output::say;
-use super::{Outcome, settings};
+use super::{Exit, settings};
 use crate::Result;
 use crate::algorithms::Algorithm;
 use crate::algorithms::conformance::{self, Finding};
@@ -26,9 +26,9 @@ pub struct Check {
 }
 
 impl Check {
-    pub fn execute(self, registry: &Registry) -> Result<Outcome> {
+    pub fn execute(self, registry: &Registry) -> Result<Exit> {
         let source = self.source()?;
-        let mut outcome = Outcome::Done;
+        let mut exit = Exit::Done;
         for (info, algorithm) in algorithms_of(&source, registry)? {
             let findings = findings(&*algorithm);
             let failed = findings.iter().filter(|(_, finding)| matches!(finding, Finding::Failed(_))).count();
@@ -45,9 +45,9 @@ impl Check {
                 ["check", "result", ""],
                 findings.into_iter().map(row),
             )) + "\n")?;
-            outcome = outcome.max(Outcome::of(failed > 0));
+            exit = exit.max(Exit::of(failed > 0));
         }
-        Ok(outcome)
+        Ok(exit)
     }
 
     fn source(&self) -> Result<Source> {

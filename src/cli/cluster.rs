@@ -5,14 +5,12 @@ use std::path::PathBuf;
 use serde_json::json;
 
 use super::table_args::TableArgs;
-use super::{Outcome, pipeline, settings};
+use super::{Exit, running, settings};
 use crate::Result;
 use crate::catalog::{Entry, Params};
 use crate::exhibit::file_stem;
 use crate::experiment::{Plan, Registry, Source, stem};
 use crate::input::Format;
-use crate::report::terminal::Room;
-use crate::runner::{Folder, Workers};
 
 /// The starts of an algorithm that has `restarts`, since one good answer is wanted.
 const RESTARTS: usize = 10;
@@ -51,7 +49,7 @@ pub struct Cluster {
 }
 
 impl Cluster {
-    pub fn execute(self, registry: &Registry) -> Result<Outcome> {
+    pub fn execute(self, registry: &Registry) -> Result<Exit> {
         let name = stem(self.data.file_name().unwrap_or_default().as_ref());
         let TableArgs { id, label, columns, format } = &self.table;
         let source = Source::of(json!({
@@ -71,9 +69,7 @@ impl Cluster {
             }],
             "groups": [{ "dataset": name }],
         }));
-        let plan = Plan::new(source.experiment()?, &source, registry)?;
-        let folder = Folder::claim(&self.out.unwrap_or_else(|| pipeline::default_folder(&plan)), &plan)?;
-        pipeline::run(&plan.into(), folder, Workers::default(), Room::Whole)
+        running::run_alone(Plan::of(&source, registry)?, self.out)
     }
 }
 

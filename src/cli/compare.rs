@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use super::Outcome;
+use super::Exit;
 use super::output::{say, tell};
 use crate::analysis::Gate;
 use crate::metrics::Better;
@@ -37,7 +37,7 @@ enum Format {
 }
 
 impl Compare {
-    pub fn execute(self) -> Result<Outcome> {
+    pub fn execute(self) -> Result<Exit> {
         let gates = self.gates()?;
         say(match self.format {
             Format::Table => gate::text(&gates),
@@ -46,7 +46,7 @@ impl Compare {
             Format::Benchmark => gate::benchmark(&gates, Better::Lower),
             Format::BenchmarkBigger => gate::benchmark(&gates, Better::Higher),
         })?;
-        Ok(Outcome::of(gates.iter().any(Gate::fails)))
+        Ok(Exit::of(gates.iter().any(Gate::fails)))
     }
 
     fn gates(&self) -> Result<Vec<Gate>> {

@@ -1,11 +1,10 @@
 //! `recluster completions`
 
-use clap::CommandFactory;
 use clap_complete::Shell;
 
 use super::output::say;
-use super::{Cli, Outcome};
-use crate::Result;
+use super::{Exit, command};
+use crate::{Registry, Result};
 
 /// Print a script that completes recluster's verbs and flags in a shell
 #[derive(clap::Args)]
@@ -15,10 +14,10 @@ pub struct Completions {
 }
 
 impl Completions {
-    pub fn execute(self) -> Result<Outcome> {
+    pub fn execute(self, registry: &Registry) -> Result<Exit> {
         let mut script = Vec::new();
         let shell = self.shell.or_else(Shell::from_env).unwrap_or(Shell::Bash);
-        clap_complete::generate(shell, &mut Cli::command(), "recluster", &mut script);
-        say(String::from_utf8_lossy(&script)).map(|()| Outcome::Done)
+        clap_complete::generate(shell, &mut command(registry), "recluster", &mut script);
+        say(String::from_utf8_lossy(&script)).map(|()| Exit::Done)
     }
 }

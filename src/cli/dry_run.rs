@@ -3,19 +3,19 @@
 use std::path::Path;
 
 use super::output::say;
-use super::rounds::Rounds;
-use super::{Outcome, pipeline};
+use super::{Exit, running};
 use crate::Result;
 use crate::exhibit::{Cell, Heading, Table};
 use crate::experiment::MOST_REPEATS;
 use crate::input::counted;
+use crate::pipeline::Rounds;
 use crate::report::terminal;
 use crate::runner::{Memory, Shard, Workers, show_bytes};
 
 /// Prints what a run into the folder at `path` would do.
-pub fn show(rounds: Rounds, path: &Path, shard: Option<Shard>, workers: Workers) -> Result<Outcome> {
+pub fn show(rounds: Rounds, path: &Path, shard: Option<Shard>, workers: Workers) -> Result<Exit> {
     let Rounds { plan, ledger, .. } = &rounds;
-    pipeline::tell_notes(plan);
+    running::tell_notes(plan);
     let (outline, memory, tasks) = (ledger.outline(), Memory::new(plan), ledger.missing(shard));
     let per_case = |cases: &mut dyn Iterator<Item = usize>| {
         let mut counts = vec![0_usize; outline.cases.len()];
@@ -53,6 +53,5 @@ pub fn show(rounds: Rounds, path: &Path, shard: Option<Shard>, workers: Workers)
         show_bytes(memory.peak(to_do(), jobs)),
         show_bytes(memory.limit),
     );
-    say(format_args!("{}\n\n{}", terminal::table(&table), terminal::paragraph(&totals)))
-        .map(|()| Outcome::Done)
+    say(format_args!("{}\n\n{}", terminal::table(&table), terminal::paragraph(&totals))).map(|()| Exit::Done)
 }

@@ -1,15 +1,14 @@
 //! `recluster explain`
 
 use std::path::PathBuf;
-use std::sync::Arc;
 
+use super::Exit;
 use super::output::{say, tell};
-use super::rounds::Rounds;
-use super::{Outcome, pipeline};
-use crate::analysis::{Explanation, failures};
+use super::running::{self, Terminal};
+use crate::analysis::failures;
 use crate::experiment::{Plan, Registry, Source, Swap};
+use crate::pipeline::{self, Build, Options};
 use crate::report::{self, terminal};
-use crate::runner::{Folder, Store, Workers};
 use crate::{Error, Result};
 
 const FILE: &str = "explanations.csv";
@@ -31,7 +30,7 @@ pub struct Explain {
 }
 
 impl Explain {
-    pub fn execute(self, registry: &Registry) -> Result<Outcome> {
+    pub fn execute(self, registry: &Registry) -> Result<Exit> {
         let [source] = &Source::all_of(&self.experiment)?[..] else {
             let error = Error::new(format!("{} stands for several experiments", self.experiment.display()));
             return Err(error.help("a protocol is one paper's, so name one"));
@@ -41,22 +40,14 @@ impl Explain {
         Swap::apply(&self.data, self.original, &mut experiment, registry)?;
         let written = Plan::new(experiment, source, registry)?;
         let (plan, opened) = written.widened(registry).map_err(|error| error.in_file(&self.experiment))?;
-        let mut folder = Folder::claim(&self.out.unwrap_or_else(|| pipeline::default_folder(&plan)), &plan)?;
-        pipeline::tell_notes(&written);
+        let options = Options::new(Build::of_executable()?);
+        let mut folder = options.claim(&running::folder_or_default(self.out, &plan), &plan)?;
+        running::tell_notes(&written);
         drop(written);
 
-        let (plan, workers) = (Arc::new(plan), Workers::default());
-        let mut rounds = Rounds::resume(&plan, Store::new(folder.path(), &plan)?, None, workers)?;
-        rounds.perform()?;
-        let results = rounds.ledger.results()?;
-        let mut found = Explanation::new(&results, &opened)?;
-        if rounds.ledger.set_repeats(found.closer_look(&results)) {
-            rounds.perform()?;
-            found = Explanation::new(&rounds.ledger.results()?, &opened)?;
-        }
+        let (store, name) = (options.store(folder.path(), &plan)?, plan.name().to_owned());
+        let (results, found) = pipeline::explain(plan, &opened, store, &Terminal::of_stored_runs(&name))?;
         folder.add(&vec![(FILE.to_owned(), found.csv())])?;
-
-        let results = rounds.ledger.results()?;
         failures(&results)
             .iter()
             .for_each(|caution| tell(terminal::paragraph(&format!("caution: {caution}"))));
@@ -65,6 +56,6 @@ impl Explain {
             report::explanation(&found),
             folder.path().join(FILE).display()
         ))?;
-        Ok(Outcome::of(results.has_failures()))
+        Ok(Exit::of(results.has_failures()))
     }
 }

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use super::Outcome;
+use super::Exit;
 use super::output::{create, say};
 use crate::Result;
 
@@ -17,9 +17,9 @@ pub struct Init {
 }
 
 impl Init {
-    pub fn execute(self) -> Result<Outcome> {
+    pub fn execute(self) -> Result<Exit> {
         let file = if self.file.is_dir() { self.file.join("experiment.yaml") } else { self.file };
         create(&[(file.clone(), STARTER.into())])?;
-        say(format_args!("Wrote {0}. Run it with: recluster run {0}", file.display())).map(|()| Outcome::Done)
+        say(format_args!("Wrote {0}. Run it with: recluster run {0}", file.display())).map(|()| Exit::Done)
     }
 }

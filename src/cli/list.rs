@@ -1,6 +1,6 @@
 //! `recluster list`
 
-use super::Outcome;
+use super::Exit;
 use super::output::say;
 use crate::exhibit::{Cell, Heading, Table};
 use crate::experiment::{Reference, Registry};
@@ -18,7 +18,7 @@ pub struct List {
 }
 
 impl List {
-    pub fn execute(self, registry: &Registry) -> Result<Outcome> {
+    pub fn execute(self, registry: &Registry) -> Result<Exit> {
         let mut kinds = registry.references();
         let known: Vec<&str> = kinds
             .iter()
@@ -40,7 +40,7 @@ impl List {
             (_, true) => kinds.values().flatten().flat_map(whole).collect(),
             _ => kinds.iter().map(|(kind, all)| overview(kind, all)).collect(),
         };
-        say(blocks.join("\n\n")).map(|()| Outcome::Done)
+        say(blocks.join("\n\n")).map(|()| Exit::Done)
     }
 }
 

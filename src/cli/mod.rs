@@ -12,10 +12,9 @@ mod init;
 mod interrupt;
 mod list;
 mod output;
-mod pipeline;
 mod report;
-mod rounds;
 mod run;
+mod running;
 mod schema;
 mod score;
 mod settings;
@@ -26,9 +25,10 @@ mod verify;
 
 use std::process::ExitCode;
 
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 
 use crate::experiment::Registry;
+use crate::pipeline::Build;
 use crate::{Error, Result};
 
 /// Runs clustering experiments declared in YAML and says whether published claims hold.
@@ -65,14 +65,14 @@ enum Verb {
 
 /// How a verb ended, if its input was good.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Outcome {
+enum Exit {
     /// Exit status 0, whatever the verdicts.
     Done,
     /// Exit status 1: a run failed, or a check found something.
     FoundFault,
 }
 
-impl Outcome {
+impl Exit {
     fn of(has_fault: bool) -> Self {
         if has_fault { Self::FoundFault } else { Self::Done }
     }
@@ -80,11 +80,15 @@ impl Outcome {
 
 /// The whole command line, over the algorithms, metrics and datasets of `registry`.
 pub fn main(mut registry: Registry) -> ExitCode {
-    let cli = Cli::parse();
+    let matches = command(&registry).get_matches();
+    let mut cli = Cli::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
+    if let (Verb::Study(verb), Some((_, matches))) = (&mut cli.verb, matches.subcommand()) {
+        verb.take_files(matches, &registry);
+    }
     registry.allow_commands |= cli.allow_commands;
     match dispatch(cli, &registry) {
-        Ok(Outcome::Done) => ExitCode::SUCCESS,
-        Ok(Outcome::FoundFault) => ExitCode::from(1),
+        Ok(Exit::Done) => ExitCode::SUCCESS,
+        Ok(Exit::FoundFault) => ExitCode::from(1),
         Err(error) => {
             output::tell(error);
             ExitCode::from(2)
@@ -92,7 +96,12 @@ pub fn main(mut registry: Registry) -> ExitCode {
     }
 }
 
-fn dispatch(cli: Cli, registry: &Registry) -> Result<Outcome> {
+/// The verbs and their flags, with one for each file that a study of `registry` reads.
+fn command(registry: &Registry) -> clap::Command {
+    Cli::command().mut_subcommand("study", |verb| verb.args(study::file_flags(registry)))
+}
+
+fn dispatch(cli: Cli, registry: &Registry) -> Result<Exit> {
     crate::numeric::simd_level()?;
     if let Some(threads) = cli.threads {
         let pool = rayon::ThreadPoolBuilder::new().num_threads(threads.into()).build_global();
@@ -100,7 +109,7 @@ fn dispatch(cli: Cli, registry: &Registry) -> Result<Outcome> {
     }
     if matches!(cli.verb, Verb::Run(_) | Verb::Explain(_) | Verb::Cluster(_) | Verb::Study(_)) {
         // The checksum is then ready by the time that the data has been read.
-        _ = std::thread::Builder::new().spawn(crate::runner::executable);
+        _ = std::thread::Builder::new().spawn(Build::of_executable);
     }
     match cli.verb {
         Verb::Run(verb) => verb.execute(registry),
@@ -116,6 +125,6 @@ fn dispatch(cli: Cli, registry: &Registry) -> Result<Outcome> {
         Verb::List(verb) => verb.execute(registry),
         Verb::Init(verb) => verb.execute(),
         Verb::Schema(verb) => verb.execute(registry),
-        Verb::Completions(verb) => verb.execute(),
+        Verb::Completions(verb) => verb.execute(registry),
     }
 }

@@ -3,12 +3,13 @@
 use std::fmt::Display;
 use std::fs;
 use std::io::{ErrorKind, Write};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use crate::analysis::Analysis;
 use crate::exhibit::Exhibit;
 use crate::input::counted;
+use crate::report::Page;
 use crate::report::terminal::{self, Room};
+use crate::runner::{Results, Status};
 use crate::{Error, Result};
 
 /// Prints a result. A reader that has closed the pipe has all that it wants.
@@ -28,10 +29,11 @@ pub fn tell(text: impl Display) {
     _ = writeln!(std::io::stderr(), "{text}");
 }
 
-/// Prints the scores, and then the verdicts, where the eye ends.
-pub fn summarise(Analysis { page, brief, .. }: &Analysis, has_failures: bool, room: Room) -> Result<()> {
+/// Prints the scores, then the verdicts, where the eye ends, and where in the `folder` the report is.
+pub fn summarise(results: &Results, page: &Page, folder: &Path, room: Room) -> Result<()> {
+    let has_failures = results.runs.iter().any(|run| run.status != Status::Ok);
     let mut blocks = Vec::new();
-    for section in brief.iter().filter(|_| room == Room::Whole || page.claims.is_empty()) {
+    for section in page.brief.iter().filter(|_| room == Room::Whole || page.claims.is_empty()) {
         blocks.extend(section.text.iter().map(|text| terminal::paragraph(text)));
         blocks.extend(section.exhibits.iter().filter_map(|exhibit| match exhibit {
             Exhibit::Table(table) => Some(terminal::table(table)),
@@ -49,7 +51,7 @@ pub fn summarise(Analysis { page, brief, .. }: &Analysis, has_failures: bool, ro
         }
         _ => page.cautions.iter().for_each(|it| tell(terminal::paragraph(&format!("caution: {it}")))),
     }
-    Ok(())
+    say(format_args!("Report: {}", folder.join("report.html").display()))
 }
 
 /// Writes new files. If one is there already with other content, none is written.

@@ -2,12 +2,13 @@
 
 use std::path::PathBuf;
 
-use super::output::say;
-use super::{Outcome, pipeline};
+use super::Exit;
+use super::output::{say, summarise};
 use crate::analysis::history;
+use crate::report::Page;
 use crate::report::terminal::Room;
 use crate::runner::{Files, Folder, Manifest, Results};
-use crate::{Error, Result, report};
+use crate::{Error, Result, pipeline, report};
 
 /// Render reports again from stored runs, and draw several results over time
 #[derive(clap::Args)]
@@ -21,27 +22,22 @@ pub struct Report {
 }
 
 impl Report {
-    pub fn execute(self) -> Result<Outcome> {
+    pub fn execute(self) -> Result<Exit> {
         let paths = Error::collect(self.folders.iter().map(|path| Results::folders(path)))?.concat();
         let named = |path: &PathBuf| Ok((path.display().to_string(), Results::open(path)?));
         let all = Error::collect(paths.iter().map(named))?;
         let history = history(&all)
-            .map(|page| Folder::claim_without_runs(&self.out).map(|it| (page, it)))
+            .map(|sections| Folder::claim_without_runs(&self.out).map(|it| (Page::of_history(sections), it)))
             .transpose()?;
         for ((_, results), path) in all.iter().zip(&paths) {
             let is_exhibit = |name: &str| name.starts_with("tables/") || name.starts_with("figures/");
-            pipeline::publish(
-                results,
-                &mut Folder::open(path)?,
-                Files::new(),
-                is_exhibit,
-                Room::among(all.len()),
-            )?;
+            let page = pipeline::publish(results, &mut Folder::open(path)?, Files::new(), is_exhibit)?;
+            summarise(results, &page, path, Room::among(all.len()))?;
         }
         if let Some((page, mut folder)) = history {
-            folder.write(&Manifest::blank()?, &report::files(&page)?, |_| true)?;
+            folder.write(&Manifest::blank(), &report::files(&page)?, |_| true)?;
             say(format_args!("History: {}", self.out.join("report.html").display()))?;
         }
-        Ok(Outcome::Done)
+        Ok(Exit::Done)
     }
 }

@@ -5,19 +5,19 @@ use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::rounds::Rounds;
-use super::{Outcome, dry_run, pipeline, slurm};
+use super::{Exit, dry_run, running, slurm};
 use crate::catalog::Auto;
 use crate::experiment::{Plan, Registry, Source, Swap};
+use crate::pipeline::{Build, Options, Rounds};
 use crate::report::terminal::Room;
 use crate::runner::slurm::Submission;
-use crate::runner::{Folder, Shard, Store, Workers};
+use crate::runner::{Folder, Shard, Workers};
 use crate::{Error, Result};
 
 /// Run experiments, judge their claims and write their reports
 #[derive(clap::Args)]
 pub struct Run {
-    /// An experiment file, a folder of them, or a shipped one: papers, balance-scale, campus, library, survey
+    /// An experiment file, a folder of them, or a shipped one, such as campus. `papers` is all of those
     #[arg(required = true, value_name = "EXPERIMENT")]
     experiments: Vec<PathBuf>,
     /// The results folder, with a subfolder each for several experiments. By default results/NAME
@@ -63,7 +63,7 @@ fn repeats(text: &str) -> Result<Auto<usize>, &'static str> {
 }
 
 impl Run {
-    pub fn execute(self, registry: &Registry) -> Result<Outcome> {
+    pub fn execute(self, registry: &Registry) -> Result<Exit> {
         let sources = Error::collect(self.experiments.iter().map(|path| Source::all_of(path)))?;
         let sources: Vec<Source> = sources.into_iter().flatten().collect();
         if !self.data.is_empty() {
@@ -81,38 +81,40 @@ impl Run {
         self.start(&experiments, registry)
     }
 
-    fn start(&self, experiments: &[(Arc<Plan>, PathBuf)], registry: &Registry) -> Result<Outcome> {
+    fn start(&self, experiments: &[(Arc<Plan>, PathBuf)], registry: &Registry) -> Result<Exit> {
         let workers = Workers { jobs: self.jobs.map(NonZeroUsize::get), ..Workers::default() };
+        let options = Options { build: Build::of_executable()?, workers, fresh: self.fresh };
+        let claim_all = || Error::collect(experiments.iter().map(|(plan, path)| options.claim(path, plan)));
         if self.dry_run {
-            return pipeline::each(experiments, |plan, path| {
-                dry_run::show(self.rounds(plan, path, workers)?, path, self.shard, workers)
+            return running::each(experiments, |plan, path| {
+                dry_run::show(self.rounds(plan, path, &options)?, path, self.shard, workers)
             });
         }
         if let Some(shard) = self.shard {
-            return pipeline::each(experiments, |plan, path| {
+            return running::each(experiments, |plan, path| {
                 let _sharing = Folder::share(path)?;
-                pipeline::run_shard(self.rounds(plan, path, workers)?, path, shard)
+                running::run_shard(self.rounds(plan, path, &options)?, path, shard)
             });
         }
         if let Some(tasks) = self.slurm {
             // Tasks of an earlier submission may still be at work, so the folders are not claimed for long.
-            self.fresh.then(|| self.claim(experiments)).transpose()?;
-            return slurm::run(experiments, self.submission(tasks.get(), registry), workers);
+            self.fresh.then(claim_all).transpose()?;
+            return slurm::run(experiments, self.submission(tasks.get(), registry)?, &options);
         }
-        let mut folders = self.claim(experiments)?.into_iter();
-        pipeline::each(experiments, |plan, _| {
-            pipeline::run(
+        let mut folders = claim_all()?.into_iter();
+        running::each(experiments, |plan, _| {
+            running::run(
                 plan,
                 folders.next().expect("each has a folder"),
-                workers,
+                &options,
                 Room::among(experiments.len()),
             )
         })
     }
 
     /// The work on a folder that is not claimed, from which `--fresh` may therefore delete nothing.
-    fn rounds(&self, plan: &Arc<Plan>, path: &Path, workers: Workers) -> Result<Rounds> {
-        let store = Store::new(path, plan)?;
+    fn rounds(&self, plan: &Arc<Plan>, path: &Path, options: &Options) -> Result<Rounds> {
+        let (store, workers) = (options.store(path, plan)?, options.workers);
         let mut rounds = match self.fresh {
             true => Rounds::new(plan, store, self.shard, workers),
             false => Rounds::resume(plan, store, self.shard, workers)?,
@@ -122,22 +124,15 @@ impl Run {
         Ok(rounds)
     }
 
-    fn claim(&self, experiments: &[(Arc<Plan>, PathBuf)]) -> Result<Vec<Folder>> {
-        let folders = Error::collect(experiments.iter().map(|(plan, path)| Folder::claim(path, plan)))?;
-        if self.fresh {
-            experiments.iter().try_for_each(|(plan, path)| Store::new(path, plan)?.forget_all())?;
-        }
-        Ok(folders)
-    }
-
-    fn submission(&self, shards: usize, registry: &Registry) -> Submission<'_> {
+    fn submission(&self, shards: usize, registry: &Registry) -> Result<Submission<'_>> {
         let commands = registry.allow_commands.then(|| "--allow-commands".to_owned());
-        Submission {
+        Ok(Submission {
+            launcher: vec![Build::executable()?],
             shards,
             threads: self.threads.map(usize::from),
             run_options: self.jobs.map(|jobs| format!("--jobs {jobs}")).into_iter().chain(commands).collect(),
             sbatch_options: &self.sbatch_options,
-        }
+        })
     }
 
     fn plan(&self, source: &Source, registry: &Registry) -> Result<Plan> {
@@ -153,8 +148,7 @@ impl Run {
     fn folder_of(&self, plan: &Plan, is_one_of_several: bool) -> PathBuf {
         match &self.out {
             Some(out) if is_one_of_several => out.join(plan.name()),
-            Some(out) => out.clone(),
-            None => pipeline::default_folder(plan),
+            out => running::folder_or_default(out.clone(), plan),
         }
     }
 }

@@ -1,6 +1,6 @@
 //! `recluster schema`
 
-use super::Outcome;
+use super::Exit;
 use super::output::say;
 use crate::Result;
 use crate::experiment::Registry;
@@ -10,7 +10,7 @@ use crate::experiment::Registry;
 pub struct Schema {}
 
 impl Schema {
-    pub fn execute(self, registry: &Registry) -> Result<Outcome> {
-        say(format_args!("{:#}", registry.schema())).map(|()| Outcome::Done)
+    pub fn execute(self, registry: &Registry) -> Result<Exit> {
+        say(format_args!("{:#}", registry.schema())).map(|()| Exit::Done)
     }
 }

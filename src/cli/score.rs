@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use super::Outcome;
+use super::Exit;
 use super::advice::advised;
 use super::output::{say, tell};
 use super::table_args::TableArgs;
@@ -47,7 +47,7 @@ pub struct Score {
 }
 
 impl Score {
-    pub fn execute(self, registry: &Registry) -> Result<Outcome> {
+    pub fn execute(self, registry: &Registry) -> Result<Exit> {
         let find = |name: &String| Metric::find(&registry.metrics, name.trim());
         let mut metrics = Error::collect(self.metrics.iter().map(find))?;
         let TableArgs { id, label, columns, format } = self.table;
@@ -99,7 +99,7 @@ impl Score {
             }
             let object: Params =
                 scores.iter().map(|(metric, score)| (metric.name.to_owned(), score.ok().into())).collect();
-            return say(serde_json::Value::from(object)).map(|()| Outcome::Done);
+            return say(serde_json::Value::from(object)).map(|()| Exit::Done);
         }
         let row = |(metric, score): (&Metric, Result<f64, _>)| {
             let remark = score.map_or_else(
@@ -114,6 +114,6 @@ impl Score {
             ["metric", "value", ""],
             scores.into_iter().map(row),
         );
-        say(terminal::table(&table)).map(|()| Outcome::Done)
+        say(terminal::table(&table)).map(|()| Exit::Done)
     }
 }

@@ -5,13 +5,14 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use super::output::tell;
-use super::rounds::{Rounds, progress_bar};
-use super::{Outcome, interrupt, pipeline};
+use super::running::{self, Terminal, progress_bar};
+use super::{Exit, interrupt};
 use crate::experiment::Plan;
 use crate::input::counted;
+use crate::pipeline::{self, Options, Rounds};
 use crate::report::terminal::Room;
 use crate::runner::slurm::{Desk, JobArray, Submission};
-use crate::runner::{Folder, Reuse, Store, Task, Workers};
+use crate::runner::{Folder, Reuse, Task};
 use crate::{Error, Result};
 
 /// One experiment, whose runs are shared among so many tasks.
@@ -22,20 +23,16 @@ struct Shared {
 
 /// Submits what is missing of `experiments`, waits for it, and writes their results. Each round of
 /// `repeats: auto` is a job of its own.
-pub fn run(
-    experiments: &[(Arc<Plan>, PathBuf)],
-    submission: Submission,
-    workers: Workers,
-) -> Result<Outcome> {
+pub fn run(experiments: &[(Arc<Plan>, PathBuf)], submission: Submission, options: &Options) -> Result<Exit> {
     let mut desks = Error::collect(experiments.iter().map(|(_, path)| Desk::take(path)))?;
     let share = |(plan, path): &'_ (Arc<Plan>, PathBuf)| {
         Ok(Shared {
-            rounds: Rounds::new(plan, Store::new(path, plan)?, None, workers),
+            rounds: Rounds::new(plan, options.store(path, plan)?, None, options.workers),
             shards: submission.shards,
         })
     };
     let mut all = Error::collect(experiments.iter().map(share))?;
-    experiments.iter().for_each(|(plan, _)| pipeline::tell_notes(plan));
+    experiments.iter().for_each(|(plan, _)| running::tell_notes(plan));
     for desk in &mut desks {
         if let Some(mut job) = desk.earlier_job()? {
             tell(format_args!("Waiting for job {}, which was submitted earlier.", job.number()));
@@ -48,10 +45,12 @@ pub fn run(
     while advance(&mut all)? && submit(&mut all, &mut desks, &submission)? {}
     drop(desks);
     let (room, mut all) = (Room::among(all.len()), all.into_iter());
-    pipeline::each(experiments, |plan, path| {
+    running::each(experiments, |plan, path| {
         let (mut rounds, folder) = (all.next().expect("each is shared").rounds, Folder::claim(path, plan)?);
-        rounds.perform()?;
-        pipeline::complete(rounds, folder, room)
+        let terminal = Terminal::of_stored_runs(plan.name());
+        rounds.perform(&terminal)?;
+        let (results, page) = pipeline::complete(rounds, folder, &terminal)?;
+        running::conclude(plan, &results, &page, path, room)
     })
 }
 
@@ -59,7 +58,8 @@ pub fn run(
 fn advance(all: &mut [Shared]) -> Result<bool> {
     for shared in all.iter_mut().filter(|shared| shared.missing().is_empty()) {
         // The runs that are never stored are done here.
-        shared.rounds.perform()?;
+        let plan = Arc::clone(&shared.rounds.plan);
+        shared.rounds.perform(&Terminal::of_stored_runs(plan.name()))?;
         shared.rounds.catch_up()?;
     }
     Ok(!count_missing(all).is_empty())
@@ -108,9 +108,7 @@ impl Shared {
 fn recall(all: &mut [Shared], job: Option<&JobArray>) -> Result<()> {
     all.iter_mut().try_for_each(|Shared { rounds, .. }| {
         let alone = rounds.workers.jobs == Some(1);
-        rounds
-            .ledger
-            .recall(&rounds.store, &Reuse { alone, slurm_job: job.map(JobArray::number), timed_by: None })
+        rounds.recall(&Reuse { alone, slurm_job: job.map(JobArray::number), timed_by: None })
     })
 }
 

@@ -2,49 +2,27 @@
 
 use std::path::PathBuf;
 
+use clap::{Arg, ArgAction, ArgMatches};
+use indexmap::IndexMap;
 use serde_json::json;
 
-use super::advice::advised;
-use super::output::{say, tell};
-use super::{Outcome, pipeline, settings};
+use super::output::say;
+use super::{Exit, running, settings};
 use crate::Result;
-use crate::experiment::{Plan, Registry, Source};
+use crate::catalog::Params;
+use crate::experiment::{FileKey, Plan, Registry, Source, file_keys};
 use crate::input::Format;
-use crate::report::terminal::Room;
-use crate::runner::{Folder, Manifest, Workers};
+use crate::pipeline::Build;
+use crate::runner::{Folder, Manifest};
 
 /// Go from raw campus, survey or library records to groups and profiles
 #[derive(clap::Args)]
 pub struct Study {
-    /// campus, survey or library. With no files, its records are generated
+    /// The study. `recluster list studies` shows them. With no files, its records are generated
     name: String,
-    /// Campus: the card records
-    #[arg(long, value_name = "FILE")]
-    transactions: Vec<PathBuf>,
-    /// Campus: the student table
-    #[arg(long, value_name = "FILE")]
-    students: Option<PathBuf>,
-    /// Survey: the answers
-    #[arg(long, value_name = "FILE")]
-    answers: Option<PathBuf>,
-    /// Library: the reader table. Repeat any library file for exports that overlap
-    #[arg(long, value_name = "FILE")]
-    readers: Vec<PathBuf>,
-    /// Library: the gate log
-    #[arg(long, value_name = "FILE")]
-    visits: Vec<PathBuf>,
-    /// Library: the loans
-    #[arg(long, value_name = "FILE")]
-    loans: Vec<PathBuf>,
-    /// Library: the bookings of rooms, seats and printers
-    #[arg(long, value_name = "FILE")]
-    bookings: Vec<PathBuf>,
-    /// Library: the log of e-resource views and downloads
-    #[arg(long, value_name = "FILE")]
-    eresources: Vec<PathBuf>,
-    /// Library: the terms and exam weeks
-    #[arg(long, value_name = "FILE")]
-    calendar: Option<PathBuf>,
+    /// The files that were given, by the study's key for them.
+    #[arg(skip)]
+    files: Params,
     /// A setting of the study. `recluster list NAME` shows them
     #[arg(long, value_name = "KEY=VALUE")]
     set: Vec<String>,
@@ -66,27 +44,13 @@ pub struct Study {
 }
 
 impl Study {
-    pub fn execute(self, registry: &Registry) -> Result<Outcome> {
+    pub fn execute(self, registry: &Registry) -> Result<Exit> {
         let format = json!(Format::from_pairs(&self.format)?);
         let keys =
             format.as_object().into_iter().flatten().map(|(key, value)| format!("format.{key}={value}"));
         let pairs: Vec<String> = keys.chain(self.set.iter().cloned()).collect();
         let mut with = settings::params(&pairs)?;
-        let files = [
-            ("transactions", &self.transactions[..]),
-            ("students", self.students.as_slice()),
-            ("answers", self.answers.as_slice()),
-            ("readers", &self.readers),
-            ("visits", &self.visits),
-            ("loans", &self.loans),
-            ("bookings", &self.bookings),
-            ("eresources", &self.eresources),
-            ("calendar", self.calendar.as_slice()),
-        ];
-        for (key, paths) in files.into_iter().filter(|(_, paths)| !paths.is_empty()) {
-            let paths: Vec<_> = paths.iter().map(|path| path.to_string_lossy()).collect();
-            with.insert(key.to_owned(), if let [only] = &paths[..] { json!(only) } else { json!(paths) });
-        }
+        with.extend(self.files);
         let source = Source::of(json!({
             "name": format!("{}-study", self.name),
             "title": format!("The {} study", self.name),
@@ -94,19 +58,43 @@ impl Study {
             "shuffle": false,
             "study": { "use": self.name, "with": with, "k": self.k },
         }));
-        let plan = Plan::new(source.experiment()?, &source, registry)?;
-        let folder = Folder::claim(&self.out.unwrap_or_else(|| pipeline::default_folder(&plan)), &plan)?;
-        if self.features_only {
-            write_features(&plan, folder)
-        } else {
-            pipeline::run(&plan.into(), folder, Workers::default(), Room::Whole)
+        let plan = Plan::of(&source, registry)?;
+        if self.features_only { write_features(&plan, self.out) } else { running::run_alone(plan, self.out) }
+    }
+
+    /// Takes the values of the [`file_flags`].
+    pub fn take_files(&mut self, matches: &ArgMatches, registry: &Registry) {
+        for flag in file_flags(registry) {
+            let key = flag.get_id().as_str();
+            let Some(paths) = matches.get_many::<PathBuf>(key) else { continue };
+            let paths: Vec<_> = paths.map(|path| path.to_string_lossy()).collect();
+            self.files
+                .insert(key.to_owned(), if let [only] = &paths[..] { json!(only) } else { json!(paths) });
         }
     }
 }
 
-fn write_features(plan: &Plan, mut folder: Folder) -> Result<Outcome> {
-    let output = plan.cohort.as_ref().map(|cohort| cohort.describe()).transpose()?.unwrap_or_default();
-    output.notes.iter().for_each(|note| tell(format_args!("note: {}", advised(note))));
-    folder.write(&Manifest { notes: output.notes, ..Manifest::new(plan)? }, &output.files, |_| true)?;
-    say(format_args!("Features: {}", folder.path().join("features").display())).map(|()| Outcome::Done)
+/// A flag for each setting of a study that names files. Studies that have the same key share one.
+pub fn file_flags(registry: &Registry) -> Vec<Arg> {
+    let mut flags = IndexMap::new();
+    for study in &registry.studies {
+        for FileKey { key, takes_several, about } in file_keys(study) {
+            let flag =
+                Arg::new(&key).long(&key).value_name("FILE").value_parser(clap::value_parser!(PathBuf));
+            let action = if takes_several { ArgAction::Append } else { ArgAction::Set };
+            let heading = format!("Files of the {} study", study.name);
+            flags.entry(key).or_insert(flag.action(action).help(about).help_heading(heading));
+        }
+    }
+    flags.into_values().collect()
+}
+
+fn write_features(plan: &Plan, out: Option<PathBuf>) -> Result<Exit> {
+    let mut folder = Folder::claim(&running::folder_or_default(out, plan), plan)?;
+    let output = plan.describe_records()?;
+    output.notes.iter().for_each(|note| running::tell_note(note));
+    let manifest =
+        Manifest { notes: output.notes, ..Manifest::new(plan, &Build::of_executable()?.identity)? };
+    folder.write(&manifest, &output.files, |_| true)?;
+    say(format_args!("Features: {}", folder.path().join("features").display())).map(|()| Exit::Done)
 }

@@ -1,16 +1,16 @@
 //! `recluster verify`
 
-use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::Outcome;
+use super::Exit;
 use super::output::say;
-use super::rounds::progress_bar;
-use crate::experiment::{Outline, Plan, Registry, Source};
+use super::running::Terminal;
+use crate::experiment::{Plan, Registry, Source};
 use crate::input::counted;
+use crate::pipeline::{self, Build};
 use crate::report::terminal;
-use crate::runner::{Ledger, Results, Verification, Workers};
+use crate::runner::{Results, Verification};
 use crate::{Error, Result};
 
 /// Do the runs of a results folder again, and confirm the same bits
@@ -22,17 +22,17 @@ pub struct Verify {
 }
 
 impl Verify {
-    pub fn execute(self, registry: &Registry) -> Result<Outcome> {
+    pub fn execute(self, registry: &Registry) -> Result<Exit> {
         let folders = Error::collect(self.folders.iter().map(|path| Results::folders(path)))?.concat();
         let opened = Error::collect(folders.iter().map(|folder| open(folder, registry)))?;
-        let mut outcome = Outcome::Done;
+        let mut exit = Exit::Done;
         for (folder, (stored, plan)) in folders.iter().zip(opened) {
-            let again = run_again(&plan, stored.outline())?;
-            let found = Verification::new(folder, &stored, &again);
+            let again = pipeline::run_again(&plan, stored.outline(), &Terminal::new(plan.name()))?;
+            let found = Verification::new(folder, &stored, &again, &Build::of_executable()?.identity);
             sentences(folder, &found).iter().try_for_each(|text| say(terminal::paragraph(text)))?;
-            outcome = outcome.max(Outcome::of(!found.holds()));
+            exit = exit.max(Exit::of(!found.holds()));
         }
-        Ok(outcome)
+        Ok(exit)
     }
 }
 
@@ -40,21 +40,6 @@ fn open(folder: &Path, registry: &Registry) -> Result<(Results, Arc<Plan>)> {
     let (stored, source) = (Results::open(folder)?, Source::read(&folder.join(Results::EXPERIMENT_FILE))?);
     let plan = Plan::new(stored.experiment.clone(), &source, registry)?;
     Ok((stored, Arc::new(plan)))
-}
-
-/// Does every run of `plan` with no store. Under `repeats: auto`, a case gets as many as it had when `stored`.
-fn run_again(plan: &Arc<Plan>, stored: &Outline) -> Result<Results> {
-    let had: BTreeMap<String, usize> =
-        (0..stored.cases.len()).map(|case| stored.case_name(case)).zip(stored.repeats()).collect();
-    let mut ledger = Ledger::new(plan);
-    ledger.set_repeats(
-        (0..plan.outline.cases.len())
-            .filter_map(|case| Some((case, *had.get(&plan.outline.case_name(case))?))),
-    );
-    let bar = progress_bar(plan.name(), ledger.outline().runs());
-    ledger
-        .perform(ledger.missing(None), Workers::default(), None, &|ended| bar.set_position(ended as u64))?;
-    ledger.results()
 }
 
 fn sentences(folder: &Path, found: &Verification) -> Vec<String> {

@@ -1,25 +1,43 @@
-//! Tables, figures and pages as plain data. [`crate::report`] renders them.
+//! Tables, figures and verdicts as plain data. [`crate::report`] renders them.
 //!
 //! Every string here is plain text, never markup: any of it may come from a user's file.
 
+mod claim;
 mod figure;
 mod names;
 mod number;
-mod page;
 mod spreadsheet;
 mod table;
 
+pub use claim::{ClaimLine, Placing, Verdict};
 pub use figure::{
     Axis, BarGroup, Chart, Distribution, Figure, Guide, Interval, Line, Merge, Panel, PointSet, Strip,
 };
 pub use names::{distinct_stems, file_stem};
 pub use number::{decimals_for, format_exponent, format_fixed};
 pub use number::{format_number, format_p, format_share};
-pub use page::{ClaimLine, Page, Placing, Section, Verdict};
 pub use spreadsheet::{csv_bytes, csv_number, from_spreadsheet_text};
-pub use table::{Cell, Table};
+pub use table::{Cell, Table, row_names};
 
 use serde::{Deserialize, Serialize};
+
+/// Some text and the exhibits that go with it.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+pub struct Section {
+    /// The title.
+    pub title: String,
+    /// Paragraphs before the exhibits.
+    pub text: Vec<String>,
+    /// The tables and figures.
+    pub exhibits: Vec<Exhibit>,
+}
+
+impl Section {
+    /// A section with this `title`.
+    pub fn new(title: &str, text: Vec<String>, exhibits: Vec<Exhibit>) -> Self {
+        Self { title: title.to_owned(), text, exhibits }
+    }
+}
 
 /// A table or a figure.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]

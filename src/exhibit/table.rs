@@ -98,3 +98,13 @@ impl<T: Into<Cell>> From<Option<T>> for Cell {
         value.map_or(Self::Empty, Into::into)
     }
 }
+
+/// The names of a row: its first cell, and the text that follows it.
+pub fn row_names(row: &[Cell]) -> Vec<String> {
+    let name = |(index, cell): (usize, &Cell)| match cell {
+        Cell::Text(text) => Some(text.clone()),
+        Cell::Count(count) if index == 0 => Some(count.to_string()),
+        _ => None,
+    };
+    row.iter().enumerate().map_while(name).collect()
+}

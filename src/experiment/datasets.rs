@@ -2,17 +2,18 @@
 
 use std::sync::Arc;
 
+use indexmap::IndexMap;
 use serde_json::Value;
 
 use super::conform::{Checker, property};
+use super::data_source::{DataSource, Usable};
 use super::place::At;
 use super::spec::{DatasetSpec, Experiment};
 use super::{DatasetInfo, GridPoint, Registry, grid, stem};
-use crate::catalog::{Auto, Entry, FilePath, Params, schema_of};
-use crate::data::generators::Generator;
+use crate::catalog::{Auto, schema_of};
 use crate::data::{Dataset, FileSource, Missing, Reduce, Scale, check_magnitude};
 use crate::numeric::{Points, Seed};
-use crate::studies::Cohort;
+use crate::studies::{Cohort, FEWEST_SHOWN, Groups, Output};
 use crate::{Error, Result};
 
 /// The largest k that `k: auto` tries, unless the dataset says.
@@ -20,8 +21,10 @@ const K_MAX: usize = 10;
 
 /// A dataset at one grid point, and how each repeat prepares it.
 pub struct DatasetPlan {
-    /// Where its rows come from.
-    rows: Rows,
+    source: DataSource,
+    narrowing: Narrowing,
+    /// The rows of the first repeat.
+    first: Arc<Dataset>,
     /// The seed of its draws and shuffles.
     pub seed: Seed,
     /// Whether each repeat shuffles it.
@@ -34,38 +37,60 @@ pub struct DatasetPlan {
     pub reduce: Option<Reduce>,
     /// The largest k that `k: auto` tries.
     pub k_max: usize,
-    /// The study's table that it is, if any.
-    pub table: Option<&'static str>,
     pub(super) k: Option<Auto<usize>>,
 }
 
-/// The rows of a dataset.
-struct Rows {
-    first: Arc<Dataset>,
-    /// What draws the rows of later repeats.
-    redraw: Option<(Box<dyn Generator>, DatasetSpec)>,
+/// The columns and the views that an entry names.
+struct Narrowing {
+    columns: Option<Vec<String>>,
+    views: IndexMap<String, Vec<String>>,
+}
+
+impl Narrowing {
+    fn apply(&self, mut dataset: Arc<Dataset>) -> Result<Arc<Dataset>> {
+        if let Some(columns) = &self.columns {
+            Arc::make_mut(&mut dataset).keep_columns(columns)?;
+        }
+        if !self.views.is_empty() {
+            Arc::make_mut(&mut dataset).set_views(&self.views)?;
+        }
+        Ok(dataset)
+    }
 }
 
 impl DatasetPlan {
     /// The rows of a repeat, counted from 1, in their own order and units.
     pub fn rows_of(&self, repeat: usize) -> Result<Arc<Dataset>> {
-        match &self.rows.redraw {
-            Some((generator, spec)) if repeat > 1 => narrow(draw(&**generator, self.seed, repeat)?, spec),
-            _ => Ok(Arc::clone(&self.rows.first)),
+        match repeat > 1 && self.source.redraws().is_some() {
+            true => self.narrowing.apply(self.source.rows(self.seed, repeat)?),
+            false => Ok(Arc::clone(&self.first)),
         }
+    }
+
+    /// What the `groups` that were found in it mean, if a study can say.
+    pub fn profile(&self, groups: &Groups) -> Result<Output> {
+        match &self.source {
+            DataSource::StudyTable(cohort, table) => cohort.profile(cohort.tables()[*table].name, groups),
+            _ => Ok(Output::default()),
+        }
+    }
+
+    /// The fewest rows whose mean may be shown. That of fewer would give their records away.
+    pub fn fewest_shown(&self) -> usize {
+        if matches!(self.source, DataSource::StudyTable(..)) { FEWEST_SHOWN } else { 3 }
     }
 
     /// Whether some labeling calls some row noise.
     pub(super) fn has_true_noise(&self) -> bool {
-        self.rows.first.truths.iter().flat_map(|truth| &truth.labels).any(|&label| label < 0)
+        self.first.truths.iter().flat_map(|truth| &truth.labels).any(|&label| label < 0)
     }
 
     /// All that decides a repeat's rows, apart from the values of the first.
     pub(super) fn identity(&self) -> Value {
-        let Self { rows, seed, shuffle, scale, fills_gaps, reduce, k_max, table: _, k: _ } = self;
-        let generator = rows.redraw.as_ref().map(|(_, spec)| (&spec.uses, &spec.with));
-        let classes: Vec<_> = rows.first.truths.iter().map(|truth| &truth.classes).collect();
-        let (seed, views) = (format!("{seed:?}"), &rows.first.views);
+        let Self { source, narrowing: _, first, seed, shuffle, scale, fills_gaps, reduce, k_max, k: _ } =
+            self;
+        let classes: Vec<_> = first.truths.iter().map(|truth| &truth.classes).collect();
+        let (generator, seed, views) = (source.redraws(), format!("{seed:?}"), &first.views);
         serde_json::json!([generator, classes, views, seed, shuffle, scale, fills_gaps, reduce, k_max])
     }
 }
@@ -76,33 +101,21 @@ pub(super) fn name_of(spec: &DatasetSpec) -> Option<String> {
     spec.name.clone().or(spec.uses.clone()).or_else(of_file)
 }
 
-fn draw(generator: &dyn Generator, seed: Seed, repeat: usize) -> Result<Arc<Dataset>> {
-    let dataset = generator.generate(&mut seed.derive("draw").nth(repeat).rng())?;
-    dataset.check().map(|()| Arc::new(dataset))
-}
-
-/// `dataset` with the columns and views that `spec` names.
-fn narrow(mut dataset: Arc<Dataset>, spec: &DatasetSpec) -> Result<Arc<Dataset>> {
-    if let Some(columns) = spec.columns.as_ref().filter(|_| spec.file.is_none()) {
-        Arc::make_mut(&mut dataset).keep_columns(columns)?;
-    }
-    if !spec.views.is_empty() {
-        Arc::make_mut(&mut dataset).set_views(&spec.views)?;
-    }
-    Ok(dataset)
-}
-
 /// Reads the datasets of one experiment. A file is read once, however many grid points use it.
 pub(super) struct Loader<'a> {
     experiment: &'a Experiment,
-    registry: &'a Registry,
-    cohort: Option<&'a dyn Cohort>,
+    usable: Usable<'a>,
     read: Vec<(FileSource, Arc<Dataset>)>,
 }
 
 impl<'a> Loader<'a> {
-    pub fn new(experiment: &'a Experiment, registry: &'a Registry, cohort: Option<&'a dyn Cohort>) -> Self {
-        Self { experiment, registry, cohort, read: Vec::new() }
+    pub fn new(
+        experiment: &'a Experiment,
+        registry: &'a Registry,
+        cohort: Option<&'a Arc<dyn Cohort>>,
+    ) -> Self {
+        let study = experiment.study.as_ref().map(|study| &*study.uses).zip(cohort);
+        Self { experiment, usable: Usable { registry, study }, read: Vec::new() }
     }
 
     /// Loads each grid point of `spec`, and fills in its defaults.
@@ -113,10 +126,9 @@ impl<'a> Loader<'a> {
         at: At,
     ) -> Result<Vec<(DatasetInfo, DatasetPlan)>> {
         let own_keys = schema_of::<DatasetSpec>().to_value();
-        let params = self.params_schema(spec, at)?;
+        let params =
+            self.usable.params_schema(spec.uses.as_ref()).map_err(|error| at.key("use").blame(error))?;
         checker.check_entries(&mut spec.with, &params, at.key("with"))?;
-        let is_own =
-            |key: &str| own_keys["properties"].get(key).is_some() && params["properties"].get(key).is_none();
         let points = grid::expand(&mut spec.grid, at.key("grid"), |key, value, key_at, at| {
             if ["name", "use", "with", "grid"].contains(&key) {
                 return Err(key_at.blame_key(
@@ -128,60 +140,22 @@ impl<'a> Loader<'a> {
         })?;
         spec.name = name_of(spec);
 
-        let (given, mut planned) =
-            (serde_json::to_value(&*spec).expect("an entry is plain data"), Vec::new());
+        let mut planned = Vec::new();
         for (point, values) in points {
-            let mut variant = given.clone();
+            let mut variant = DatasetSpec { grid: Default::default(), ..spec.clone() };
             for (key, value) in values {
-                *if is_own(&key) { &mut variant[key] } else { &mut variant["with"][key] } = value;
+                if params["properties"].get(&key).is_some() || own_keys["properties"].get(&key).is_none() {
+                    variant.with.insert(key, value);
+                } else {
+                    variant.set(&key, value).map_err(|error| at.key("grid").blame(error))?;
+                }
             }
-            let mut variant: DatasetSpec = serde_json::from_value(variant)
-                .map_err(|cause| at.key("grid").blame(Error::new(cause.to_string())))?;
             planned.push(self.plan_point(&mut variant, point, at)?);
             if spec.grid.is_empty() {
                 *spec = variant;
             }
         }
         Ok(planned)
-    }
-
-    /// The schema of the entry's `with`. Only a generator takes parameters.
-    fn params_schema(&self, spec: &DatasetSpec, at: At) -> Result<Value> {
-        let tables = self.table_names();
-        match &spec.uses {
-            Some(uses) if !tables.contains(uses) => {
-                let known = self
-                    .registry
-                    .datasets
-                    .iter()
-                    .map(|entry| entry.name)
-                    .chain(tables.iter().map(String::as_str));
-                let entry = Entry::find(&self.registry.datasets, "dataset", uses);
-                let is_study = |name: &str| self.registry.studies.iter().any(|entry| entry.name == name);
-                let unknown = |_| match uses.split_once('/') {
-                    Some((study, _))
-                        if self.experiment.study.as_ref().is_some_and(|own| own.uses != study)
-                            && is_study(study) =>
-                    {
-                        Error::new(format!("`{uses}` is of another study"))
-                            .help("an experiment has one study")
-                    }
-                    _ if uses.contains('.') => {
-                        Error::new(format!("unknown dataset `{uses}`")).help("a file goes under `file`")
-                    }
-                    _ => Error::unknown("dataset", uses, known),
-                };
-                Ok(entry.map_err(unknown).map_err(|error| at.key("use").blame(error))?.schema().to_value())
-            }
-            _ => Ok(serde_json::json!({ "type": "object", "additionalProperties": false })),
-        }
-    }
-
-    fn table_names(&self) -> Vec<String> {
-        let Some((study, cohort)) = self.experiment.study.as_ref().zip(self.cohort) else {
-            return Vec::new();
-        };
-        cohort.tables().iter().map(|table| format!("{}/{}", study.uses, table.name)).collect()
     }
 
     fn plan_point(
@@ -192,28 +166,21 @@ impl<'a> Loader<'a> {
     ) -> Result<(DatasetInfo, DatasetPlan)> {
         let name = spec.name.clone().unwrap_or_else(|| "data".to_owned());
         let seed = Seed::new(self.experiment.seed).derive("dataset").derive(&name);
-        let (mut redraw, mut table, mut synthetic) = (None, None, false);
-        let dataset = match (spec.uses.clone(), spec.file.clone()) {
-            (None, Some(file)) => self.read_file(spec, file).map_err(|error| at.key("file").blame(error))?,
-            (Some(uses), None) => {
-                refuse_file_keys(spec, at)?;
-                if let Some((cohort, index)) =
-                    self.cohort.zip(self.table_names().iter().position(|name| *name == uses))
-                {
-                    (table, synthetic) = (Some(cohort.tables()[index].name), cohort.is_synthetic());
-                    Arc::clone(&cohort.tables()[index].dataset)
-                } else {
-                    let blame = |error: Error| at.key("with").blame(error);
-                    let generator = self.build_generator(&uses, &mut spec.with).map_err(blame)?;
-                    let dataset = draw(&*generator, seed, 1).map_err(blame)?;
-                    synthetic = generator.is_synthetic();
-                    redraw = synthetic.then(|| (generator, spec.clone()));
-                    dataset
-                }
+        let source = DataSource::new(spec, self.usable, at)?;
+        let (synthetic, is_of_study) = (source.is_synthetic(), matches!(source, DataSource::StudyTable(..)));
+        // A file's reader picks its columns itself.
+        let columns = spec.columns.clone().filter(|_| spec.file.is_none());
+        let narrowing = Narrowing { columns, views: spec.views.clone() };
+        let dataset = match &source {
+            DataSource::File(file) => {
+                self.read_file(file, spec).map_err(|error| at.key("file").blame(error))?
             }
-            _ => return Err(at.blame(Error::new("a dataset needs one of `use` and `file`"))),
+            _ => source.rows(seed, 1).map_err(|error| at.key("with").blame(error))?,
         };
-        let dataset = narrow(dataset, spec).map_err(|error| at.blame(error))?;
+        if let DataSource::Generator { params, .. } = &source {
+            spec.with.clone_from(params);
+        }
+        let dataset = narrowing.apply(dataset).map_err(|error| at.blame(error))?;
         if spec.scale == Scale::None {
             check_magnitude(Points::of(&dataset.values), &format!("`{name}`"))
                 .map_err(|error| at.blame(error.help("set `scale: standard`")))?;
@@ -232,8 +199,8 @@ impl<'a> Loader<'a> {
             synthetic,
             stand_in: *spec
                 .stand_in
-                .get_or_insert(synthetic || table.is_some() && self.experiment.study_stands_in()),
-            redrawn: redraw.is_some() || test_rows > 0,
+                .get_or_insert(synthetic || is_of_study && self.experiment.study_stands_in()),
+            redrawn: source.redraws().is_some() || test_rows > 0,
             shuffled: spec.shuffle.unwrap_or(self.experiment.shuffle),
             repeats: spec.repeats.or(self.experiment.repeats).unwrap_or(Auto::Given(1)),
             notes: dataset.notes.clone(),
@@ -241,44 +208,28 @@ impl<'a> Loader<'a> {
             point,
         };
         let plan = DatasetPlan {
-            rows: Rows { first: dataset, redraw },
+            source,
+            narrowing,
+            first: dataset,
             seed,
             shuffle: info.shuffled,
             scale: spec.scale,
             fills_gaps: spec.missing == Some(Missing::Median),
             reduce: spec.reduce.clone(),
             k_max: spec.k_max.unwrap_or(K_MAX),
-            table,
             k: spec.k,
         };
         Ok((info, plan))
     }
 
-    fn build_generator(&self, name: &str, params: &mut Params) -> Result<Box<dyn Generator>> {
-        let generator;
-        (generator, *params) =
-            Entry::find(&self.registry.datasets, "dataset", name)?.build(params.clone())?;
-        Ok(generator)
-    }
-
     /// Reads the file, and writes into `spec` the roles that its columns were found to have.
-    fn read_file(&mut self, spec: &mut DatasetSpec, file: FilePath) -> Result<Arc<Dataset>> {
-        let source = FileSource {
-            path: file.0,
-            id: spec.id.clone(),
-            label: spec.label.clone(),
-            labels: spec.labels.iter().map(|file| file.0.clone()).collect(),
-            noise_label: spec.noise_label.clone(),
-            missing: *spec.missing.get_or_insert_default(),
-            columns: spec.columns.clone(),
-            format: spec.format.clone(),
-            labels_format: spec.labels_format.clone(),
-        };
-        let dataset = match self.read.iter().find(|(read, _)| *read == source) {
+    fn read_file(&mut self, file: &FileSource, spec: &mut DatasetSpec) -> Result<Arc<Dataset>> {
+        let dataset = match self.read.iter().find(|(read, _)| read == file) {
             Some((_, dataset)) => Arc::clone(dataset),
-            None => Arc::new(source.load()?),
+            None => Arc::new(file.load()?),
         };
-        self.read.push((source, Arc::clone(&dataset)));
+        self.read.push((file.clone(), Arc::clone(&dataset)));
+        spec.missing = Some(file.missing);
         (spec.id, spec.label) = (dataset.id_column.clone(), dataset.label_column.clone());
         spec.columns = Some(dataset.columns.clone());
         Ok(dataset)
@@ -295,19 +246,4 @@ impl<'a> Loader<'a> {
         }
         Ok(rows - train_rows)
     }
-}
-
-fn refuse_file_keys(spec: &DatasetSpec, at: At) -> Result<()> {
-    let given = [
-        ("id", spec.id.is_some()),
-        ("label", spec.label.is_some()),
-        ("labels", !spec.labels.is_empty()),
-        ("labels_format", !spec.labels_format.is_empty()),
-        ("noise_label", spec.noise_label.is_some()),
-        ("missing", spec.missing.is_some()),
-        ("format", !spec.format.is_empty()),
-    ];
-    let fault =
-        |(key, _): (&str, bool)| at.key(key).blame_key(Error::new(format!("`{key}` goes only with `file`")));
-    Error::gather(given.into_iter().filter(|&(_, given)| given).map(fault))
 }

@@ -37,6 +37,25 @@ impl Reference {
     }
 }
 
+/// A parameter that names a file, or several.
+pub struct FileKey {
+    pub key: String,
+    pub takes_several: bool,
+    pub about: String,
+}
+
+/// Those parameters of `entry` that name files.
+pub fn file_keys<T: ?Sized + 'static>(entry: &Entry<T>) -> Vec<FileKey> {
+    let file_key = |(key, schema): (&String, &Value)| {
+        let mut forms = Vec::new();
+        collect_forms(schema, &mut forms);
+        let takes_several = forms.iter().any(|form| form["type"] == "array");
+        let is_file = forms.iter().any(|form| form["format"] == "path");
+        is_file.then(|| FileKey { key: key.clone(), takes_several, about: paragraphs(schema).join(" ") })
+    };
+    entry.schema().as_value()["properties"].as_object().into_iter().flatten().filter_map(file_key).collect()
+}
+
 fn paragraphs(schema: &Value) -> Vec<String> {
     let text = schema["description"].as_str().unwrap_or_default();
     text.split("\n\n").filter(|text| !text.is_empty()).map(|text| text.replace('\n', " ")).collect()

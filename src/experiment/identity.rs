@@ -10,12 +10,12 @@ use crate::{Error, Result, checksum};
 
 impl Plan {
     /// The name and checksum of each file that an algorithm depends on, such as a script.
-    pub fn algorithm_files(&self) -> Result<BTreeSet<(String, String)>> {
+    pub(crate) fn algorithm_files(&self) -> Result<BTreeSet<(String, String)>> {
         named_checksums(self.algorithms.iter().flat_map(|algorithm| algorithm.files()))
     }
 
     /// For each case, everything but the executable that decides what its runs record.
-    pub fn identities(&self) -> Result<impl Iterator<Item = Value>> {
+    pub(crate) fn identities(&self) -> Result<impl Iterator<Item = Value>> {
         // Every field is named, so that whoever adds one must decide whether runs depend on it.
         let Self {
             outline,

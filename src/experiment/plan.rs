@@ -1,9 +1,10 @@
 //! An experiment → everything that its runs need.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use std::time::Duration;
 
-use indexmap::IndexSet;
+use indexmap::{IndexMap, IndexSet};
 use serde_json::Value;
 
 use super::algorithms::Variant;
@@ -18,50 +19,71 @@ use super::{
 };
 use crate::algorithms::Algorithm;
 use crate::catalog::Auto;
+use crate::input::counted;
 use crate::metrics::Metric;
 use crate::numeric::Seed;
-use crate::studies::Cohort;
+use crate::studies::{Cohort, Output};
 use crate::{Error, Result};
 
 /// An experiment that has been checked, with its data read and its grids expanded.
 pub struct Plan {
     /// The experiment with every default filled in.
-    pub experiment: Experiment,
+    pub(crate) experiment: Experiment,
     /// Its claims, checked.
-    pub claims: Vec<Claim>,
+    pub(crate) claims: Vec<Claim>,
     /// What will run.
-    pub outline: Outline,
+    pub(crate) outline: Outline,
     /// The rows of each of the outline's datasets.
-    pub datasets: Vec<DatasetPlan>,
+    pub(crate) datasets: Vec<DatasetPlan>,
     /// Each of the outline's algorithms.
-    pub algorithms: Vec<Box<dyn Algorithm>>,
+    pub(crate) algorithms: Vec<Box<dyn Algorithm>>,
     /// Each of the outline's metrics.
-    pub metrics: Vec<Metric>,
+    pub(crate) metrics: Vec<Metric>,
     /// For each case, the positions of the metrics to score at every iteration.
-    pub traced: Vec<Vec<usize>>,
+    pub(crate) traced: Vec<Vec<usize>>,
     /// For each case, what its runs must do beyond that.
-    pub needs: Vec<Needs>,
+    pub(crate) needs: Vec<Needs>,
     /// The cases whose groups are described.
-    pub described: Vec<usize>,
+    pub(crate) described: Vec<usize>,
     /// The study's people, if there is a study.
-    pub cohort: Option<Box<dyn Cohort>>,
+    pub(super) cohort: Option<Arc<dyn Cohort>>,
     /// The most time for one run.
-    pub time_limit: Option<Duration>,
+    pub(crate) time_limit: Option<Duration>,
     /// The `use` and the parameters of each algorithm.
     pub(super) settings: Vec<Value>,
     pub(super) files: Vec<PathBuf>,
 }
 
 impl Plan {
+    /// Plans the experiment in a YAML file. The names in it are those of `registry`.
+    ///
+    /// # Errors
+    /// With every mistake that could be found, each at its place.
+    pub fn read(path: impl AsRef<Path>, registry: &Registry) -> Result<Self> {
+        Self::of(&Source::read(path.as_ref())?, registry)
+    }
+
+    /// The same for YAML or JSON `text`, whose files are found from the current folder.
+    ///
+    /// # Errors
+    /// As for [`Self::read`].
+    pub fn parse(text: &str, registry: &Registry) -> Result<Self> {
+        Self::of(&Source::parse(Path::new("experiment"), text)?, registry)
+    }
+
+    pub(crate) fn of(source: &Source, registry: &Registry) -> Result<Self> {
+        Self::new(source.experiment()?, source, registry)
+    }
+
     /// Checks `experiment` and reads its data. The error lists every mistake that could be found.
-    pub fn new(mut experiment: Experiment, source: &Source, registry: &Registry) -> Result<Self> {
+    pub(crate) fn new(mut experiment: Experiment, source: &Source, registry: &Registry) -> Result<Self> {
         let (at, mut checker) = (source.at(), Checker::new(source.folder()));
         check_grids(&experiment, at.key("algorithms"))?;
         let is_judged = !(experiment.claims.is_empty() && experiment.gate.is_empty());
         experiment.repeats.get_or_insert(if is_judged { Auto::Auto } else { Auto::Given(1) });
         let cohort = super::study::load(&mut experiment, registry, &mut checker, at.key("study"))?;
         let datasets =
-            plan_datasets(&mut experiment, registry, cohort.as_deref(), &mut checker, at.key("datasets"));
+            plan_datasets(&mut experiment, registry, cohort.as_ref(), &mut checker, at.key("datasets"));
         let variants = plan_algorithms(&mut experiment, registry, &mut checker, at.key("algorithms"));
         let settings = Error::both(check_name(&experiment, at), time_limit(&experiment, at));
         let rest = Error::both(settings, names::check_names(&experiment, registry, at));
@@ -120,12 +142,32 @@ impl Plan {
     }
 
     /// Every file that the experiment names.
-    pub fn files(&self) -> &[PathBuf] {
+    pub(crate) fn files(&self) -> &[PathBuf] {
         &self.files
     }
 
+    /// What was said of the datasets when they were read, each thing once.
+    pub(crate) fn notes(&self) -> Vec<String> {
+        let mut notes: IndexMap<&String, IndexSet<&String>> = IndexMap::new();
+        for dataset in &self.outline.datasets {
+            dataset.notes.iter().for_each(|note| _ = notes.entry(note).or_default().insert(&dataset.name));
+        }
+        let is_alone = self.outline.dataset_names().len() == 1;
+        let attributed = |(note, names): (&String, IndexSet<&String>)| match names.len() - 1 {
+            _ if is_alone => note.clone(),
+            0 => format!("{}: {note}", names[0]),
+            others => format!("{} and {}: {note}", names[0], counted(others, "other")),
+        };
+        notes.into_iter().map(attributed).collect()
+    }
+
+    /// What a study's records show before any clustering. Nothing, if there is no study.
+    pub(crate) fn describe_records(&self) -> Result<Output> {
+        self.cohort.as_ref().map_or_else(|| Ok(Output::default()), |cohort| cohort.describe())
+    }
+
     /// The seed of a run. It depends on the entries' names, never on their order or parameters.
-    pub fn seed(&self, case: usize, repeat: usize) -> Seed {
+    pub(crate) fn seed(&self, case: usize, repeat: usize) -> Seed {
         let dataset = &self.datasets[self.outline.cases[case].dataset];
         dataset.seed.derive("fit").derive(&self.outline.algorithm(case).name).nth(repeat)
     }
@@ -162,7 +204,7 @@ fn time_limit(experiment: &Experiment, at: At) -> Result<Option<Duration>> {
 fn plan_datasets(
     experiment: &mut Experiment,
     registry: &Registry,
-    cohort: Option<&dyn Cohort>,
+    cohort: Option<&Arc<dyn Cohort>>,
     checker: &mut Checker,
     at: At,
 ) -> Result<Vec<(DatasetInfo, DatasetPlan)>> {

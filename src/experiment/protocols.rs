@@ -27,7 +27,7 @@ pub struct OpenedKey {
 impl Plan {
     /// The plan that runs the claimed values under every protocol, and the keys that it opens. Its entries
     /// keep their names, and so their seeds.
-    pub fn widened(&self, registry: &Registry) -> Result<(Self, Vec<OpenedKey>)> {
+    pub(crate) fn widened(&self, registry: &Registry) -> Result<(Self, Vec<OpenedKey>)> {
         let mut experiment = self.with_values_alone()?;
         let mut opened = Vec::new();
         for spec in &mut experiment.datasets {

@@ -73,6 +73,13 @@ impl Registry {
         self
     }
 
+    /// Lets `command` and `sklearn` entries start the programs that they name. Do so only for experiments
+    /// that you trust.
+    #[must_use]
+    pub fn allowing_commands(self) -> Self {
+        Self { allow_commands: true, ..self }
+    }
+
     /// Adds a metric.
     #[must_use]
     pub fn metric(mut self, metric: Metric) -> Self {

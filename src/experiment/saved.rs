@@ -13,7 +13,7 @@ impl Plan {
     ///
     /// A file's path is relative if both it and `folder` are under the current folder, so that a
     /// project can move as a whole. Otherwise it is absolute, so that the results can move alone.
-    pub fn to_yaml(&self, folder: &Path) -> Result<String> {
+    pub(crate) fn to_yaml(&self, folder: &Path) -> Result<String> {
         let here = std::env::current_dir().unwrap_or_default();
         let depth = here
             .join(folder)

@@ -4,6 +4,7 @@ use std::io::Read;
 use std::path::Path;
 
 use serde_json::Value;
+use serde_saphyr::MessageFormatter;
 
 use super::Experiment;
 use super::conform::Checker;
@@ -117,16 +118,23 @@ impl Source {
 
 /// Why `text` is not YAML that we can read.
 fn explain(cause: &serde_saphyr::Error, text: &str) -> Error {
-    let message = cause.render_with_formatter(&serde_saphyr::UserMessageFormatter);
-    // Within an alias, the parser keeps only the words of an error.
-    if ["too large or too complex", "recursion limit"].iter().any(|words| message.contains(words)) {
+    use serde_saphyr::Error::{
+        AliasExpansionLimitExceeded, AliasReplayLimitExceeded, AliasReplayStackDepthExceeded, Budget,
+    };
+    let cause = cause.original_error();
+    if matches!(
+        cause,
+        Budget { .. }
+            | AliasReplayLimitExceeded { .. }
+            | AliasExpansionLimitExceeded { .. }
+            | AliasReplayStackDepthExceeded { .. }
+    ) {
         return Error::new("the file is nested too deeply, or expands too far").help(format!(
             "the limits are {DEEPEST} levels and, with aliases expanded, {MOST_VALUES} values and {} MiB of text",
             MOST_TEXT >> 20
         ));
     }
-    let error =
-        Error::new(message.split(" at line ").next().unwrap_or_default().trim_end_matches(" (defined"));
+    let error = Error::new(serde_saphyr::UserMessageFormatter.format_message(cause));
     match text.lines().position(|line| line.contains('\u{A0}')) {
         Some(index) => {
             error.help(format!("line {} has a no-break space, where YAML needs a plain one", index + 1))

@@ -1,5 +1,7 @@
 //! A study's entry → its people, and the datasets and algorithms that it brings.
 
+use std::sync::Arc;
+
 use super::conform::Checker;
 use super::place::At;
 use super::spec::{AlgorithmSpec, DatasetSpec, GroupsSpec, StudySpec};
@@ -15,7 +17,7 @@ pub(super) fn load(
     registry: &Registry,
     checker: &mut Checker,
     at: At,
-) -> Result<Option<Box<dyn Cohort>>> {
+) -> Result<Option<Arc<dyn Cohort>>> {
     experiment.study = experiment.study.take().or_else(|| implied(experiment, registry));
     let Some(spec) = &mut experiment.study else { return Ok(None) };
     let entry =
@@ -42,7 +44,7 @@ pub(super) fn load(
             }
         }
     }
-    Ok(Some(cohort))
+    Ok(Some(cohort.into()))
 }
 
 /// Has the algorithm `uses` run on `dataset`, as an entry of its own unless a like one is there.

@@ -6,10 +6,9 @@ use std::str::FromStr;
 use indexmap::IndexSet;
 use serde_json::Value;
 
-use super::conform::collect_forms;
 use super::datasets::name_of;
 use super::spec::{DatasetSpec, StudySpec};
-use super::{Experiment, Registry};
+use super::{Experiment, FileKey, Registry, file_keys};
 use crate::catalog::{Entry, FilePath};
 use crate::{Error, Result};
 
@@ -38,7 +37,7 @@ impl Swap {
         for experiment in experiments {
             known.extend(experiment.datasets.iter().flat_map(names_of));
             known.extend(
-                experiment.study.iter().flat_map(|study| inputs(study, registry)).map(|input| input.0),
+                experiment.study.iter().flat_map(|study| inputs(study, registry)).map(|input| input.key),
             );
         }
         let unknown = swaps.iter().filter(|swap| !known.contains(&swap.name));
@@ -69,7 +68,7 @@ impl Swap {
             }
         }
         let Some(study) = &mut experiment.study else { return Ok(()) };
-        for (key, takes_several) in inputs(study, registry) {
+        for FileKey { key, takes_several, .. } in inputs(study, registry) {
             let files = files_for(std::slice::from_ref(&key), takes_several)?;
             let mut files: Vec<Value> = files.iter().map(|file| file.to_string_lossy().into()).collect();
             if !files.is_empty() {
@@ -86,14 +85,6 @@ fn names_of(spec: &DatasetSpec) -> Vec<String> {
     name_of(spec).into_iter().chain(spec.uses.clone()).collect()
 }
 
-/// The settings of a study that name files, and whether each takes several.
-fn inputs(study: &StudySpec, registry: &Registry) -> Vec<(String, bool)> {
-    let Ok(entry) = Entry::find(&registry.studies, "study", &study.uses) else { return Vec::new() };
-    let input = |(key, schema): (&String, &Value)| {
-        let mut forms = Vec::new();
-        collect_forms(schema, &mut forms);
-        let takes_several = forms.iter().any(|form| form["type"] == "array");
-        forms.iter().any(|form| form["format"] == "path").then(|| (key.clone(), takes_several))
-    };
-    entry.schema().as_value()["properties"].as_object().into_iter().flatten().filter_map(input).collect()
+fn inputs(study: &StudySpec, registry: &Registry) -> Vec<FileKey> {
+    Entry::find(&registry.studies, "study", &study.uses).map(file_keys).unwrap_or_default()
 }

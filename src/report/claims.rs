@@ -22,7 +22,7 @@ pub struct Claim<'a> {
 
 /// What a claim's readings add up to.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Outcome {
+pub enum Overall {
     Agreed(Verdict),
     Mixed,
 }
@@ -34,7 +34,7 @@ pub struct Count {
     pub stand_in: usize,
 }
 
-impl Outcome {
+impl Overall {
     /// How much it should concern a reader. It is 0 for what holds, or cannot be tested.
     pub fn gravity(self) -> u8 {
         match self {
@@ -101,10 +101,10 @@ impl<'a> Claim<'a> {
             self.readings.iter().filter(holds).count(),
             self.readings.iter().filter(fails).count(),
         );
-        match (self.outcome(), holding, failing) {
-            (Outcome::Mixed, 1.., 0) => format!("holds in {holding} of {all}"),
-            (Outcome::Mixed, 0, 1..) => format!("fails in {failing} of {all}"),
-            (Outcome::Mixed, 1.., 1..) => format!("holds in {holding} of {all}, fails in {failing}"),
+        match (self.overall(), holding, failing) {
+            (Overall::Mixed, 1.., 0) => format!("holds in {holding} of {all}"),
+            (Overall::Mixed, 0, 1..) => format!("fails in {failing} of {all}"),
+            (Overall::Mixed, 1.., 1..) => format!("holds in {holding} of {all}, fails in {failing}"),
             _ => self.first().span.clone(),
         }
     }
@@ -128,10 +128,10 @@ impl<'a> Claim<'a> {
         &self.readings[0]
     }
 
-    pub fn outcome(self) -> Outcome {
+    pub fn overall(self) -> Overall {
         let verdict = self.first().verdict;
         let agreed = self.readings.iter().all(|line| line.verdict == verdict);
-        if agreed { Outcome::Agreed(verdict) } else { Outcome::Mixed }
+        if agreed { Overall::Agreed(verdict) } else { Overall::Mixed }
     }
 
     pub fn stand_in(self) -> bool {
@@ -139,20 +139,20 @@ impl<'a> Claim<'a> {
     }
 
     /// Its readings, counted by verdict.
-    pub fn tally(self) -> BTreeMap<Outcome, Count> {
-        count(self.readings.iter().map(|line| (Outcome::Agreed(line.verdict), line.stand_in)))
+    pub fn tally(self) -> BTreeMap<Overall, Count> {
+        count(self.readings.iter().map(|line| (Overall::Agreed(line.verdict), line.stand_in)))
     }
 }
 
-/// Claims, counted by outcome.
-pub fn tally(claims: &[Claim]) -> BTreeMap<Outcome, Count> {
-    count(claims.iter().map(|claim| (claim.outcome(), claim.stand_in())))
+/// Claims, counted by overall.
+pub fn tally(claims: &[Claim]) -> BTreeMap<Overall, Count> {
+    count(claims.iter().map(|claim| (claim.overall(), claim.stand_in())))
 }
 
-fn count(outcomes: impl Iterator<Item = (Outcome, bool)>) -> BTreeMap<Outcome, Count> {
-    let mut counts = BTreeMap::<Outcome, Count>::new();
-    for (outcome, stand_in) in outcomes {
-        let count = counts.entry(outcome).or_default();
+fn count(overalls: impl Iterator<Item = (Overall, bool)>) -> BTreeMap<Overall, Count> {
+    let mut counts = BTreeMap::<Overall, Count>::new();
+    for (overall, stand_in) in overalls {
+        let count = counts.entry(overall).or_default();
         count.all += 1;
         count.stand_in += usize::from(stand_in);
     }
@@ -162,11 +162,11 @@ fn count(outcomes: impl Iterator<Item = (Outcome, bool)>) -> BTreeMap<Outcome, C
 /// The tally as a sentence.
 pub fn summary(claims: &[Claim]) -> String {
     let is_all_stand_in = claims.iter().all(|claim| claim.stand_in());
-    let phrase = |(outcome, count): (Outcome, Count)| match count.stand_in {
+    let phrase = |(overall, count): (Overall, Count)| match count.stand_in {
         some if some > 0 && !is_all_stand_in => {
-            format!("{} {} ({some} on {STAND_IN})", count.all, outcome.name())
+            format!("{} {} ({some} on {STAND_IN})", count.all, overall.name())
         }
-        _ => format!("{} {}", count.all, outcome.name()),
+        _ => format!("{} {}", count.all, overall.name()),
     };
     let phrases: Vec<String> = tally(claims).into_iter().map(phrase).collect();
     let on = if is_all_stand_in { format!(" on {STAND_IN}") } else { String::new() };
@@ -180,7 +180,7 @@ pub fn figure(lines: &[ClaimLine]) -> Option<Figure> {
         all.iter().copied().filter(|it| it.readings.iter().any(|line| line.placing.is_some())).collect();
     let (tested, untested) = (drawn.len(), all.len() - drawn.len());
     if tested > MOST_STRIPS {
-        drawn.sort_by_key(|claim| std::cmp::Reverse(claim.outcome().gravity()));
+        drawn.sort_by_key(|claim| std::cmp::Reverse(claim.overall().gravity()));
         drawn.truncate(MOST_STRIPS);
     }
     let strip = |claim: &Claim| {
@@ -188,7 +188,7 @@ pub fn figure(lines: &[ClaimLine]) -> Option<Figure> {
         let (first, line) = (placings().next()?, claim.first());
         Some(Strip {
             name: claim.name(&all).to_owned(),
-            verdict: (claim.outcome() != Outcome::Mixed).then_some(line.verdict),
+            verdict: (claim.overall() != Overall::Mixed).then_some(line.verdict),
             published: first.published,
             is_threshold: first.is_threshold,
             ours: placings().step_by(claim.readings.len().div_ceil(MOST_BANDS)).map(|it| it.ours).collect(),

@@ -3,11 +3,12 @@
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 use rayon::prelude::*;
 
-use super::claims::{self, Claim, Outcome, STAND_IN};
+use super::Page;
+use super::claims::{self, Claim, Overall, STAND_IN};
 use super::figure::{self, Medium, Palette};
 use super::table::{Column, Grid};
 use super::text::{columns, join_present, printable};
-use crate::exhibit::{ClaimLine, Exhibit, Heading, Page, Table};
+use crate::exhibit::{ClaimLine, Exhibit, Heading, Table};
 use crate::input::counted;
 
 /// Up to this many lines of verdicts, every reading is unfolded.
@@ -98,11 +99,11 @@ fn verdicts(page: &Page, overview: Option<Markup>) -> Markup {
     html! {
         @if let Some(figure) = overview { (figure) }
         ul.tally aria-label=(claims::summary(&claims)) {
-            @for (outcome, count) in claims::tally(&claims) {
-                li class=(class(outcome)) {
-                    b { (count.all) } " " span { (outcome.name()) }
+            @for (overall, count) in claims::tally(&claims) {
+                li class=(class(overall)) {
+                    b { (count.all) } " " span { (overall.name()) }
                     @if count.stand_in > 0 { " " small { (count.stand_in) " on " (STAND_IN) } }
-                    small.meaning { (meaning(outcome)) }
+                    small.meaning { (meaning(overall)) }
                 }
             }
         }
@@ -112,20 +113,20 @@ fn verdicts(page: &Page, overview: Option<Markup>) -> Markup {
     }
 }
 
-fn class(outcome: Outcome) -> &'static str {
-    if outcome == Outcome::Mixed { "mixed" } else { outcome.name() }
+fn class(overall: Overall) -> &'static str {
+    if overall == Overall::Mixed { "mixed" } else { overall.name() }
 }
 
-fn meaning(outcome: Outcome) -> &'static str {
+fn meaning(overall: Overall) -> &'static str {
     use crate::exhibit::Verdict::{Close, Consistent, Contradicted, Inconclusive, Reproduced, Untestable};
-    match outcome {
-        Outcome::Agreed(Reproduced) => "We get the published result.",
-        Outcome::Agreed(Consistent) => "Runs like ours could give it.",
-        Outcome::Agreed(Inconclusive) => "The runs do not settle it.",
-        Outcome::Agreed(Close) => "Not ours, but another program might give it.",
-        Outcome::Agreed(Contradicted) => "Our runs do not give it, or none could.",
-        Outcome::Agreed(Untestable) => "The data at hand cannot test it.",
-        Outcome::Mixed => "The paper leaves a choice open.",
+    match overall {
+        Overall::Agreed(Reproduced) => "We get the published result.",
+        Overall::Agreed(Consistent) => "Runs like ours could give it.",
+        Overall::Agreed(Inconclusive) => "The runs do not settle it.",
+        Overall::Agreed(Close) => "Not ours, but another program might give it.",
+        Overall::Agreed(Contradicted) => "Our runs do not give it, or none could.",
+        Overall::Agreed(Untestable) => "The data at hand cannot test it.",
+        Overall::Mixed => "The paper leaves a choice open.",
     }
 }
 
@@ -157,8 +158,8 @@ fn claim(claim: Claim, unfolded: bool) -> Markup {
 /// What a claim's readings add up to.
 fn overview(title: Markup, claim: Claim) -> Markup {
     let verdicts = html! {
-        @for (outcome, count) in claim.tally() {
-            span class={ "verdict " (class(outcome)) } { (outcome.name()) " " small { (count.all) "/" (claim.readings.len()) } } " "
+        @for (overall, count) in claim.tally() {
+            span class={ "verdict " (class(overall)) } { (overall.name()) " " small { (count.all) "/" (claim.readings.len()) } } " "
         }
     };
     let [published, ours] = claim.figures();
@@ -191,7 +192,7 @@ fn row(title: Markup, [published, ours]: [&str; 2], verdict: Markup, reason: &st
             div.says { (title) }
             div.published data-label="Published" { (printable(published)) }
             div.ours data-label="Ours" { (printable(ours)) }
-            div.outcome { (verdict) }
+            div.overall { (verdict) }
             @if !reason.is_empty() { p.reason { (printable(reason)) } }
         }
     }

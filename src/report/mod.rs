@@ -1,12 +1,15 @@
-//! Renders exhibits: terminal, HTML, Markdown, LaTeX, CSV, SVG and PNG.
+//! Lays an analysis out as a page, and renders it: terminal, HTML, Markdown, LaTeX, CSV, SVG and PNG.
 //!
 //! Nothing here computes a result or touches a results folder.
 
+mod beside;
 mod claims;
 mod explanation;
 mod figure;
 pub mod gate;
 mod html;
+mod page;
+mod placement;
 mod reference;
 mod summary;
 mod table;
@@ -18,9 +21,10 @@ mod text;
 use rayon::prelude::*;
 
 use crate::Result;
-use crate::exhibit::{Exhibit, Page};
+use crate::exhibit::Exhibit;
 pub use explanation::explanation;
 use figure::Palette;
+pub use page::Page;
 pub use reference::markdown_reference;
 pub use table::markdown;
 

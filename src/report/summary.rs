@@ -3,10 +3,11 @@
 use comfy_table::{Cell, Color, ColumnConstraint, TableStyle, Width};
 use indexmap::IndexMap;
 
-use super::claims::{self, Claim, Outcome};
+use super::Page;
+use super::claims::{self, Claim, Overall};
 use super::terminal::{GUTTER, Room, Screen, bold, finish};
 use super::text::{join_present, printable};
-use crate::exhibit::{ClaimLine, Page, Verdict};
+use crate::exhibit::{ClaimLine, Verdict};
 use crate::input::counted;
 
 /// The most claims that get a row, for one experiment alone and for each of several.
@@ -33,10 +34,10 @@ impl Screen {
             let is_moot = |claim: &Claim| {
                 is_one_of_several
                     && claim.stand_in()
-                    && claim.outcome() != Outcome::Agreed(Verdict::Contradicted)
+                    && claim.overall() != Overall::Agreed(Verdict::Contradicted)
             };
-            shown.retain(|claim| claim.outcome().gravity() > 0 && !is_moot(claim));
-            shown.sort_by_key(|claim| std::cmp::Reverse(claim.outcome().gravity()));
+            shown.retain(|claim| claim.overall().gravity() > 0 && !is_moot(claim));
+            shown.sort_by_key(|claim| std::cmp::Reverse(claim.overall().gravity()));
         }
         let more = shown.drain(most.min(shown.len())..).count();
         lines.extend((!shown.is_empty()).then(|| self.rows(&shown, &claims)));
@@ -61,15 +62,15 @@ impl Screen {
         let mut table = self.frame();
         table.load_style(TableStyle::new()).set_header(["Verdict", "Claim", "Published", "Ours"].map(bold));
         for claim in shown {
-            let (first, outcome) = (claim.first(), claim.outcome());
-            let word = match outcome {
-                Outcome::Mixed => "by reading",
+            let (first, overall) = (claim.first(), claim.overall());
+            let word = match overall {
+                Overall::Mixed => "by reading",
                 _ if claim.is_impossible() => "impossible",
-                _ => outcome.name(),
+                _ => overall.name(),
             };
-            let verdict = colour(outcome).into_iter().fold(Cell::new(word), Cell::fg);
+            let verdict = colour(overall).into_iter().fold(Cell::new(word), Cell::fg);
             let is_labelled =
-                claim.stand_in() && !claim.is_impossible() && outcome != Outcome::Agreed(Verdict::Untestable);
+                claim.stand_in() && !claim.is_impossible() && overall != Overall::Agreed(Verdict::Untestable);
             let name =
                 join_present(&[claim.name(all), if is_labelled { "(on stand-in data)" } else { "" }], " ");
             table.add_row(
@@ -109,13 +110,13 @@ fn notes(claims: &[Claim]) -> Vec<String> {
     ways.iter().take(MOST_NOTES).map(note).chain(more).collect()
 }
 
-fn colour(outcome: Outcome) -> Option<Color> {
-    match outcome {
-        Outcome::Agreed(Verdict::Reproduced) => Some(Color::DarkGreen),
-        Outcome::Agreed(Verdict::Consistent) => Some(Color::DarkCyan),
-        Outcome::Agreed(Verdict::Inconclusive | Verdict::Close) => Some(Color::DarkYellow),
-        Outcome::Agreed(Verdict::Contradicted) => Some(Color::DarkRed),
-        Outcome::Agreed(Verdict::Untestable) => None,
-        Outcome::Mixed => Some(Color::DarkMagenta),
+fn colour(overall: Overall) -> Option<Color> {
+    match overall {
+        Overall::Agreed(Verdict::Reproduced) => Some(Color::DarkGreen),
+        Overall::Agreed(Verdict::Consistent) => Some(Color::DarkCyan),
+        Overall::Agreed(Verdict::Inconclusive | Verdict::Close) => Some(Color::DarkYellow),
+        Overall::Agreed(Verdict::Contradicted) => Some(Color::DarkRed),
+        Overall::Agreed(Verdict::Untestable) => None,
+        Overall::Mixed => Some(Color::DarkMagenta),
     }
 }

@@ -6,9 +6,10 @@ use comfy_table::{
     Attribute, Cell, CellAlignment, ColumnConstraint, ContentArrangement, LineStyle, TableStyle, Width,
 };
 
+use super::Page;
 use super::table::{Column, Entry, Grid};
 use super::text::{columns, join_present, printable};
-use crate::exhibit::{Page, Table};
+use crate::exhibit::Table;
 
 /// The width of output that goes to a pipe or a file.
 const PIPED_WIDTH: usize = 120;

@@ -92,7 +92,7 @@ impl Folder {
         let _lock = Self::lock(path, File::try_lock)?;
         let manifest = match path.join(Manifest::FILE).exists() {
             true => Manifest::read(path)?,
-            false => Manifest { finished: None, ..Manifest::blank()? },
+            false => Manifest { finished: None, ..Manifest::blank() },
         };
         let folder = Self { path: path.to_owned(), manifest, _lock };
         // Writing now finds a read-only folder before the work, not after.
@@ -154,7 +154,7 @@ impl Folder {
     /// Writes `files` beside whatever results are here.
     pub fn add(&mut self, files: &Files) -> Result<()> {
         let manifest =
-            if self.manifest.outline.cases.is_empty() { Manifest::blank()? } else { self.manifest.clone() };
+            if self.manifest.outline.cases.is_empty() { Manifest::blank() } else { self.manifest.clone() };
         self.write(&manifest, files, |_| false)
     }
 

@@ -12,7 +12,7 @@ use crate::Result;
 use crate::data::{Dataset, means_and_deviations};
 use crate::exhibit::{Section, csv_bytes, csv_number, file_stem};
 use crate::numeric::{ClusterSums, NOISE, Points};
-use crate::studies::{self, Groups, Output};
+use crate::studies::Groups;
 
 /// The groups of one clustering. They count from 0, the largest first.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -59,13 +59,8 @@ pub(super) fn describe(
     let centers = ClusterSums::new(Points::of(&values), &all, sizes.len()).means();
     let (means, deviations) = means_and_deviations(Points::of(&values));
 
-    let table = job.plan.datasets[job.plan.outline.cases[job.case].dataset].table;
-    let profile = match job.plan.cohort.as_ref().zip(table) {
-        Some((cohort, table)) => {
-            cohort.profile(table, &Groups { labels: &all, centers: centers.view(), diagnostics })?
-        }
-        None => Output::default(),
-    };
+    let plan = &job.plan.datasets[job.plan.outline.cases[job.case].dataset];
+    let profile = plan.profile(&Groups { labels: &all, centers: centers.view(), diagnostics })?;
     let folder = folder_of(job);
     let mut files = vec![
         (format!("{folder}labels.csv"), labels_csv(dataset, &all)),
@@ -80,7 +75,7 @@ pub(super) fn describe(
         means,
         deviations,
         structure: Structure::examine(job, k, &trained)?,
-        fewest_shown: if table.is_some() { studies::FEWEST_SHOWN } else { 3 },
+        fewest_shown: plan.fewest_shown(),
         folder,
         profile: profile.sections,
     };

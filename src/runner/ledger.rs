@@ -12,6 +12,8 @@ use crate::experiment::{MOST_REPEATS, MOST_RUNS, Outline, Plan};
 /// The runs of a plan, from the store or by doing them.
 pub struct Ledger {
     plan: Arc<Plan>,
+    /// The identity of the code that does the runs.
+    build: String,
     /// The plan's outline, with the repeats that each case has by now.
     outline: Outline,
     /// The position of each case's first repeat among the plan's runs.
@@ -34,12 +36,19 @@ pub struct Reuse<'a> {
 
 impl Ledger {
     /// A ledger in which nothing is done.
-    pub fn new(plan: &Arc<Plan>) -> Self {
+    pub fn new(plan: &Arc<Plan>, build: &str) -> Self {
         let outline = plan.outline.clone();
         let first = |next: &mut usize, repeats| Some(std::mem::replace(next, *next + repeats));
         let firsts = outline.repeats().into_iter().scan(0, first).collect();
         let records = vec![Vec::new(); outline.cases.len()];
-        Self { plan: Arc::clone(plan), outline, firsts, records, files: Files::new() }
+        Self {
+            plan: Arc::clone(plan),
+            build: build.to_owned(),
+            outline,
+            firsts,
+            records,
+            files: Files::new(),
+        }
     }
 
     /// What is to run, as it stands.
@@ -103,7 +112,7 @@ impl Ledger {
         tasks: Vec<Task>,
         workers: Workers,
         log: Option<&Arc<Log>>,
-        progress: &dyn Fn(usize),
+        progress: &dyn Fn(usize) -> Result<()>,
     ) -> Result<()> {
         let mut done = schedule::perform_all(&self.plan, tasks, workers, log.cloned(), progress)?;
         done.sort_by_key(|(record, _)| (record.run.case, record.run.repeat));
@@ -132,8 +141,7 @@ impl Ledger {
 
     /// The results of the runs that are done, and the files about single rows.
     pub fn close(mut self) -> Result<(Results, Files)> {
-        let study =
-            self.plan.cohort.as_ref().map(|cohort| cohort.describe()).transpose()?.unwrap_or_default();
+        let study = self.plan.describe_records()?;
         let manifest = Manifest { notes: study.notes, ..self.manifest()? };
         let by_case = std::mem::take(&mut self.records).into_iter().zip(self.outline.repeats());
         let runs = by_case.flat_map(|(records, repeats)| records.into_iter().take(repeats).flatten());
@@ -154,7 +162,7 @@ impl Ledger {
         let manifest = Manifest {
             outline: self.outline.clone(),
             timed_alone: (0..self.records.len()).filter(|case| !crowded.contains(case)).collect(),
-            ..Manifest::new(&self.plan)?
+            ..Manifest::new(&self.plan, &self.build)?
         };
         Ok(manifest.timed_on(machines.into_iter().cloned().collect()))
     }

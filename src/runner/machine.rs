@@ -1,14 +1,11 @@
-//! The machine and the executable that do the runs.
+//! The machine that does the runs.
 
 use std::hint::black_box;
-use std::path::PathBuf;
 use std::sync::LazyLock;
 use std::time::{Duration, Instant};
 
 use serde::{Deserialize, Serialize};
 use sysinfo::{CpuRefreshKind, RefreshKind, System};
-
-use crate::{Error, Result, checksum};
 
 /// The machine and settings that timings depend on. No other result does.
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -44,21 +41,6 @@ impl Machine {
             jobs,
         }
     }
-}
-
-/// The path of the running executable.
-pub(super) fn executable_path() -> Result<PathBuf> {
-    std::env::current_exe().map_err(|cause| Error::new(format!("cannot find the executable: {cause}")))
-}
-
-/// The checksum of the running executable. The first call takes some milliseconds.
-pub fn executable() -> Result<&'static str> {
-    static CHECKSUM: LazyLock<Result<String>> = LazyLock::new(|| {
-        // This link still leads to the running code after a new build has taken its name.
-        let path = if cfg!(target_os = "linux") { "/proc/self/exe".into() } else { executable_path()? };
-        checksum::of_file(&path)
-    });
-    CHECKSUM.as_deref().map_err(Error::clone)
 }
 
 /// How fast the machine is just after a run that took `spent`: the megabytes a second that the pool's

@@ -6,7 +6,7 @@ use std::path::Path;
 use serde::{Deserialize, Serialize};
 
 use super::store_files::{LOCK, STORE};
-use super::{Machine, Run, Status, executable, runs_csv};
+use super::{Machine, Run, Status, runs_csv};
 use crate::experiment::{MOST_RUNS, Outline, Plan};
 use crate::{Error, Result};
 
@@ -20,7 +20,7 @@ pub struct Manifest {
     pub format: u32,
     /// The release of recluster that made the results.
     pub release: String,
-    /// The checksum of its executable.
+    /// The identity of its build: for the command line, the checksum of the executable.
     pub executable: String,
     /// When the results were complete, in UTC. Nothing while they are being written.
     pub finished: Option<String>,
@@ -64,11 +64,11 @@ impl Manifest {
     pub(super) const FILE: &str = "manifest.json";
 
     /// The manifest of a folder with no experiment.
-    pub fn blank() -> Result<Self> {
-        Ok(Self {
+    pub fn blank() -> Self {
+        Self {
             format: FORMAT,
             release: env!("CARGO_PKG_VERSION").to_owned(),
-            executable: executable()?.to_owned(),
+            executable: String::new(),
             finished: Some(jiff::Timestamp::now().strftime("%FT%TZ").to_string()),
             machine: Machine::here(1, 1),
             other_machines: Vec::new(),
@@ -78,13 +78,18 @@ impl Manifest {
             outline: Outline::default(),
             notes: Vec::new(),
             files: BTreeMap::new(),
-        })
+        }
     }
 
-    /// The manifest of `plan`, with no runs.
-    pub fn new(plan: &Plan) -> Result<Self> {
+    /// The manifest of `plan` and a `build`, with no runs.
+    pub fn new(plan: &Plan, build: &str) -> Result<Self> {
         let algorithm_files = plan.algorithm_files()?.into_iter().collect();
-        Ok(Self { outline: plan.outline.clone(), algorithm_files, ..Self::blank()? })
+        Ok(Self {
+            outline: plan.outline.clone(),
+            algorithm_files,
+            executable: build.to_owned(),
+            ..Self::blank()
+        })
     }
 
     /// Adds the `machines` on which the runs were timed.

@@ -31,7 +31,7 @@ pub use choose_k::{KChoice, KScore};
 pub use folder::{Folder, Sharing};
 pub use groups::GroupsFound;
 pub use ledger::{Ledger, Reuse};
-pub use machine::{Machine, executable};
+pub use machine::Machine;
 pub use manifest::Manifest;
 pub use memory::{Memory, show_bytes};
 pub use results::Results;

@@ -10,19 +10,19 @@ use crate::experiment::{Claim, Experiment, Outline, Part, Source};
 use crate::stats::Variation;
 use crate::{Error, Result};
 
-/// Everything that a report is made from.
+/// An experiment's runs: everything that a report is made from.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Results {
     /// What ran, and where.
-    pub manifest: Manifest,
+    pub(crate) manifest: Manifest,
     /// The experiment, with every default filled in.
-    pub experiment: Experiment,
+    pub(crate) experiment: Experiment,
     /// Its claims, checked.
-    pub claims: Vec<Claim>,
+    pub(crate) claims: Vec<Claim>,
     /// The runs, by case and then by repeat.
-    pub runs: Vec<Run>,
+    pub(crate) runs: Vec<Run>,
     /// What the study's records show before any clustering.
-    pub study: Vec<Section>,
+    pub(crate) study: Vec<Section>,
 }
 
 /// `details.json`: what the report needs beyond `runs.csv`.
@@ -35,11 +35,11 @@ struct DetailsFile {
 
 impl Results {
     /// The name of the file that holds the experiment.
-    pub const EXPERIMENT_FILE: &str = "experiment.yaml";
+    pub(crate) const EXPERIMENT_FILE: &str = "experiment.yaml";
     const DETAILS_FILE: &str = "details.json";
 
     /// `path` if it is a results folder, or else the results folders in it, by name.
-    pub fn folders(path: &Path) -> Result<Vec<PathBuf>> {
+    pub(crate) fn folders(path: &Path) -> Result<Vec<PathBuf>> {
         let is_results = |folder: &Path| folder.join(Manifest::FILE).exists() || Manifest::is_awaited(folder);
         let entries = path.read_dir().map_err(|cause| Error::io("read", path, cause))?;
         let mut within: Vec<PathBuf> =
@@ -52,6 +52,9 @@ impl Results {
     }
 
     /// Reads the results in `folder`. It needs neither their data nor their algorithms.
+    ///
+    /// # Errors
+    /// If it holds no finished results, or those of a later release.
     pub fn open(folder: &Path) -> Result<Self> {
         let mut manifest = Manifest::read(folder)?;
         if !manifest.has_runs() || manifest.finished.is_none() {
@@ -88,7 +91,7 @@ impl Results {
     }
 
     /// The files from which [`Self::open`] reads the runs again.
-    pub fn files(&self) -> Files {
+    pub(crate) fn files(&self) -> Files {
         let detailed = self.runs.iter().filter(|run| run.details != Details::default());
         let runs = detailed.map(|run| (run.case, run.repeat, run.details.clone())).collect();
         let details = serde_json::to_vec(&DetailsFile { study: self.study.clone(), runs })
@@ -99,23 +102,23 @@ impl Results {
     }
 
     /// What ran.
-    pub fn outline(&self) -> &Outline {
+    pub(crate) fn outline(&self) -> &Outline {
         &self.manifest.outline
     }
 
     /// The runs of one case, by repeat.
-    pub fn runs_of(&self, case: usize) -> &[Run] {
+    pub(crate) fn runs_of(&self, case: usize) -> &[Run] {
         &self.runs[self.runs.partition_point(|run| run.case < case)
             ..self.runs.partition_point(|run| run.case <= case)]
     }
 
     /// The values of a measure in those runs of a case that have one.
-    pub fn values(&self, case: usize, measure: &str, part: Part) -> Vec<f64> {
+    pub(crate) fn values(&self, case: usize, measure: &str, part: Part) -> Vec<f64> {
         self.runs_of(case).iter().filter_map(|run| run.value(self.outline(), measure, part)).collect()
     }
 
     /// What the partitions of a case's runs can differ by.
-    pub fn variation(&self, case: usize) -> Variation {
+    pub(crate) fn variation(&self, case: usize) -> Variation {
         let (outline, runs) = (self.outline(), self.runs_of(case));
         let is_alike =
             |run: &Run| run.status == Status::Ok && run.parts[0].labels_hash == runs[0].parts[0].labels_hash;

@@ -73,12 +73,12 @@ struct State {
 impl Workers {
     /// Those that do the runs of a `case`: one at a time if its times are claimed, unless the jobs are given.
     #[must_use]
-    pub fn for_case(self, plan: &Plan, case: usize) -> Self {
+    pub(crate) fn for_case(self, plan: &Plan, case: usize) -> Self {
         Self { jobs: self.jobs.or(plan.needs[case].timed_alone.then_some(1)), ..self }
     }
 
     /// This machine as it would do so many `runs`.
-    pub fn machine(self, runs: usize) -> Machine {
+    pub(crate) fn machine(self, runs: usize) -> Machine {
         let threads = self.threads.unwrap_or_else(rayon::current_num_threads).max(1);
         Machine::here(threads, self.jobs.unwrap_or(runs).clamp(1, threads))
     }
@@ -91,13 +91,13 @@ impl Task {
     }
 }
 
-/// Does `tasks` in any order. Only a log that cannot be written stops them.
+/// Does `tasks` in any order. Only a log that cannot be written, or an error from `progress`, stops them.
 pub(super) fn perform_all(
     plan: &Arc<Plan>,
     tasks: Vec<Task>,
     workers: Workers,
     log: Option<Arc<Log>>,
-    progress: &dyn Fn(usize),
+    progress: &dyn Fn(usize) -> Result<()>,
 ) -> Result<Vec<(Record, Files)>> {
     panics::quieten();
     let schedule = Arc::new(Schedule {
@@ -130,7 +130,7 @@ impl Schedule {
     }
 
     /// Starts the jobs, replaces any whose fit ignores the time limit, and waits for the last run.
-    fn supervise(self: &Arc<Self>, progress: &dyn Fn(usize)) -> Result<Vec<(Record, Files)>> {
+    fn supervise(self: &Arc<Self>, progress: &dyn Fn(usize) -> Result<()>) -> Result<Vec<(Record, Files)>> {
         let mut jobs = (0..self.machine.jobs).map(|job| self.start(job)).collect::<Result<Vec<_>>>()?;
         let mut state = self.state();
         while state.failure.is_none() && !(state.waiting.is_empty() && state.running.is_empty()) {
@@ -141,7 +141,7 @@ impl Schedule {
             }
             let ended = state.done.len();
             drop(state);
-            progress(ended);
+            progress(ended)?;
             state = self.state();
         }
         state.failure.take().map_or(Ok(()), Err)?;

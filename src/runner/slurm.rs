@@ -8,7 +8,6 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
 
-use super::machine::executable_path;
 use super::store_files::{SLURM_EXPERIMENT, SLURM_JOB, STORE, lock_file, put};
 use super::{Folder, Ledger, Sharing};
 use crate::experiment::Plan;
@@ -40,6 +39,8 @@ pub struct Desk {
 
 /// What to submit.
 pub struct Submission<'a> {
+    /// The program that starts recluster on a node, and any arguments that come before the verb.
+    pub launcher: Vec<PathBuf>,
     /// The number of shards.
     pub shards: usize,
     /// The cores to ask for each task. By default Slurm chooses.
@@ -119,7 +120,8 @@ impl Submission<'_> {
     /// The tasks read a copy of each experiment, so the original may be edited while they wait.
     fn script(&self, experiments: &[(&Plan, &Ledger, &Desk)]) -> Result<String> {
         let threads = self.threads.map_or("\"${SLURM_CPUS_ON_NODE:-1}\"".to_owned(), |it| it.to_string());
-        let (program, options) = (quote(&executable_path()?)?, self.run_options.join(" "));
+        let program = Error::collect(self.launcher.iter().map(|word| quote(word)))?.join(" ");
+        let options = self.run_options.join(" ");
         let mut script = "#!/bin/sh\nstatus=0\n".to_owned();
         for (plan, ledger, Desk { folder, .. }) in experiments {
             let open: BTreeSet<usize> = ledger.missing(None).iter().map(|task| task.case).collect();

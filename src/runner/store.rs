@@ -12,7 +12,7 @@ use std::sync::{Arc, Mutex};
 use serde::{Deserialize, Serialize};
 
 use super::store_files::{STORE, is_log, lock_file, log_name, names_in};
-use super::{Machine, Run, Shard, executable};
+use super::{Machine, Run, Shard};
 use crate::experiment::Plan;
 use crate::{Error, Result, checksum};
 
@@ -50,10 +50,10 @@ impl Record {
     }
 }
 
-/// The stored runs of one plan and this executable.
+/// The stored runs of one plan and one build.
 pub struct Store {
     path: PathBuf,
-    build: &'static str,
+    build: String,
     /// The key of each case.
     keys: Vec<String>,
 }
@@ -67,16 +67,20 @@ pub struct Log {
 
 impl Store {
     /// The store of `plan` in the results `folder`. Neither need exist yet.
-    pub fn new(folder: &Path, plan: &Plan) -> Result<Self> {
-        let build = executable()?;
+    pub fn new(folder: &Path, plan: &Plan, build: &str) -> Result<Self> {
         let keys = plan.identities()?.map(|identity| checksum::of(format!("{build}{identity}").as_bytes()));
-        Ok(Self { path: folder.join(STORE), build, keys: keys.collect() })
+        Ok(Self { path: folder.join(STORE), build: build.to_owned(), keys: keys.collect() })
+    }
+
+    /// The identity of the code whose runs it holds.
+    pub fn build(&self) -> &str {
+        &self.build
     }
 
     /// Shows `visit` each whole record of the plan's cases.
     pub(super) fn read(&self, mut visit: impl FnMut(Record)) -> Result<()> {
         let cases: BTreeMap<&[u8], usize> = self.keys.iter().map(String::as_bytes).zip(0..).collect();
-        for path in self.logs(|name| name.starts_with(self.build)) {
+        for path in self.logs(|name| name.starts_with(&self.build)) {
             let unreadable = |cause| Error::io("read", &path, cause);
             for line in BufReader::new(File::open(&path).map_err(unreadable)?).split(b'\n') {
                 match line {
@@ -91,21 +95,21 @@ impl Store {
 
     /// Opens the log of a `shard`, or of the whole experiment.
     pub fn log(&self, shard: Option<Shard>) -> Result<Log> {
-        let path = self.path.join(log_name(self.build, shard));
+        let path = self.path.join(log_name(&self.build, shard));
         let mut file = lock_file(&path, File::try_lock)?;
         // The empty line ends any record that was cut short.
         file.write_all(b"\n").map_err(|cause| Error::io("write", &path, cause))?;
         Ok(Log { path, file: Mutex::new(file), keys: self.keys.clone() })
     }
 
-    /// Whether there are runs of another executable, which this one never uses.
+    /// Whether there are runs of another build, which this one never uses.
     pub fn has_other_builds(&self) -> bool {
-        !self.logs(|name| !name.starts_with(self.build)).is_empty()
+        !self.logs(|name| !name.starts_with(&self.build)).is_empty()
     }
 
-    /// Deletes the runs of other executables.
+    /// Deletes the runs of other builds.
     pub fn forget_other_builds(&self) -> Result<()> {
-        self.logs(|name| !name.starts_with(self.build)).iter().try_for_each(|log| delete(log))
+        self.logs(|name| !name.starts_with(&self.build)).iter().try_for_each(|log| delete(log))
     }
 
     /// Deletes every stored run.

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Folder, Ledger, Reuse, Status, Store, Workers};
 use crate::algorithms::{self, Algorithm, Context, Model};
-use crate::experiment::{Plan, Registry, Source};
+use crate::experiment::{Plan, Registry};
 use crate::numeric::{Points, Seed};
 use crate::{Error, Result};
 
@@ -42,14 +42,16 @@ time_limit: 1s
 datasets: [{use: blobs}]
 algorithms: [{use: faulty, grid: {fault: [panic, error, hang, greed, nothing]}}]
 ";
-    let source = Source::parse("faults.yaml".as_ref(), yaml).unwrap();
     let registry = Registry::default().algorithm::<Faulty>("faulty");
-    let plan = Arc::new(Plan::new(source.experiment().unwrap(), &source, &registry).unwrap());
+    let plan = Arc::new(Plan::parse(yaml, &registry).unwrap());
     let folder = tempfile::tempdir().unwrap();
     let _sharing = Folder::share(folder.path()).unwrap();
-    let (store, mut ledger) = (Store::new(folder.path(), &plan).unwrap(), Ledger::new(&plan));
+    let (store, mut ledger) =
+        (Store::new(folder.path(), &plan, "build").unwrap(), Ledger::new(&plan, "build"));
     let workers = Workers { threads: Some(1), jobs: None };
-    ledger.perform(ledger.missing(None), workers, Some(&store.log(None).unwrap().into()), &|_| ()).unwrap();
+    ledger
+        .perform(ledger.missing(None), workers, Some(&store.log(None).unwrap().into()), &|_| Ok(()))
+        .unwrap();
     let (results, _) = ledger.close().unwrap();
 
     let statuses: Vec<Status> = results.runs.iter().map(|run| run.status).collect();
@@ -62,7 +64,7 @@ algorithms: [{use: faulty, grid: {fault: [panic, error, hang, greed, nothing]}}]
     assert_eq!(outside, ["fault=hang", "fault=greed"]);
     assert!(!results.manifest.has_clean_timings(), "the last run shared the machine with the one that hung");
 
-    let mut again = Ledger::new(&plan);
+    let mut again = Ledger::new(&plan, "build");
     again.recall(&store, &Reuse::default()).unwrap();
     assert_eq!(again.missing(None).iter().map(|task| task.case).collect::<Vec<_>>(), [0, 1, 2, 3]);
 }

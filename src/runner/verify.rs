@@ -27,8 +27,8 @@ pub struct Verification {
 type Lines<'a> = IndexMap<String, (&'a Run, Vec<Vec<(String, String)>>)>;
 
 impl Verification {
-    /// Compares the `stored` results in `folder` with `again`.
-    pub fn new(folder: &Path, stored: &Results, again: &Results) -> Self {
+    /// Compares the `stored` results in `folder` with those that a `build` gave `again`.
+    pub fn new(folder: &Path, stored: &Results, again: &Results, build: &str) -> Self {
         let is_edited = |name: &str| {
             let now = stored.manifest.files.get(name).zip(checksum::of_file(&folder.join(name)).ok());
             now.is_some_and(|(written, now)| *written != now)
@@ -44,7 +44,8 @@ impl Verification {
         let mut found = Self { edited, ..Self::default() };
         // Once an input has changed, a difference is no longer put down to other people's code.
         found.compare(stored, again, changes.is_empty());
-        found.changes = changes.into_iter().chain(changed_build(&stored.manifest, &again.manifest)).collect();
+        found.changes =
+            changes.into_iter().chain(changed_build(&stored.manifest, &again.manifest, build)).collect();
         found
     }
 
@@ -109,10 +110,10 @@ fn changed_inputs(old: &Manifest, new: &Manifest) -> Vec<String> {
     changed.iter().map(|name| format!("{name} has changed")).collect()
 }
 
-fn changed_build(old: &Manifest, new: &Manifest) -> Option<String> {
+fn changed_build(old: &Manifest, new: &Manifest, build: &str) -> Option<String> {
     if old.release != new.release {
         return Some(format!("the results are from release {}, and this is {}", old.release, new.release));
     }
-    (old.executable != new.executable)
+    (old.executable != build)
         .then(|| format!("the results are from another build of release {}", old.release))
 }

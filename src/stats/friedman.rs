@@ -15,12 +15,12 @@ pub struct Ranking {
     /// Friedman's χ², corrected for ties, and its p-value. It needs three algorithms, and some difference.
     pub friedman: Option<(f64, f64)>,
     /// Each pair once.
-    pub duels: Vec<Duel>,
+    pub pair_tests: Vec<PairTest>,
 }
 
 /// Two algorithms, dataset by dataset.
 #[derive(Debug, Clone, Copy, PartialEq)]
-pub struct Duel {
+pub struct PairTest {
     /// Their positions, the lower first.
     pub pair: (usize, usize),
     /// The datasets on which the first wins, ties and loses.
@@ -45,10 +45,11 @@ impl Ranking {
         let mean_ranks: Vec<f64> = (0..algorithms).map(mean_rank).collect();
 
         let pairs = (0..algorithms).flat_map(|a| (a + 1..algorithms).map(move |b| (a, b)));
-        let mut duels: Vec<Duel> = pairs.map(|pair| duel(&rows, pair)).collect();
-        let adjusted = Correction::Holm.adjust(&duels.iter().map(|duel| duel.p).collect::<Vec<_>>());
-        duels.iter_mut().zip(adjusted).for_each(|(duel, p)| duel.p_adjusted = p);
-        Self { friedman: friedman(&ranks, &mean_ranks), mean_ranks, duels }
+        let mut pair_tests: Vec<PairTest> = pairs.map(|pair| pair_test(&rows, pair)).collect();
+        let adjusted =
+            Correction::Holm.adjust(&pair_tests.iter().map(|pair_test| pair_test.p).collect::<Vec<_>>());
+        pair_tests.iter_mut().zip(adjusted).for_each(|(pair_test, p)| pair_test.p_adjusted = p);
+        Self { friedman: friedman(&ranks, &mean_ranks), mean_ranks, pair_tests }
     }
 
     /// The algorithms' positions, best first.
@@ -60,7 +61,7 @@ impl Ranking {
     pub fn groups(&self, alpha: f64) -> Vec<Vec<usize>> {
         let order = self.order();
         let mut is_alike = vec![vec![false; order.len()]; order.len()];
-        for &Duel { pair: (a, b), p_adjusted, .. } in &self.duels {
+        for &PairTest { pair: (a, b), p_adjusted, .. } in &self.pair_tests {
             (is_alike[a][b], is_alike[b][a]) = (p_adjusted >= alpha, p_adjusted >= alpha);
         }
         let mut groups: Vec<Vec<usize>> = Vec::new();
@@ -81,7 +82,7 @@ impl Ranking {
 
     /// The fewest datasets on which any pair could differ at `alpha`, by one winning on them all.
     pub fn datasets_needed(&self, alpha: f64) -> usize {
-        let least_p = std::iter::successors(Some(self.duels.len() as f64), |p| Some(p / 2.0));
+        let least_p = std::iter::successors(Some(self.pair_tests.len() as f64), |p| Some(p / 2.0));
         1 + least_p.take_while(|&p| p >= alpha && p > 0.0).count()
     }
 }
@@ -118,11 +119,11 @@ fn friedman(ranks: &[Vec<f64>], mean_ranks: &[f64]) -> Option<(f64, f64)> {
     })
 }
 
-fn duel(rows: &[Vec<f64>], pair @ (a, b): (usize, usize)) -> Duel {
+fn pair_test(rows: &[Vec<f64>], pair @ (a, b): (usize, usize)) -> PairTest {
     let scores: Vec<(f64, f64)> = rows.iter().map(|row| (row[a], row[b])).collect();
     let record = [f64::gt, f64::eq, f64::lt].map(|is| scores.iter().filter(|(a, b)| is(a, b)).count());
     let SignedRank { statistic, p, .. } = signed_rank(&scores);
-    Duel { pair, record, statistic, p, p_adjusted: p }
+    PairTest { pair, record, statistic, p, p_adjusted: p }
 }
 
 #[cfg(test)]
@@ -149,7 +150,8 @@ mod tests {
             let ranking = Ranking::of(&case.scores);
             assert_close(&ranking.mean_ranks, &case.ranks);
             assert_close(&<[f64; 2]>::from(ranking.friedman.unwrap()), &case.friedman);
-            let ours: Vec<f64> = ranking.duels.iter().flat_map(|duel| [duel.statistic, duel.p]).collect();
+            let ours: Vec<f64> =
+                ranking.pair_tests.iter().flat_map(|pair_test| [pair_test.statistic, pair_test.p]).collect();
             assert_close(&ours, case.wilcoxon.as_flattened());
         }
     }
@@ -158,7 +160,7 @@ mod tests {
     fn rounding_breaks_no_tie() {
         let ranking = Ranking::of(&[vec![Some(0.1 + 0.2), Some(0.3), Some(0.3)], vec![None; 3]]);
         assert_eq!((ranking.mean_ranks, ranking.friedman), (vec![2.0; 3], None));
-        assert_eq!((ranking.duels[0].record, ranking.duels[0].p), ([0, 2, 0], 1.0));
+        assert_eq!((ranking.pair_tests[0].record, ranking.pair_tests[0].p), ([0, 2, 0], 1.0));
     }
 
     #[test]
@@ -175,9 +177,9 @@ mod tests {
         #[test]
         fn two_share_a_group_exactly_if_their_test_does_not_part_them(ps in prop::array::uniform15(0.0..0.15)) {
             let mut ranking = Ranking::of(&[[3, 1, 4, 1, 5, 9].map(|it| Some(it.into())).into()]);
-            ranking.duels.iter_mut().zip(ps).for_each(|(duel, p)| duel.p_adjusted = p);
+            ranking.pair_tests.iter_mut().zip(ps).for_each(|(pair_test, p)| pair_test.p_adjusted = p);
             let groups = ranking.groups(0.05);
-            for Duel { pair: (a, b), p_adjusted, .. } in ranking.duels {
+            for PairTest { pair: (a, b), p_adjusted, .. } in ranking.pair_tests {
                 let share = groups.iter().any(|group| group.contains(&a) && group.contains(&b));
                 prop_assert_eq!(share, p_adjusted >= 0.05);
             }

@@ -17,7 +17,7 @@ mod tests;
 
 pub use correction::Correction;
 pub use correlation::{Correlation, pearson};
-pub use friedman::{Duel, Ranking};
+pub use friedman::{PairTest, Ranking};
 pub use paired::{Evidence, Paired, Test};
 pub use published::Published;
 pub use summary::{Summary, rounding, wilson};

@@ -1,4 +1,4 @@
-//! The papers' whole systems: raw records → feature tables, and clusters → profiles.
+//! Whole systems: raw records → feature tables, and clusters → profiles.
 //!
 //! A study never clusters. It hands its tables to the one pipeline, and gets the groups back.
 
@@ -36,29 +36,12 @@ pub fn built_in() -> Vec<Entry<dyn Study>> {
     ]
 }
 
-/// The generators of the studies' raw records, under the studies' names.
-pub fn generators() -> Vec<Entry<dyn RecordGenerator>> {
-    vec![
-        generator::<campus::CampusRecords>("campus"),
-        generator::<library::LibraryRecords>("library"),
-        generator::<survey::SurveyRecords>("survey"),
-    ]
-}
-
 /// The registry entry of a study whose fields are its settings.
-pub fn study<S>(name: &'static str) -> Entry<dyn Study>
+fn study<S>(name: &'static str) -> Entry<dyn Study>
 where
     S: Study + Serialize + DeserializeOwned + JsonSchema + 'static,
 {
     Entry::new(name, |study: S| -> Box<dyn Study> { Box::new(study) })
-}
-
-/// The registry entry of a generator whose fields are its parameters.
-pub fn generator<G>(name: &'static str) -> Entry<dyn RecordGenerator>
-where
-    G: RecordGenerator + Serialize + DeserializeOwned + JsonSchema + 'static,
-{
-    Entry::new(name, |generator: G| -> Box<dyn RecordGenerator> { Box::new(generator) })
 }
 
 /// A study's settings, which name its files.
@@ -66,6 +49,10 @@ pub trait Study: Send + Sync {
     /// Reads and cleans the records, and builds the feature tables.
     /// With no files, the records come from the study's generator and `seed`.
     fn load(&self, seed: Seed) -> Result<Box<dyn Cohort>>;
+
+    /// Raw records in a real system's layout and their true groups, as (file name, content). The
+    /// generator's parameters are the setting `generate`.
+    fn generate(&self, seed: Seed) -> Result<Vec<(String, Vec<u8>)>>;
 }
 
 /// The people of a study, with everything that their records say of them.
@@ -90,7 +77,7 @@ pub struct FeatureTable {
     pub name: &'static str,
     /// The features, with the people's identifiers. Generated records also give the true groups.
     pub dataset: std::sync::Arc<Dataset>,
-    /// The algorithm that the paper uses on it.
+    /// The algorithm that `recluster study` uses on it.
     pub algorithm: &'static str,
     /// That algorithm's parameters.
     pub params: Params,
@@ -128,10 +115,4 @@ pub struct Output {
     pub files: Vec<(String, Vec<u8>)>,
     /// Sentences that the user must hear.
     pub notes: Vec<String>,
-}
-
-/// A maker of raw records in a real system's layout.
-pub trait RecordGenerator: Send + Sync {
-    /// The records and the true groups, as (file name, content).
-    fn generate(&self, seed: Seed) -> Result<Vec<(String, Vec<u8>)>>;
 }

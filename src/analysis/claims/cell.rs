@@ -5,8 +5,8 @@ use indexmap::IndexSet;
 use crate::analysis::comparisons::Comparison;
 use crate::analysis::findings::{self, Findings};
 use crate::analysis::origin::{Origin, Traced};
-use crate::analysis::{beside, declared, fits};
-use crate::exhibit::{Cell, Exhibit, file_stem};
+use crate::analysis::{declared, fits};
+use crate::exhibit::{Cell, Exhibit, file_stem, row_names};
 use crate::experiment::GridPoint;
 use crate::experiment::spec::CellSpec;
 use crate::input::column_position;
@@ -35,18 +35,17 @@ pub fn find(tables: &[Traced], cell: &CellSpec) -> Result<Vec<(GridPoint, Origin
     let traced = tables.iter().find(|traced| stem(traced) == file_stem(&cell.table));
     let traced = traced.ok_or_else(|| Error::unknown("table", &cell.table, tables.iter().map(stem)))?;
     let (table, column) = (&traced.table, column_position(&traced.table.columns, &cell.column)?);
-    let is_ours =
-        |row: &Vec<Cell>| beside::is_named(row, cell) && !matches!(row.get(column), Some(Cell::Text(_)));
+    let is_ours = |row: &Vec<Cell>| cell.names(row) && !matches!(row.get(column), Some(Cell::Text(_)));
     let rows: Vec<(usize, &Vec<Cell>)> =
         table.rows.iter().enumerate().filter(|(_, row)| is_ours(row)).collect();
     if rows.is_empty() {
-        let names = table.rows.iter().flat_map(|row| beside::names(row)).collect::<IndexSet<_>>();
+        let names = table.rows.iter().flat_map(|row| row_names(row)).collect::<IndexSet<_>>();
         return Err(Error::unknown("row of numbers", &cell.row.join(", "), names));
     }
     let reading = |&(position, row): &(usize, &Vec<Cell>)| {
         let differs =
             |&(index, _): &(usize, String)| rows.iter().any(|(_, other)| other.get(index) != row.get(index));
-        let choices = beside::names(row).into_iter().enumerate().filter(differs);
+        let choices = row_names(row).into_iter().enumerate().filter(differs);
         let point = choices.filter_map(|(index, name)| Some((table.columns.get(index)?.clone(), name)));
         (GridPoint(point.collect()), traced.origin(position, column))
     };

@@ -1,10 +1,10 @@
-//! Judged claims as a reader gets them: a line for each reading, what they add up to, and `claims.csv`.
+//! Judged claims as a reader gets them: a line for each reading, and what they add up to.
 
 use super::protocols::{self, Attempt, Choices};
 use super::wording::Wording;
 use super::{Judged, Ruling, deciding};
 use crate::analysis::listed;
-use crate::exhibit::{ClaimLine, Interval, Placing, Verdict, csv_bytes, csv_number, format_fixed};
+use crate::exhibit::{ClaimLine, Interval, Placing, Verdict, format_fixed};
 use crate::experiment::{Assertion, Claim, GridPoint};
 use crate::input::counted;
 
@@ -41,7 +41,7 @@ impl Judged<'_> {
         })
     }
 
-    fn decided_by(&self) -> String {
+    pub(super) fn decided_by(&self) -> String {
         let choices =
             deciding::explain(&self.rulings.iter().map(|it| (&it.reading, it.verdict)).collect::<Vec<_>>());
         let wins = self.rulings.iter().filter(|ruling| ruling.verdict == Verdict::Reproduced).count();
@@ -77,7 +77,7 @@ impl Judged<'_> {
 }
 
 /// The published figure exactly as it was typed, or the margin.
-fn printed(claim: &Claim) -> String {
+pub(super) fn printed(claim: &Claim) -> String {
     match &claim.assertion {
         Assertion::Score(_, value) | Assertion::Cell(_, value) => value.text.clone(),
         Assertion::Beats(_, contest) => {
@@ -197,23 +197,4 @@ fn best_reading(tested: &[&Judged]) -> Option<String> {
     let reading: Vec<String> =
         named.iter().map(|(choice, value)| format!("{}={value}", choice.key)).collect();
     Some(format!("The reading that fits the paper best is {}: under it, {holding}.", reading.join(", ")))
-}
-
-pub fn csv(judged: &[Judged]) -> Vec<u8> {
-    let rows = judged.iter().flat_map(|judged| {
-        let decided_by = judged.decided_by();
-        judged.rulings.iter().map(move |ruling| {
-            let ((low, high), band) = (ruling.interval.unzip(), <[_; 2]>::from(ruling.band.unzip()));
-            let evidence = if ruling.stand_in { "stand-in" } else { "original" };
-            let before = [judged.claim.id.clone(), ruling.reading.to_string(), printed(judged.claim)];
-            let after = [ruling.verdict.name(), evidence, &ruling.reason, &decided_by].map(str::to_owned);
-            let ours = [ruling.measured, low, high].map(csv_number);
-            before.into_iter().chain(ours).chain(after).chain(band.map(csv_number))
-        })
-    });
-    csv_bytes(
-        "id reading published measured low high verdict evidence reason decided_by band_low band_high"
-            .split(' '),
-        rows,
-    )
 }

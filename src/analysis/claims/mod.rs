@@ -8,13 +8,15 @@ mod explain;
 mod lines;
 mod protocols;
 mod repeats;
+mod rows;
 mod trial;
 mod value;
 mod wording;
 
 pub use explain::{Explanation, Protocol};
-pub use lines::{csv, lines, outlook};
+pub use lines::{lines, outlook};
 pub use repeats::repeats_wanted;
+pub use rows::{ClaimVerdict, csv, verdicts};
 
 use rayon::prelude::*;
 

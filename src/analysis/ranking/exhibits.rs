@@ -4,7 +4,7 @@ use super::Standings;
 use crate::analysis::sample::as_gain;
 use crate::exhibit::{Axis, Cell, Chart, Exhibit, Figure, Panel, PointSet, Table};
 use crate::experiment::Measure;
-use crate::stats::Duel;
+use crate::stats::PairTest;
 
 impl Standings<'_> {
     pub(super) fn exhibits(&self) -> Vec<Exhibit> {
@@ -92,23 +92,24 @@ impl Standings<'_> {
         }
     }
 
-    /// The duel of `a` and `b`, with its record as `a` sees it. None has a duel with itself.
-    fn duel(&self, a: usize, b: usize) -> Option<Duel> {
-        let mut duel = *self.ranking.duels.iter().find(|duel| duel.pair == (a.min(b), a.max(b)))?;
+    /// The pair_test of `a` and `b`, with its record as `a` sees it. None has a pair_test with itself.
+    fn pair_test(&self, a: usize, b: usize) -> Option<PairTest> {
+        let mut pair_test =
+            *self.ranking.pair_tests.iter().find(|pair_test| pair_test.pair == (a.min(b), a.max(b)))?;
         if a > b {
-            duel.record.reverse();
+            pair_test.record.reverse();
         }
-        Some(duel)
+        Some(pair_test)
     }
 
     fn records(&self) -> Table {
         let order = self.ranking.order();
-        let cell = |Duel { record: [wins, ties, losses], p_adjusted, .. }| {
+        let cell = |PairTest { record: [wins, ties, losses], p_adjusted, .. }| {
             // With plain slashes, a spreadsheet would read a date.
             format!("{wins} – {ties} – {losses}{}", if p_adjusted < self.spec.alpha { " *" } else { "" })
         };
         let row = |&a: &usize| {
-            let cells = order.iter().map(|&b| Cell::from(self.duel(a, b).map(cell)));
+            let cells = order.iter().map(|&b| Cell::from(self.pair_test(a, b).map(cell)));
             [self.algorithms[a].as_str().into()].into_iter().chain(cells).collect()
         };
         let caption = "The datasets on which the row wins, ties and loses against the column. \
@@ -121,11 +122,11 @@ impl Standings<'_> {
         let order = self.ranking.order();
         let pairs = (0..order.len()).flat_map(|at| order[at..].iter().map(move |&b| (at, b)));
         let row = |(at, b): (usize, usize)| {
-            let duel = self.duel(order[at], b)?;
+            let pair_test = self.pair_test(order[at], b)?;
             let names = [order[at], b].map(|at| Cell::from(self.algorithms[at].as_str()));
-            let figures = [duel.statistic, duel.p, duel.p_adjusted].map(Cell::from);
-            let significant = if duel.p_adjusted < self.spec.alpha { "yes" } else { "no" };
-            Some([&names[..], &duel.record.map(Cell::from), &figures, &[significant.into()]].concat())
+            let figures = [pair_test.statistic, pair_test.p, pair_test.p_adjusted].map(Cell::from);
+            let significant = if pair_test.p_adjusted < self.spec.alpha { "yes" } else { "no" };
+            Some([&names[..], &pair_test.record.map(Cell::from), &figures, &[significant.into()]].concat())
         };
         let caption = "Wilcoxon's signed-rank test over the datasets, two-sided, with Holm's correction.";
         let columns = ["a", "b", "wins", "ties", "losses", "statistic", "p", "p adjusted", "significant"];
@@ -135,10 +136,10 @@ impl Standings<'_> {
     fn by_dataset(&self) -> Table {
         let order = self.ranking.order();
         let gain = |score: Option<f64>| score.map(|score| as_gain(&self.measure, score));
-        let row = |(arena, scores): (&super::Arena, &Vec<Option<f64>>)| {
+        let row = |(block, scores): (&super::Block, &Vec<Option<f64>>)| {
             let is_best = |own: Option<f64>| scores.iter().all(|&other| gain(other) <= gain(own));
             let cells = order.iter().map(|&at| self.score_cell(scores[at], is_best(scores[at])));
-            [arena.name.as_str().into()].into_iter().chain(cells).collect()
+            [block.name.as_str().into()].into_iter().chain(cells).collect()
         };
         let caption = "The mean over the repeats, with each dataset's best in bold. A failure has no score.";
         let columns = ["dataset"].into_iter().chain(order.iter().map(|&at| self.algorithms[at].as_str()));

@@ -27,20 +27,20 @@ struct Standings<'a> {
     spec: &'a RankingSpec,
     measure: Measure,
     algorithms: Vec<String>,
-    datasets: Vec<Arena>,
+    datasets: Vec<Block>,
     /// By dataset and then by algorithm.
     scores: Vec<Vec<Option<f64>>>,
     ranking: Ranking,
 }
 
-/// One set of rows. Grid points that only prepare the same rows in other ways are no new evidence.
-struct Arena {
+/// One set of rows: a block of Friedman's test. Grid points that only prepare the same rows in other ways are no new evidence.
+struct Block {
     name: String,
     /// For each such grid point, each algorithm's case.
     variants: Vec<Vec<usize>>,
 }
 
-impl Arena {
+impl Block {
     /// Each algorithm's mean over the repeats and variants, unless one of its runs has no value.
     fn means(&self, results: &Results, measure: &Measure, part: Option<Part>) -> Vec<Option<f64>> {
         let mean = |algorithm: usize| {
@@ -57,18 +57,18 @@ impl<'a> Standings<'a> {
     fn new(results: &'a Results, spec: &'a RankingSpec, measure: Measure) -> Self {
         let outline = results.outline();
         let cases = outline.select(spec.selection());
-        let mut arenas: IndexMap<(&str, &str), Arena> = IndexMap::new();
+        let mut blocks: IndexMap<(&str, &str), Block> = IndexMap::new();
         for cases in by_dataset(outline, &cases) {
             let dataset = outline.dataset(cases[0]);
-            let new = || Arena { name: dataset_label(outline, cases[0]), variants: Vec::new() };
-            let arena = arenas.entry((&dataset.name, &dataset.checksum));
-            let arena = arena.and_modify(|arena| arena.name.clone_from(&dataset.name)).or_insert_with(new);
-            arena.variants.push(cases.to_vec());
+            let new = || Block { name: dataset_label(outline, cases[0]), variants: Vec::new() };
+            let block = blocks.entry((&dataset.name, &dataset.checksum));
+            let block = block.and_modify(|block| block.name.clone_from(&dataset.name)).or_insert_with(new);
+            block.variants.push(cases.to_vec());
         }
-        let datasets: Vec<Arena> = arenas.into_values().collect();
+        let datasets: Vec<Block> = blocks.into_values().collect();
         let first = by_dataset(outline, &cases).next().unwrap_or_default();
         let algorithms = first.iter().map(|&case| algorithm_label(outline, case)).collect();
-        let scores: Vec<_> = datasets.iter().map(|arena| arena.means(results, &measure, spec.part)).collect();
+        let scores: Vec<_> = datasets.iter().map(|block| block.means(results, &measure, spec.part)).collect();
         let gains = |row: &Vec<Option<f64>>| row.iter().map(|it| Some(as_gain(&measure, (*it)?))).collect();
         let ranking = Ranking::of(&scores.iter().map(gains).collect::<Vec<_>>());
         Self { results, spec, measure, algorithms, datasets, scores, ranking }
@@ -114,7 +114,7 @@ impl<'a> Standings<'a> {
     }
 
     fn pairs(&self) -> String {
-        let (alpha, duels) = (self.spec.alpha, &self.ranking.duels);
+        let (alpha, pair_tests) = (self.spec.alpha, &self.ranking.pair_tests);
         let needed = self.ranking.datasets_needed(alpha);
         if self.datasets.len() < needed {
             return format!(
@@ -123,8 +123,8 @@ impl<'a> Standings<'a> {
                 self.algorithms.len()
             );
         }
-        let parted = duels.iter().filter(|duel| duel.p_adjusted < alpha).count();
-        let pairs = counted(duels.len(), "pair");
+        let parted = pair_tests.iter().filter(|pair_test| pair_test.p_adjusted < alpha).count();
+        let pairs = counted(pair_tests.len(), "pair");
         format!("Wilcoxon's test with Holm's correction tells apart {parted} of {pairs} at α = {alpha}.")
     }
 
@@ -139,7 +139,7 @@ impl<'a> Standings<'a> {
                 listed(failing)
             )
         });
-        let averaged = self.datasets.iter().any(|arena| arena.variants.len() > 1).then(|| {
+        let averaged = self.datasets.iter().any(|block| block.variants.len() > 1).then(|| {
             "Grid points of a dataset that share its rows count as one dataset, with their mean score."
                 .to_owned()
         });

@@ -46,11 +46,11 @@ pub struct Check {
 /// A finding, the gravest first. Only the first fails the gate.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Change {
-    /// Worse by more than the margin, and by more than luck explains.
+    /// Worse by more than the margin, and by more than chance explains.
     Worse,
-    /// Worse by more than the margin, but luck could explain it.
+    /// Worse by more than the margin, but chance could explain it.
     Unsure,
-    /// Better by more than the margin, and by more than luck explains.
+    /// Better by more than the margin, and by more than chance explains.
     Better,
     /// It cannot be told from these results.
     NotJudged,
@@ -59,7 +59,7 @@ pub enum Change {
 }
 
 /// A watched measure, and the loss that is allowed.
-struct Rule {
+struct Watched {
     measure: Measure,
     worse_by: Published,
 }
@@ -77,7 +77,7 @@ impl Change {
     }
 }
 
-impl Rule {
+impl Watched {
     /// The candidate's `gate`, or else the baseline's, or else every metric and the time to fit.
     fn all(baseline: &Results, candidate: &Results) -> Result<Vec<Self>> {
         let Some(owner) = [candidate, baseline].into_iter().find(|it| !it.experiment.gate.is_empty()) else {
@@ -131,8 +131,9 @@ impl Check {
 impl Gate {
     /// Holds `candidate` against `baseline`. It is an error if their data differ.
     pub fn new(baseline: &Results, candidate: &Results) -> Result<Self> {
-        let (pairs, rules) = (Pair::all(baseline, candidate)?, Rule::all(baseline, candidate)?);
-        let (times, scores): (Vec<&Rule>, Vec<&Rule>) = rules.iter().partition(|rule| rule.measure.is_time());
+        let (pairs, rules) = (Pair::all(baseline, candidate)?, Watched::all(baseline, candidate)?);
+        let (times, scores): (Vec<&Watched>, Vec<&Watched>) =
+            rules.iter().partition(|rule| rule.measure.is_time());
         let mut checks: Vec<Check> = pairs.iter().map(Pair::check_runs).collect();
         let shared: Vec<&Pair> = pairs.iter().filter(|pair| pair.is_shared()).collect();
         checks.extend(quality::judge(&shared, &scores));

@@ -1,6 +1,6 @@
 //! Whether scores got worse: a paired loss beyond the margin that is significant after Holm.
 
-use super::{Change, Check, Pair, Rule};
+use super::{Change, Check, Pair, Watched};
 use crate::analysis::sample::{LEVEL, as_gain, show};
 use crate::exhibit::format_p;
 use crate::input::counted;
@@ -15,7 +15,7 @@ struct Shift {
 }
 
 /// One check for each pair and rule. Those whose scores vary are one family of tests.
-pub fn judge(pairs: &[&Pair], rules: &[&Rule]) -> Vec<Check> {
+pub fn judge(pairs: &[&Pair], rules: &[&Watched]) -> Vec<Check> {
     let measured: Vec<(Check, Option<Shift>)> =
         pairs.iter().flat_map(|pair| rules.iter().map(|rule| measure(pair, rule))).collect();
     let family: Vec<f64> = measured.iter().filter_map(|(_, shift)| shift.as_ref()?.paired.p()).collect();
@@ -28,7 +28,7 @@ pub fn judge(pairs: &[&Pair], rules: &[&Rule]) -> Vec<Check> {
 }
 
 /// A check, and the shift that is to decide it, unless it is decided already.
-fn measure(pair: &Pair, rule: &Rule) -> (Check, Option<Shift>) {
+fn measure(pair: &Pair, rule: &Watched) -> (Check, Option<Shift>) {
     let both =
         |(old, new)| (pair.candidate.value(new, &rule.measure), pair.baseline.value(old, &rule.measure));
     let all: Vec<(Option<f64>, Option<f64>)> = pair.finished().map(both).collect();

@@ -3,7 +3,7 @@
 //! Times are not tested as scores are. Their noise only ever adds, comes in bursts, and is shared by
 //! all the runs of a process, so a t-test would be both fooled by it and blinded by one outlier.
 
-use super::{Change, Check, Pair, Rule};
+use super::{Change, Check, Pair, Watched};
 use crate::numeric::lower_quantile;
 use crate::runner::{Machine, Manifest, Results, Run};
 
@@ -12,7 +12,7 @@ const FLOOR_SECONDS: f64 = 0.01;
 const FEWEST_REPEATS: usize = 3;
 
 /// One check for each pair and rule.
-pub fn judge(pairs: &[&Pair], rules: &[&Rule], baseline: &Results, candidate: &Results) -> Vec<Check> {
+pub fn judge(pairs: &[&Pair], rules: &[&Watched], baseline: &Results, candidate: &Results) -> Vec<Check> {
     let obstacle = obstacle(&baseline.manifest, &candidate.manifest);
     // Runs that were too short to have a pace take that of the rest.
     let (usual_old, usual_new) = (pace(&baseline.runs), pace(&candidate.runs));
@@ -40,7 +40,7 @@ fn obstacle(baseline: &Manifest, candidate: &Manifest) -> Option<String> {
 }
 
 /// `drag` is how many times as long the machine itself took over a fixed task, on the candidate's side.
-fn check(pair: &Pair, rule: &Rule, drag: f64, obstacle: Option<&str>) -> Check {
+fn check(pair: &Pair, rule: &Watched, drag: f64, obstacle: Option<&str>) -> Check {
     let both =
         |(old, new)| (pair.baseline.value(old, &rule.measure), pair.candidate.value(new, &rule.measure));
     let (olds, news): (Vec<_>, Vec<_>) = pair.finished().map(both).unzip();

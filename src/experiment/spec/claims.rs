@@ -5,6 +5,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::catalog::{FilePath, OneOrMany};
+use crate::exhibit::{Cell, row_names};
 use crate::experiment::Part;
 use crate::stats::{Correction, Stat, Test};
 
@@ -148,6 +149,14 @@ pub struct CellSpec {
     pub row: OneOrMany<String>,
     /// The column's name, or its number from 1.
     pub column: String,
+}
+
+impl CellSpec {
+    /// Whether `row` has all the names that it asks for.
+    pub fn names(&self, row: &[Cell]) -> bool {
+        let names = row_names(row);
+        self.row.iter().all(|wanted| names.iter().any(|name| name.to_lowercase() == wanted.to_lowercase()))
+    }
 }
 
 impl ClaimSpec {

@@ -8,6 +8,7 @@ use serde_json::Value;
 use crate::catalog::{Auto, FilePath, OneOrMany, Params};
 use crate::data::{Missing, Reduce, Scale};
 use crate::input::Format;
+use crate::{Error, Result};
 
 /// Values to try for some keys, in every combination. A list of such maps is their union.
 pub type Grid = OneOrMany<IndexMap<String, Vec<Value>>>;
@@ -66,6 +67,27 @@ pub struct DatasetSpec {
     pub grid: Grid,
 }
 
+impl DatasetSpec {
+    /// Gives `key` the `value` that it has at a grid point. `null` is its default.
+    pub fn set(&mut self, key: &str, value: Value) -> Result<()> {
+        macro_rules! set_one_of {
+            ($($field:ident)*; but not $($fixed:ident)*) => {{
+                // Every key is named, so that whoever adds one must say whether a grid can vary it.
+                let Self { $($field,)* $($fixed: _,)* } = self;
+                match key {
+                    $(stringify!($field) => serde_json::from_value(value).map(|it: Option<_>| *$field = it.unwrap_or_default()),)*
+                    _ => return Err(Error::new(format!("a grid cannot vary `{key}`"))),
+                }
+            }};
+        }
+        set_one_of!(
+            file format id label labels labels_format noise_label missing columns views scale reduce k k_max
+            stand_in shuffle repeats; but not name uses with grid
+        )
+        .map_err(|cause| Error::new(cause.to_string()))
+    }
+}
+
 /// An algorithm with its parameters.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
@@ -89,7 +111,7 @@ pub struct AlgorithmSpec {
     pub datasets: OneOrMany<String>,
 }
 
-/// One of the papers' whole systems, from raw records to profiles.
+/// A whole system, from raw records to profiles.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct StudySpec {

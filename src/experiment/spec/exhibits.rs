@@ -5,6 +5,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::catalog::OneOrMany;
+use crate::exhibit::Heading;
 use crate::experiment::{GridPoint, Part, Selection};
 
 /// A table or figure of one general kind, over some of the runs.
@@ -86,6 +87,15 @@ impl ExhibitKind {
 }
 
 impl ExhibitSpec {
+    /// Its name, its title and its caption.
+    pub fn heading(&self) -> Heading {
+        Heading::new(
+            &self.name,
+            self.title.as_ref().unwrap_or(&self.name),
+            self.caption.clone().unwrap_or_default(),
+        )
+    }
+
     /// The cases that it shows.
     pub fn selection(&self) -> Selection<'_> {
         Selection { datasets: &self.dataset, algorithms: &self.algorithm, at: &self.at }

@@ -8,7 +8,7 @@ use super::claims::alpha;
 use crate::catalog::OneOrMany;
 use crate::experiment::{Part, Selection};
 
-/// The algorithms ranked across the datasets, with tests of which differences are more than luck.
+/// The algorithms ranked across the datasets, with tests of which differences are more than chance.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct RankingSpec {

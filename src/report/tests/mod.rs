@@ -4,9 +4,9 @@ mod tables;
 
 use std::collections::BTreeMap;
 
+use super::Page;
 use super::terminal::{Room, Screen};
 use super::text::columns;
-use crate::exhibit::Page;
 use samples::AWKWARD;
 
 fn rendered(page: &Page) -> BTreeMap<String, String> {

@@ -4,6 +4,7 @@ use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
 use crate::exhibit::*;
+use crate::report::Page;
 
 pub const AWKWARD: [&str; 5] = ["<script>", "a_b & 100%", "=SUM(A1)", "a|b", "第二食堂"];
 pub const AXES: [fn(String) -> Axis; 5] = [Axis::Plain, Axis::Whole, Axis::Percent, Axis::Log, Axis::Clock];

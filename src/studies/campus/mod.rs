@@ -19,7 +19,6 @@ mod students;
 #[cfg(test)]
 mod tests;
 
-pub use generator::CampusRecords;
 pub use settings::Campus;
 
 use super::{Cohort, Field, Scratch, Study};
@@ -30,6 +29,10 @@ use crate::{Error, Result};
 use cohort::Students;
 
 impl Study for Campus {
+    fn generate(&self, seed: Seed) -> Result<Vec<(String, Vec<u8>)>> {
+        Ok(self.generate.make(seed)?.0)
+    }
+
     fn load(&self, seed: Seed) -> Result<Box<dyn Cohort>> {
         self.check()?;
         if !self.transactions.is_empty() {

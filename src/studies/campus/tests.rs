@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 use super::*;
 use crate::exhibit::{Cell, Chart, Exhibit, Table};
 use crate::studies::testing::with_files;
-use crate::studies::{Groups, Output, RecordGenerator};
+use crate::studies::{Groups, Output};
 
 const HEADER: &str = "CardNo,Date,Money,FundMoney,Surplus,CardCount,Type,Note,Dept\n";
 
@@ -215,16 +215,14 @@ fn refusals_name_the_way_out() {
     for (error, part) in cases {
         assert!(error.contains(part), "`{part}` is not in {error}");
     }
-    assert!(
-        CampusRecords { students: usize::MAX, ..CampusRecords::default() }.generate(Seed::new(1)).is_err()
-    );
+    assert!(CampusRecords { students: usize::MAX, ..CampusRecords::default() }.make(Seed::new(1)).is_err());
 }
 
 #[test]
 fn cleaning_finds_exactly_the_planted_dirt() {
     let generate = CampusRecords { students: 40, dirt: 0.05, ..CampusRecords::default() };
     for seed in (0..4).map(Seed::new) {
-        let files: IndexMap<_, _> = generate.generate(seed).unwrap().into_iter().collect();
+        let files: IndexMap<_, _> = generate.make(seed).unwrap().0.into_iter().collect();
         let planted = std::str::from_utf8(&files["planted.csv"]).unwrap().lines().skip(1);
         let planted: Vec<usize> =
             planted.map(|line| line.split_once(',').unwrap().1.parse().unwrap()).collect();

@@ -9,7 +9,6 @@ use serde::{Deserialize, Serialize};
 use crate::data::Truth;
 use crate::exhibit::csv_bytes;
 use crate::numeric::{Rng, Seed, normal};
-use crate::studies::RecordGenerator;
 use crate::{Error, Result};
 
 /// About 2 GB of records.
@@ -80,12 +79,6 @@ impl Default for LibraryRecords {
 pub struct Simulation {
     pub files: Vec<(String, Vec<u8>)>,
     pub truth: Truth,
-}
-
-impl RecordGenerator for LibraryRecords {
-    fn generate(&self, seed: Seed) -> Result<Vec<(String, Vec<u8>)>> {
-        Ok(self.simulate(seed)?.files)
-    }
 }
 
 impl LibraryRecords {

@@ -88,6 +88,10 @@ impl Default for Library {
 }
 
 impl Study for Library {
+    fn generate(&self, seed: Seed) -> Result<Vec<(String, Vec<u8>)>> {
+        Ok(self.generate.simulate(seed)?.files)
+    }
+
     fn load(&self, seed: Seed) -> Result<Box<dyn Cohort>> {
         Ok(Box::new(self.readership(seed)?))
     }

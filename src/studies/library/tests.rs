@@ -5,7 +5,6 @@ use serde_json::{Value, json};
 use super::logs::Account;
 use super::*;
 use crate::exhibit::Cell;
-use crate::studies::RecordGenerator;
 use crate::studies::testing::{file, profile, rows, with_files};
 
 fn load(settings: Value) -> Result<Readership> {
@@ -14,7 +13,7 @@ fn load(settings: Value) -> Result<Readership> {
 
 fn generated() -> IndexMap<String, String> {
     let generator = LibraryRecords { undergraduates: 40, postgraduates: 20, weeks: 5, dirt: 0.05 };
-    let files = generator.generate(Seed::new(2)).unwrap().into_iter();
+    let files = generator.simulate(Seed::new(2)).unwrap().files.into_iter();
     files.map(|(name, bytes)| (name.replace(".csv", ""), String::from_utf8(bytes).unwrap())).collect()
 }
 

@@ -8,7 +8,6 @@ use super::screening::Reason;
 use crate::data::Truth;
 use crate::exhibit::{csv_bytes, csv_number};
 use crate::numeric::{Rng, Seed, normal, sample};
-use crate::studies::RecordGenerator;
 use crate::{Error, Result};
 
 const MOST_ANSWERS: usize = 5_000_000;
@@ -59,12 +58,6 @@ impl Default for SurveyRecords {
 }
 
 type Files = Vec<(String, Vec<u8>)>;
-
-impl RecordGenerator for SurveyRecords {
-    fn generate(&self, seed: Seed) -> Result<Files> {
-        Ok(self.simulate(seed)?.0)
-    }
-}
 
 impl SurveyRecords {
     pub(super) fn simulate(&self, seed: Seed) -> Result<(Files, Truth)> {

@@ -11,7 +11,7 @@ mod warnings;
 #[cfg(test)]
 mod tests;
 
-pub use generator::SurveyRecords;
+use generator::SurveyRecords;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -65,6 +65,10 @@ impl Default for Survey {
 }
 
 impl Study for Survey {
+    fn generate(&self, seed: Seed) -> Result<Vec<(String, Vec<u8>)>> {
+        Ok(self.generate.simulate(seed)?.0)
+    }
+
     fn load(&self, seed: Seed) -> Result<Box<dyn Cohort>> {
         if let Some(file) = &self.answers {
             return Ok(Box::new(Respondents::new(Answers::read(file, self)?, self, None)?));

@@ -4,8 +4,8 @@ use serde_json::{Value, json};
 
 use super::*;
 use crate::exhibit::Cell;
+use crate::studies::Output;
 use crate::studies::testing::{file, profile, rows, with_files};
-use crate::studies::{Output, RecordGenerator};
 
 fn load(settings: Value) -> Result<Box<dyn Cohort>> {
     with_files(settings, |study: Survey| study.load(Seed::new(1)))
@@ -52,7 +52,7 @@ proptest! {
 
     #[test]
     fn screening_finds_exactly_the_planted_faults(seed: u64, respondents in 10..300usize, dirt in 0.0..0.3) {
-        let files = SurveyRecords { respondents, dirt }.generate(Seed::new(seed)).unwrap().into_iter();
+        let files = SurveyRecords { respondents, dirt }.simulate(Seed::new(seed)).unwrap().0.into_iter();
         let files: IndexMap<_, _> = files.map(|(name, bytes)| (name, String::from_utf8(bytes).unwrap())).collect();
         let output = load(json!({"answers": files["answers.csv"]})).unwrap().describe().unwrap();
         prop_assert_eq!(&file(&output, "screened.csv"), &files["planted.csv"]);

@@ -18,7 +18,6 @@ use super::fate::{Counts, Fate};
 use crate::data::Truth;
 use crate::exhibit::csv_bytes;
 use crate::numeric::Seed;
-use crate::studies::RecordGenerator;
 use crate::{Error, Result};
 use card::{Card, Line, Setting};
 use habits::{CANTEENS, PERSONAS, pick};
@@ -76,12 +75,6 @@ pub fn english_names() -> IndexMap<String, String> {
 }
 
 type Files = Vec<(String, Vec<u8>)>;
-
-impl RecordGenerator for CampusRecords {
-    fn generate(&self, seed: Seed) -> Result<Files> {
-        Ok(self.make(seed)?.0)
-    }
-}
 
 impl CampusRecords {
     pub(super) fn make(&self, seed: Seed) -> Result<(Files, TrueGroups)> {

@@ -1,40 +1,8 @@
-//! A whole report as plain data.
+//! Verdicts as a reader gets them.
 
 use serde::{Deserialize, Serialize};
 
-use super::{Exhibit, Interval};
-
-/// A report: verdicts first, then the exhibits, then method and provenance.
-#[derive(Debug, Clone, Default, PartialEq)]
-pub struct Page {
-    /// The title.
-    pub title: String,
-    /// Paragraphs under the title: the paper, the question, the main finding.
-    pub lead: Vec<String>,
-    /// One line for each claim and reading. The readings of a claim are adjacent.
-    pub claims: Vec<ClaimLine>,
-    /// What the verdicts add up to, beyond their counts.
-    pub outlook: Vec<String>,
-    /// What a reader should know before trusting a score.
-    pub cautions: Vec<String>,
-    /// The body.
-    pub sections: Vec<Section>,
-    /// Each metric's name and definition.
-    pub definitions: Vec<(String, String)>,
-    /// How the results were made, as (term, description).
-    pub provenance: Vec<(String, String)>,
-}
-
-/// A titled part of a page.
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
-pub struct Section {
-    /// The title.
-    pub title: String,
-    /// Paragraphs before the exhibits.
-    pub text: Vec<String>,
-    /// The tables and figures.
-    pub exhibits: Vec<Exhibit>,
-}
+use super::Interval;
 
 /// The verdict on a claim under one reading, worded for a reader.
 #[derive(Debug, Clone, PartialEq)]

@@ -6,22 +6,6 @@ use crate::exhibit::{Cell, Exhibit, Table, file_stem};
 use crate::experiment::spec::{CellSpec, ClaimSpec, Unit};
 use crate::input::column_position;
 
-/// The names of a row: its first cell, and the text that follows it.
-pub fn names(row: &[Cell]) -> Vec<String> {
-    let name = |(index, cell): (usize, &Cell)| match cell {
-        Cell::Text(text) => Some(text.clone()),
-        Cell::Count(count) if index == 0 => Some(count.to_string()),
-        _ => None,
-    };
-    row.iter().enumerate().map_while(name).collect()
-}
-
-/// Whether `row` has all the names that `cell` asks for.
-pub fn is_named(row: &[Cell], cell: &CellSpec) -> bool {
-    let names = names(row);
-    cell.row.iter().all(|wanted| names.iter().any(|name| name.to_lowercase() == wanted.to_lowercase()))
-}
-
 /// Adds to a table what `claims` give for its cells: as a column if they are all in one, or else as rows.
 pub fn add_published(exhibit: &mut Exhibit, claims: &[ClaimSpec]) {
     let Exhibit::Table(table) = exhibit else { return };
@@ -44,7 +28,7 @@ pub fn add_published(exhibit: &mut Exhibit, claims: &[ClaimSpec]) {
 
 fn add_column(table: &mut Table, column: usize, published: &[(&CellSpec, usize, String)]) {
     for row in table.rows.iter_mut().filter(|row| row.len() > column) {
-        let value = published.iter().find(|it| is_named(row, it.0)).map(|it| it.2.clone());
+        let value = published.iter().find(|it| it.0.names(row)).map(|it| it.2.clone());
         row.insert(column + 1, value.into());
     }
     table.columns.insert(column + 1, format!("published {}", table.columns[column]));
@@ -59,7 +43,7 @@ fn add_rows(table: &mut Table, published: &[(&CellSpec, usize, String)]) {
     }
     for (name, (cell, mut row)) in rows {
         row[0] = format!("{name}, published").into();
-        let ours = table.rows.iter().rposition(|row| is_named(row, cell));
+        let ours = table.rows.iter().rposition(|row| cell.names(row));
         table.rows.insert(ours.map_or(table.rows.len(), |ours| ours + 1), row);
     }
 }

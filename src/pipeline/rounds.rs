@@ -1,11 +1,9 @@
-//! Doing a plan's runs into its store, in as many rounds as `repeats: auto` asks for.
+//! Doing a plan's runs, in as many rounds as `repeats: auto` asks for.
 
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use indicatif::{ProgressBar, ProgressStyle};
-
-use super::interrupt;
+use super::Observer;
 use crate::Result;
 use crate::analysis::repeats_wanted;
 use crate::experiment::Plan;
@@ -15,7 +13,7 @@ use crate::runner::{Ledger, Log, Reuse, Shard, Store, Task, Workers};
 pub struct Rounds {
     pub plan: Arc<Plan>,
     pub ledger: Ledger,
-    pub store: Store,
+    pub store: Option<Store>,
     shard: Option<Shard>,
     pub workers: Workers,
     /// The cases to work on, if not all.
@@ -25,25 +23,37 @@ pub struct Rounds {
 }
 
 impl Rounds {
-    /// With no run done, of one `shard` or of all.
-    pub fn new(plan: &Arc<Plan>, store: Store, shard: Option<Shard>, workers: Workers) -> Self {
+    /// With no run done, and none to be stored.
+    pub fn unstored(plan: &Arc<Plan>) -> Self {
+        let (ledger, workers) = (Ledger::new(plan, ""), Workers::default());
         Self {
             plan: Arc::clone(plan),
-            ledger: Ledger::new(plan),
-            store,
-            shard,
+            ledger,
+            store: None,
+            shard: None,
             workers,
             only: BTreeSet::new(),
             log: None,
         }
     }
 
+    /// With no run done, of one `shard` or of all.
+    pub fn new(plan: &Arc<Plan>, store: Store, shard: Option<Shard>, workers: Workers) -> Self {
+        let ledger = Ledger::new(plan, store.build());
+        Self { ledger, store: Some(store), shard, workers, ..Self::unstored(plan) }
+    }
+
     /// With the stored runs that will do. Clean timings can come only from runs that were timed the same way.
     pub fn resume(plan: &Arc<Plan>, store: Store, shard: Option<Shard>, workers: Workers) -> Result<Self> {
         let mut rounds = Self::new(plan, store, shard, workers);
         let timed_by = (shard.is_none() || workers.jobs.is_some()).then_some(workers);
-        rounds.ledger.recall(&rounds.store, &Reuse { timed_by, ..Reuse::default() })?;
+        rounds.recall(&Reuse { timed_by, ..Reuse::default() })?;
         Ok(rounds)
+    }
+
+    /// Takes the stored runs that will do.
+    pub fn recall(&mut self, reuse: &Reuse) -> Result<()> {
+        self.store.as_ref().map_or(Ok(()), |store| self.ledger.recall(store, reuse))
     }
 
     /// Raises the repeats as far as the runs that are done call for.
@@ -63,21 +73,18 @@ impl Rounds {
     }
 
     /// Does runs until no verdict wants more.
-    pub fn settle(&mut self) -> Result<()> {
-        while self.perform()? > 0 {
+    pub fn settle(&mut self, observer: &dyn Observer) -> Result<()> {
+        while self.perform(observer)? > 0 {
             self.catch_up()?;
         }
         Ok(())
     }
 
     /// Does the runs that are missing, and says how many that was.
-    pub fn perform(&mut self) -> Result<usize> {
+    pub fn perform(&mut self, observer: &dyn Observer) -> Result<usize> {
         let mut tasks = self.ledger.missing(self.shard);
         tasks.retain(|task| self.only.is_empty() || self.only.contains(&task.case));
-        let (count, bar) = (tasks.len(), progress_bar(self.plan.name(), tasks.len()));
-        interrupt::advise(
-            "The finished runs are stored. To resume, run the same command again, without any `--fresh`.",
-        );
+        let (count, mut before) = (tasks.len(), 0);
         // A shard cannot know what else goes on beside it, so it times no run alone unless it is told to.
         let is_timed = |task: &Task| {
             self.shard.is_none() && self.workers.for_case(&self.plan, task.case).jobs == Some(1)
@@ -87,21 +94,16 @@ impl Rounds {
         for (tasks, workers) in
             [(timed, lone), (others, self.workers)].into_iter().filter(|it| !it.0.is_empty())
         {
-            if self.log.is_none() {
-                self.log = Some(Arc::new(self.store.log(self.shard)?));
+            if let (Some(store), None) = (&self.store, &self.log) {
+                self.log = Some(Arc::new(store.log(self.shard)?));
             }
-            let before = bar.position();
+            let after = before + tasks.len();
             self.ledger.perform(tasks, workers, self.log.as_ref(), &|ended| {
-                bar.set_position(before + ended as u64)
+                observer.progress(before + ended, count)
             })?;
+            observer.progress(after, count)?;
+            before = after;
         }
         Ok(count)
     }
-}
-
-/// A bar on standard error, if that is a terminal. It goes away when it is dropped.
-pub fn progress_bar(name: &str, runs: usize) -> ProgressBar {
-    let style = ProgressStyle::with_template("{prefix} {wide_bar} {pos}/{len} runs, {eta} left{msg}")
-        .expect("the template is valid");
-    ProgressBar::new(runs as u64).with_style(style).with_prefix(name.to_owned())
 }

@@ -1,0 +1,207 @@
+//! The one way from a plan to its results, for the command line and for other programs.
+//!
+//! Nothing here prints, handles a signal or asks which program is running. The caller brings an
+//! [`Observer`] and a [`Build`].
+
+mod build;
+mod queries;
+mod rounds;
+
+use std::collections::BTreeMap;
+use std::path::Path;
+use std::sync::Arc;
+
+pub use build::Build;
+pub use queries::CaseScores;
+pub(crate) use rounds::Rounds;
+
+use crate::Result;
+use crate::analysis::{Explanation, analyse};
+use crate::experiment::{OpenedKey, Outline, Plan};
+use crate::input::counted;
+use crate::report::{self, Page};
+use crate::runner::{Files, Folder, Results, Store, Workers};
+
+/// Hears how an experiment goes. `()` is the observer that hears nothing.
+pub trait Observer {
+    /// Something that the user should know, such as which columns of a file were left out.
+    fn note(&self, _text: &str) {}
+
+    /// So many of a round's runs have ended. `repeats: auto` may go on to more rounds.
+    ///
+    /// # Errors
+    /// An error stops the experiment, and is passed on to its caller. Runs that are stored stay so.
+    fn progress(&self, _ended: usize, _all: usize) -> Result<()> {
+        Ok(())
+    }
+}
+
+impl Observer for () {}
+
+/// How [`run_into`] does its runs. None of this changes a score.
+#[derive(Debug, Clone)]
+pub struct Options {
+    /// The code that does the runs. Those of any other build are never reused.
+    pub build: Build,
+    /// The threads, and how many runs share them.
+    pub workers: Workers,
+    /// Whether to forget the stored runs first.
+    pub fresh: bool,
+}
+
+impl Options {
+    /// A run on each core, with any stored runs of the same `build`.
+    pub fn new(build: Build) -> Self {
+        Self { build, workers: Workers::default(), fresh: false }
+    }
+
+    pub(crate) fn store(&self, path: &Path, plan: &Plan) -> Result<Store> {
+        Store::new(path, plan, &self.build.identity)
+    }
+
+    /// Takes the results folder at `path`, before any work is done.
+    pub(crate) fn claim(&self, path: &Path, plan: &Plan) -> Result<Folder> {
+        let folder = Folder::claim(path, plan)?;
+        if self.fresh {
+            self.store(path, plan)?.forget_all()?;
+        }
+        Ok(folder)
+    }
+}
+
+/// Does the runs of `plan`, and writes no file. A run that fails is a result like any other.
+///
+/// ```
+/// use recluster::{Plan, Registry, Verdict};
+///
+/// let yaml = "
+/// datasets: [use: balance-scale]
+/// algorithms: [use: kmeans, {name: chance, use: random}]
+/// claims:
+///   - {id: published, algorithm: kmeans, metric: accuracy, value: 89%}
+///   - {id: useful, algorithm: kmeans, metric: accuracy, beats: chance}
+/// ";
+/// let plan = Plan::parse(yaml, &Registry::default())?;
+/// let results = recluster::run(plan, &())?;
+///
+/// let claims = results.verdicts()?;
+/// for claim in &claims {
+///     println!("{} is {}. {}", claim.id, claim.verdict.name(), claim.reason);
+/// }
+/// assert_eq!(claims[0].verdict, Verdict::Contradicted);
+/// assert_eq!(claims[1].verdict, Verdict::Reproduced);
+/// # Ok::<(), recluster::Error>(())
+/// ```
+///
+/// # Errors
+/// If no thread can be started, or the `observer` stops the experiment.
+pub fn run(plan: Plan, observer: &dyn Observer) -> Result<Results> {
+    plan.notes().iter().for_each(|note| observer.note(note));
+    let mut rounds = Rounds::unstored(&Arc::new(plan));
+    rounds.settle(observer)?;
+    Ok(close(rounds, observer)?.0)
+}
+
+/// As [`run`], into a results `folder`: it resumes from the runs that are stored there, and writes the report.
+///
+/// # Errors
+/// Also if the folder holds other files, is in use, or cannot be written.
+pub fn run_into(plan: Plan, folder: &Path, options: &Options, observer: &dyn Observer) -> Result<Results> {
+    let folder = options.claim(folder, &plan)?;
+    Ok(run_in(&Arc::new(plan), folder, options, observer)?.0)
+}
+
+/// The same in a `folder` that is claimed already. It also gives the report's page.
+pub(crate) fn run_in(
+    plan: &Arc<Plan>,
+    folder: Folder,
+    options: &Options,
+    observer: &dyn Observer,
+) -> Result<(Results, Page)> {
+    let store = options.store(folder.path(), plan)?;
+    let has_other_builds = store.has_other_builds();
+    let mut rounds = Rounds::resume(plan, store, None, options.workers)?;
+    rounds.catch_up()?;
+    plan.notes().iter().for_each(|note| observer.note(note));
+    let all = counted(rounds.ledger.outline().runs(), "run");
+    match rounds.ledger.runs().count() {
+        0 if has_other_builds => observer.note("the stored runs are another build's, so all are done again"),
+        0 => {}
+        stored => observer.note(&format!("{stored} of {all} reused from the store")),
+    }
+    rounds.settle(observer)?;
+    complete(rounds, folder, observer)
+}
+
+/// Writes every results file of the runs that are done.
+pub(crate) fn complete(
+    mut rounds: Rounds,
+    mut folder: Folder,
+    observer: &dyn Observer,
+) -> Result<(Results, Page)> {
+    let (plan, store) = (Arc::clone(&rounds.plan), rounds.store.take());
+    let (results, mut files) = close(rounds, observer)?;
+    if let Some(aside) = folder.rescue(Results::EXPERIMENT_FILE)? {
+        observer.note(&format!("the experiment.yaml that was edited is now {}", aside.display()));
+    }
+    files.push((Results::EXPERIMENT_FILE.to_owned(), plan.to_yaml(folder.path())?.into_bytes()));
+    files.extend(results.files());
+    let page = publish(&results, &mut folder, files, |_| true)?;
+    store.map_or(Ok(()), |store| store.forget_other_builds())?;
+    Ok((results, page))
+}
+
+/// The results of the runs that are done, and the files about single rows.
+fn close(rounds: Rounds, observer: &dyn Observer) -> Result<(Results, Files)> {
+    let (results, files) = rounds.ledger.close()?;
+    // How generated records were cleaned is no news, and would push the verdicts off the screen.
+    if !results.outline().synthetic_study || results.claims.is_empty() {
+        results.manifest.notes.iter().for_each(|note| observer.note(note));
+    }
+    Ok((results, files))
+}
+
+/// Analyses and renders `results`, and writes that with `files`. Earlier files that are stale are deleted.
+pub(crate) fn publish(
+    results: &Results,
+    folder: &mut Folder,
+    mut files: Files,
+    is_stale: impl Fn(&str) -> bool,
+) -> Result<Page> {
+    let mut analysis = analyse(results)?;
+    files.append(&mut analysis.files);
+    let page = Page::new(results, analysis);
+    files.extend(report::files(&page)?);
+    folder.write(&results.manifest, &files, is_stale)?;
+    Ok(page)
+}
+
+/// Does every run of `plan` with no store. Under `repeats: auto`, a case gets as many as it had when `stored`.
+pub(crate) fn run_again(plan: &Arc<Plan>, stored: &Outline, observer: &dyn Observer) -> Result<Results> {
+    let names = (0..stored.cases.len()).map(|case| stored.case_name(case));
+    let had: BTreeMap<String, usize> = names.zip(stored.repeats()).collect();
+    let repeats_of = |case| Some((case, *had.get(&plan.outline.case_name(case))?));
+    let mut rounds = Rounds::unstored(plan);
+    rounds.ledger.set_repeats((0..plan.outline.cases.len()).filter_map(repeats_of));
+    rounds.perform(observer)?;
+    rounds.ledger.results()
+}
+
+/// Ranks the protocols of a `plan` that was widened by the `opened` keys.
+pub(crate) fn explain(
+    plan: Plan,
+    opened: &[OpenedKey],
+    store: Store,
+    observer: &dyn Observer,
+) -> Result<(Results, Explanation)> {
+    let mut rounds = Rounds::resume(&Arc::new(plan), store, None, Workers::default())?;
+    rounds.perform(observer)?;
+    let mut results = rounds.ledger.results()?;
+    let mut found = Explanation::new(&results, opened)?;
+    if rounds.ledger.set_repeats(found.closer_look(&results)) {
+        rounds.perform(observer)?;
+        results = rounds.ledger.results()?;
+        found = Explanation::new(&results, opened)?;
+    }
+    Ok((results, found))
+}
