@@ -4,7 +4,8 @@ use indexmap::IndexMap;
 use ndarray::Array2;
 
 use crate::exhibit::Exhibit;
-use crate::numeric::{Deadline, NOISE, Norm, Points, Space, Tree, first_copies};
+use crate::numeric::neighbors::KdTree;
+use crate::numeric::{Deadline, NOISE, Norm, Points, Space, first_copies};
 use crate::{Error, Result};
 
 /// A clustering of the training rows, and a rule for placing others.
@@ -65,7 +66,7 @@ impl Model {
     /// is within `radius`.
     pub(super) fn predicting_by_nearest(self, space: Space, anchors: Vec<usize>, radius: f64) -> Self {
         self.predicting(move |model, training, rows| {
-            let tree_of = |rows: Points| Tree::new(Points::of(&space.embed(rows)), space.norm());
+            let tree_of = |rows: Points| KdTree::new(Points::of(&space.embed(rows)), space.norm());
             // Copies of a row would all tie, and a search would visit each.
             let firsts = first_copies(Points::of(&training.subset(&anchors))).into_iter().enumerate();
             let distinct: Vec<usize> =

@@ -1,9 +1,9 @@
 //! Indices that need no true labels. They leave noise out, unless their name says otherwise.
 
+use super::dunn::Extremes;
+use super::silhouette::{ClusterDistances, cluster_distances};
 use super::{Clustering, Undefined, finite};
-use crate::numeric::{
-    ClusterDistances, Extremes, LinearMap, Norm, Points, Scatter, Tiles, cluster_distances, column_variances,
-};
+use crate::numeric::{LinearMap, Norm, Points, Scatter, Tiles, column_variances};
 
 const ONE_CLUSTER: Undefined = Undefined("there are fewer than two clusters");
 const NO_SPREAD: Undefined = Undefined("every row lies on the mean of its cluster");

@@ -15,6 +15,7 @@ mod built_in;
 mod centroid_index;
 mod clustering;
 mod contingency;
+mod dunn;
 mod external;
 pub(crate) mod facts;
 mod groups;
@@ -23,6 +24,7 @@ mod internal;
 mod matching;
 mod pairs;
 mod retrieval;
+mod silhouette;
 
 #[cfg(test)]
 mod tests;

@@ -80,16 +80,17 @@ pub fn sum_ranges(
     parts.into_iter().reduce(add).unwrap_or_else(|| vec![0.0; width])
 }
 
-/// The most vectors that [`sum_ranges`] holds at once.
-pub fn partial_sums(len: usize) -> usize {
-    len.div_ceil(summed_run(len, usize::MAX))
+/// About how many bytes [`sum_ranges`] takes: a vector for each run, and a few more for using the result.
+pub fn memory_of_sums(len: usize, width: usize) -> usize {
+    let vectors = len.div_ceil(summed_run(len, usize::MAX)) + 4;
+    width.saturating_mul(vectors * size_of::<f64>())
 }
 
 fn summed_run(len: usize, steps: usize) -> usize {
     let run = len.div_ceil(64).max(2048);
     // Where a run takes milliseconds, threads must not be left waiting for an odd one.
     let evened = len.div_ceil(len.div_ceil(run).max(1).next_multiple_of(2));
-    if steps >= 1 << 16 && len > run { evened } else { run }.next_multiple_of(super::lanes::LANES)
+    if steps >= 1 << 16 && len > run { evened } else { run }.next_multiple_of(super::simd::LANES)
 }
 
 /// `len` items, which `fill` writes over zeros, as in [`map_chunks`]. Each thread is the first

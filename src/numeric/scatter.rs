@@ -77,6 +77,6 @@ fn squared_gap(a: &[f64], b: &[f64]) -> f64 {
 
 /// The sum of a vector's lanes, in a fixed order.
 #[inline(always)]
-pub(super) fn sum_of_eight([a, b, c, d, e, f, g, h]: [f64; 8]) -> f64 {
+pub(crate) fn sum_of_eight([a, b, c, d, e, f, g, h]: [f64; 8]) -> f64 {
     ((a + e) + (c + g)) + ((b + f) + (d + h))
 }

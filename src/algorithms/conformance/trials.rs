@@ -31,7 +31,7 @@ pub enum Fault {
     Wrong(String),
 }
 
-type Outcome<T = ()> = Result<T, Fault>;
+type TrialResult<T = ()> = Result<T, Fault>;
 
 /// An algorithm on trial.
 #[derive(Clone, Copy)]
@@ -47,7 +47,7 @@ fn blobs(rows: usize, seed: u64) -> Array2<f64> {
     })
 }
 
-fn require(holds: bool, otherwise: impl FnOnce() -> String) -> Outcome {
+fn require(holds: bool, otherwise: impl FnOnce() -> String) -> TrialResult {
     if holds { Ok(()) } else { Err(Fault::Wrong(otherwise())) }
 }
 
@@ -59,7 +59,7 @@ fn recovery(labels: &[i32]) -> f64 {
 }
 
 impl Subject<'_> {
-    pub fn undergo(self, check: Check) -> Outcome {
+    pub fn undergo(self, check: Check) -> TrialResult {
         let rows = blobs(ROWS, 0);
         match check {
             Check::ValidLabels => self.fit(&rows, 5, 1).map(drop),
@@ -87,7 +87,7 @@ impl Subject<'_> {
     }
 
     /// A model whose labels are valid.
-    fn fit(self, rows: &Array2<f64>, k: usize, seed: u64) -> Outcome<Model> {
+    fn fit(self, rows: &Array2<f64>, k: usize, seed: u64) -> TrialResult<Model> {
         let columns: Vec<String> = (1..=rows.ncols()).map(|column| format!("column{column}")).collect();
         let k = self.0.takes_k().then_some(k);
         self.0.suits(&columns, k).map_err(|_| Fault::Unsuited)?;
@@ -112,7 +112,7 @@ impl Subject<'_> {
         first.labels == second.labels && (bits_agree || !self.0.keeps_bits())
     }
 
-    fn keeps_bits_on_threads(self) -> Outcome {
+    fn keeps_bits_on_threads(self) -> TrialResult {
         let rows = blobs(ROWS_FOR_THREADS, 0);
         let fit_on = |threads: usize| {
             let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build();
@@ -123,7 +123,7 @@ impl Subject<'_> {
         })
     }
 
-    fn finds_blobs(self, rows: &Array2<f64>) -> Outcome<Model> {
+    fn finds_blobs(self, rows: &Array2<f64>) -> TrialResult<Model> {
         let mut best = f64::NEG_INFINITY;
         for seed in 1..=TRIES {
             let model = self.fit(rows, 3, seed)?;
@@ -137,7 +137,7 @@ impl Subject<'_> {
         )))
     }
 
-    fn places_new_rows(self, rows: &Array2<f64>) -> Outcome {
+    fn places_new_rows(self, rows: &Array2<f64>) -> TrialResult {
         let (model, new) = (self.finds_blobs(rows)?, blobs(ROWS, 1));
         let placed = model.predict(Points::of(rows), Points::of(&new));
         require(placed.len() == ROWS, || format!("it placed {} of {ROWS} new rows", placed.len()))?;

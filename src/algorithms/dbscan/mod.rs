@@ -1,5 +1,6 @@
 //! DBSCAN: find the core points, connect those that are neighbours, and attach the border points.
 
+mod connect;
 mod linfa;
 #[cfg(test)]
 mod tests;
@@ -9,11 +10,13 @@ pub(super) use self::linfa::LinfaDbscan;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use self::connect::connected_components;
 use super::{Algorithm, Context, Model};
 use crate::algorithms::conformance::Check;
 use crate::catalog::Auto;
 use crate::data::check_magnitude;
-use crate::numeric::{Deadline, Distance, NOISE, Norm, Points, Space, Tree, argmax};
+use crate::numeric::neighbors::KdTree;
+use crate::numeric::{Deadline, Distance, NOISE, Norm, Points, Space, argmax};
 use crate::{Error, Result};
 
 /// DBSCAN, which finds dense regions of any shape and calls the other rows noise.
@@ -100,10 +103,11 @@ impl Dbscan {
     }
 
     fn density<'a>(&self, points: Points<'a>, norm: Norm, deadline: Deadline) -> Result<Density<'a>> {
-        let (tree, rows) = (Tree::new(points, norm), 0..points.len());
-        let (eps, (cores, fringe)) = match self.eps {
+        let (tree, rows) = (KdTree::new(points, norm), 0..points.len());
+        let (eps, (cores, non_cores)) = match self.eps {
             Auto::Given(eps) => {
                 let counts = tree.count_within(eps, self.min_points, deadline)?;
+                // A row whose only neighbour is itself is noise, and needs no search for a core point.
                 let candidates = rows.filter(|&row| counts[row] >= self.min_points.min(2));
                 (eps, candidates.partition(|&row| counts[row] >= self.min_points))
             }
@@ -115,40 +119,41 @@ impl Dbscan {
                 (eps, rows.partition(|&row| distances[row] <= eps && self.min_points <= points.len()))
             }
         };
-        Ok(Density { points, norm, eps, cores, fringe })
+        Ok(Density { points, norm, eps, cores, non_cores })
     }
 }
 
-/// Which rows are dense at a radius.
+/// The core points at radius `eps`, and the rows that may be border points.
 struct Density<'a> {
     points: Points<'a>,
     norm: Norm,
     eps: f64,
     cores: Vec<usize>,
     /// The other rows, less any that are known to have no neighbour.
-    fringe: Vec<usize>,
+    non_cores: Vec<usize>,
 }
 
 impl Density<'_> {
     fn labels(&self, deadline: Deadline) -> Result<Vec<i32>> {
-        let tree_of = |rows: &[usize]| Tree::new(Points::of(&self.points.subset(rows)), self.norm);
+        let tree_of = |rows: &[usize]| KdTree::new(Points::of(&self.points.subset(rows)), self.norm);
         let cores = tree_of(&self.cores);
-        let clusters = cores.components_within(self.eps, deadline)?;
-        let nearest_cores = cores.nearest_within(&tree_of(&self.fringe), self.eps, deadline)?;
+        let clusters = connected_components(&cores, self.eps, deadline)?;
+        // A border point joins its nearest core point. A row with none within `eps` is noise.
+        let nearest_cores = cores.nearest_within(&tree_of(&self.non_cores), self.eps, deadline)?;
 
         let mut labels = vec![NOISE; self.points.len()];
         for (&row, &cluster) in self.cores.iter().zip(&clusters) {
             labels[row] = cluster;
         }
-        for (&row, core) in self.fringe.iter().zip(nearest_cores) {
+        for (&row, core) in self.non_cores.iter().zip(nearest_cores) {
             labels[row] = core.map_or(NOISE, |core| clusters[core]);
         }
         Ok(labels)
     }
 }
 
-/// The value at which the sorted `distances` lie farthest below the line between their ends. Of equals
-/// the last is taken, so a curve that never sags gives its top, and no row is noise.
+/// The knee of the k-distance graph: where the sorted `distances` lie farthest below the chord between their
+/// ends. A tie goes to the largest, so a curve that never dips below its chord leaves no row as noise.
 fn knee(distances: &[f64]) -> f64 {
     let mut falling = distances.to_vec();
     falling.sort_unstable_by_key(|distance| std::cmp::Reverse(distance.to_bits()));

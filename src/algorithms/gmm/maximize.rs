@@ -4,8 +4,10 @@ use ndarray::Array2;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use super::expect::{Gaussian, Precision};
+use super::moments::{Moments, Shape};
 use crate::catalog::Auto;
-use crate::numeric::{Gaussian, Moments, Points, Shape, Spread, column_means, column_variances, parallel};
+use crate::numeric::{Points, column_means, column_variances, parallel};
 use crate::{Error, Result};
 
 /// scikit-learn's `reg_covar`.
@@ -76,28 +78,29 @@ impl Maximizer {
     ) -> Result<Vec<Gaussian>> {
         moments.iter_mut().for_each(|one| one.weight += LEAST_WEIGHT);
         let total: f64 = moments.iter().map(|one| one.weight).sum();
-        let spreads = match self.covariance {
-            Covariance::Tied => vec![self.spread(&moments)?; moments.len()],
+        let precisions = match self.covariance {
+            Covariance::Tied => vec![self.precision(&moments)?; moments.len()],
             _ => {
                 let steps = moments[0].products.len() * (self.regs.len() + 64);
-                let spreads = parallel::map_ranges(moments.len(), 1, steps, |one| self.spread(&moments[one]));
-                spreads.into_iter().collect::<Result<_>>()?
+                let precisions =
+                    parallel::map_ranges(moments.len(), 1, steps, |one| self.precision(&moments[one]));
+                precisions.into_iter().collect::<Result<_>>()?
             }
         };
-        let component = |((origin, moments), spread): ((&[f64], &Moments), Spread)| Gaussian {
+        let component = |((origin, moments), precision): ((&[f64], &Moments), Precision)| Gaussian {
             mean: origin
                 .iter()
                 .zip(&moments.sums)
                 .map(|(origin, sum)| origin + sum / moments.weight)
                 .collect(),
-            spread,
+            precision,
             weight: moments.weight / total,
         };
-        Ok(origins.zip(&moments).zip(spreads).map(component).collect())
+        Ok(origins.zip(&moments).zip(precisions).map(component).collect())
     }
 
     /// The pooled covariance of some components, each about its own mean.
-    fn spread(&self, pooled: &[Moments]) -> Result<Spread> {
+    fn precision(&self, pooled: &[Moments]) -> Result<Precision> {
         let (weight, shape) = (pooled.iter().map(|one| one.weight).sum::<f64>(), self.covariance.shape());
         let mut covariance = Array2::from_shape_fn(pooled[0].products.dim(), |(row, column)| {
             let other = if shape == Shape::Full { row } else { column };
@@ -115,7 +118,7 @@ impl Maximizer {
         if self.covariance == Covariance::Spherical {
             covariance.fill(covariance.iter().sum::<f64>() / covariance.len() as f64);
         }
-        Spread::new(&covariance).ok_or_else(|| {
+        Precision::new(&covariance).ok_or_else(|| {
             Error::new("a component collapsed onto rows with no spread").help("raise `reg`, or lower k")
         })
     }

@@ -1,6 +1,8 @@
 //! A Gaussian mixture, fitted by expectation–maximisation.
 
+mod expect;
 mod maximize;
+mod moments;
 #[cfg(test)]
 mod tests;
 
@@ -11,13 +13,15 @@ use std::path::PathBuf;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use self::expect::{Gaussian, Mixture};
 use self::maximize::Maximizer;
+use self::moments::Moments;
 use super::kmeans::Lloyd;
 use super::model::drop_empty_clusters;
 use super::{Algorithm, CentersFile, Context, Kmeans, KmeansInit, Model, linear_memory};
 use crate::Result;
 use crate::catalog::Auto;
-use crate::numeric::{ClusterSums, Gaussian, Mixture, Moments, Points, Tiles, matrix};
+use crate::numeric::{ClusterSums, Points, Tiles, matrix};
 
 /// A mixture of k Gaussians, fitted by expectation–maximisation (EM).
 ///
@@ -66,7 +70,7 @@ impl Default for Gmm {
     }
 }
 
-/// Where one start ended.
+/// The result of one start.
 struct Fitted {
     components: Vec<Gaussian>,
     labels: Vec<i32>,
@@ -76,6 +80,7 @@ struct Fitted {
 }
 
 impl Gmm {
+    /// The first components: one M step on the hard labels of k-means, or of the given centres.
     fn start(
         &self,
         points: Points,
@@ -99,6 +104,7 @@ impl Gmm {
         )
     }
 
+    /// Alternates E and M steps until the mean log-likelihood settles.
     fn run(
         &self,
         mut components: Vec<Gaussian>,
@@ -118,6 +124,7 @@ impl Gmm {
             context.record_objective(-log_likelihood / rows);
             context.observe(|| Mixture::new(&components).classify(tiles).1);
         }
+        // A last E step makes the labels agree with the components that are returned.
         let (log_likelihood, labels) = Mixture::new(&components).classify(tiles);
         context.evaluations += 1;
         context.record_objective(-log_likelihood / rows);

@@ -1,9 +1,10 @@
 use ndarray::{Array2, array, s};
 use proptest::prelude::*;
 
+use super::expect::Precision;
 use super::*;
 use crate::numeric::testing::{self, are_three_groups, on_threads, smooth_rows, three_groups};
-use crate::numeric::{Seed, Spread, argmax};
+use crate::numeric::{Seed, argmax};
 
 const COVARIANCES: [Covariance; 4] =
     [Covariance::Full, Covariance::Tied, Covariance::Diag, Covariance::Spherical];
@@ -106,7 +107,7 @@ proptest! {
         let variance = |component: usize| 0.5 + component as f64;
         let component = |index: usize| {
             let unit = if full { Array2::eye(rows.ncols()) } else { Array2::ones((1, rows.ncols())) };
-            Gaussian { mean: points.row(index).to_vec(), spread: Spread::new(&(unit * variance(index))).unwrap(), weight: 1.0 / 3.0 }
+            Gaussian { mean: points.row(index).to_vec(), precision: Precision::new(&(unit * variance(index))).unwrap(), weight: 1.0 / 3.0 }
         };
         let densities = |row: &[f64]| [0, 1, 2].map(|index| {
             let squares = crate::numeric::Norm::Squared.between(row, points.row(index));

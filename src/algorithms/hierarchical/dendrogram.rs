@@ -1,7 +1,7 @@
 //! The finished tree of merges: its cuts and its figure.
 
 use crate::exhibit::{Axis, Chart, Figure, Guide, Heading, Merge, Panel};
-use crate::numeric::{DisjointSets, Link};
+use crate::numeric::neighbors::{DisjointSets, Link};
 
 /// The most leaves that the figure shows.
 const LEAVES: usize = 30;

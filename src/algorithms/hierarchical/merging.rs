@@ -8,15 +8,34 @@ use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
 use crate::Result;
-use crate::numeric::{Deadline, Link, Neighbor, Scan, Search};
+use crate::numeric::Deadline;
+use crate::numeric::neighbors::{Link, Neighbor};
 
 /// A round that merges fewer pairs does not pay for its tree.
 const LEAST_MERGES: usize = 24;
 
+/// Clusters that can merge.
+pub(super) trait Clusters {
+    /// Merges `link.high` into `link.low`.
+    fn merge(&mut self, link: Link);
+}
+
+/// Clusters that find one nearest neighbour at a time.
+pub(super) trait NearestOfOne: Clusters {
+    /// The nearest other cluster.
+    fn nearest(&self, cluster: usize) -> Neighbor;
+}
+
+/// Clusters that find many nearest neighbours at once, on a tree.
+pub(super) trait NearestOfMany: Clusters {
+    /// For each of the clusters `asked` about, the nearest other of the `live` ones. Both lists ascend.
+    fn nearest_of_each(&self, live: &[usize], asked: &[usize], deadline: Deadline) -> Result<Vec<Neighbor>>;
+}
+
 /// Merges all mutual nearest neighbours, round after round, for as long as there are many.
 /// Leaves the clusters that remain in `live`.
-pub(super) fn merge_in_rounds(
-    clusters: &mut impl Search,
+pub(super) fn merge_reciprocal_neighbors(
+    clusters: &mut impl NearestOfMany,
     live: &mut Vec<usize>,
     deadline: Deadline,
 ) -> Result<Vec<Link>> {
@@ -65,8 +84,8 @@ fn worth_asking(live: &[usize], merged: &[bool], nearest: &mut [Neighbor]) -> Ve
 
 /// Follows nearest neighbours from the first of the `live` clusters until the chain meets itself, merges
 /// that pair, and goes on from what is left of the chain. This takes about three scans a merge.
-pub(super) fn merge_by_chain(
-    clusters: &mut impl Scan,
+pub(super) fn nearest_neighbor_chain(
+    clusters: &mut impl NearestOfOne,
     live: &[usize],
     deadline: Deadline,
 ) -> Result<Vec<Link>> {
@@ -95,8 +114,8 @@ pub(super) fn merge_by_chain(
 /// Each cluster queues the nearest that it saw when it last looked, and of any two the one that looked
 /// later saw the other. So the head of the queue is the closest pair, unless its neighbour has changed
 /// since, and then it looks again (after Müllner, 2011).
-pub(super) fn merge_closest_first(
-    clusters: &mut (impl Scan + Search),
+pub(super) fn generic_linkage(
+    clusters: &mut (impl NearestOfOne + NearestOfMany),
     live: &[usize],
     deadline: Deadline,
 ) -> Result<Vec<Link>> {

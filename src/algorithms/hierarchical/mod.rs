@@ -1,6 +1,14 @@
 //! Agglomerative clustering: merge the two nearest clusters until one is left, then cut the tree.
+//!
+//! `Linkage::merges` pairs an order of merging from `merging` with a representation of the clusters: their
+//! `centroids`, the lists of their `members`, or a distance matrix updated by `lance_williams`. Single linkage
+//! is a minimum spanning tree, from `boruvka`.
 
+mod boruvka;
+mod centroids;
 mod dendrogram;
+mod lance_williams;
+mod members;
 mod merging;
 #[cfg(test)]
 mod tests;
@@ -9,14 +17,17 @@ use rayon::slice::ParallelSliceMut;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use self::boruvka::minimum_spanning_tree;
+use self::centroids::{Centers, Centroids};
 use self::dendrogram::Dendrogram;
-use self::merging::{merge_by_chain, merge_closest_first, merge_in_rounds};
+use self::lance_williams::LanceWilliams;
+use self::members::MemberLists;
+use self::merging::{generic_linkage, merge_reciprocal_neighbors, nearest_neighbor_chain};
 use super::{Algorithm, Context, Model, linear_memory};
 use crate::algorithms::conformance::Check;
 use crate::data::check_magnitude;
-use crate::numeric::{
-    Centers, Centroids, Deadline, Distance, Link, Members, Norm, Points, Rule, Space, Tree, first_copies,
-};
+use crate::numeric::neighbors::{KdTree, Link};
+use crate::numeric::{Deadline, Distance, Norm, Points, Space, first_copies};
 use crate::{Error, Result};
 
 /// Agglomerative hierarchical clustering, which merges the two nearest clusters until k are left.
@@ -90,8 +101,8 @@ impl Algorithm for Hierarchical {
     }
 
     fn memory(&self, rows: usize, columns: usize, _k: usize) -> usize {
-        let kept = match self.linkage.rule() {
-            Rule::Farthest | Rule::Mean => rows,
+        let kept = match self.linkage.formula() {
+            LanceWilliams::Complete | LanceWilliams::Average => rows,
             _ => rows.min(most_rows_in_matrix(columns)),
         };
         let matrix = kept.saturating_mul(kept).saturating_mul(size_of::<f64>() / 2);
@@ -108,7 +119,8 @@ impl Algorithm for Hierarchical {
 }
 
 impl Linkage {
-    /// Merges equal rows first. They would tie at every step, and often they are most of the data.
+    /// The whole tree. Duplicate rows are merged first, at height 0: they would tie at every step, and often
+    /// they are most of the data.
     fn dendrogram(self, points: Points, norm: Norm, deadline: Deadline) -> Result<Dendrogram> {
         let (mut links, mut counts) = (Vec::with_capacity(points.len()), vec![0.0; points.len()]);
         for (row, first) in first_copies(points).into_iter().enumerate() {
@@ -126,58 +138,69 @@ impl Linkage {
         Ok(Dendrogram { links, distinct_rows: distinct.len() })
     }
 
-    /// The merges, in order, of distinct `points` that each stand for some number of rows.
+    /// The merges, in order, of distinct `points`. `sizes` says how many rows each stands for.
     fn merges(self, points: Points, sizes: Vec<f64>, norm: Norm, deadline: Deadline) -> Result<Vec<Link>> {
         let mut live: Vec<usize> = (0..points.len()).collect();
         let centers = || Centers::new(points, sizes, !matches!(self, Self::Weighted | Self::Median));
-        let (rule, is_wide) = (self.rule(), points.len() <= most_rows_in_matrix(points.columns()));
-        let is_squared = matches!(rule, Rule::Ward | Rule::Centers);
-        let members =
-            |centers| Members::new(points, if is_squared { Norm::Squared } else { norm }, centers, rule);
-        let mut links = match rule {
-            Rule::Centers if is_wide => {
-                merge_closest_first(&mut members(centers()).into_matrix(deadline)?, &live, deadline)?
+        let (formula, uses_matrix) = (self.formula(), points.len() <= most_rows_in_matrix(points.columns()));
+        // Ward, centroid and median linkage work on squared distances, and take the root at the end.
+        let is_squared = matches!(formula, LanceWilliams::Ward | LanceWilliams::Centroid);
+        let members = |centers| {
+            MemberLists::new(points, if is_squared { Norm::Squared } else { norm }, centers, formula)
+        };
+        let mut links = match formula {
+            LanceWilliams::Centroid if uses_matrix => {
+                generic_linkage(&mut members(centers()).into_matrix(deadline)?, &live, deadline)?
             }
-            _ if is_wide => merge_by_chain(&mut members(centers()).into_matrix(deadline)?, &live, deadline)?,
-            Rule::Centers => merge_closest_first(&mut Centroids::new(centers(), false), &live, deadline)?,
-            Rule::Nearest => {
-                let mut links = Tree::new(points, norm).spanning_tree(deadline)?;
+            _ if uses_matrix => {
+                nearest_neighbor_chain(&mut members(centers()).into_matrix(deadline)?, &live, deadline)?
+            }
+            LanceWilliams::Centroid => {
+                generic_linkage(&mut Centroids::new(centers(), false), &live, deadline)?
+            }
+            // Single linkage merges along the minimum spanning tree (Gower and Ross, 1969).
+            LanceWilliams::Single => {
+                let mut links = minimum_spanning_tree(&KdTree::new(points, norm), deadline)?;
                 links.par_sort_unstable_by_key(|link| (link.distance.to_bits(), link.low, link.high));
                 links
             }
-            Rule::Ward => {
+            LanceWilliams::Ward => {
                 let mut clusters = Centroids::new(centers(), true);
-                let early = merge_in_rounds(&mut clusters, &mut live, deadline)?;
-                [early, merge_by_chain(&mut clusters, &live, deadline)?].concat()
+                let early = merge_reciprocal_neighbors(&mut clusters, &mut live, deadline)?;
+                [early, nearest_neighbor_chain(&mut clusters, &live, deadline)?].concat()
             }
-            Rule::Farthest | Rule::Mean => {
+            // The early merges need no matrix, and leave fewer clusters to put in one.
+            LanceWilliams::Complete | LanceWilliams::Average => {
                 let mut clusters = members(centers());
-                let early = merge_in_rounds(&mut clusters, &mut live, deadline)?;
-                [early, merge_by_chain(&mut clusters.into_matrix(deadline)?, &live, deadline)?].concat()
+                let early = merge_reciprocal_neighbors(&mut clusters, &mut live, deadline)?;
+                [early, nearest_neighbor_chain(&mut clusters.into_matrix(deadline)?, &live, deadline)?]
+                    .concat()
             }
         };
         if is_squared {
             links.iter_mut().for_each(|link| link.distance = link.distance.sqrt());
         }
-        // The sort is stable, so a merge stays behind those that made its parts.
-        if rule != Rule::Centers {
+        // Reducible linkages were merged out of order. The sort is stable, so at equal heights a merge stays
+        // behind those that made its parts. Centroid and median are in order already, and their heights may fall.
+        if formula != LanceWilliams::Centroid {
             links.sort_by_key(|link| link.distance.to_bits());
         }
         Ok(links)
     }
 
-    fn rule(self) -> Rule {
+    fn formula(self) -> LanceWilliams {
         match self {
-            Self::Ward => Rule::Ward,
-            Self::Single => Rule::Nearest,
-            Self::Complete => Rule::Farthest,
-            Self::Average | Self::Weighted => Rule::Mean,
-            Self::Centroid | Self::Median => Rule::Centers,
+            Self::Ward => LanceWilliams::Ward,
+            Self::Single => LanceWilliams::Single,
+            Self::Complete => LanceWilliams::Complete,
+            Self::Average | Self::Weighted => LanceWilliams::Average,
+            Self::Centroid | Self::Median => LanceWilliams::Centroid,
         }
     }
 }
 
-/// Up to this many distinct rows, each pair is measured once and kept. In many columns that is quicker than
+/// Up to this many distinct rows, every linkage uses a distance matrix.
+/// In many columns that is quicker than
 /// any search, and the matrix takes at most 16 times the rows' own memory, and 2 GB.
 fn most_rows_in_matrix(columns: usize) -> usize {
     if columns >= 100 { columns.saturating_mul(32).min(22_000) } else { 0 }

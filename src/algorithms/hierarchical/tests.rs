@@ -6,8 +6,9 @@ use proptest::prelude::*;
 use super::*;
 use crate::algorithms::fit;
 use crate::exhibit::{Chart, Exhibit, Merge};
+use crate::numeric::neighbors::DisjointSets;
 use crate::numeric::testing::{self, any_distance, any_rows, normal_rows, on_threads};
-use crate::numeric::{DisjointSets, Seed, matrix};
+use crate::numeric::{Seed, matrix};
 use Linkage::{Average, Centroid, Complete, Median, Single, Ward, Weighted};
 
 const LINKAGES: [Linkage; 7] = [Ward, Single, Complete, Average, Weighted, Centroid, Median];

@@ -2,11 +2,10 @@
 
 use ndarray::Array2;
 
+use super::hamerly::{Assignment, Layouts};
 use crate::Result;
 use crate::algorithms::{Context, Model};
-use crate::numeric::{
-    Assignment, ClusterSums, Layouts, Move, Norm, Points, Tiles, argmax, column_means, column_variances,
-};
+use crate::numeric::{ClusterSums, Move, Norm, Points, Tiles, argmax, column_means, column_variances};
 
 /// Rows made ready for any number of starts.
 pub struct Lloyd<'a> {

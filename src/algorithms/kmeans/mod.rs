@@ -1,6 +1,7 @@
 //! k-means: seed some centres, run Lloyd's iterations, and keep the best of several starts.
 
 mod centers_file;
+mod hamerly;
 mod lloyd;
 mod seeding;
 #[cfg(test)]
@@ -67,7 +68,8 @@ impl Default for Kmeans {
 }
 
 impl Kmeans {
-    /// The iterations open to the next start, or `None` if there is to be no other.
+    /// The most iterations that the next start may take, after `starts` that `spent` so many passes over the
+    /// rows. `None` if there is to be no further start.
     fn allowance(&self, starts: usize, spent: usize) -> Option<usize> {
         match self.evaluations {
             _ if starts > 0 && self.centers.is_some() => None,
@@ -92,7 +94,7 @@ impl Algorithm for Kmeans {
         let mut best = start(self.allowance(0, 0).unwrap_or(self.max_iter), context)?;
         let (mut starts, mut least) = (1, None);
         while let Some(max_iter) = self.allowance(starts, context.evaluations - spent_before) {
-            // A lone start has no rival, so its SSE is worked out only now.
+            // The first start's SSE costs a pass, so it is computed only once there is a second to compare.
             let least = least.get_or_insert_with(|| lloyd.score(&best, context));
             let next = start(max_iter, context)?;
             let sse = lloyd.score(&next, context);

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::Result;
 use crate::algorithms::Context;
-use crate::numeric::{Coverage, Norm, Points, Tiles, argmin, sample};
+use crate::numeric::{Norm, Points, Potential, Tiles, argmin, sample};
 
 /// How k-means chooses its first centres.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
@@ -31,14 +31,14 @@ impl KmeansInit {
             Self::PlainPlusPlus => 1,
             Self::Random => return Ok(points.select(&sample(points.len(), context.k, &mut context.rng))),
         };
-        let mut coverage = Coverage::new(tiles, Norm::Squared);
+        let mut potential = Potential::new(tiles, Norm::Squared);
         let mut chosen = vec![context.rng.random_range(0..points.len())];
         while chosen.len() < context.k {
             context.deadline.check()?;
-            coverage.add(points.row(chosen[chosen.len() - 1]));
-            let candidates = coverage.draw(draws, &mut context.rng);
+            potential.add(points.row(chosen[chosen.len() - 1]));
+            let candidates = potential.draw(draws, &mut context.rng);
             let best =
-                (draws > 1).then(|| argmin(coverage.totals_with(Points::of(&points.select(&candidates)))));
+                (draws > 1).then(|| argmin(potential.totals_with(Points::of(&points.select(&candidates)))));
             chosen.push(candidates[best.flatten().unwrap_or(0)]);
         }
         Ok(points.select(&chosen))

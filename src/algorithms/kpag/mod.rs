@@ -71,7 +71,7 @@ impl Default for Kpag {
     }
 }
 
-/// The rows under one kernel.
+/// The kernel PCA of the rows, for one choice of kernel.
 struct Embedding {
     reduction: Reduction,
     /// The components that are clustered.
@@ -145,7 +145,8 @@ impl Algorithm for Kpag {
                 figures::all(points, kernel, &embedding.reduction, &model.labels, &context.deadline)?;
         }
 
-        // The colony's centres place new rows. Those that are reported must be in the rows' own space.
+        // The colony's centres lie among the components, where new rows are assigned. The centres that the
+        // model reports must be in the original columns.
         let projected_centers = model.centers.take().expect("the colony gives centres");
         model.centers = Some(ClusterSums::new(points, &model.labels, projected_centers.nrows()).means());
         Ok(model.predicting(move |_, _, rows| {

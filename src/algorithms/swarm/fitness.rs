@@ -3,8 +3,9 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use super::sse::Sse;
 use crate::metrics::davies_bouldin;
-use crate::numeric::{ClusterSums, Norm, Points, Scatter, Sse, Tiles};
+use crate::numeric::{ClusterSums, Norm, Points, Scatter, Tiles};
 
 /// What a search for centres minimises. Each row belongs to its nearest centre.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]

@@ -4,6 +4,7 @@ mod firefly;
 mod fitness;
 mod genetic;
 mod particle;
+mod sse;
 #[cfg(test)]
 mod tests;
 
@@ -25,7 +26,7 @@ use crate::data::column_ranges;
 use crate::numeric::{Norm, Points, Rng, Swarm, Tiles, UpdateRule, column_means, matrix, parallel, sample};
 use crate::{Error, Result};
 
-/// What holds for every rule, and so ends each one's reference entry.
+/// The end of every metaheuristic's reference entry.
 const SHARED_DESCRIPTION: &str = "A candidate is k centres. The search evaluates exactly `evaluations` \
     candidates, and the best ever seen starts Lloyd's iterations, whose passes over the rows are counted \
     on top. Held-out rows go to the nearest centre.\n\nCost: O(n·k·d) an evaluation.";
@@ -91,6 +92,7 @@ pub enum SwarmInit {
     Box,
 }
 
+/// Describes the algorithm by the doc comment of `R`, in place of that of [`SwarmKmeans`].
 fn describe<R: JsonSchema>(schema: &mut Schema) {
     let rule = schema_of::<R>();
     let own = rule.get("description").and_then(|text| text.as_str()).unwrap_or("k-means seeded by a swarm.");

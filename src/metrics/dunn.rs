@@ -1,0 +1,58 @@
+//! The least distance between clusters and the greatest within one: the Dunn index's kernel.
+//!
+//! Rows are sorted by cluster, and each tile is taken past the rows up to its own end. So a pair is measured
+//! once, and memory stays linear. A least or greatest value does not depend on the order of the search.
+
+use crate::numeric::simd::{Column, LANES, Lanes, TileBuffer, vectorized};
+use crate::numeric::{Deadline, Norm, Points, parallel};
+
+/// Two Euclidean distances between rows.
+#[derive(Debug, Clone, Copy)]
+pub struct Extremes {
+    /// The least between rows of different clusters.
+    pub separation: f64,
+    /// The greatest between rows of one cluster.
+    pub diameter: f64,
+}
+
+impl Extremes {
+    /// Those of `clusters`, each a list of rows, unless the `deadline` passes first.
+    pub fn of(points: Points, clusters: &[Vec<usize>], deadline: &Deadline) -> Option<Self> {
+        let sorted = points.select(&clusters.concat());
+        let sorted = Points::of(&sorted);
+        // A cluster goes by the position of its first row.
+        let mut starts = Vec::with_capacity(sorted.len());
+        for rows in clusters {
+            starts.resize(starts.len() + rows.len(), starts.len());
+        }
+        let steps = sorted.len() / 2 * (sorted.columns() + 2);
+        let tiles = parallel::map_ranges(sorted.len(), LANES, steps, |rows| {
+            (!deadline.has_passed()).then(|| squares_of_tile(sorted, &starts[..rows.end], rows.start))
+        });
+        let (least, greatest) = tiles.into_iter().try_fold((f64::INFINITY, 0.0_f64), |so_far, tile| {
+            tile.map(|(least, greatest)| (so_far.0.min(least), so_far.1.max(greatest)))
+        })?;
+        Some(Self { separation: least.sqrt(), diameter: greatest.sqrt() })
+    }
+}
+
+/// The squared separation and diameter that the tile from row `first` has with the rows in `starts`, which end with it.
+fn squares_of_tile(sorted: Points, starts: &[usize], first: usize) -> (f64, f64) {
+    let mut buffer = TileBuffer::new(sorted);
+    let tile = buffer.tile(first / LANES);
+    // The last tile is filled up with copies of its last row.
+    let clusters = Column(std::array::from_fn(|lane| starts[(first + lane).min(starts.len() - 1)] as f64));
+    let (earlier, rest) = (0..starts[first], starts[first]..starts.len());
+    vectorized!(simd => {
+        let (mut least, mut greatest) = (Lanes::splat(simd, f64::INFINITY), Lanes::splat(simd, 0.0));
+        tile.each_distance(simd, Norm::Squared, sorted.slice(earlier), #[inline(always)] |_, squares| {
+            least = least.min(squares);
+        });
+        tile.each_distance(simd, Norm::Squared, sorted.slice(rest.clone()), #[inline(always)] |row, squares| {
+            let is_own = Lanes::load(simd, &clusters).eq(Lanes::splat(simd, starts[rest.start + row] as f64));
+            least = least.min(is_own.select(least, squares));
+            greatest = greatest.max(is_own.select(squares, greatest));
+        });
+        (least.least_among(simd, u32::MAX).1, greatest.greatest())
+    })
+}

@@ -1,0 +1,186 @@
+//! Each row's mean distance to its own cluster and to the next nearest: the silhouette's kernel.
+//!
+//! Rows are sorted by cluster, and their distances stream into sums, so memory stays linear. Large
+//! clusters are cut into blocks, and each pair of blocks is measured once for both sides.
+
+use std::ops::Range;
+
+use fearless_simd::f64x8;
+use fearless_simd::prelude::*;
+
+use crate::numeric::simd::{LANES, Lanes, vectorized};
+use crate::numeric::{Deadline, Norm, Points, Tiles, parallel, sum_of_eight};
+
+/// With fewer rows a cluster than this, tiles of one cluster each would be mostly padding.
+const LEAST_MEAN_SIZE: usize = 64;
+
+/// A row's mean Euclidean distances to the rows of two clusters.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct ClusterDistances {
+    /// To the others in its own cluster, if there are any.
+    pub own: Option<f64>,
+    /// To the rows of the other cluster for which this is least.
+    pub next: f64,
+}
+
+impl ClusterDistances {
+    /// Takes in the `sum` of the row's distances to a cluster of `size` rows.
+    #[inline(always)]
+    fn record(&mut self, sum: f64, size: usize, is_own: bool) {
+        if is_own {
+            self.own = (size > 1).then(|| sum / (size - 1) as f64);
+        } else {
+            self.next = self.next.min(sum / size as f64);
+        }
+    }
+}
+
+/// The distances of every row in `clusters`, none of which is empty, unless the `deadline` passes first.
+/// The rows come cluster by cluster, the smallest cluster first.
+pub fn cluster_distances(
+    points: Points,
+    mut clusters: Vec<Vec<usize>>,
+    deadline: &Deadline,
+) -> Option<Vec<ClusterDistances>> {
+    // Later clusters fill the lanes, so the large ones go last. Labels play no part in the order, or in the bits.
+    clusters.sort_unstable_by_key(|rows| (rows.len(), rows[0]));
+    let sorted = points.select(&clusters.concat());
+    let sorted = Points::of(&sorted);
+    let mut end = 0;
+    let next_span = |rows: &Vec<usize>| {
+        end += rows.len();
+        end - rows.len()..end
+    };
+    let spans: Vec<Range<usize>> = clusters.iter().map(next_span).collect();
+    let mut found = vec![ClusterDistances { own: None, next: f64::INFINITY }; sorted.len()];
+    if sorted.len() < LEAST_MEAN_SIZE * spans.len() {
+        measure_each_side(sorted, &spans, deadline, &mut found)?;
+    } else {
+        measure_both_sides(sorted, &spans, deadline, &mut found)?;
+    }
+    Some(found)
+}
+
+/// Takes each tile of rows past every cluster in turn.
+fn measure_each_side(
+    sorted: Points,
+    spans: &[Range<usize>],
+    deadline: &Deadline,
+    found: &mut [ClusterDistances],
+) -> Option<()> {
+    let tiles = Tiles::new(sorted);
+    let finished = parallel::map_chunks(found, LANES, steps(sorted), |first, found| {
+        if deadline.has_passed() {
+            return None;
+        }
+        let tile = tiles.tile(first / LANES);
+        vectorized!(simd => {
+            let mut next = Lanes::splat(simd, f64::INFINITY);
+            for span in spans {
+                let mut sums = Lanes::splat(simd, 0.0);
+                tile.each_distance(simd, Norm::Euclidean, sorted.slice(span.clone()), #[inline(always)] |_, distances| {
+                    sums = sums + distances;
+                });
+                if span.end <= first || first + LANES <= span.start {
+                    next = next.min(sums * Lanes::splat(simd, 1.0 / span.len() as f64));
+                } else {
+                    for (row, (found, sum)) in (first..).zip(found.iter_mut().zip(sums.to_column().0)) {
+                        found.record(sum, span.len(), span.contains(&row));
+                    }
+                }
+            }
+            for (found, next) in found.iter_mut().zip(next.to_column().0) {
+                found.next = found.next.min(next);
+            }
+        });
+        Some(())
+    });
+    finished.into_iter().collect()
+}
+
+/// Some rows of one cluster.
+struct Block {
+    rows: Range<usize>,
+    cluster: Range<usize>,
+    tiles: Tiles,
+}
+
+/// Takes each block past itself and all later ones, which the threads share. Sums are added in block order.
+fn measure_both_sides(
+    sorted: Points,
+    spans: &[Range<usize>],
+    deadline: &Deadline,
+    found: &mut [ClusterDistances],
+) -> Option<()> {
+    let blocks = cut_into_blocks(sorted, spans);
+    // Each row's sum so far over the one cluster that it is part of the way through.
+    let mut open_sums = vec![0.0; sorted.len()];
+    let mut add = |to: &Block, from: &Block, sums: &[f64]| {
+        let open_sums = &mut open_sums[to.rows.clone()];
+        open_sums.iter_mut().zip(sums).for_each(|(open, sum)| *open += sum);
+        if from.rows.end == from.cluster.end {
+            for (found, open) in found[to.rows.clone()].iter_mut().zip(open_sums) {
+                found.record(std::mem::take(open), from.cluster.len(), to.cluster == from.cluster);
+            }
+        }
+    };
+    for (index, block) in blocks.iter().enumerate() {
+        let (rows, later) = (sorted.slice(block.rows.clone()), &blocks[index..]);
+        let steps = steps(rows) * (sorted.len() - block.rows.start) / later.len();
+        let sums = parallel::map_ranges(later.len(), 1, steps, |other| {
+            (!deadline.has_passed()).then(|| sums_both_ways(rows, &later[other.start].tiles))
+        });
+        for (other, sums) in later.iter().zip(sums) {
+            let (of_block, of_other) = sums?;
+            add(block, other, &of_block);
+            if other.rows != block.rows {
+                add(other, block, &of_other);
+            }
+        }
+    }
+    Some(())
+}
+
+fn cut_into_blocks(sorted: Points, spans: &[Range<usize>]) -> Vec<Block> {
+    // A block is measured twice against itself, so it is small beside the whole. It also fits the cache.
+    let most = (sorted.len() / 8).clamp(128, 384);
+    let mut blocks = Vec::new();
+    for cluster in spans {
+        let size = cluster.len().div_ceil(cluster.len().div_ceil(most)).next_multiple_of(LANES);
+        for start in cluster.clone().step_by(size) {
+            let rows = start..cluster.end.min(start + size);
+            blocks.push(Block {
+                tiles: Tiles::new(sorted.slice(rows.clone())),
+                rows,
+                cluster: cluster.clone(),
+            });
+        }
+    }
+    blocks
+}
+
+/// The sum of the distances from each of `rows` to all of `tiles`, and from each row of `tiles` to all of `rows`.
+fn sums_both_ways(rows: Points, tiles: &Tiles) -> (Vec<f64>, Vec<f64>) {
+    vectorized!(simd => {
+        let mut partial = vec![f64x8::splat(simd, 0.0); rows.len()];
+        let mut of_tiles = Vec::with_capacity(tiles.tile_count() * LANES);
+        for index in 0..tiles.tile_count() {
+            let (mut sums, real_rows) = (Lanes::splat(simd, 0.0), tiles.rows_in(index));
+            tiles.tile(index).each_distance(simd, Norm::Euclidean, rows, #[inline(always)] |row, distances| {
+                sums = sums + distances;
+                partial[row] += distances.first(simd, real_rows).fold();
+            });
+            of_tiles.extend_from_slice(&sums.to_column().0);
+        }
+        let mut of_rows = vec![0.0; rows.len()];
+        for (sum, partial) in of_rows.iter_mut().zip(&partial) {
+            *sum = sum_of_eight(partial.to_array());
+        }
+        (of_rows, of_tiles)
+    })
+}
+
+/// The work of measuring one row against `rows`.
+fn steps(rows: Points) -> usize {
+    rows.len() * (rows.columns() + 2)
+}

@@ -1,0 +1,285 @@
+//! The leading eigenvectors of a large symmetric matrix, by the block Lanczos method.
+//!
+//! The matrix is only ever multiplied by eight vectors at once. Each product, made orthogonal to all
+//! before it, extends a basis in which the matrix is small enough to solve directly. When it has
+//! grown slow to solve, it is cut back to the best vectors so far (Wu and Simon, 2000).
+
+use fearless_simd::f64x8;
+use fearless_simd::prelude::*;
+use ndarray::{Array2, s};
+use rand::RngExt;
+
+use super::fix_signs;
+use crate::Result;
+use crate::numeric::simd::{fused, vectorized};
+use crate::numeric::{Deadline, Points, Rng, Seed, parallel, symmetric_eigen};
+
+/// The vectors in a block.
+pub(super) const WIDTH: usize = 8;
+/// An eigenvector is found when its residual is below this share of its eigenvalue.
+const TOLERANCE: f64 = 1e-9;
+/// Less than this share of a length is rounding error.
+const ROUNDING: f64 = 1e-13;
+
+/// Eight vectors side by side, a lane for each.
+pub(crate) type Block = Vec<[f64; WIDTH]>;
+/// The weight of each vector of one block (the row) in each vector of another (the lane).
+type Weights = [[f64; WIDTH]; WIDTH];
+/// Eigenvalues, largest first, and their unit eigenvectors as columns.
+type Eigen = (Vec<f64>, Array2<f64>);
+type Multiply<'a> = &'a dyn Fn(&Block) -> Block;
+
+/// The `wanted` largest eigenvalues of the positive semi-definite matrix of `size` rows that `multiply`
+/// applies, and their eigenvectors, with signs as [`symmetric_eigen`] fixes them.
+pub(crate) fn leading_eigen(
+    size: usize,
+    wanted: usize,
+    multiply: Multiply,
+    deadline: &Deadline,
+) -> Result<Eigen> {
+    // A search finds no more copies of one eigenvalue than the vectors that it starts from.
+    let may_hide_copies = |values: &[f64]| {
+        let equal = |run: &[f64]| run[0] > ROUNDING * values[0] && run[WIDTH - 1] > run[0] * (1.0 - 1e-6);
+        values[..wanted - 1].windows(WIDTH).any(equal)
+    };
+    let mut found = search(size, wanted, 1, multiply, deadline)?;
+    if found.as_ref().is_some_and(|(values, _)| may_hide_copies(values)) {
+        found = search(size, wanted, wanted.div_ceil(WIDTH), multiply, deadline)?;
+    }
+    Ok(found.unwrap_or_else(|| solve_directly(size, wanted, multiply)))
+}
+
+/// `None` if the basis would be so large that it saves nothing.
+fn search(
+    size: usize,
+    wanted: usize,
+    start_blocks: usize,
+    multiply: Multiply,
+    deadline: &Deadline,
+) -> Result<Option<Eigen>> {
+    let most_blocks = (size / WIDTH).saturating_sub(start_blocks + 1);
+    let mut next_check = 4 + 2 * wanted.div_ceil(WIDTH);
+    if next_check > most_blocks {
+        return Ok(None);
+    }
+    let mut basis = Basis { blocks: Vec::new(), rng: Seed::new(0).rng() };
+    for _ in 0..start_blocks {
+        let start = (0..size).map(|_| std::array::from_fn(|_| basis.rng.random::<f64>() - 0.5)).collect();
+        basis.extend(start);
+    }
+    // For each block multiplied so far, its product in terms of the basis.
+    let mut products: Vec<Vec<Weights>> = Vec::new();
+    let kept_blocks = wanted.div_ceil(WIDTH) + 2;
+    let largest = 3 * kept_blocks + start_blocks;
+    // Past this many products, solving directly would have been quicker.
+    for _ in 0..if largest < most_blocks { 4 * most_blocks } else { most_blocks } {
+        deadline.check()?;
+        products.push(basis.extend(multiply(&basis.blocks[products.len()])));
+        if products.len() == next_check {
+            let (eigen, digits_short) = approximate(&products, wanted);
+            if digits_short <= 0.0 {
+                let (values, coordinates) = leading(eigen, wanted);
+                return Ok(Some((values, basis.vectors(&coordinates))));
+            }
+            if products.len() == largest && largest < most_blocks {
+                products = basis.restart(leading(eigen, kept_blocks * WIDTH));
+            }
+            // A block gains two digits at best.
+            let wait = ((digits_short / 2.0).ceil() as usize).max(start_blocks);
+            next_check = (products.len() + wait).min(largest.min(most_blocks));
+        }
+    }
+    Ok(None)
+}
+
+/// The eigenpairs within the basis, and how many digits the worst of those `wanted` lacks in the whole matrix.
+fn approximate(products: &[Vec<Weights>], wanted: usize) -> (Eigen, f64) {
+    let entry = |row: usize, column: usize| {
+        products[column / WIDTH].get(row / WIDTH).map_or(0.0, |weights| weights[row % WIDTH][column % WIDTH])
+    };
+    let (inside, all) = (products.len() * WIDTH, products[products.len() - 1].len() * WIDTH);
+    let projected = Array2::from_shape_fn((inside, inside), |(a, b)| entry(a.min(b), a.max(b)));
+    let (values, vectors) = symmetric_eigen(&projected);
+    let excesses = values[..wanted].iter().zip(vectors.columns()).map(|(value, vector)| {
+        let leak =
+            |row| vector.iter().enumerate().map(|(column, part)| entry(row, column) * part).sum::<f64>();
+        let residual = (inside..all).map(leak).map(|leak| leak * leak).sum::<f64>().sqrt();
+        residual / (TOLERANCE * value.abs() + ROUNDING * values[0].abs())
+    });
+    let worst = excesses.fold(0.0, f64::max);
+    ((values, vectors), libm::log10(worst))
+}
+
+fn solve_directly(size: usize, wanted: usize, multiply: Multiply) -> Eigen {
+    let unit = |first: usize| {
+        (0..size).map(|row| std::array::from_fn(|lane| f64::from(row == first + lane))).collect()
+    };
+    let columns: Vec<Block> = (0..size).step_by(WIDTH).map(|first| multiply(&unit(first))).collect();
+    let matrix =
+        Array2::from_shape_fn((size, size), |(row, column)| columns[column / WIDTH][row][column % WIDTH]);
+    leading(symmetric_eigen(&matrix), wanted)
+}
+
+fn leading((values, vectors): Eigen, wanted: usize) -> Eigen {
+    (values[..wanted].to_vec(), vectors.slice(s![.., ..wanted]).as_standard_layout().into_owned())
+}
+
+/// Orthonormal vectors.
+struct Basis {
+    blocks: Vec<Block>,
+    rng: Rng,
+}
+
+impl Basis {
+    /// Adds what is new in `block`, and returns `block` in terms of the extended basis.
+    fn extend(&mut self, mut block: Block) -> Vec<Weights> {
+        let lengths = inner_products(&block, &block);
+        let mut weights = self.remove_from(&mut block);
+        weights.push(self.orthonormalize(&mut block, std::array::from_fn(|lane| lengths[lane][lane].sqrt())));
+        // Where most of a vector cancelled, the rest is far from orthogonal. A second round mends that,
+        // and changes the weights only by rounding.
+        self.remove_from(&mut block);
+        self.orthonormalize(&mut block, [1.0; WIDTH]);
+        self.blocks.push(block);
+        weights
+    }
+
+    /// Subtracts the parts of `block` that lie in the basis, and returns them.
+    fn remove_from(&self, block: &mut Block) -> Vec<Weights> {
+        let remove = |known: &Block| {
+            let weights = inner_products(known, block);
+            add_combination(block, known, &weights.map(|row| row.map(|weight| -weight)));
+            weights
+        };
+        // Nearly all of a product lies in the newest blocks, so those go first.
+        let mut weights: Vec<Weights> = self.blocks.iter().rev().map(remove).collect();
+        weights.reverse();
+        weights
+    }
+
+    /// Gram–Schmidt within `block`. A vector with nothing left of its former length is replaced at random.
+    fn orthonormalize(&mut self, block: &mut Block, lengths: [f64; WIDTH]) -> Weights {
+        std::array::from_fn(|lane| {
+            let mut products = products_with_lane(block, lane);
+            let spent = products[lane].sqrt() <= ROUNDING * lengths[lane];
+            if spent {
+                block.iter_mut().for_each(|row| row[lane] = self.rng.random::<f64>() - 0.5);
+                products = products_with_lane(block, lane);
+            }
+            let length = products[lane].sqrt();
+            let mut weights: [f64; WIDTH] =
+                std::array::from_fn(|other| if other > lane { products[other] / length } else { 0.0 });
+            let factors: [f64; WIDTH] =
+                std::array::from_fn(
+                    |other| if other == lane { 1.0 / length } else { -weights[other] / length },
+                );
+            let kept: [f64; WIDTH] = std::array::from_fn(|other| f64::from(other != lane));
+            vectorized!(simd => for row in block.iter_mut() {
+                let others = f64x8::load_array(simd, *row) * f64x8::load_array(simd, kept);
+                *row = fused(f64x8::splat(simd, row[lane]), f64x8::load_array(simd, factors), others).to_array();
+            });
+            weights[lane] = if spent { 0.0 } else { length };
+            weights
+        })
+    }
+
+    /// Replaces the blocks that have been multiplied by some of their eigenvectors, and gives the products of those.
+    fn restart(&mut self, (values, coordinates): Eigen) -> Vec<Vec<Weights>> {
+        let eigenvectors = self.combine(&coordinates);
+        self.blocks.splice(..coordinates.nrows() / WIDTH, eigenvectors);
+        let product = |(index, values): (usize, &[f64])| {
+            let mut weights = vec![[[0.0; WIDTH]; WIDTH]; index + 1];
+            (0..WIDTH).for_each(|lane| weights[index][lane][lane] = values[lane]);
+            weights
+        };
+        values.chunks_exact(WIDTH).enumerate().map(product).collect()
+    }
+
+    /// The vectors whose `coordinates` in the basis are the given columns.
+    fn combine(&self, coordinates: &Array2<f64>) -> Vec<Block> {
+        let (size, wanted) = (self.blocks[0].len(), coordinates.ncols());
+        let combined = |first: usize| {
+            let mut sum = vec![[0.0; WIDTH]; size];
+            for (block, start) in self.blocks.iter().zip((0..coordinates.nrows()).step_by(WIDTH)) {
+                let weight = |row, lane| coordinates.get((start + row, first + lane)).copied().unwrap_or(0.0);
+                add_combination(
+                    &mut sum,
+                    block,
+                    &std::array::from_fn(|row| std::array::from_fn(|lane| weight(row, lane))),
+                );
+            }
+            sum
+        };
+        (0..wanted).step_by(WIDTH).map(combined).collect()
+    }
+
+    /// The same as columns, with their signs fixed.
+    fn vectors(&self, coordinates: &Array2<f64>) -> Array2<f64> {
+        let blocks = self.combine(coordinates);
+        let mut vectors = Array2::from_shape_fn((blocks[0].len(), coordinates.ncols()), |(row, column)| {
+            blocks[column / WIDTH][row][column % WIDTH]
+        });
+        fix_signs(&mut vectors);
+        vectors
+    }
+}
+
+/// `matrix · block`, where `block` has a row for each column.
+pub(super) fn multiply(matrix: Points, block: &Block) -> Block {
+    let parts = parallel::map_ranges(matrix.len(), 8 * WIDTH, 2 * WIDTH * matrix.columns(), |rows| {
+        let mut product = Vec::with_capacity(rows.len() + WIDTH);
+        // Eight rows at a time keep the multipliers busy. The last row stands in for any that are lacking.
+        vectorized!(simd => for first in rows.clone().step_by(WIDTH) {
+            let eight: [&[f64]; WIDTH] = std::array::from_fn(|row| &matrix.row((first + row).min(rows.end - 1))[..block.len()]);
+            let mut sums = [f64x8::splat(simd, 0.0); WIDTH];
+            for (column, vectors) in block.iter().enumerate() {
+                for (sum, row) in sums.iter_mut().zip(eight) {
+                    *sum = fused(f64x8::splat(simd, row[column]), f64x8::load_array_ref(simd, vectors), *sum);
+                }
+            }
+            for sum in sums {
+                product.push(sum.to_array());
+            }
+        });
+        product.truncate(rows.len());
+        product
+    });
+    parts.concat()
+}
+
+fn inner_products(left: &Block, right: &Block) -> Weights {
+    let mut products = [[0.0; WIDTH]; WIDTH];
+    vectorized!(simd => {
+        let mut sums = [f64x8::splat(simd, 0.0); WIDTH];
+        for (left, &right) in left.iter().zip(right) {
+            for lane in 0..WIDTH {
+                sums[lane] = fused(f64x8::splat(simd, left[lane]), f64x8::load_array(simd, right), sums[lane]);
+            }
+        }
+        for lane in 0..WIDTH {
+            products[lane] = sums[lane].to_array();
+        }
+    });
+    products
+}
+
+fn products_with_lane(block: &Block, lane: usize) -> [f64; WIDTH] {
+    vectorized!(simd => {
+        let mut sums = f64x8::splat(simd, 0.0);
+        for row in block {
+            sums += f64x8::splat(simd, row[lane]) * f64x8::load_array(simd, *row);
+        }
+        sums.to_array()
+    })
+}
+
+/// `sum += block · weights`.
+fn add_combination(sum: &mut Block, block: &Block, weights: &Weights) {
+    vectorized!(simd => for (sum, row) in sum.iter_mut().zip(block) {
+        let mut total = f64x8::load_array(simd, *sum);
+        for lane in 0..WIDTH {
+            total = fused(f64x8::splat(simd, row[lane]), f64x8::load_array(simd, weights[lane]), total);
+        }
+        *sum = total.to_array();
+    });
+}

@@ -1,0 +1,77 @@
+//! The exponential function on lanes, from additions and multiplications alone, so that its bits
+//! are the same everywhere.
+
+use std::f64::consts::{LN_2, LOG2_E};
+
+use fearless_simd::Simd;
+
+use super::lanes::Lanes;
+
+/// Below this, eˣ counts as 0, which keeps results and their products clear of subnormals.
+const LEAST_ARGUMENT: f64 = -400.0;
+/// What `LN_2` lacks of ln 2.
+const LN_2_REST: f64 = 2.319_046_813_846_299_6e-17;
+/// Adding this rounds to a whole number, and leaves that number's biased exponent in the low bits.
+const ROUNDER: f64 = (3_u64 << 51) as f64 + 1023.0;
+/// 1/13! down to 1/2!: enough of the series for |x| ≤ ln(2)/2.
+const SERIES: [f64; 12] = {
+    let (mut terms, mut factorial, mut power) = ([0.0; 12], 1.0, 2);
+    while power <= 13 {
+        factorial *= power as f64;
+        terms[13 - power] = 1.0 / factorial;
+        power += 1;
+    }
+    terms
+};
+
+impl<S: Simd> Lanes<S> {
+    /// eˣ for x ≤ 0.
+    #[inline(always)]
+    pub fn exp(self, simd: S) -> Self {
+        let (power, excess) = self.exp_parts(simd);
+        self.lt(Self::splat(simd, LEAST_ARGUMENT))
+            .select(Self::splat(simd, 0.0), power.mul_add(excess, power))
+    }
+
+    /// eˣ − 1 for x ≤ 0, accurate near 0 too.
+    #[inline(always)]
+    pub fn exp_m1(self, simd: S) -> Self {
+        let (power, excess) = self.exp_parts(simd);
+        power.mul_add(excess, power - Self::splat(simd, 1.0))
+    }
+
+    /// The power of two and the small excess for which eˣ = power · (1 + excess).
+    #[inline(always)]
+    fn exp_parts(self, simd: S) -> (Self, Self) {
+        let x = self.max(Self::splat(simd, LEAST_ARGUMENT));
+        let rounded = x.mul_add(Self::splat(simd, LOG2_E), Self::splat(simd, ROUNDER));
+        let whole = rounded - Self::splat(simd, ROUNDER);
+        let rest = whole.mul_add(Self::splat(simd, -LN_2_REST), whole.mul_add(Self::splat(simd, -LN_2), x));
+        let mut series = Self::splat(simd, SERIES[0]);
+        for &term in &SERIES[1..] {
+            series = series.mul_add(rest, Self::splat(simd, term));
+        }
+        (rounded.shift_into_exponent(), series.mul_add(rest * rest, rest))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::numeric::simd::{Column, vectorized};
+
+    #[test]
+    fn it_is_within_two_roundings_of_libm() {
+        let arguments = (0..3200).map(|step| -libm::pow(1.01, f64::from(step - 2600)));
+        for column in Column::pack(arguments, 0.0) {
+            let (exp, exp_m1) = vectorized!(simd => {
+                let x = Lanes::load(simd, &column);
+                (x.exp(simd).to_column().0, x.exp_m1(simd).to_column().0)
+            });
+            for ((x, exp), exp_m1) in column.0.into_iter().zip(exp).zip(exp_m1) {
+                assert!((exp / libm::exp(x) - 1.0).abs() <= 2.0 * f64::EPSILON, "{x}");
+                assert!((exp_m1 / libm::expm1(x) - 1.0).abs() <= 2.0 * f64::EPSILON, "{x}");
+            }
+        }
+    }
+}
