@@ -162,6 +162,16 @@ pub fn column_means(points: Points) -> Vec<f64> {
     anchor.iter().zip(offsets).map(|(anchor, offset)| anchor + offset / points.len() as f64).collect()
 }
 
+/// An origin amid the rows that no outlier can drag away: the columns' medians, over at most `sample` evenly
+/// spaced rows. Offsets from it are small, and so keep their digits.
+pub fn robust_origin(points: Points, sample: usize) -> Vec<f64> {
+    let rows = points.rows().step_by(points.len().div_ceil(sample));
+    parallel::map_ranges(points.columns(), 1, 256 * sample, |column| {
+        let mut values: Vec<f64> = rows.clone().map(|row| row[column.start]).collect();
+        *values.select_nth_unstable_by(rows.len() / 2, f64::total_cmp).1
+    })
+}
+
 /// The variance of each column about its `means`, over n.
 pub fn column_variances(points: Points, means: &[f64]) -> Vec<f64> {
     let squares = sum_columns(points, means, |offset| offset * offset);

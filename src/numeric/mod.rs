@@ -26,7 +26,7 @@ pub(crate) use distances::{Norm, Potential, Space};
 pub(crate) use duplicates::first_copies;
 pub(crate) use linalg::{Block, LinearMap, check_components, covariance, leading_eigen, symmetric_eigen};
 pub use linalg::{Kernel, KernelKind, Reduction};
-pub(crate) use means::{Changes, ClusterSums, Move, column_means, column_variances};
+pub(crate) use means::{Changes, ClusterSums, Move, column_means, column_variances, robust_origin};
 pub use points::Points;
 pub(crate) use points::{Extent, matrix};
 pub(crate) use quantile::{lower_quantile, quantile};

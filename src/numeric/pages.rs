@@ -3,6 +3,10 @@
 //! The first touch of a page traps into the kernel. With 4 kB pages that costs more than most of our
 //! passes over the same memory.
 
+use rayon::prelude::*;
+
+const HUGE_PAGE: usize = 2 << 20;
+
 /// An empty vector with room for `len` items.
 pub(crate) fn with_capacity<T>(len: usize) -> Vec<T> {
     let mut items = Vec::with_capacity(len);
@@ -10,12 +14,20 @@ pub(crate) fn with_capacity<T>(len: usize) -> Vec<T> {
     items
 }
 
+/// `len` copies of `value`, or `None` if the memory cannot be had. Threads fill it, a page or more each.
+pub(crate) fn try_filled<T: Clone + Send>(value: T, len: usize) -> Option<Vec<T>> {
+    let mut items = Vec::new();
+    items.try_reserve_exact(len).ok()?;
+    prefer_huge_pages(&mut items);
+    items.par_extend(rayon::iter::repeat_n(value, len).with_min_len(HUGE_PAGE / size_of::<T>()));
+    Some(items)
+}
+
 /// Asks that the spare room of `items` lie on huge pages. It is only a hint.
 #[cfg_attr(not(target_os = "linux"), allow(unused_variables, clippy::ptr_arg))]
 pub(crate) fn prefer_huge_pages<T>(items: &mut Vec<T>) {
     #[cfg(target_os = "linux")]
     {
-        const HUGE_PAGE: usize = 2 << 20;
         let room = items.spare_capacity_mut();
         let (start, bytes) = (room.as_mut_ptr().cast::<u8>(), size_of_val(room));
         let skipped = start.align_offset(HUGE_PAGE);

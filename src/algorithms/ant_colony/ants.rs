@@ -37,7 +37,7 @@ impl Ants {
             points.rows().map(|row| std::array::from_fn(|at| value(row, first + at))).collect()
         };
         let tile = |_| AntTile {
-            labels: vec![Column([0.0; LANES]); points.len()],
+            labels: vec![Column::ZERO; points.len()],
             state: std::array::from_fn(|_| std::array::from_fn(|_| rng.random())),
         };
         Self {
@@ -145,7 +145,7 @@ impl AntTile {
 /// A step of each lane's generator, as a uniform draw from [1, 2).
 #[inline(always)]
 fn between_one_and_two([first, second]: &mut [[u64; LANES]; 2]) -> Column {
-    let mut drawn = Column([0.0; LANES]);
+    let mut drawn = Column::ZERO;
     for lane in 0..LANES {
         drawn.0[lane] = f64::from_bits(first[lane].wrapping_add(second[lane]) >> 12 | 1.0_f64.to_bits());
         let mixed = first[lane] ^ second[lane];

@@ -164,7 +164,7 @@ impl<'a> Mixture<'a> {
             BATCH,
             LANES * k * (columns * columns / 2 + 16),
             |batch| {
-                let mut shares = vec![[Column([0.0; LANES]); BATCH]; k];
+                let mut shares = vec![[Column::ZERO; BATCH]; k];
                 let log_likelihood = self.share(tiles, batch.clone(), &mut shares);
                 let mut labels = Vec::with_capacity(batch.len());
                 vectorized!(simd => for slot in 0..batch.len() {

@@ -45,7 +45,7 @@ impl Moments {
     /// The moments of each cluster's rows about its row of `origins`.
     pub fn of_clusters(tiles: &Tiles, labels: &[i32], origins: Points, shape: Shape) -> Vec<Self> {
         let weigh = |batch: Range<usize>, weights: &mut [Batch]| {
-            weights.fill([Column([0.0; LANES]); BATCH]);
+            weights.fill([Column::ZERO; BATCH]);
             for (row, &label) in labels[batch.start * LANES..].iter().take(batch.len() * LANES).enumerate() {
                 weights[label as usize][row / LANES].0[row % LANES] = 1.0;
             }
@@ -65,7 +65,7 @@ impl Moments {
         let (k, columns) = (origins.len(), tiles.columns());
         let width = shape.width(columns);
         let sums = parallel::sum_ranges(tiles.len(), 1 + k * width, k * (2 * width + 40), |rows, sums| {
-            let (mut weights, mut scaled) = (vec![[Column([0.0; LANES]); BATCH]; k], batch_of(columns));
+            let (mut weights, mut scaled) = (vec![[Column::ZERO; BATCH]; k], batch_of(columns));
             let end = rows.end.div_ceil(LANES);
             for batch in (rows.start / LANES..end).step_by(BATCH).map(|first| first..end.min(first + BATCH)) {
                 sums[0] += weigh(batch.clone(), &mut weights);

@@ -5,8 +5,8 @@ use fearless_simd::Simd;
 use super::merging::{Clusters, NearestOfMany, NearestOfOne};
 use crate::Result;
 use crate::numeric::neighbors::{KdTree, Link, Neighbor, Walk};
-use crate::numeric::simd::{Column, LANES, Lanes, Tile, vectorized};
-use crate::numeric::{Deadline, Norm, Points, parallel};
+use crate::numeric::simd::{Column, LANES, Lanes, Tile, first_lanes, vectorized};
+use crate::numeric::{Deadline, Norm, Points, parallel, robust_origin};
 
 /// Covers the rounding of a product that stands in for a quotient.
 const SLACK: f64 = 1.0 + 4.0 * f64::EPSILON;
@@ -24,26 +24,16 @@ impl Centers {
     ///
     /// The origin moves to the columns' medians, since means taken far from it would lose digits.
     pub fn new(points: Points, sizes: Vec<f64>, by_size: bool) -> Self {
-        let median = |column: usize| {
-            let every = points.len().div_ceil(255);
-            let mut sample: Vec<f64> = points.rows().step_by(every).map(|row| row[column]).collect();
-            let middle = sample.len() / 2;
-            *sample.select_nth_unstable_by(middle, f64::total_cmp).1
-        };
-        let columns = points.columns();
-        let origin =
-            parallel::map_ranges(columns, 8, 1 << 16, |some| some.map(median).collect::<Vec<f64>>()).concat();
-        let values =
-            parallel::filled(points.values().len(), (8192 / columns + 1) * columns, 16, |first, values| {
-                for (offsets, row) in
-                    values.chunks_exact_mut(columns).zip(points.values()[first..].chunks_exact(columns))
-                {
-                    offsets
-                        .iter_mut()
-                        .zip(row.iter().zip(&origin))
-                        .for_each(|(offset, (value, origin))| *offset = value - origin);
+        let (columns, origin) = (points.columns(), robust_origin(points, 255));
+        let chunk = (8192 / columns + 1) * columns;
+        let values = parallel::filled(points.values().len(), chunk, 16, |first, values| {
+            let rows = points.values()[first..].chunks_exact(columns);
+            for (offsets, row) in values.chunks_exact_mut(columns).zip(rows) {
+                for (offset, (value, origin)) in offsets.iter_mut().zip(row.iter().zip(&origin)) {
+                    *offset = value - origin;
                 }
-            });
+            }
+        });
         Self { values, columns, sizes, by_size }
     }
 
@@ -121,7 +111,7 @@ impl Centroids {
     /// With `ward`, the distance is twice the growth of the sum of squares. Otherwise it is the plain square.
     pub fn new(centers: Centers, ward: bool) -> Self {
         let count = centers.sizes.len();
-        let packed = vec![Column([0.0; LANES]); count.div_ceil(LANES) * (centers.columns + 1)];
+        let packed = vec![Column::ZERO; count.div_ceil(LANES) * (centers.columns + 1)];
         let mut all =
             Self { centers, ward, packed, clusters: (0..count).collect(), places: (0..count).collect() };
         (0..count).for_each(|cluster| all.pack(cluster));
@@ -165,7 +155,7 @@ impl NearestOfOne for Centroids {
             vectorized!(simd => for index in tiles {
                 let (tile, rest) = self.packed[index * (columns + 1)..].split_at(columns);
                 let [squares] = Tile(tile).distances(simd, Norm::Squared, [center]);
-                let real = u32::MAX >> LANES.saturating_sub(count - index * LANES);
+                let real = first_lanes(count - index * LANES);
                 let others = real & !(u32::from(index == place / LANES) << (place % LANES));
                 let divisors = Lanes::load(simd, &rest[0]) + Lanes::splat(simd, divisor);
                 let least = least_quotient(simd, squares, divisors, nearest.distance, || others);

@@ -4,7 +4,6 @@ use std::ops::Range;
 
 use fearless_simd::f64x8;
 use fearless_simd::prelude::*;
-use rayon::prelude::*;
 
 use super::merging::{Clusters, NearestOfMany, NearestOfOne};
 use crate::numeric::neighbors::{Link, Neighbor};
@@ -26,17 +25,12 @@ pub(super) struct Condensed(Vec<Cells>);
 impl Condensed {
     /// Zeros for each pair of `count` clusters.
     pub fn new(count: usize) -> Result<Self> {
-        let (len, mut cells) = (start(count.div_ceil(STRIP)), Vec::new());
-        if cells.try_reserve_exact(len).is_err() {
+        let len = start(count.div_ceil(STRIP));
+        pages::try_filled(Cells([0.0; STRIP]), len).map(Self).ok_or_else(|| {
             let size = format!("{:.0} GB", len as f64 * size_of::<Cells>() as f64 / 1e9);
-            return Err(Error::new(format!(
-                "there is no memory for the distances between {count} clusters ({size})"
-            ))
-            .help("use fewer rows; below 100 columns, `linkage: ward` and `single` keep no matrix"));
-        }
-        pages::prefer_huge_pages(&mut cells);
-        cells.par_extend(rayon::iter::repeat_n(Cells([0.0; STRIP]), len).with_min_len(1 << 15));
-        Ok(Self(cells))
+            Error::new(format!("there is no memory for the distances between {count} clusters ({size})"))
+                .help("use fewer rows; below 100 columns, `linkage: ward` and `single` keep no matrix")
+        })
     }
 
     /// The strips in order. Each runs to the column of its last row.

@@ -146,7 +146,7 @@ impl Sorted {
             (Points::of(&own), &self.slots[start..end], &self.weights[start..end]);
         let tiles = self.slots[..end].chunks(LANES).zip(self.weights.chunks(LANES)).enumerate();
         vectorized!(simd => for (index, (slots, weights)) in tiles.take_while(|_| !deadline.has_passed()) {
-            let mut totals = [Column([0.0; LANES]); BLOCK];
+            let mut totals = [Column::ZERO; BLOCK];
             self.tiles.tile(index).each_distance(simd, members.norm, own, #[inline(always)] |row, distances| {
                 let total = &mut totals[own_slots[row] - first];
                 let (before, weight) = (Lanes::load(simd, total), Lanes::splat(simd, own_weights[row]));

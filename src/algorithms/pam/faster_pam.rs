@@ -155,7 +155,7 @@ impl<'a> Medoids<'a> {
     fn sums_of_tile(&self, index: usize, tiles: Range<usize>) -> ChangeSums {
         let rows = tiles.start * LANES..self.two_nearest.len().min(tiles.end * LANES);
         let (two_nearest, mut losses) =
-            (&self.two_nearest[rows.clone()], vec![Column([0.0; LANES]); self.rows.len()]);
+            (&self.two_nearest[rows.clone()], vec![Column::ZERO; self.rows.len()]);
         let gains = vectorized!(simd => {
             let mut gains = Lanes::splat(simd, 0.0);
             if let Some(sketch) = &self.sketch {

@@ -9,7 +9,7 @@ use fearless_simd::prelude::*;
 use fearless_simd::{f32x16, i16x32, i32x16, u32x16, u64x8};
 
 use crate::numeric::simd::{Column, LANES, Lanes, Tile, TileBuffer, read_ahead, vectorized};
-use crate::numeric::{Norm, Points, Tiles, ascending, column_means, parallel};
+use crate::numeric::{Norm, Points, Tiles, parallel, robust_origin};
 
 /// The columns whose products are summed in 32 bits.
 const BLOCK: usize = 64;
@@ -20,8 +20,8 @@ const LEAST_SCALE: f64 = 1e-18;
 const MOST_SQUARE: f64 = 1e30;
 /// Far more than the relative error of a sum of a few single-precision numbers.
 pub(crate) const ROUNDING: f32 = 2e-6;
-/// The rows from which the origin is found.
-const SAMPLE: usize = 256;
+/// The rows from which the origin is found. It need only be near the middle: errors grow with a row's length.
+const SAMPLE: usize = 63;
 
 /// Single-precision values for the two halves of a tile.
 pub(crate) type Halves<S> = [f32x16<S>; 2];
@@ -52,7 +52,7 @@ pub(crate) struct SketchTile<'a> {
 impl Sketch {
     /// Sketches `points`, of which there is at least one.
     pub fn new(points: Points) -> Self {
-        Self::about(origin_of(points), points)
+        Self::about(robust_origin(points, SAMPLE), points)
     }
 
     /// Sketches other `points` so that they can be compared with these.
@@ -62,7 +62,7 @@ impl Sketch {
 
     /// Sketches `tiles`, which hold `points` in any order.
     pub fn of_tiles(points: Points, tiles: &Tiles) -> Self {
-        Self::build(origin_of(points), tiles.len(), |origin, first, sketched| {
+        Self::build(robust_origin(points, SAMPLE), tiles.len(), |origin, first, sketched| {
             (first..).zip(sketched).for_each(|(index, words)| quantize(tiles.tile(index), origin, words));
         })
     }
@@ -106,15 +106,6 @@ impl Sketch {
     pub fn is_in_range(&self) -> bool {
         self.words.chunks_exact(self.width).all(|words| !words[1].0.contains(&f32::NEG_INFINITY.to_bits()))
     }
-}
-
-/// The mean of a sample, less the quarter that lies farthest out: one wild row would blunt every bound.
-fn origin_of(points: Points) -> Vec<f64> {
-    let rows: Vec<usize> = (0..points.len()).step_by(points.len().div_ceil(SAMPLE)).collect();
-    let sample = points.select(&rows);
-    let sample = Points::of(&sample);
-    let inward = ascending(&Tiles::new(sample).distances_to(&column_means(sample), Norm::Squared));
-    column_means(Points::of(&sample.select(&inward[..inward.len() - inward.len() / 4])))
 }
 
 /// A row that is out of range gets zeros, and a square of −∞, which makes every lower bound −∞.

@@ -71,7 +71,7 @@ impl Kernel {
         match self {
             Self::Gaussian(sigma) => {
                 let factor = Lanes::splat(simd, (-1.0 / (sigma * sigma)).max(f64::MIN));
-                let mut squares = [Column([0.0; LANES]); 4];
+                let mut squares = [Column::ZERO; 4];
                 for first in (0..others.len()).step_by(squares.len()) {
                     let some = others.slice(first..others.len().min(first + squares.len()));
                     tile.each_distance(
@@ -113,7 +113,7 @@ impl Kernel {
         let (tiles, outputs) = (Tiles::new(rows), weights.columns());
         let steps = LANES * training.len() * (rows.columns() + outputs + 16);
         let parts = parallel::map_ranges(tiles.tile_count(), 1, steps, |index| {
-            let mut sums = vec![Column([0.0; LANES]); outputs];
+            let mut sums = vec![Column::ZERO; outputs];
             vectorized!(simd => self.each_value(simd, tiles.tile(index.start), training, #[inline(always)] |row, value| {
                 let value = value - Lanes::splat(simd, means[row]);
                 for (sum, &weight) in sums.iter_mut().zip(weights.row(row)) {

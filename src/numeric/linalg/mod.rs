@@ -99,7 +99,7 @@ impl LinearMap {
                 *sum = *sum + offset * Lanes::splat(simd, weight);
             }
         }
-        let mut columns = [Column([0.0; LANES]); N];
+        let mut columns = [Column::ZERO; N];
         for (column, sum) in columns.iter_mut().zip(sums) {
             *column = sum.to_column();
         }

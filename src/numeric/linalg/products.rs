@@ -17,7 +17,7 @@ pub(crate) type Batch = [Column; BATCH];
 
 /// Room for a batch of so many `columns`, as [`add_products`] wants it.
 pub(crate) fn batch_of(columns: usize) -> Vec<Batch> {
-    vec![[Column([0.0; LANES]); BATCH]; columns.next_multiple_of(SQUARE)]
+    vec![[Column::ZERO; BATCH]; columns.next_multiple_of(SQUARE)]
 }
 
 /// Adds the products over the first `tiles` of a `batch` to the lower half of `sums`, a matrix of `columns`.

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use crate::Result;
 use crate::numeric::distances::sketch::Sketch;
-use crate::numeric::simd::{Column, LANES};
+use crate::numeric::simd::{Column, LANES, first_lanes};
 use crate::numeric::{Deadline, Norm, Points, Tiles, argmax, parallel};
 
 /// The rows that are looked at to choose the column of a split.
@@ -74,7 +74,7 @@ impl KdTree {
     /// A bit for each lane of `tile` that holds a row.
     #[inline(always)]
     pub(crate) fn lanes_of(&self, tile: usize) -> u32 {
-        u32::MAX >> (LANES - self.tiles.rows_in(tile))
+        first_lanes(self.tiles.rows_in(tile))
     }
 
     /// The row in a lane of a tile.
@@ -147,7 +147,7 @@ impl KdTree {
 impl Boxes {
     /// `count` boxes. `inside` gives a box's contents in one column: their low ends and their high ends.
     fn round<'a>(count: usize, columns: usize, inside: impl Fn(usize, usize) -> [&'a Column; 2]) -> Self {
-        let mut low = vec![Column([0.0; LANES]); count.div_ceil(LANES) * columns];
+        let mut low = vec![Column::ZERO; count.div_ceil(LANES) * columns];
         let mut high = low.clone();
         for index in 0..count.next_multiple_of(LANES) {
             for column in 0..columns {

@@ -5,7 +5,7 @@ use fearless_simd::prelude::*;
 use super::KdTree;
 use super::kd_tree::Node;
 use crate::numeric::distances::sketch::{Sketch, SketchTile};
-use crate::numeric::simd::{Column, LANES, Lanes, Mask, set_bits, vectorized};
+use crate::numeric::simd::{Column, LANES, Lanes, Mask, first_lanes, set_bits, vectorized};
 use crate::numeric::{Norm, Points};
 
 /// The reach of a query that wants nothing more.
@@ -139,7 +139,7 @@ impl<'a, S: Simd> Walk<'a, S> {
         if std::ptr::eq(self.tree, self.queries) && home < LANES {
             ranks.0[home] = -1.0;
         }
-        let unvisited = u32::MAX >> LANES.saturating_sub(boxes.count - first.index);
+        let unvisited = first_lanes(boxes.count - first.index);
         self.open.push(Children { first, unvisited, gaps: gaps.to_column(), ranks });
     }
 

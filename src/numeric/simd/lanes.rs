@@ -15,6 +15,8 @@ pub(crate) const LANES: usize = 32;
 pub(crate) struct Column(pub [f64; LANES]);
 
 impl Column {
+    pub const ZERO: Self = Self([0.0; LANES]);
+
     /// `values` in columns. The last is filled up with `padding`.
     pub fn pack(values: impl ExactSizeIterator<Item = f64>, padding: f64) -> Vec<Self> {
         let mut columns = vec![Self([padding; LANES]); values.len().div_ceil(LANES)];
@@ -237,6 +239,12 @@ impl<S: Simd> Mask<S> {
     pub fn select(self, yes: Lanes<S>, no: Lanes<S>) -> Lanes<S> {
         Lanes(each!(part => self.0[part].select(yes.0[part], no.0[part])))
     }
+}
+
+/// A bit for each of the first `count` lanes, or for all if `count` is more. `count` is at least 1.
+#[inline(always)]
+pub(crate) fn first_lanes(count: usize) -> u32 {
+    u32::MAX >> LANES.saturating_sub(count)
 }
 
 /// The positions of the set bits, lowest first.

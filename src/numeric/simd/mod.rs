@@ -5,7 +5,7 @@ mod lanes;
 mod tiles;
 mod transpose;
 
-pub(crate) use lanes::{Column, LANES, Lanes, Mask, fused, set_bits};
+pub(crate) use lanes::{Column, LANES, Lanes, Mask, first_lanes, fused, set_bits};
 pub(crate) use tiles::{Tile, TileBuffer, Tiles};
 
 use std::sync::LazyLock;

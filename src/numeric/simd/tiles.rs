@@ -106,7 +106,7 @@ impl<'a> TileBuffer<'a> {
 
     /// A tile of 1 to 32 `rows`.
     pub fn gather(&mut self, rows: &[usize]) -> Tile<'_> {
-        self.columns.resize(self.points.columns(), Column([0.0; LANES]));
+        self.columns.resize(self.points.columns(), Column::ZERO);
         lay_out(self.points, rows, &mut self.columns);
         Tile(&self.columns)
     }

@@ -5,7 +5,7 @@ use fearless_simd::{f32x16, i32x16, mask32x16};
 
 use super::margins::{self, Labels, SketchedCenters};
 use crate::numeric::distances::sketch::Sketch;
-use crate::numeric::simd::{LANES, TileBuffer, prefetch, read_ahead, set_bits, vectorized};
+use crate::numeric::simd::{LANES, TileBuffer, first_lanes, prefetch, read_ahead, set_bits, vectorized};
 use crate::numeric::{Changes, ClusterSums, Move, Norm, Points, Tiles};
 
 /// Following one move costs about as much as summing this many rows in order.
@@ -125,7 +125,7 @@ impl<'a> Chunk<'a> {
     /// A bit for each lane of a tile that holds a real row.
     #[inline(always)]
     fn real_lanes(&self, tile: usize) -> u32 {
-        u32::MAX >> ((tile + 1) * LANES).saturating_sub(self.points.len())
+        first_lanes(self.points.len() - tile * LANES)
     }
 
     /// Takes the `new` labels of some `lanes` of a tile.
