@@ -1,4 +1,5 @@
-//! Fränti's centroid index: how many clusters are in the wrong place, whatever their borders.
+//! The centroid index (Fränti, Rezaei and Zhao, 2014): how many clusters are in the wrong place, whatever their
+//! borders. Each mean of one partition is mapped to the nearest of the other, and a mean that gets none is an orphan.
 
 use std::cmp::Ordering;
 
@@ -14,8 +15,8 @@ const BATCH: usize = 2048;
 /// The symmetric form, so that surplus clusters count as missing ones do.
 pub(super) fn centroid_index(clustering: &Clustering) -> Result<f64, Undefined> {
     let truth = clustering.truth()?;
-    let known = |(&cluster, &class): (&i32, &i32)| if class < 0 { NOISE } else { cluster };
-    let labels: Vec<i32> = clustering.groups.of_row.iter().zip(truth).map(known).collect();
+    let rows = clustering.groups.of_row.iter().zip(truth);
+    let labels: Vec<i32> = rows.map(|(&cluster, &class)| if class < 0 { NOISE } else { cluster }).collect();
     let classes = sorted_means(clustering.points, truth).ok_or(Undefined::NO_CLASS)?;
     let clusters = sorted_means(clustering.points, &labels).ok_or(Undefined::NO_CLUSTER)?;
     let (classes, clusters, deadline) = (Points::of(&classes), Points::of(&clusters), &clustering.deadline);

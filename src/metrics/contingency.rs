@@ -29,6 +29,7 @@ impl Contingency {
         let cells = (clusters.of_row.iter().zip(classes.of_row.iter()))
             .filter(|&(_, &class)| class >= 0)
             .map(|(&cluster, &class)| (usize::try_from(cluster).unwrap_or(noise), class as usize));
+        // A dense table is quicker, but only used while it is no larger than a few times the labels.
         let overlaps = if (noise + 1).saturating_mul(width) <= 4 * rows {
             tally_in_table(cells, noise + 1, width)
         } else {

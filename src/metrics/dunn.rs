@@ -1,6 +1,6 @@
-//! The least distance between clusters and the greatest within one: the Dunn index's kernel.
+//! The two distances of the Dunn index (Dunn, 1974): the least between clusters, and the greatest within one.
 //!
-//! Rows are sorted by cluster, and each tile is taken past the rows up to its own end. So a pair is measured
+//! Rows are sorted by cluster, and each tile is measured against the rows up to its own end. So a pair is measured
 //! once, and memory stays linear. A least or greatest value does not depend on the order of the search.
 
 use crate::numeric::simd::{Column, LANES, Lanes, TileBuffer, vectorized};
@@ -20,7 +20,7 @@ impl Extremes {
     pub fn of(points: Points, clusters: &[Vec<usize>], deadline: &Deadline) -> Option<Self> {
         let sorted = points.select(&clusters.concat());
         let sorted = Points::of(&sorted);
-        // A cluster goes by the position of its first row.
+        // For each row, the position of its cluster's first row, which also serves as a label.
         let mut starts = Vec::with_capacity(sorted.len());
         for rows in clusters {
             starts.resize(starts.len() + rows.len(), starts.len());
@@ -36,12 +36,14 @@ impl Extremes {
     }
 }
 
-/// The squared separation and diameter that the tile from row `first` has with the rows in `starts`, which end with it.
+/// The squared separation and diameter over the pairs of a row in the tile that begins at `first`, and a row up
+/// to the end of that tile. `starts` covers just those rows.
 fn squares_of_tile(sorted: Points, starts: &[usize], first: usize) -> (f64, f64) {
     let mut buffer = TileBuffer::new(sorted);
     let tile = buffer.tile(first / LANES);
     // The last tile is filled up with copies of its last row.
     let clusters = Column(std::array::from_fn(|lane| starts[(first + lane).min(starts.len() - 1)] as f64));
+    // Rows before the tile's first cluster are in other clusters for every lane, and need no comparison of labels.
     let (earlier, rest) = (0..starts[first], starts[first]..starts.len());
     vectorized!(simd => {
         let (mut least, mut greatest) = (Lanes::splat(simd, f64::INFINITY), Lanes::splat(simd, 0.0));

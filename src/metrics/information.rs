@@ -14,20 +14,22 @@ pub(super) struct Entropies {
 impl Entropies {
     pub fn new(table: &Contingency) -> Self {
         let n = table.rows as f64;
-        let entropy = |sizes: &[usize]| -> f64 {
-            sizes.iter().map(|&size| size as f64).map(|size| information(size, size * size, n)).sum()
-        };
         let cells = table.overlaps.iter().map(|overlap| {
             let margins =
                 table.cluster_sizes[overlap.cluster] as f64 * table.class_sizes[overlap.class] as f64;
             information(overlap.rows as f64, margins, n)
         });
         Self {
-            clusters: entropy(&table.cluster_sizes),
-            classes: entropy(&table.class_sizes),
+            clusters: entropy(&table.cluster_sizes, n),
+            classes: entropy(&table.class_sizes, n),
             mutual: cells.sum::<f64>().max(0.0),
         }
     }
+}
+
+/// The entropy of groups of these `sizes`, as their mutual information with themselves.
+fn entropy(sizes: &[usize], n: f64) -> f64 {
+    sizes.iter().map(|&size| size as f64).map(|size| information(size, size * size, n)).sum()
 }
 
 /// How the two entropies are made into the one that normalises the mutual information.
@@ -86,7 +88,7 @@ fn information(shared: f64, margins: f64, n: f64) -> f64 {
     if shared == 0.0 { 0.0 } else { shared / n * libm::log(n * shared / margins) }
 }
 
-/// The mean mutual information over all labellings with these sizes.
+/// The expected mutual information of random labellings with these sizes (Vinh, Epps and Bailey, 2010).
 pub(super) fn expected_information(table: &Contingency) -> f64 {
     // However many groups there are, they have at most √(2n) different sizes.
     let class_sizes = distinct(&table.class_sizes);
@@ -108,16 +110,18 @@ fn distinct(sizes: &[usize]) -> Vec<(f64, f64)> {
 
 /// The mean information of the overlap of `a` and `b` rows drawn from `n`, which is hypergeometric.
 ///
-/// Each chance follows from its neighbour's, outward from the likeliest overlap until they no longer count.
+/// Each probability follows from its neighbour's by a ratio, outward from the mode until they are negligible.
 /// That takes about √n steps, and none of the huge factorials that would cost digits.
 fn expected_in_cell(a: f64, b: f64, n: f64) -> f64 {
     const NEGLIGIBLE: f64 = 1e-20;
     let likeliest = ((a + 1.0) * (b + 1.0) / (n + 2.0)).floor();
+    // Probabilities are relative to that of the mode, and are normalised at the end.
     let (mut chances, mut total) = (1.0, information(likeliest, a * b, n));
     for step in [1.0, -1.0] {
         let (mut shared, mut chance) = (likeliest, 1.0);
         loop {
             let low = shared.min(shared + step);
+            // P(low + 1) / P(low) is up / down.
             let (up, down) = ((a - low) * (b - low), (low + 1.0) * (n - a - b + low + 1.0));
             chance *= if step > 0.0 { up / down } else { down / up };
             // Past the possible overlaps, a factor above is exactly 0.

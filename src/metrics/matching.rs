@@ -1,7 +1,9 @@
-//! The heaviest one-to-one matching in a sparse bipartite graph.
+//! The maximum-weight matching of a sparse bipartite graph, by the Hungarian method (Kuhn, 1955).
 //!
-//! This is the Hungarian method in its shortest-path form. It visits only the edges that exist, so
-//! 100,000 clusters need no table of 100,000² cells.
+//! Left nodes are added one at a time, each by the shortest augmenting path, which Dijkstra's algorithm finds on
+//! reduced weights. Only the edges that exist are visited, so 100,000 clusters need no table of 100,000² cells.
+//!
+//! Invariant: each left node holds its edge of the greatest weight less price, or none if none is positive.
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
@@ -36,16 +38,16 @@ pub(super) fn heaviest_matching(edges: &[Edge], right_nodes: usize) -> Vec<usize
 
 #[derive(Clone)]
 struct Right {
-    /// Invariant: each left node holds its edge of the greatest weight less price, or none if none is positive.
+    /// Its dual variable.
     price: i128,
     /// The edge that holds this node.
     holder: Option<usize>,
-    /// In one search, the least loss of any chain of moves that takes this node, and that chain's last edge.
+    /// In one search, the length of the shortest alternating path to this node, and that path's last edge.
     loss: i128,
     via: usize,
 }
 
-/// How a chain of moves ends.
+/// How an augmenting path ends.
 #[derive(Clone, Copy)]
 enum End {
     /// This left node goes without a match.
@@ -68,17 +70,20 @@ struct Matcher<'a> {
 impl Matcher<'_> {
     /// Extends the best matching of the earlier left nodes to the best that includes `left`.
     fn add(&mut self, left: usize) {
+        // Leaving the new node unmatched loses nothing, so only a path of negative length is better.
         let mut best = (0, End::Drops(left));
-        self.offer_moves(left, 0, &mut best);
+        self.relax_edges(left, 0, &mut best);
         while let Some(Reverse((loss, node))) = self.queue.pop().filter(|Reverse((loss, _))| *loss < best.0) {
             let right = &self.rights[node];
+            // An entry whose loss has since been lowered is stale.
             if let Some(held) = right.holder.filter(|_| loss == right.loss) {
                 let displaced = &self.edges[held];
-                self.offer_moves(displaced.left, loss + displaced.weight - right.price, &mut best);
+                self.relax_edges(displaced.left, loss + displaced.weight - right.price, &mut best);
             }
         }
         self.queue.clear();
-        self.apply(best.1);
+        self.augment(best.1);
+        // Raising the prices of the nodes reached restores the invariant.
         for node in self.reached.drain(..) {
             let right = &mut self.rights[node];
             right.price += (best.0 - right.loss).max(0);
@@ -86,8 +91,8 @@ impl Matcher<'_> {
         }
     }
 
-    /// Tries each move of a `left` node that has given up its match, at a total `loss` so far.
-    fn offer_moves(&mut self, left: usize, loss: i128, best: &mut (i128, End)) {
+    /// Extends a path of length `loss`, which has displaced `left`, by each edge of that node.
+    fn relax_edges(&mut self, left: usize, loss: i128, best: &mut (i128, End)) {
         if loss < best.0 {
             *best = (loss, End::Drops(left));
         }
@@ -109,8 +114,8 @@ impl Matcher<'_> {
         }
     }
 
-    /// Makes the moves of a chain, from its end back to the new left node.
-    fn apply(&mut self, end: End) {
+    /// Flips the edges of the path, from its end back to the new left node.
+    fn augment(&mut self, end: End) {
         let right_of = |edge: usize| self.edges[edge].right;
         let mut vacant = match end {
             End::Drops(left) => self.matched[left].take().map(right_of),

@@ -65,18 +65,16 @@ impl Retrieval {
                 *least = (least.0.min(distance), least.1.min(least.0.max(distance)));
             }
         }
-        let relative = |(own, &(first, second)): (f64, &(f64, f64))| {
-            if own == 0.0 { 0.0 } else { own / (own + if own == first { second } else { first }) }
-        };
         let members = Groups::new(truth).rows();
         let mut matched = vec![None; members.len()];
         table.most_rows_matched().for_each(|overlap| matched[overlap.class] = Some(overlap.cluster));
         let of_class = |class: usize| {
             let Some(cluster) = matched[class] else {
+                // A class with no cluster has no ranking, so all rows are retrieved at once.
                 let wanted = members[class].len();
                 return Ok(vec![Step::new(wanted, table.rows, wanted, table.rows)]);
             };
-            let scores: Vec<f64> = distances_to(cluster)?.into_iter().zip(&least).map(relative).collect();
+            let scores: Vec<f64> = distances_to(cluster)?.into_iter().zip(&least).map(row_score).collect();
             let known = scores.iter().zip(truth).filter(|&(_, &own)| own >= 0).map(|(&score, _)| score);
             Ok(steps(members[class].iter().map(|&row| scores[row]).collect(), known, table.rows))
         };
@@ -106,6 +104,11 @@ impl Retrieval {
     }
 }
 
+/// d/(d + e), from a row's distance to the matched mean and its two least distances to any mean.
+fn row_score((own, &(first, second)): (f64, &(f64, f64))) -> f64 {
+    if own == 0.0 { 0.0 } else { own / (own + if own == first { second } else { first }) }
+}
+
 impl Step {
     /// `right` of the `retrieved` rows are of a class that has `wanted` of `all` the rows.
     fn new(right: usize, retrieved: usize, wanted: usize, all: usize) -> Self {
@@ -121,6 +124,7 @@ fn steps(own: Vec<f64>, scores: impl Iterator<Item = f64>, all: usize) -> Vec<St
     // No score is negative, so their bits are in their order.
     let mut own: Vec<u64> = own.into_iter().map(f64::to_bits).collect();
     own.sort_unstable();
+    // How many rows come in at each step: those whose score is above the last step's and at most its own.
     let mut arrivals = vec![0; own.len()];
     for score in scores.map(f64::to_bits).filter(|score| Some(score) <= own.last()) {
         arrivals[own.partition_point(|&own| own < score)] += 1;

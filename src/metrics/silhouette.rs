@@ -1,7 +1,9 @@
-//! Each row's mean distance to its own cluster and to the next nearest: the silhouette's kernel.
+//! The two mean distances of the silhouette (Rousseeuw, 1987): a(i), from a row to its own cluster, and b(i), to
+//! the nearest other.
 //!
-//! Rows are sorted by cluster, and their distances stream into sums, so memory stays linear. Large
-//! clusters are cut into blocks, and each pair of blocks is measured once for both sides.
+//! Rows are sorted by cluster, and their distances stream into sums, so memory stays linear. Large clusters are cut
+//! into blocks, and each pair of blocks is measured once for both sides. Invariant: the order of every sum depends
+//! on the partition alone, and not on its labels or on the threads.
 
 use std::ops::Range;
 
@@ -17,9 +19,9 @@ const LEAST_MEAN_SIZE: usize = 64;
 /// A row's mean Euclidean distances to the rows of two clusters.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct ClusterDistances {
-    /// To the others in its own cluster, if there are any.
+    /// a(i): to the others in its own cluster, if there are any.
     pub own: Option<f64>,
-    /// To the rows of the other cluster for which this is least.
+    /// b(i): to the rows of the other cluster for which this is least.
     pub next: f64,
 }
 
@@ -46,12 +48,11 @@ pub fn cluster_distances(
     clusters.sort_unstable_by_key(|rows| (rows.len(), rows[0]));
     let sorted = points.select(&clusters.concat());
     let sorted = Points::of(&sorted);
-    let mut end = 0;
-    let next_span = |rows: &Vec<usize>| {
+    let (mut spans, mut end) = (Vec::with_capacity(clusters.len()), 0);
+    for rows in &clusters {
+        spans.push(end..end + rows.len());
         end += rows.len();
-        end - rows.len()..end
-    };
-    let spans: Vec<Range<usize>> = clusters.iter().map(next_span).collect();
+    }
     let mut found = vec![ClusterDistances { own: None, next: f64::INFINITY }; sorted.len()];
     if sorted.len() < LEAST_MEAN_SIZE * spans.len() {
         measure_each_side(sorted, &spans, deadline, &mut found)?;
@@ -61,7 +62,7 @@ pub fn cluster_distances(
     Some(found)
 }
 
-/// Takes each tile of rows past every cluster in turn.
+/// For small clusters: measures each tile of rows against every cluster, and so each pair of rows twice.
 fn measure_each_side(
     sorted: Points,
     spans: &[Range<usize>],
@@ -81,6 +82,7 @@ fn measure_each_side(
                 tile.each_distance(simd, Norm::Euclidean, sorted.slice(span.clone()), #[inline(always)] |_, distances| {
                     sums = sums + distances;
                 });
+                // If no row of the tile is in this cluster, all its lanes can be updated at once.
                 if span.end <= first || first + LANES <= span.start {
                     next = next.min(sums * Lanes::splat(simd, 1.0 / span.len() as f64));
                 } else {
@@ -105,7 +107,21 @@ struct Block {
     tiles: Tiles,
 }
 
-/// Takes each block past itself and all later ones, which the threads share. Sums are added in block order.
+impl Block {
+    /// Adds the `sums` of this block's distances to the rows of `other`. Blocks arrive in order, so the last one
+    /// of a cluster completes the sums for that cluster.
+    fn add_sums(&self, other: &Self, sums: &[f64], open_sums: &mut [f64], found: &mut [ClusterDistances]) {
+        let open_sums = &mut open_sums[self.rows.clone()];
+        open_sums.iter_mut().zip(sums).for_each(|(open, sum)| *open += sum);
+        if other.rows.end == other.cluster.end {
+            for (found, open) in found[self.rows.clone()].iter_mut().zip(open_sums) {
+                found.record(std::mem::take(open), other.cluster.len(), self.cluster == other.cluster);
+            }
+        }
+    }
+}
+
+/// For large clusters: measures each block against itself and all later ones, and uses each distance twice.
 fn measure_both_sides(
     sorted: Points,
     spans: &[Range<usize>],
@@ -115,15 +131,6 @@ fn measure_both_sides(
     let blocks = cut_into_blocks(sorted, spans);
     // Each row's sum so far over the one cluster that it is part of the way through.
     let mut open_sums = vec![0.0; sorted.len()];
-    let mut add = |to: &Block, from: &Block, sums: &[f64]| {
-        let open_sums = &mut open_sums[to.rows.clone()];
-        open_sums.iter_mut().zip(sums).for_each(|(open, sum)| *open += sum);
-        if from.rows.end == from.cluster.end {
-            for (found, open) in found[to.rows.clone()].iter_mut().zip(open_sums) {
-                found.record(std::mem::take(open), from.cluster.len(), to.cluster == from.cluster);
-            }
-        }
-    };
     for (index, block) in blocks.iter().enumerate() {
         let (rows, later) = (sorted.slice(block.rows.clone()), &blocks[index..]);
         let steps = steps(rows) * (sorted.len() - block.rows.start) / later.len();
@@ -132,9 +139,9 @@ fn measure_both_sides(
         });
         for (other, sums) in later.iter().zip(sums) {
             let (of_block, of_other) = sums?;
-            add(block, other, &of_block);
+            block.add_sums(other, &of_block, &mut open_sums, found);
             if other.rows != block.rows {
-                add(other, block, &of_other);
+                other.add_sums(block, &of_other, &mut open_sums, found);
             }
         }
     }
@@ -146,14 +153,12 @@ fn cut_into_blocks(sorted: Points, spans: &[Range<usize>]) -> Vec<Block> {
     let most = (sorted.len() / 8).clamp(128, 384);
     let mut blocks = Vec::new();
     for cluster in spans {
+        // Blocks of about equal size, in whole tiles.
         let size = cluster.len().div_ceil(cluster.len().div_ceil(most)).next_multiple_of(LANES);
         for start in cluster.clone().step_by(size) {
             let rows = start..cluster.end.min(start + size);
-            blocks.push(Block {
-                tiles: Tiles::new(sorted.slice(rows.clone())),
-                rows,
-                cluster: cluster.clone(),
-            });
+            let tiles = Tiles::new(sorted.slice(rows.clone()));
+            blocks.push(Block { rows, cluster: cluster.clone(), tiles });
         }
     }
     blocks
@@ -162,6 +167,7 @@ fn cut_into_blocks(sorted: Points, spans: &[Range<usize>]) -> Vec<Block> {
 /// The sum of the distances from each of `rows` to all of `tiles`, and from each row of `tiles` to all of `rows`.
 fn sums_both_ways(rows: Points, tiles: &Tiles) -> (Vec<f64>, Vec<f64>) {
     vectorized!(simd => {
+        // Each of `rows` keeps eight partial sums, since adding across lanes for every tile would be slow.
         let mut partial = vec![f64x8::splat(simd, 0.0); rows.len()];
         let mut of_tiles = Vec::with_capacity(tiles.tile_count() * LANES);
         for index in 0..tiles.tile_count() {

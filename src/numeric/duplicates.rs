@@ -10,20 +10,24 @@ use super::{Points, parallel};
 pub(crate) fn first_copies(points: Points) -> Vec<usize> {
     let hasher = foldhash::fast::RandomState::default();
     let hashes = parallel::map_ranges(points.len(), 1024, 16 * points.columns(), |rows| {
-        // Adding zero gives -0 the bits of 0.
-        let hash = |row: &[f64]| {
-            let mut state = hasher.build_hasher();
-            row.iter().for_each(|value| state.write_u64((value + 0.0).to_bits()));
-            state.finish()
-        };
-        points.slice(rows).rows().map(hash).collect::<Vec<u64>>()
+        points.slice(rows).rows().map(|row| hash(row, hasher.build_hasher())).collect::<Vec<u64>>()
     });
-    let mut firsts = HashTable::with_capacity(points.len());
-    let hashes = hashes.concat();
-    let first = |row: usize| {
-        let is_equal = |&first: &u32| points.row(first as usize) == points.row(row);
-        *firsts.entry(hashes[row], is_equal, |&first| hashes[first as usize]).or_insert(row as u32).get()
-            as usize
-    };
-    (0..points.len()).map(first).collect()
+    // The table holds only row numbers, and compares the rows where they lie.
+    let (hashes, mut firsts) = (hashes.concat(), HashTable::<u32>::with_capacity(points.len()));
+    let copies = (0..points.len()).map(|row| {
+        let entry = firsts.entry(
+            hashes[row],
+            |&first| points.row(first as usize) == points.row(row),
+            |&first| hashes[first as usize],
+        );
+        *entry.or_insert(row as u32).get() as usize
+    });
+    copies.collect()
+}
+
+#[inline]
+fn hash(row: &[f64], mut state: impl Hasher) -> u64 {
+    // Adding zero gives -0 the bits of 0, which it equals.
+    row.iter().for_each(|value| state.write_u64((value + 0.0).to_bits()));
+    state.finish()
 }

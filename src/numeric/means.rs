@@ -36,6 +36,7 @@ impl ClusterSums {
     pub fn new(points: Points, labels: &[i32], k: usize) -> Self {
         let columns = points.columns();
         let anchors = first_rows(points, labels, k);
+        // One flat vector holds the k sums and then the k sizes.
         let mut offsets =
             parallel::sum_ranges(points.len(), k * (columns + 1), 16 + 4 * columns, |rows, sums| {
                 let (sums, sizes) = sums.split_at_mut(k * columns);
@@ -69,13 +70,12 @@ impl ClusterSums {
         Changes { offsets, sizes }
     }
 
-    /// Follows rows from one cluster to another. Rounding errors build up, so sum afresh at the end.
+    /// Adds the `changes` of rows that moved. Rounding errors build up, so sum afresh at the end.
     pub(crate) fn apply(&mut self, changes: Changes) {
         self.offsets.iter_mut().zip(changes.offsets).for_each(|(offset, change)| *offset += change);
-        self.sizes
-            .iter_mut()
-            .zip(changes.sizes)
-            .for_each(|(size, change)| *size = size.wrapping_add_signed(change));
+        for (size, change) in self.sizes.iter_mut().zip(changes.sizes) {
+            *size = size.wrapping_add_signed(change);
+        }
     }
 
     /// The number of rows in each cluster.
@@ -106,6 +106,7 @@ impl ClusterSums {
     }
 }
 
+/// The first row of each cluster, or zeros for one that is empty.
 fn first_rows(points: Points, labels: &[i32], k: usize) -> Vec<f64> {
     let mut anchors = vec![0.0; k * points.columns()];
     let (mut seen, mut unseen) = (vec![false; k], k);

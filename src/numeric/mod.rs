@@ -1,7 +1,7 @@
-//! Point layout, distance kernels, SIMD dispatch, ordered reductions and seeds.
+//! What several algorithms share: rows, distances, neighbour searches, linear algebra, ordered sums and seeds.
 //!
-//! Everything here gives the same bits at any thread count and SIMD level: a point has a lane to
-//! itself, sums run over fixed-size chunks in index order, and the lowest index wins a tie.
+//! Everything here gives the same bits at any thread count and SIMD level: a row has a lane to itself, sums run
+//! over fixed-size chunks in index order, and the lowest index wins a tie.
 
 mod deadline;
 pub(crate) mod distances;
@@ -40,9 +40,8 @@ pub const NOISE: i32 = -1;
 
 /// The position of the least value. The first wins a tie.
 pub fn argmin(values: impl IntoIterator<Item = f64>) -> Option<usize> {
-    let earlier_unless_beaten =
-        |best: (usize, f64), next: (usize, f64)| if next.1 < best.1 { next } else { best };
-    values.into_iter().enumerate().reduce(earlier_unless_beaten).map(|(position, _)| position)
+    let least = values.into_iter().enumerate().reduce(|best, next| if next.1 < best.1 { next } else { best });
+    least.map(|(position, _)| position)
 }
 
 /// The position of the greatest value. The first wins a tie.

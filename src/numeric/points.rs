@@ -89,20 +89,19 @@ impl<'a> Points<'a> {
     pub(crate) fn extent(self) -> Extent {
         let parts = parallel::map_ranges(self.values.len(), 1 << 16, 4, |range| {
             let values = &self.values[range];
-            let largest = |least: f64, value: f64| if value.abs() > least { value.abs() } else { least };
-            // Lanes of their own let the compiler use vectors. A comparison passes over NaN.
+            // Lanes of their own let the compiler use vectors.
             let (mut lanes, mut has_gaps) = ([0.0; 32], false);
             vectorized!(_ => for values in values.chunks(256) {
                 let (whole, rest) = values.as_chunks::<32>();
                 for values in whole {
                     for lane in 0..32 {
-                        lanes[lane] = largest(lanes[lane], values[lane]);
+                        lanes[lane] = larger_size(lanes[lane], values[lane]);
                     }
                 }
-                lanes[0] = rest.iter().copied().fold(lanes[0], largest);
+                lanes[0] = rest.iter().copied().fold(lanes[0], larger_size);
                 has_gaps |= values.iter().fold(false, |any, value| any | value.is_nan());
             });
-            (lanes.into_iter().fold(0.0, largest), has_gaps)
+            (lanes.into_iter().fold(0.0, larger_size), has_gaps)
         });
         let largest = parts.iter().map(|part| part.0).fold(0.0, f64::max);
         Extent { largest, has_gaps: parts.iter().any(|part| part.1) }
@@ -134,6 +133,12 @@ impl<'a> Points<'a> {
     pub fn select_columns(self, columns: &[usize]) -> Array2<f64> {
         Array2::from_shape_fn((self.rows, columns.len()), |(row, column)| self.row(row)[columns[column]])
     }
+}
+
+/// The larger of `size` and the size of `value`. A NaN fails the comparison, and so is passed over.
+#[inline(always)]
+fn larger_size(size: f64, value: f64) -> f64 {
+    if value.abs() > size { value.abs() } else { size }
 }
 
 /// `values` as a matrix of whole rows of `columns`.

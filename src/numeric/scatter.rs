@@ -43,6 +43,7 @@ fn add_rows(columns: usize, values: &[f64], labels: &[i32], centers: &[f64], sum
         for ((square, row), &label) in squares.iter_mut().zip(values.chunks_exact(columns)).zip(labels) {
             *square = squared_gap(row, &centers[label.max(0) as usize * columns..][..columns]);
         }
+        // In a loop of their own, the square roots become vector code.
         for (distance, square) in distances.iter_mut().zip(&squares) {
             *distance = square.sqrt();
         }

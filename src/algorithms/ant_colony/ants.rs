@@ -1,4 +1,8 @@
-//! Many assignments of the rows to clusters at once, one to a lane, drawn at random and costed.
+//! The ants of a colony, 32 to a tile: drawing their partitions, and computing the SSE of each.
+//!
+//! Here a lane is an ant, and not a row as elsewhere. The SSE comes from Huygens' decomposition: the total scatter
+//! is that within the clusters plus that between them, and on centred rows the latter needs only each cluster's
+//! size and sum. Invariant: each ant has a generator of its own, so threads cannot change its draws.
 
 use fearless_simd::Simd;
 use rand::RngExt;
@@ -21,7 +25,8 @@ pub struct Ants {
 /// The ants that share a tile.
 struct AntTile {
     labels: Vec<Column>,
-    /// A xoroshiro128+ generator for each ant. A draw from the run's own would cost more than all else.
+    /// A xoroshiro128+ generator (Blackman and Vigna) for each ant. Drawing from the run's ChaCha generator
+    /// would take longer than the rest of an iteration.
     state: [[u64; LANES]; 2],
 }
 
@@ -29,21 +34,14 @@ impl Ants {
     /// So many `ants`, which will put the rows of `points` in `k` clusters.
     pub fn new(points: Points, k: usize, ants: usize, rng: &mut Rng) -> Self {
         let means = column_means(points);
-        let value = |row: &[f64], column: usize| match column.checked_sub(1) {
-            Some(column) => row.get(column).map_or(0.0, |value| value - means[column]),
-            None => 1.0,
-        };
-        let group = |first: usize| {
-            points.rows().map(|row| std::array::from_fn(|at| value(row, first + at))).collect()
-        };
-        let tile = |_| AntTile {
+        let tiles = (0..ants.div_ceil(LANES)).map(|_| AntTile {
             labels: vec![Column::ZERO; points.len()],
             state: std::array::from_fn(|_| std::array::from_fn(|_| rng.random())),
-        };
+        });
         Self {
-            tiles: (0..ants.div_ceil(LANES)).map(tile).collect(),
+            tiles: tiles.collect(),
             k,
-            groups: (0..=points.columns()).step_by(GROUP).map(group).collect(),
+            groups: (0..=points.columns()).step_by(GROUP).map(|first| group(points, &means, first)).collect(),
             total_scatter: points.rows().map(|row| Norm::Squared.between(row, &means)).sum(),
         }
     }
@@ -61,12 +59,9 @@ impl Ants {
     /// Has each ant draw each row's label in proportion to that row's k `weights`.
     pub fn draw(&mut self, weights: Points) {
         let steps = LANES * weights.len() * (self.k + 8);
-        parallel::map_chunks(
-            &mut self.tiles,
-            1,
-            steps,
-            |_, tile| vectorized!(simd => tile[0].draw(simd, weights)),
-        );
+        parallel::map_chunks(&mut self.tiles, 1, steps, |_, tiles| {
+            vectorized!(simd => tiles[0].draw(simd, weights));
+        });
     }
 
     /// One ant's labels.
@@ -81,20 +76,22 @@ impl Ants {
         }
     }
 
-    /// The SSE of each of the first `ants`, about its own clusters' means. It is the total scatter less
-    /// that between the clusters, so it is good to a rounding error of the total, and never below that.
+    /// The SSE of each of the first `ants`, about its own clusters' means. It is a difference from the total
+    /// scatter, so it is accurate only to a rounding error of that total, and is never reported as less.
     pub fn costs(&self, ants: usize) -> Vec<f64> {
         let steps = LANES * self.groups[0].len() * self.k * self.groups.len() * GROUP;
-        let between = parallel::map_ranges(
-            ants.div_ceil(LANES),
-            1,
-            steps,
-            |tile| vectorized!(simd => self.scatter_between(simd, &self.tiles[tile.start].labels).to_column().0),
-        );
-        let cost = |between: &f64| (self.total_scatter - between).max(f64::EPSILON * self.total_scatter);
-        between.as_flattened()[..ants].iter().map(cost).collect()
+        let between = parallel::map_ranges(ants.div_ceil(LANES), 1, steps, |tile| {
+            let labels = &self.tiles[tile.start].labels;
+            vectorized!(simd => self.scatter_between(simd, labels).to_column().0)
+        });
+        let least = f64::EPSILON * self.total_scatter;
+        between.as_flattened()[..ants]
+            .iter()
+            .map(|between| (self.total_scatter - between).max(least))
+            .collect()
     }
 
+    /// For each ant of a tile, the sum over its clusters of ‖sum of the centred rows‖² / size.
     #[inline(always)]
     fn scatter_between<S: Simd>(&self, simd: S, labels: &[Column]) -> Lanes<S> {
         let (zero, one) = (Lanes::splat(simd, 0.0), Lanes::splat(simd, 1.0));
@@ -110,6 +107,7 @@ impl Ants {
                         sums[at] = member.mul_add(Lanes::splat(simd, values[at]), sums[at]);
                     }
                 }
+                // The column of ones has counted the rows. An empty cluster divides its 0 by 1.
                 if index == 0 {
                     (size, sums[0]) = (sums[0].max(one), zero);
                 }
@@ -123,6 +121,17 @@ impl Ants {
     }
 }
 
+/// One of [`Ants::groups`], from column `first`. Zeros fill the last.
+fn group(points: Points, means: &[f64], first: usize) -> Vec<[f64; GROUP]> {
+    let groups = points.rows().map(|row| {
+        std::array::from_fn(|at| match (first + at).checked_sub(1) {
+            Some(column) => row.get(column).map_or(0.0, |value| value - means[column]),
+            None => 1.0,
+        })
+    });
+    groups.collect()
+}
+
 impl AntTile {
     #[inline(always)]
     fn draw<S: Simd>(&mut self, simd: S, weights: Points) {
@@ -131,6 +140,7 @@ impl AntTile {
             let total: f64 = weights.iter().sum();
             let drawn =
                 (Lanes::load(simd, &between_one_and_two(&mut state)) - one) * Lanes::splat(simd, total);
+            // Roulette-wheel selection: the label is the number of cumulative weights that the draw has passed.
             let (mut label, mut passed) = (Lanes::splat(simd, 0.0), 0.0);
             for weight in &weights[..weights.len() - 1] {
                 passed += weight;
@@ -147,6 +157,7 @@ impl AntTile {
 fn between_one_and_two([first, second]: &mut [[u64; LANES]; 2]) -> Column {
     let mut drawn = Column::ZERO;
     for lane in 0..LANES {
+        // 52 random bits under the exponent of 1 are uniform in [1, 2).
         drawn.0[lane] = f64::from_bits(first[lane].wrapping_add(second[lane]) >> 12 | 1.0_f64.to_bits());
         let mixed = first[lane] ^ second[lane];
         first[lane] = first[lane].rotate_left(24) ^ mixed ^ (mixed << 16);

@@ -1,4 +1,9 @@
-//! Densities of a Gaussian mixture on tiles, and each component's share of each row.
+//! The E step of a Gaussian mixture (Dempster, Laird and Rubin, 1977): each component's responsibility for each
+//! row, which is its share of the row's density.
+//!
+//! Responsibilities exist for one batch of tiles at a time, and go straight into the [`Moments`] that the M step
+//! needs, so no table of rows by components is kept. Invariant: a row's responsibilities add up to 1, and those
+//! of the padding are 0.
 
 use std::f64::consts::TAU;
 use std::ops::Range;
@@ -23,7 +28,8 @@ pub struct Gaussian {
     pub weight: f64,
 }
 
-/// A covariance, as the map that takes offsets from the mean to a standard normal.
+/// An inverse covariance, as the whitening map that takes offsets from the mean to a standard normal.
+/// This is scikit-learn's `precisions_cholesky_`.
 #[derive(Debug, Clone)]
 pub struct Precision {
     whitening: Whitening,
@@ -50,19 +56,23 @@ impl Precision {
         } else {
             let lower = DMatrix::from_fn(size, size, |a, b| covariance[(a, b)]).cholesky()?.unpack();
             let inverse = invert_lower(&lower);
-            let weights = |first: usize, column| {
-                std::array::from_fn(|at| *inverse.get((first + at, column)).unwrap_or(&0.0))
-            };
-            let group =
-                |first: usize| (0..size.min(first + GROUP)).map(|column| weights(first, column)).collect();
-            (
-                Whitening::Triangular((0..size).step_by(GROUP).map(group).collect()),
-                (0..size).map(|at| inverse[(at, at)]).collect(),
-            )
+            (Whitening::Triangular(group_rows(&inverse)), (0..size).map(|at| inverse[(at, at)]).collect())
         };
+        // The determinant of a triangular map is the product of its diagonal.
         let log_peak = factors.into_iter().map(libm::log).sum::<f64>() - 0.5 * size as f64 * libm::log(TAU);
         log_peak.is_finite().then_some(Self { whitening, log_peak })
     }
+}
+
+/// The rows of a lower triangular matrix as [`Whitening::Triangular`] holds them. Zeros fill the last group.
+fn group_rows(lower: &DMatrix<f64>) -> Vec<Vec<[f64; GROUP]>> {
+    let mut groups = Vec::new();
+    for first in (0..lower.nrows()).step_by(GROUP) {
+        let weights = (0..lower.nrows().min(first + GROUP))
+            .map(|column| std::array::from_fn(|at| *lower.get((first + at, column)).unwrap_or(&0.0)));
+        groups.push(weights.collect());
+    }
+    groups
 }
 
 /// The inverse of a lower triangular matrix with no zero on its diagonal. Solving for the identity would
@@ -70,6 +80,7 @@ impl Precision {
 fn invert_lower(lower: &DMatrix<f64>) -> DMatrix<f64> {
     let (size, mut inverse) = (lower.nrows(), DMatrix::identity(lower.nrows(), lower.nrows()));
     parallel::map_chunks(inverse.as_mut_slice(), 16 * size, size, |first, columns| {
+        // Forward substitution, on 16 columns of the identity at a time. They are zero above the diagonal.
         vectorized!(_ => for (step, known) in lower.as_slice().chunks_exact(size).enumerate().skip(first / size) {
             for column in columns.chunks_exact_mut(size) {
                 let value = column[step] / known[step];
@@ -148,52 +159,52 @@ impl<'a> Mixture<'a> {
     }
 
     /// The E step, with the sums that the M step needs: the rows' total log-likelihood, and their moments
-    /// about each mean, weighted by that component's share of them.
+    /// about each mean, weighted by that component's responsibilities.
     pub fn expect(&self, tiles: &Tiles, shape: Shape) -> (f64, Vec<Moments>) {
         let means: Vec<f64> = self.components.iter().flat_map(|one| one.mean.iter().copied()).collect();
         Moments::weighted(tiles, Points::new(&means, tiles.columns()), shape, |batch, shares| {
-            self.share(tiles, batch, shares)
+            self.responsibilities(tiles, batch, shares)
         })
     }
 
     /// The rows' total log-likelihood, and each one's likeliest component. The lowest wins a tie.
     pub fn classify(&self, tiles: &Tiles) -> (f64, Vec<i32>) {
         let (k, columns) = (self.components.len(), tiles.columns());
-        let parts = parallel::map_ranges(
-            tiles.tile_count(),
-            BATCH,
-            LANES * k * (columns * columns / 2 + 16),
-            |batch| {
-                let mut shares = vec![[Column::ZERO; BATCH]; k];
-                let log_likelihood = self.share(tiles, batch.clone(), &mut shares);
-                let mut labels = Vec::with_capacity(batch.len());
-                vectorized!(simd => for slot in 0..batch.len() {
-                    let (mut label, mut most) = (Lanes::splat_index(simd, 0), Lanes::splat(simd, 0.0));
-                    for (component, shares) in shares.iter().enumerate() {
-                        let share = Lanes::load(simd, &shares[slot]);
-                        let likelier = most.lt(share);
-                        (label, most) = (likelier.select(Lanes::splat_index(simd, component), label), likelier.select(share, most));
-                    }
-                    labels.push(label.to_indices());
-                });
-                (log_likelihood, labels.into_flattened())
-            },
-        );
+        let steps = LANES * k * (columns * columns / 2 + 16);
+        let parts = parallel::map_ranges(tiles.tile_count(), BATCH, steps, |batch| {
+            let mut shares = vec![[Column::ZERO; BATCH]; k];
+            let log_likelihood = self.responsibilities(tiles, batch.clone(), &mut shares);
+            let mut labels = Vec::with_capacity(batch.len());
+            vectorized!(simd => for slot in 0..batch.len() {
+                let (mut label, mut most) = (Lanes::splat_index(simd, 0), Lanes::splat(simd, 0.0));
+                for (component, shares) in shares.iter().enumerate() {
+                    let share = Lanes::load(simd, &shares[slot]);
+                    let likelier = most.lt(share);
+                    label = likelier.select(Lanes::splat_index(simd, component), label);
+                    most = likelier.select(share, most);
+                }
+                labels.push(label.to_indices());
+            });
+            (log_likelihood, labels.into_flattened())
+        });
         let (log_likelihoods, labels): (Vec<f64>, Vec<_>) = parts.into_iter().unzip();
         let mut labels = labels.concat();
         labels.truncate(tiles.len());
         (log_likelihoods.into_iter().sum(), labels)
     }
 
-    /// Writes each component's share of the rows of a `batch` of tiles, and returns their log-likelihood.
+    /// Writes each component's responsibilities for a `batch` of tiles into `shares`, and returns the rows'
+    /// log-likelihood.
     ///
-    /// Densities are taken relative to each row's highest, so that none overflows and not all vanish.
-    fn share(&self, tiles: &Tiles, batch: Range<usize>, shares: &mut [[Column; BATCH]]) -> f64 {
+    /// This is log-sum-exp: densities are taken relative to each row's highest, so that none overflows and
+    /// not all vanish. A row's log-likelihood is then `highest + ln(total)`.
+    fn responsibilities(&self, tiles: &Tiles, batch: Range<usize>, shares: &mut [[Column; BATCH]]) -> f64 {
         let (highs, products) = vectorized!(simd => {
             let (zero, one) = (Lanes::splat(simd, 0.0), Lanes::splat(simd, 1.0));
             let (mut highs, mut products) = (zero, one);
             for (slot, index) in batch.enumerate() {
                 let (mut highest, mut total) = (Lanes::splat(simd, f64::MIN), zero);
+                // `shares` holds in turn the log-densities, the relative densities and the responsibilities.
                 for ((component, &log_peak), shares) in self.components.iter().zip(&self.log_peaks).zip(&mut *shares) {
                     let squares = component.squared_distances(simd, tiles.tile(index));
                     // A distance that overflows, even to NaN, is merely very long.
@@ -209,7 +220,8 @@ impl<'a> Mixture<'a> {
                 for shares in &mut *shares {
                     shares[slot] = (Lanes::load(simd, &shares[slot]) * scale).first(simd, rows).to_column();
                 }
-                // A total lies from 1 to k, so a batch's product is safe, and saves most logarithms.
+                // The logarithm of a product replaces a sum of logarithms. A total lies from 1 to k, so the
+                // product cannot overflow. The padding adds 0 and multiplies by 1.
                 (highs, products) = (highs + highest.first(simd, rows), products * total.first(simd, rows).max(one));
             }
             (highs.to_column().0, products.to_column().0)

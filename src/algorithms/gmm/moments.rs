@@ -1,4 +1,7 @@
-//! Weighted sums of rows' offsets and of their products, from which means and covariances come.
+//! The sufficient statistics of the M step: the weighted count, sum and sum of products of the rows.
+//!
+//! They are taken in one pass, about an origin near the mean (the shifted data algorithm: Chan, Golub and
+//! LeVeque, 1983). The correction for the true mean is then small, and cancels few digits.
 
 use std::ops::Range;
 
@@ -44,18 +47,18 @@ impl Shape {
 impl Moments {
     /// The moments of each cluster's rows about its row of `origins`.
     pub fn of_clusters(tiles: &Tiles, labels: &[i32], origins: Points, shape: Shape) -> Vec<Self> {
-        let weigh = |batch: Range<usize>, weights: &mut [Batch]| {
+        let (_, moments) = Self::weighted(tiles, origins, shape, |batch, weights| {
             weights.fill([Column::ZERO; BATCH]);
             for (row, &label) in labels[batch.start * LANES..].iter().take(batch.len() * LANES).enumerate() {
                 weights[label as usize][row / LANES].0[row % LANES] = 1.0;
             }
             0.0
-        };
-        Self::weighted(tiles, origins, shape, weigh).1
+        });
+        moments
     }
 
     /// The moments about each of `origins`, under the weights that `weigh` writes for each batch of tiles.
-    /// What it returns is added up too.
+    /// Also gives the sum of what `weigh` returns, which in the E step is the log-likelihood.
     pub(super) fn weighted(
         tiles: &Tiles,
         origins: Points,
@@ -64,6 +67,7 @@ impl Moments {
     ) -> (f64, Vec<Self>) {
         let (k, columns) = (origins.len(), tiles.columns());
         let width = shape.width(columns);
+        // One flat vector: the sum of `weigh`, then for each origin its weight, column sums and products.
         let sums = parallel::sum_ranges(tiles.len(), 1 + k * width, k * (2 * width + 40), |rows, sums| {
             let (mut weights, mut scaled) = (vec![[Column::ZERO; BATCH]; k], batch_of(columns));
             let end = rows.end.div_ceil(LANES);
@@ -86,6 +90,7 @@ impl Moments {
 
     fn unpack(sums: &[f64], columns: usize) -> Self {
         let mut products = sums[1 + columns..].to_vec();
+        // Only the lower half of a full matrix was summed.
         if products.len() > columns {
             mirror(&mut products, columns);
         }

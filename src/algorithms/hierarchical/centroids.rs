@@ -1,4 +1,9 @@
-//! Clusters that are known by a centre and a size alone, as Ward, centroid and median linkage need.
+//! Ward, centroid and median linkage without a matrix: the stored data approach (Anderberg, 1973).
+//!
+//! These linkages depend only on the clusters' centres and sizes, so memory stays linear. Each distance is
+//! ‖a − b‖² / (divisor(a) + divisor(b)). A divisor of 1 / (2·size) gives Ward's (1963), and 1/2 the plain square.
+//!
+//! Invariant: the first `clusters.len()` lanes of `packed` hold exactly the live clusters.
 
 use fearless_simd::Simd;
 
@@ -8,7 +13,7 @@ use crate::numeric::neighbors::{KdTree, Link, Neighbor, Walk};
 use crate::numeric::simd::{Column, LANES, Lanes, Tile, first_lanes, vectorized};
 use crate::numeric::{Deadline, Norm, Points, parallel, robust_origin};
 
-/// Covers the rounding of a product that stands in for a quotient.
+/// `square / divisor <= limit` is tested as `square <= divisor * limit`. This covers the difference in rounding.
 const SLACK: f64 = 1.0 + 4.0 * f64::EPSILON;
 
 /// The centres of clusters that merge. A merged cluster keeps the lower of the two indices.
@@ -42,10 +47,10 @@ impl Centers {
         Points::new(&self.values, self.columns)
     }
 
-    /// Sets up a search of the `live` clusters' centres by those of the ones `asked` about.
+    /// Builds a k-d tree of the `live` clusters' centres, to be searched by the clusters `asked` about.
     pub(super) fn lookup<'a>(&self, live: &'a [usize], asked: &'a [usize], norm: Norm) -> Lookup<'a> {
-        let tree_of = |clusters| KdTree::new(Points::of(&self.points().subset(clusters)), norm);
-        let (tree, subset) = (tree_of(live), (asked.len() < live.len()).then(|| tree_of(asked)));
+        let tree = KdTree::of_rows(self.points(), live, norm);
+        let subset = (asked.len() < live.len()).then(|| KdTree::of_rows(self.points(), asked, norm));
         let clusters = Column::pack(tree.rows.iter().map(|&row| live[row] as f64), 0.0);
         Lookup { tree, subset, asked, clusters }
     }
@@ -65,6 +70,7 @@ impl Centers {
 /// A tree of clusters' centres, and the clusters that search it.
 pub(super) struct Lookup<'a> {
     pub tree: KdTree,
+    /// A tree of the queries, unless they are all the clusters and `tree` can serve.
     subset: Option<KdTree>,
     asked: &'a [usize],
     /// The cluster in each lane of the tree.
@@ -78,7 +84,7 @@ impl Lookup<'_> {
     }
 
     /// The cluster in each lane of a tile of the queries.
-    pub fn asking(&self, tile: usize) -> [usize; LANES] {
+    pub fn query_clusters(&self, tile: usize) -> [usize; LANES] {
         let last = self.queries().tiles.rows_in(tile) - 1;
         std::array::from_fn(|lane| self.asked[self.queries().row(tile, lane.min(last))])
     }
@@ -96,7 +102,7 @@ impl Lookup<'_> {
     }
 }
 
-/// Clusters whose distance is that of their centres, squared, over the sum of a divisor for each.
+/// The live clusters under Ward, centroid or median linkage.
 pub(super) struct Centroids {
     centers: Centers,
     ward: bool,
@@ -123,6 +129,7 @@ impl Centroids {
         if self.ward { 0.5 / self.centers.sizes[cluster] } else { 0.5 }
     }
 
+    /// Copies a cluster's centre and divisor into its lane of `packed`.
     fn pack(&mut self, cluster: usize) {
         let (place, width, divisor) = (self.places[cluster], self.centers.columns + 1, self.divisor(cluster));
         let values = self.centers.points().row(cluster).iter().chain([&divisor]);
@@ -136,6 +143,7 @@ impl Clusters for Centroids {
     fn merge(&mut self, Link { low, high, .. }: Link) {
         self.centers.merge(low, high);
         self.pack(low);
+        // The last cluster moves into the gap, so that scans get shorter as clusters merge.
         let place = self.places[high];
         self.clusters.swap_remove(place);
         if let Some(&moved) = self.clusters.get(place) {
@@ -156,6 +164,7 @@ impl NearestOfOne for Centroids {
                 let (tile, rest) = self.packed[index * (columns + 1)..].split_at(columns);
                 let [squares] = Tile(tile).distances(simd, Norm::Squared, [center]);
                 let real = first_lanes(count - index * LANES);
+                // A cluster is not its own neighbour.
                 let others = real & !(u32::from(index == place / LANES) << (place % LANES));
                 let divisors = Lanes::load(simd, &rest[0]) + Lanes::splat(simd, divisor);
                 let least = least_quotient(simd, squares, divisors, nearest.distance, || others);
@@ -176,18 +185,20 @@ impl NearestOfMany for Centroids {
         let largest = divisors.iter().flat_map(|column| column.0).fold(0.0, f64::max);
         lookup.queries().map_rows(deadline, |home| {
             let (mut nearest, mut reach) = ([Neighbor::NONE; LANES], Column([f64::INFINITY; LANES]));
-            let asking = lookup.asking(home).map(|cluster| (cluster, self.divisor(cluster)));
+            let query_clusters = lookup.query_clusters(home).map(|cluster| (cluster, self.divisor(cluster)));
             vectorized!(simd => {
                 let mut walk = Walk::new(simd, &lookup.tree, lookup.queries(), home);
                 while let Some((tile, lanes)) = walk.next(&reach, |_| u32::MAX) {
                     walk.measure(tile, lanes, #[inline(always)] |lane, squares| {
-                        let ((own, divisor), nearest) = (asking[lane], &mut nearest[lane]);
+                        let ((own, divisor), nearest) = (query_clusters[lane], &mut nearest[lane]);
                         let sums = Lanes::load(simd, &divisors[tile]) + Lanes::splat(simd, divisor);
                         let least = least_quotient(simd, squares, sums, nearest.distance, #[inline(always)] || {
                             lookup.others(simd, tile, own)
                         });
                         if let Some((other, distance)) = least {
                             nearest.offer(distance, lookup.cluster(tile, other));
+                            // The tree knows only squared distances. Beyond this one, not even the
+                            // largest divisor could make a cluster nearer.
                             reach.0[lane] = nearest.distance * SLACK * (divisor + largest);
                         }
                     });
@@ -198,8 +209,8 @@ impl NearestOfMany for Centroids {
     }
 }
 
-/// The lane among `lanes` with the least quotient, unless all are clearly above `limit`. Division is
-/// slow, so a product rules most tiles out first.
+/// The lane among `lanes` with the least `squares / divisors`, and that value, unless all are clearly above
+/// `limit`. Division is slow, so a multiplication rules most tiles out first, before `lanes` is even computed.
 #[inline(always)]
 fn least_quotient<S: Simd>(
     simd: S,

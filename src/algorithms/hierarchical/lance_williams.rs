@@ -1,4 +1,10 @@
-//! A condensed matrix of the distances between clusters.
+//! A distance matrix between clusters, updated by the recurrence of Lance and Williams (1967).
+//!
+//! When clusters a and b merge, the distance from the result to any c follows from d(a, c), d(b, c), d(a, b) and
+//! the sizes, so the rows are never read again.
+//!
+//! Invariant: the cell of two live slots holds the linkage distance of their clusters, squared for Ward and
+//! centroid. The merged cluster takes the lower slot. Cells of a dead slot hold rubbish, and its size is 0.
 
 use std::ops::Range;
 
@@ -11,7 +17,8 @@ use crate::numeric::simd::vectorized;
 use crate::numeric::{Deadline, pages};
 use crate::{Error, Result};
 
-/// The rows that are stored side by side, so that one cache line serves them all in a walk down a column.
+/// The rows of the matrix that are interleaved. Half of a cluster's distances lie down a column, and this way
+/// a cache line holds eight of them in place of one.
 pub(super) const STRIP: usize = 8;
 
 /// One column of one strip.
@@ -25,7 +32,7 @@ pub(super) struct Condensed(Vec<Cells>);
 impl Condensed {
     /// Zeros for each pair of `count` clusters.
     pub fn new(count: usize) -> Result<Self> {
-        let len = start(count.div_ceil(STRIP));
+        let len = strip_start(count.div_ceil(STRIP));
         pages::try_filled(Cells([0.0; STRIP]), len).map(Self).ok_or_else(|| {
             let size = format!("{:.0} GB", len as f64 * size_of::<Cells>() as f64 / 1e9);
             Error::new(format!("there is no memory for the distances between {count} clusters ({size})"))
@@ -43,29 +50,32 @@ impl Condensed {
     #[inline(always)]
     fn get(&self, a: usize, b: usize) -> f64 {
         let (row, column) = (a.max(b), a.min(b));
-        self.0[start(row / STRIP) + column].0[row % STRIP]
+        self.0[strip_start(row / STRIP) + column].0[row % STRIP]
     }
 
     #[inline(always)]
     fn get_mut(&mut self, a: usize, b: usize) -> &mut f64 {
         let (row, column) = (a.max(b), a.min(b));
-        &mut self.0[start(row / STRIP) + column].0[row % STRIP]
+        &mut self.0[strip_start(row / STRIP) + column].0[row % STRIP]
     }
 }
 
+/// The index of a strip's first column. Strip s has 8·(s + 1) columns.
 #[inline(always)]
-fn start(strip: usize) -> usize {
+fn strip_start(strip: usize) -> usize {
     strip * (strip + 1) * (STRIP / 2)
 }
 
-/// How a merged cluster's distance to a third follows from those of its parts (Lance and Williams, 1967).
+/// The forms of the recurrence.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(super) enum LanceWilliams {
+    /// The smaller of the two distances.
     Single,
+    /// The larger.
     Complete,
-    /// Their weighted mean.
+    /// Their weighted mean: average (UPGMA) and weighted (WPGMA) linkage.
     Average,
-    /// The squared distance between centres.
+    /// The squared distance between centres: centroid (UPGMC) and median (WPGMC) linkage.
     Centroid,
     /// Twice the growth of the sum of squares.
     Ward,
@@ -97,16 +107,15 @@ impl DistanceMatrix {
     ) -> Self {
         let count = clusters.len();
         let mut padded = vec![[0.0; STRIP]; count.div_ceil(STRIP)];
-        padded
-            .as_flattened_mut()
-            .iter_mut()
-            .zip(&clusters)
-            .for_each(|(size, &cluster)| *size = sizes[cluster]);
+        for (size, &cluster) in padded.as_flattened_mut().iter_mut().zip(&clusters) {
+            *size = sizes[cluster];
+        }
         let sizes = padded.as_flattened();
-        if formula == LanceWilliams::Ward && sizes.iter().any(|&size| size > 1.0) {
-            for (a, b) in (0..count).filter(|&a| sizes[a] > 1.0).flat_map(|a| (0..count).map(move |b| (a, b)))
-            {
-                if sizes[b] == 1.0 || b < a {
+        if formula == LanceWilliams::Ward {
+            // Ward's distance is 2·|a|·|b| / (|a| + |b|) times the square, which changes nothing for two single
+            // rows. Every other pair is scaled once: by its larger slot, if both have several rows.
+            for a in (0..count).filter(|&a| sizes[a] > 1.0) {
+                for b in (0..count).filter(|&b| sizes[b] == 1.0 || b < a) {
                     *distances.get_mut(a, b) /= 0.5 / sizes[a] + 0.5 / sizes[b];
                 }
             }
@@ -119,24 +128,25 @@ impl DistanceMatrix {
         self.clusters.partition_point(|&other| other < cluster)
     }
 
-    /// The positions in `live` of the slots up to the end of a slot's strip, and those in `live_strips` of
-    /// the later strips, in which its cells lie side by side.
-    fn parted_at(&self, slot: usize) -> (Range<usize>, Range<usize>) {
+    /// Splits the other clusters by how their distances to `slot` are stored. Up to the end of its own strip they
+    /// are read one by one: a range of `live`. Beyond it they come eight at a time: a range of `live_strips`.
+    fn split_live(&self, slot: usize) -> (Range<usize>, Range<usize>) {
         let near = self.live.partition_point(|&other| other / STRIP <= slot / STRIP);
         (0..near, self.live_strips.partition_point(|&strip| strip <= slot / STRIP)..self.live_strips.len())
     }
 
-    /// Sets the distance from `kept` to each other slot to `merged` of it, that from `gone`, and the slot's size.
+    /// For each other live slot c, sets d(kept, c) to `merged(d(kept, c), d(gone, c), size of c)`.
     #[inline(always)]
     fn update(&mut self, kept: usize, gone: usize, merged: impl Fn(f64, f64, f64) -> f64) {
-        let (slots, strips) = self.parted_at(gone);
+        let (slots, strips) = self.split_live(gone);
         for &slot in self.live[slots].iter().filter(|&&slot| slot != kept) {
             let (other, own) = (self.distances.get(gone, slot), self.distances.get_mut(kept, slot));
             *own = merged(*own, other, self.sizes.as_flattened()[slot]);
         }
         for &strip in &self.live_strips[strips] {
-            let cells = &mut self.distances.0[start(strip)..];
+            let cells = &mut self.distances.0[strip_start(strip)..];
             let (Cells(mut own), Cells(other), sizes) = (cells[kept], cells[gone], self.sizes[strip]);
+            // Dead rows are updated too, so that the loop has no branch and becomes vector code.
             for row in 0..STRIP {
                 own[row] = merged(own[row], other[row], sizes[row]);
             }
@@ -148,7 +158,7 @@ impl DistanceMatrix {
 impl NearestOfOne for DistanceMatrix {
     fn nearest(&self, cluster: usize) -> Neighbor {
         let (own, mut nearest) = (self.slot(cluster), Neighbor::NONE);
-        let (slots, strips) = self.parted_at(own);
+        let (slots, strips) = self.split_live(own);
         for &slot in self.live[slots].iter().filter(|&&slot| slot != own) {
             let distance = self.distances.get(own, slot);
             if distance < nearest.distance {
@@ -156,10 +166,11 @@ impl NearestOfOne for DistanceMatrix {
             }
         }
         vectorized!(simd => {
+            // Each lane keeps the least distance to a live slot in its row of the strips, and which strip had it.
             let infinity = f64x8::splat(simd, f64::INFINITY);
             let (mut least, mut least_strips) = (infinity, infinity);
             for &strip in &self.live_strips[strips] {
-                let distances = f64x8::load_array_ref(simd, &self.distances.0[start(strip) + own].0);
+                let distances = f64x8::load_array_ref(simd, &self.distances.0[strip_start(strip) + own].0);
                 let nearer = distances.simd_lt(least) & f64x8::load_array_ref(simd, &self.sizes[strip]).simd_gt(0.0);
                 least = nearer.select(distances, least);
                 least_strips = nearer.select(f64x8::splat(simd, strip as f64), least_strips);
@@ -189,14 +200,22 @@ impl Clusters for DistanceMatrix {
         if self.sizes[gone / STRIP] == [0.0; STRIP] {
             self.live_strips.retain(|&strip| strip != gone / STRIP);
         }
+        // The weight of `gone` in the merged cluster.
         let share = if self.by_size { b / (a + b) } else { 0.5 };
-        let (larger, inward) = (|a: f64, b: f64| if a > b { a } else { b }, share * (1.0 - share) * distance);
+        // By Stewart's theorem, the merged centre is this much nearer to any point than the mean of the squares.
+        let inward = share * (1.0 - share) * distance;
         vectorized!(_ => match self.formula {
-            LanceWilliams::Single => self.update(kept, gone, |own, other, _| -larger(-own, -other)),
-            LanceWilliams::Complete => self.update(kept, gone, |own, other, _| larger(own, other)),
-            LanceWilliams::Average => self.update(kept, gone, |own, other, _| own + share * (other - own)),
-            LanceWilliams::Centroid => self.update(kept, gone, |own, other, _| larger(own + share * (other - own) - inward, 0.0)),
-            LanceWilliams::Ward => self.update(kept, gone, |own, other, c| ((a + c) * own + (b + c) * other - c * distance) / (a + b + c)),
+            LanceWilliams::Single => self.update(kept, gone, |ac, bc, _| -larger(-ac, -bc)),
+            LanceWilliams::Complete => self.update(kept, gone, |ac, bc, _| larger(ac, bc)),
+            LanceWilliams::Average => self.update(kept, gone, |ac, bc, _| ac + share * (bc - ac)),
+            LanceWilliams::Centroid => self.update(kept, gone, |ac, bc, _| larger(ac + share * (bc - ac) - inward, 0.0)),
+            LanceWilliams::Ward => self.update(kept, gone, |ac, bc, c| ((a + c) * ac + (b + c) * bc - c * distance) / (a + b + c)),
         });
     }
+}
+
+/// `f64::max` without its care for NaN, so that it compiles to one instruction.
+#[inline(always)]
+fn larger(a: f64, b: f64) -> f64 {
+    if a > b { a } else { b }
 }

@@ -1,5 +1,10 @@
-//! Clusters whose distance is the greatest, or a weighted mean, of the distances between their rows:
-//! complete, average and weighted linkage.
+//! Complete, average and weighted linkage from their definitions: the greatest, or a weighted mean, of the
+//! distances between two clusters' rows.
+//!
+//! While clusters are small this is cheap, and every merge made here shrinks the matrix that the rest needs.
+//!
+//! Invariant: a cluster's centre is the weighted mean of its rows. Norms are convex, so the distance between two
+//! centres is a lower bound on the linkage, and a k-d tree of centres can rule out most pairs.
 
 use super::centroids::Centers;
 use super::lance_williams::{Cells, Condensed, DistanceMatrix, LanceWilliams, STRIP};
@@ -9,10 +14,10 @@ use crate::numeric::neighbors::{DONE, Link, Neighbor, Walk};
 use crate::numeric::simd::{Column, LANES, Lanes, vectorized};
 use crate::numeric::{Deadline, Norm, Points, Tiles, parallel};
 
-/// A search may subtract this many values for each live cluster. Beyond that the matrix is cheaper.
+/// One cluster's search may compare this many coordinates for each live cluster. Beyond that the matrix is cheaper.
 const EFFORT: usize = 8;
 
-/// A centre's distance may exceed the distance that it bounds by this factor, through rounding.
+/// Rounding may lift the distance between centres above the linkage that it bounds, by at most this factor.
 const SLACK: f64 = 1.0 + 1e-9;
 
 /// The rows of the matrix that share one pass over the points.
@@ -35,8 +40,9 @@ impl<'a> MemberLists<'a> {
         Self { points, norm, formula, centers, rows: (0..points.len()).map(|row| vec![(row, 1.0)]).collect() }
     }
 
+    /// Takes one more pair of rows into the `total` of two clusters.
     #[inline(always)]
-    fn add(&self, total: f64, distance: f64, weight: f64) -> f64 {
+    fn accumulate(&self, total: f64, distance: f64, weight: f64) -> f64 {
         if self.formula != LanceWilliams::Complete {
             total + weight * distance
         } else if distance > total {
@@ -46,15 +52,16 @@ impl<'a> MemberLists<'a> {
         }
     }
 
-    /// The distance between two clusters, or some value above `limit` if it is. Adds the pairs
-    /// measured to `spent`.
+    /// The linkage distance of two clusters. It stops early, with a partial value, once that exceeds `limit`.
+    /// Adds the number of pairs measured to `spent`.
     #[inline(always)]
     fn between(&self, a: usize, b: usize, limit: f64, spent: &mut usize) -> f64 {
+        // The order of the sum depends on the pair alone, so that d(a, b) and d(b, a) have the same bits.
         let (mut total, others) = (0.0, &self.rows[a.max(b)]);
         for &(row, weight) in &self.rows[a.min(b)] {
             for &(other, other_weight) in others {
                 let distance = self.norm.between(self.points.row(row), self.points.row(other));
-                total = self.add(total, distance, weight * other_weight);
+                total = self.accumulate(total, distance, weight * other_weight);
             }
             *spent += others.len();
             if total > limit {
@@ -90,19 +97,19 @@ impl Clusters for MemberLists<'_> {
 }
 
 impl NearestOfMany for MemberLists<'_> {
-    /// Norms are convex, so two clusters are no nearer than their centres are, and few need be measured.
-    /// A cluster for which that would still cost too much is left with no neighbour.
+    /// A cluster whose search runs over its budget is left with no neighbour, and waits for the matrix.
     fn nearest_of_each(&self, live: &[usize], asked: &[usize], deadline: Deadline) -> Result<Vec<Neighbor>> {
         let lookup = self.centers.lookup(live, asked, self.norm);
         let budget = (EFFORT * live.len() / (self.points.columns() + 4)).max(LANES);
         lookup.queries().map_rows(deadline, |home| {
             let (mut nearest, mut spent) = ([Neighbor::NONE; LANES], [0; LANES]);
-            let (asking, mut reach) = (lookup.asking(home), Column([f64::INFINITY; LANES]));
+            let (query_clusters, mut reach) = (lookup.query_clusters(home), Column([f64::INFINITY; LANES]));
             vectorized!(simd => {
                 let mut walk = Walk::new(simd, &lookup.tree, lookup.queries(), home);
                 while let Some((tile, lanes)) = walk.next(&reach, |_| u32::MAX) {
                     walk.measure(tile, lanes, #[inline(always)] |lane, bounds| {
-                        let (own, nearest, reach) = (asking[lane], &mut nearest[lane], &mut reach.0[lane]);
+                        let (own, nearest, reach) = (query_clusters[lane], &mut nearest[lane], &mut reach.0[lane]);
+                        // Candidates are measured in the order of their bounds, until those exceed the best so far.
                         let mut untried = lookup.others(simd, tile, own);
                         while let Some((other, _)) = bounds.take_least(simd, &mut untried, *reach) {
                             let other = lookup.cluster(tile, other);
@@ -137,7 +144,7 @@ impl Sorted {
         Self { tiles: Tiles::select(members.points, &rows), rows, slots, weights }
     }
 
-    /// Fills in the distances from the slots that start at `first` to each earlier slot.
+    /// Fills in the distances from a [`BLOCK`] of slots, starting at `first`, to each earlier slot.
     fn fill(&self, members: &MemberLists, first: usize, strips: &mut [&mut [Cells]], deadline: Deadline) {
         let [start, end] =
             [first, first + BLOCK].map(|bound| self.slots.partition_point(|&slot| slot < bound));
@@ -146,17 +153,19 @@ impl Sorted {
             (Points::of(&own), &self.slots[start..end], &self.weights[start..end]);
         let tiles = self.slots[..end].chunks(LANES).zip(self.weights.chunks(LANES)).enumerate();
         vectorized!(simd => for (index, (slots, weights)) in tiles.take_while(|_| !deadline.has_passed()) {
+            // First reduce over the block's rows: the total from each of its clusters to each row of this tile.
             let mut totals = [Column::ZERO; BLOCK];
             self.tiles.tile(index).each_distance(simd, members.norm, own, #[inline(always)] |row, distances| {
                 let total = &mut totals[own_slots[row] - first];
                 let (before, weight) = (Lanes::load(simd, total), Lanes::splat(simd, own_weights[row]));
                 *total = if members.formula == LanceWilliams::Complete { before.max(distances) } else { before + weight * distances }.to_column();
             });
+            // Then reduce over the tile's rows, into the cells of their clusters.
             for (lane, (&slot, &weight)) in slots.iter().zip(weights).enumerate() {
                 for (strip, totals) in strips.iter_mut().zip(totals.as_chunks::<STRIP>().0) {
                     if let Some(cells) = strip.get_mut(slot) {
                         for (cell, totals) in cells.0.iter_mut().zip(totals) {
-                            *cell = members.add(*cell, totals.0[lane], weight);
+                            *cell = members.accumulate(*cell, totals.0[lane], weight);
                         }
                     }
                 }

@@ -1,8 +1,8 @@
 //! Three orders in which to find the merges.
 //!
-//! Under Ward, complete, average and weighted linkage, a merged cluster is never nearer to a third than
-//! the nearer of its parts was. So two clusters that are each other's nearest can merge at once, and
-//! sorting by height restores the order (Murtagh, 1983). Centroid and median linkage lack that property.
+//! Single, Ward, complete, average and weighted linkage are *reducible*: a merged cluster is never nearer to a
+//! third than the nearer of its parts was. So reciprocal nearest neighbours can merge at any time, and sorting by
+//! height restores the order (Murtagh, 1983). Centroid and median linkage are not, and need the generic algorithm.
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
@@ -32,7 +32,7 @@ pub(super) trait NearestOfMany: Clusters {
     fn nearest_of_each(&self, live: &[usize], asked: &[usize], deadline: Deadline) -> Result<Vec<Neighbor>>;
 }
 
-/// Merges all mutual nearest neighbours, round after round, for as long as there are many.
+/// Merges all reciprocal nearest neighbours, round after round, for as long as there are many.
 /// Leaves the clusters that remain in `live`.
 pub(super) fn merge_reciprocal_neighbors(
     clusters: &mut impl NearestOfMany,
@@ -49,9 +49,9 @@ pub(super) fn merge_reciprocal_neighbors(
         for &cluster in live.iter() {
             let Some(other) = nearest[cluster].found() else { continue };
             // With ties, the other may have named a different cluster that is just as near.
-            let mutual =
+            let reciprocal =
                 nearest[other.index] != Neighbor::NONE && other.distance <= nearest[other.index].distance;
-            if mutual && !merged[cluster] && !merged[other.index] {
+            if reciprocal && !merged[cluster] && !merged[other.index] {
                 let link = Link::new(cluster, other);
                 (merged[link.low], merged[link.high], gone[link.high]) = (true, true, true);
                 clusters.merge(link);
@@ -62,28 +62,33 @@ pub(super) fn merge_reciprocal_neighbors(
         if links.len() - before < LEAST_MERGES {
             break;
         }
-        asked = worth_asking(live, &merged, &mut nearest);
+        asked = next_queries(live, &merged, &mut nearest);
     }
     Ok(links)
 }
 
-/// The clusters that should look for their nearest again. One whose neighbour has `merged` keeps only the
-/// distance, as a lower bound, and waits until that is among the shortest third: before, it seldom merges.
-fn worth_asking(live: &[usize], merged: &[bool], nearest: &mut [Neighbor]) -> Vec<usize> {
+/// The clusters that search in the next round: those that have just `merged`, and some whose neighbour has.
+///
+/// By reducibility the old distance of the latter is a lower bound on the new one. They search again only
+/// once that bound is among the shortest third, since until then they seldom have a reciprocal neighbour.
+fn next_queries(live: &[usize], merged: &[bool], nearest: &mut [Neighbor]) -> Vec<usize> {
     let mut distances: Vec<f64> = live.iter().map(|&cluster| nearest[cluster].distance).collect();
     let short = distances.select_nth_unstable_by(live.len() / 3, f64::total_cmp).1.min(f64::MAX);
-    let is_due = |&cluster: &usize| {
+    let mut queries = Vec::new();
+    for &cluster in live {
         let own = &mut nearest[cluster];
         if own.found().is_some_and(|other| merged[other.index]) {
             *own = Neighbor::no_nearer_than(own.distance);
         }
-        merged[cluster] || own.found().is_none() && own.distance <= short
-    };
-    live.iter().copied().filter(is_due).collect()
+        if merged[cluster] || own.found().is_none() && own.distance <= short {
+            queries.push(cluster);
+        }
+    }
+    queries
 }
 
-/// Follows nearest neighbours from the first of the `live` clusters until the chain meets itself, merges
-/// that pair, and goes on from what is left of the chain. This takes about three scans a merge.
+/// The nearest-neighbour chain: follows nearest neighbours until the chain meets itself, merges that pair, and
+/// goes on from what is left of the chain. This takes about three scans a merge.
 pub(super) fn nearest_neighbor_chain(
     clusters: &mut impl NearestOfOne,
     live: &[usize],
@@ -97,6 +102,7 @@ pub(super) fn nearest_neighbor_chain(
         }
         let tip = chain[chain.len() - 1];
         let nearest = clusters.nearest(tip);
+        // Only with ties can the chain meet itself farther back than the cluster before its tip.
         if let Some(met) = chain.iter().rposition(|&cluster| cluster == nearest.index) {
             chain.truncate(met);
             let link = Link::new(tip, nearest);
@@ -109,19 +115,22 @@ pub(super) fn nearest_neighbor_chain(
     Ok(links)
 }
 
-/// Always merges the closest pair, which is right for any linkage.
+/// An entry of the queue, for a search made when there had been `seen` merges. The shortest distance comes
+/// first, then the latest search, then the lowest cluster.
+fn entry(cluster: usize, nearest: Neighbor, seen: usize) -> (Reverse<u64>, usize, Reverse<usize>, usize) {
+    (Reverse(nearest.distance.to_bits()), seen, Reverse(cluster), nearest.index)
+}
+
+/// The generic algorithm (after Müllner, 2011): always merges the closest pair, which is right for any linkage.
 ///
-/// Each cluster queues the nearest that it saw when it last looked, and of any two the one that looked
-/// later saw the other. So the head of the queue is the closest pair, unless its neighbour has changed
-/// since, and then it looks again (after Müllner, 2011).
+/// A priority queue holds each cluster's nearest neighbour as of its last search. Of any two clusters, the
+/// one that searched later saw the other, so no pair is closer than the head of the queue. If the head's
+/// neighbour has changed since, the entry is only a lower bound, and the cluster searches again.
 pub(super) fn generic_linkage(
     clusters: &mut (impl NearestOfOne + NearestOfMany),
     live: &[usize],
     deadline: Deadline,
 ) -> Result<Vec<Link>> {
-    let entry = |cluster: usize, nearest: Neighbor, seen: usize| {
-        (Reverse(nearest.distance.to_bits()), seen, Reverse(cluster), nearest.index)
-    };
     let first = clusters.nearest_of_each(live, live, deadline)?;
     let mut queue: BinaryHeap<_> =
         live.iter().zip(first).map(|(&cluster, nearest)| entry(cluster, nearest, 0)).collect();
@@ -131,6 +140,7 @@ pub(super) fn generic_linkage(
         && let Some((Reverse(bits), seen, Reverse(mut cluster), index)) = queue.pop()
     {
         deadline.check()?;
+        // The cluster itself has merged since: it is gone, or has a newer entry.
         if changed[cluster] > seen {
             continue;
         }

@@ -1,4 +1,5 @@
-//! Lloyd's iterations, from given centres to a local optimum.
+//! Lloyd's algorithm (1982): move each centre to the mean of its rows, and each row to its nearest centre,
+//! until no label changes. Neither step raises the SSE.
 
 use ndarray::Array2;
 
@@ -63,7 +64,7 @@ impl<'a> Lloyd<'a> {
             sums.write_means(&mut centers);
             let mut moved = assignment.update(Points::of(&centers), &mut sums);
             if moved == 0 && iterations > 0 {
-                // Running sums drift, so the last word goes to means that are summed afresh.
+                // Running sums gather rounding errors, so convergence is confirmed on means summed afresh.
                 let drifted = centers.clone();
                 sums = ClusterSums::new(self.points, assignment.labels(), centers.nrows());
                 sums.write_means(&mut centers);

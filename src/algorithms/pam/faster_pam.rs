@@ -1,7 +1,11 @@
-//! What swapping a medoid for another row would do to the total distance.
+//! The evaluation of swaps in FasterPAM (Schubert and Rousseeuw, 2021).
 //!
-//! Distances are computed on the fly, so memory stays linear. Most candidates are ruled out 32 at a time, a
-//! lane each, by a lower bound on their change. Only the rest are costed exactly.
+//! With each row's two nearest medoids at hand, one pass over the rows gives the change in cost of swapping a
+//! candidate for every one of the k medoids. The change is a gain that all k swaps share, plus a loss for the
+//! medoid that goes. Invariant: `cache` holds those two medoids for every row, and `cost` the sum of the nearest.
+//!
+//! Distances are computed on the fly, so memory stays linear. The same sums, for 32 candidates at once and on a
+//! [`Sketch`] where there is one, give lower bounds that rule out most candidates.
 
 use std::ops::Range;
 
@@ -14,7 +18,7 @@ use crate::numeric::{Norm, Points, Tiles, argmin, parallel};
 /// Covers the rounding of a bound's sums, which are not added in the order of the exact ones.
 const SLACK: f64 = 1e-10;
 
-/// Fewer rows than these do not repay a sketch.
+/// With fewer rows, building a sketch takes longer than it saves.
 const LEAST_SKETCHED: usize = 256;
 
 /// Medoids, and how near each row is to them.
@@ -24,7 +28,7 @@ pub(super) struct Medoids<'a> {
     sketch: Option<Sketch>,
     norm: Norm,
     rows: Vec<usize>,
-    two_nearest: Vec<TwoNearest>,
+    cache: Vec<TwoNearest>,
     cost: f64,
 }
 
@@ -32,17 +36,19 @@ pub(super) struct Medoids<'a> {
 #[derive(Clone, Copy, Default)]
 struct TwoNearest {
     medoid: usize,
-    fallback: usize,
+    second_medoid: usize,
     nearest: f64,
     second: f64,
 }
 
 /// The best swap that brings in one candidate.
 pub(super) struct ProposedSwap {
+    /// What it adds to the cost: negative if it helps.
     pub change: f64,
     pub candidate: usize,
     /// The position, among the medoids, of the one that goes.
     pub medoid: usize,
+    /// From each row to the candidate, kept for [`Medoids::swap`].
     distances: Vec<f64>,
 }
 
@@ -51,8 +57,8 @@ impl<'a> Medoids<'a> {
     pub fn new(points: Points<'a>, tiles: &'a Tiles, norm: Norm, rows: Vec<usize>) -> Self {
         let sketch = (norm.for_ranking() == Norm::Squared && points.len() >= LEAST_SKETCHED)
             .then(|| Sketch::of_tiles(points, tiles));
-        let two_nearest = vec![TwoNearest::default(); points.len()];
-        let mut medoids = Self { points, tiles, sketch, norm, rows, two_nearest, cost: 0.0 };
+        let cache = vec![TwoNearest::default(); points.len()];
+        let mut medoids = Self { points, tiles, sketch, norm, rows, cache, cost: 0.0 };
         medoids.reassign(&(0..points.len()).collect::<Vec<_>>());
         medoids
     }
@@ -79,31 +85,31 @@ impl<'a> Medoids<'a> {
         let found = parallel::map_ranges(rows.len(), 4 * LANES, steps, |range| {
             let (mut buffer, mut found) = (TileBuffer::new(self.points), Vec::with_capacity(range.len()));
             vectorized!(simd => for rows in rows[range].chunks(LANES) {
-                let ([first, fallback], [nearest, second]) = buffer.gather(rows).two_nearest(simd, self.norm, medoids);
+                let ([first, other], [nearest, second]) = buffer.gather(rows).two_nearest(simd, self.norm, medoids);
                 let (nearest, second) = (nearest.to_column().0, second.to_column().0);
-                let of_lane = |lane: usize| TwoNearest {
+                found.extend((0..rows.len()).map(|lane| TwoNearest {
                     medoid: first[lane] as usize,
-                    fallback: fallback[lane] as usize,
+                    second_medoid: other[lane] as usize,
                     nearest: nearest[lane],
                     second: second[lane],
-                };
-                found.extend((0..rows.len()).map(of_lane));
+                }));
             });
             found
         });
-        rows.iter()
-            .zip(found.into_iter().flatten())
-            .for_each(|(&row, two_nearest)| self.two_nearest[row] = two_nearest);
-        self.cost = self.two_nearest.iter().map(|row| row.nearest).sum();
+        for (&row, found) in rows.iter().zip(found.into_iter().flatten()) {
+            self.cache[row] = found;
+        }
+        self.cost = self.cache.iter().map(|row| row.nearest).sum();
     }
 
-    /// The best swap for a `candidate`. A row nearer to it than to its medoid gains whichever medoid goes.
-    /// Any other loses only if its own goes, and then no more than the way to its second.
+    /// The best of the k swaps that bring in `candidate`.
     pub fn best_swap(&self, candidate: usize) -> ProposedSwap {
         let distances = self.tiles.distances_to(self.points.row(candidate), self.norm);
         let (mut gain, mut losses) = (0.0, vec![0.0; self.rows.len()]);
-        for (&distance, row) in distances.iter().zip(&self.two_nearest) {
+        for (&distance, row) in distances.iter().zip(&self.cache) {
+            // If its own medoid goes, the row moves to the nearer of the candidate and its second.
             let change = if distance < row.second { distance } else { row.second } - row.nearest;
+            // A row that is nearer to the candidate moves whichever medoid goes. Any other moves only if its own does.
             gain += if change < 0.0 { change } else { 0.0 };
             losses[row.medoid] += if change > 0.0 { change } else { 0.0 };
         }
@@ -111,33 +117,30 @@ impl<'a> Medoids<'a> {
         ProposedSwap { change: gain + losses[medoid], candidate, medoid, distances }
     }
 
-    /// Makes a swap. Only the rows that relied on the medoid that goes look at all the others again.
+    /// Makes a swap. Only the rows that had the old medoid among their two nearest need a full search.
     pub fn swap(&mut self, ProposedSwap { candidate, medoid, distances, .. }: ProposedSwap) {
         self.rows[medoid] = candidate;
-        let mut orphans = Vec::new();
-        for (row, (two_nearest, distance)) in self.two_nearest.iter_mut().zip(distances).enumerate() {
-            if two_nearest.medoid == medoid || two_nearest.fallback == medoid {
-                orphans.push(row);
-            } else if distance < two_nearest.nearest {
-                *two_nearest = TwoNearest {
-                    medoid,
-                    fallback: two_nearest.medoid,
-                    nearest: distance,
-                    second: two_nearest.nearest,
-                };
-            } else if distance < two_nearest.second {
-                (two_nearest.fallback, two_nearest.second) = (medoid, distance);
+        let mut stale = Vec::new();
+        for (row, (own, distance)) in self.cache.iter_mut().zip(distances).enumerate() {
+            if own.medoid == medoid || own.second_medoid == medoid {
+                stale.push(row);
+            } else if distance < own.nearest {
+                *own =
+                    TwoNearest { medoid, second_medoid: own.medoid, nearest: distance, second: own.nearest };
+            } else if distance < own.second {
+                (own.second_medoid, own.second) = (medoid, distance);
             }
         }
-        self.reassign(&orphans);
+        self.reassign(&stale);
     }
 
-    /// For each row from `first`, a bound that the change of its [`Self::best_swap`] is not below. It gives at
-    /// least `count` of them if there are so many.
+    /// Lower bounds on the change of [`Self::best_swap`], for `count` candidates from row `first` and for the
+    /// rest of their last tile.
     pub fn change_lower_bounds(&self, first: usize, count: usize) -> Vec<f64> {
         let (start, end) = (first / LANES, (first + count).div_ceil(LANES).min(self.tiles.tile_count()));
         let columns = self.points.columns() / if self.sketch.is_some() { 4 } else { 1 };
-        // Where there are fewer tiles of candidates than threads, those share out the rows.
+        // With fewer tiles of candidates than threads, each tile's pass over the rows is cut into parts. The
+        // bounds then vary with the thread count, which is harmless since they only filter.
         let (tiles, parts) = (self.tiles.tile_count(), rayon::current_num_threads().div_ceil(end - start));
         let steps = LANES * self.points.len() * (columns + 8);
         let parts = if parallel::worth_sharing(steps / parts) { parts.min(tiles) } else { 1 };
@@ -147,32 +150,33 @@ impl<'a> Medoids<'a> {
         });
         let bounds: Vec<[f64; LANES]> = sums.chunks(parts).map(ChangeSums::change_lower_bounds).collect();
         // A copy of a medoid changes nothing, though the sketch cannot tell.
-        let candidates = bounds.as_flattened()[first % LANES..].iter().zip(&self.two_nearest[first..]);
+        let candidates = bounds.as_flattened()[first % LANES..].iter().zip(&self.cache[first..]);
         candidates.map(|(&bound, row)| if row.nearest == 0.0 { 0.0 } else { bound }).collect()
     }
 
     /// The sums for a tile of candidates, over some `tiles` of rows.
     fn sums_of_tile(&self, index: usize, tiles: Range<usize>) -> ChangeSums {
-        let rows = tiles.start * LANES..self.two_nearest.len().min(tiles.end * LANES);
-        let (two_nearest, mut losses) =
-            (&self.two_nearest[rows.clone()], vec![Column::ZERO; self.rows.len()]);
+        let rows = tiles.start * LANES..self.cache.len().min(tiles.end * LANES);
+        let (cache, mut losses) = (&self.cache[rows.clone()], vec![Column::ZERO; self.rows.len()]);
         let gains = vectorized!(simd => {
             let mut gains = Lanes::splat(simd, 0.0);
             if let Some(sketch) = &self.sketch {
                 let (candidates, root) = (sketch.tile(index), self.norm == Norm::Euclidean);
                 let (squares, factor) = (candidates.squares(simd), self.norm.finish(1.0) as f32);
-                for (tile, rows) in tiles.zip(two_nearest.chunks(LANES)) {
+                for (tile, rows) in tiles.zip(cache.chunks(LANES)) {
                     candidates.each_score(simd, sketch.tile(tile), rows.len(), #[inline(always)] |lane, scores| {
+                        // Lower bounds on the squares, and from them on the distances. The change in
+                        // cost rises with each distance, so it is bounded from below too.
                         let [low, high] = [(scores[0] + squares[0]).max(0.0), (scores[1] + squares[1]).max(0.0)];
                         let distances = if root { [low.sqrt(), high.sqrt()] } else { [low * factor, high * factor] };
                         if let Some(row) = rows.get(lane) {
-                            gains = gains + row.weigh(simd, Lanes::widen(distances), &mut losses);
+                            gains = gains + row.add_change(simd, Lanes::widen(distances), &mut losses);
                         }
                     });
                 }
             } else {
                 self.tiles.tile(index).each_distance(simd, self.norm, self.points.slice(rows), #[inline(always)] |row, distances| {
-                    gains = gains + two_nearest[row].weigh(simd, distances, &mut losses);
+                    gains = gains + cache[row].add_change(simd, distances, &mut losses);
                 });
             }
             gains.to_column()
@@ -182,9 +186,10 @@ impl<'a> Medoids<'a> {
 }
 
 impl TwoNearest {
-    /// Adds the row's loss from candidates at these `distances` to its medoid's, and gives its gain.
+    /// One row's step of [`Medoids::best_swap`], for candidates at these `distances`: adds its loss to that of its
+    /// medoid, and returns its gain.
     #[inline(always)]
-    fn weigh<S: Simd>(&self, simd: S, distances: Lanes<S>, losses: &mut [Column]) -> Lanes<S> {
+    fn add_change<S: Simd>(&self, simd: S, distances: Lanes<S>, losses: &mut [Column]) -> Lanes<S> {
         let (zero, loss) = (Lanes::splat(simd, 0.0), &mut losses[self.medoid]);
         let change = distances.min(Lanes::splat(simd, self.second)) - Lanes::splat(simd, self.nearest);
         *loss = (Lanes::load(simd, loss) + change.max(zero)).to_column();
@@ -213,6 +218,7 @@ impl ChangeSums {
             for part in parts {
                 gains = gains + Lanes::load(simd, &part.gains);
             }
+            // Gains are negative and losses positive, so both factors lower the bound.
             (gains * Lanes::splat(simd, 1.0 + SLACK) + least * Lanes::splat(simd, 1.0 - SLACK)).to_column().0
         })
     }

@@ -1,4 +1,9 @@
-//! The k-means objective, for a search that asks for it thousands of times.
+//! The k-means objective (SSE) of given centres, for a search that asks for it thousands of times.
+//!
+//! The SSE about the first centre alone follows from the rows' mean, by Huygens' decomposition. What another
+//! centre c saves on that for a row x is ‖x − first‖² − ‖x − c‖², which is linear in x, and so takes half the
+//! operations of a distance. Invariant: about 12 digits are right. Where more would cancel, as they do far from
+//! the origin, the distances are measured after all.
 
 use fearless_simd::prelude::*;
 
@@ -9,10 +14,6 @@ use crate::numeric::{Norm, Points, Tiles, column_means, column_variances};
 const LEAST_SHARE: f64 = 1e-4;
 
 /// The sum of squared distances from some rows to the nearest of any centres.
-///
-/// The sum to the first centre follows from the rows' mean. What another centre saves on that is linear
-/// in the row, so it takes half the operations of a distance. Where the terms cancel, as they do far from
-/// the origin, the distances are measured after all, so that about 12 digits are always right.
 pub struct Sse<'a> {
     tiles: &'a Tiles,
     means: Vec<f64>,
@@ -39,19 +40,20 @@ impl<'a> Sse<'a> {
         quick.unwrap_or_else(|| self.tiles.nearest_sum(centers, Norm::Squared))
     }
 
+    /// The SSE, or `None` if too many of its digits would cancel.
     fn by_savings<const COLUMNS: usize>(&self, centers: Points) -> Option<f64> {
         let (rows, first) = (self.tiles.len() as f64, centers.row(0));
-        let squared_length = |row: &[f64]| row.iter().map(|value| value * value).sum::<f64>();
         let farthest = centers.rows().map(squared_length).fold(squared_length(&self.means), f64::max);
         let least = LEAST_SHARE * (self.total_scatter + rows * farthest);
+        // Good centres have an SSE below the total scatter, so the quick way would only be thrown away.
         if self.total_scatter <= least {
             return None;
         }
-        let saving = |center: &[f64]| {
+        let mut savings = Vec::with_capacity(centers.len() - 1);
+        for center in centers.rows().skip(1) {
             let slopes: [f64; COLUMNS] = std::array::from_fn(|column| 2.0 * (center[column] - first[column]));
-            (slopes, squared_length(first) - squared_length(center))
-        };
-        let savings: Vec<_> = centers.rows().skip(1).map(saving).collect();
+            savings.push((slopes, squared_length(first) - squared_length(center)));
+        }
         let to_first: f64 =
             self.means.iter().zip(first).map(|(mean, value)| (mean - value) * (mean - value)).sum();
         let sse =
@@ -59,6 +61,7 @@ impl<'a> Sse<'a> {
         (sse > least).then_some(sse)
     }
 
+    /// The sum over the rows of the greatest of `savings`, each a linear function. The first centre saves 0.
     #[inline(always)]
     fn greatest_savings<S: Simd, const COLUMNS: usize>(
         &self,
@@ -81,6 +84,11 @@ impl<'a> Sse<'a> {
         }
         total.reduce_sum()
     }
+}
+
+#[inline]
+fn squared_length(row: &[f64]) -> f64 {
+    row.iter().map(|value| value * value).sum()
 }
 
 #[cfg(test)]

@@ -44,6 +44,7 @@ impl Tile<'_> {
             #[inline(always)]
             |center, distance| {
                 let (index, is_least) = (Lanes::splat_index(simd, center), distance.lt(least));
+                // A new nearest pushes the old one down to second. Comparisons are strict, so the first wins a tie.
                 other = is_least.select(label, distance.lt(next).select(index, other));
                 label = is_least.select(index, label);
                 next = next.min(distance.max(least));

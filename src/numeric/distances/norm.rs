@@ -1,4 +1,7 @@
-//! The three sums over columns that every distance comes down to.
+//! The three reductions over columns that every distance comes down to: L2, L1 and L∞.
+//!
+//! Searches compare *ranking* values, which for L2 leave out the root (scikit-learn's reduced distance), and
+//! `finish` only their results.
 
 use fearless_simd::Simd;
 
@@ -52,6 +55,7 @@ impl Norm {
 
     /// The greatest value of [`Self::for_ranking`] that stands for a distance of at most `radius`.
     pub(crate) fn reach(self, radius: f64) -> f64 {
+        // Squaring rounds, so step to the exact edge. A row at just `radius` is then always inside.
         let mut reach = self.unfinish(radius);
         while self.finish(reach) > radius && reach > 0.0 {
             reach = reach.next_down();

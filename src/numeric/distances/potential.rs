@@ -1,4 +1,5 @@
-//! What one more centre would do to the total distance, for choosing centres one at a time.
+//! The potential of k-means++ (Arthur and Vassilvitskii, 2007): the sum of the rows' distances to the nearest of
+//! the centres chosen so far. With squared distances it serves D² sampling, and with plain ones PAM's BUILD.
 
 use fearless_simd::f64x8;
 use fearless_simd::prelude::*;
@@ -32,63 +33,58 @@ impl<'a> Potential<'a> {
             total += Lanes::load(simd, column).fold().reduce_sum();
             ends.push(total);
         });
-        let row_at = |target: f64| {
-            let tile = ends.partition_point(|&end| end <= target);
-            let mut remaining = target - tile.checked_sub(1).map_or(0.0, |before| ends[before]);
-            let distances = &self.nearest.get(tile)?.0;
-            let reached = distances.iter().position(|distance| {
-                remaining -= distance;
-                remaining < 0.0
-            });
-            // Rounding can leave the target just past the tile's last row.
-            Some(tile * LANES + reached.or_else(|| distances.iter().rposition(|&distance| distance > 0.0))?)
-        };
-        (0..count).map(|_| row_at(rng.random::<f64>() * total).unwrap_or(0)).collect()
+        (0..count).map(|_| self.row_at(rng.random::<f64>() * total, &ends).unwrap_or(0)).collect()
+    }
+
+    /// The row at which the cumulative distance passes `target`. `ends` holds its value after each tile.
+    fn row_at(&self, target: f64, ends: &[f64]) -> Option<usize> {
+        let tile = ends.partition_point(|&end| end <= target);
+        let mut remaining = target - tile.checked_sub(1).map_or(0.0, |before| ends[before]);
+        let distances = &self.nearest.get(tile)?.0;
+        let reached = distances.iter().position(|distance| {
+            remaining -= distance;
+            remaining < 0.0
+        });
+        // Rounding can leave the target just past the tile's last row.
+        Some(tile * LANES + reached.or_else(|| distances.iter().rposition(|&distance| distance > 0.0))?)
     }
 
     /// Adds a centre.
     pub fn add(&mut self, center: &[f64]) {
         let (tiles, norm) = (self.tiles, self.norm);
-        let chunk = 1024 / tiles.columns() + 1;
-        parallel::map_chunks(
-            &mut self.nearest,
-            chunk,
-            4 * LANES * (tiles.columns() + 2),
-            |first, nearest| {
-                vectorized!(simd => for (index, nearest) in (first..).zip(nearest) {
-                    let [distance] = tiles.tile(index).distances(simd, norm, [center]);
-                    *nearest = distance.min(Lanes::load(simd, nearest)).to_column();
-                });
-            },
-        );
+        let (chunk, steps) = (1024 / tiles.columns() + 1, 4 * LANES * (tiles.columns() + 2));
+        parallel::map_chunks(&mut self.nearest, chunk, steps, |first, nearest| {
+            vectorized!(simd => for (index, nearest) in (first..).zip(nearest) {
+                let [distance] = tiles.tile(index).distances(simd, norm, [center]);
+                *nearest = distance.min(Lanes::load(simd, nearest)).to_column();
+            });
+        });
     }
 
-    /// For each candidate, the total distance if it were added.
+    /// For each candidate, the potential if it were added.
     pub fn totals_with(&self, candidates: Points) -> Vec<f64> {
         let steps = self.tiles.len() * (self.tiles.columns() + 8);
-        let batch_totals = |batch: Points| {
-            parallel::sum_ranges(
-                self.tiles.len(),
-                batch.len(),
-                batch.len() * (batch.columns() + 8),
-                |rows, totals| {
-                    vectorized!(simd => {
-                        let mut sums = [f64x8::splat(simd, 0.0); BATCH];
-                        for index in rows.start / LANES..rows.end.div_ceil(LANES) {
-                            let nearest = &self.nearest[index];
-                            self.tiles.tile(index).each_distance(simd, self.norm, batch, #[inline(always)] |slot, distance| {
-                                sums[slot] += distance.min(Lanes::load(simd, nearest)).fold();
-                            });
-                        }
-                        for (total, sum) in totals.iter_mut().zip(sums) {
-                            *total = sum.reduce_sum();
-                        }
-                    });
-                },
-            )
-        };
-        parallel::map_ranges(candidates.len(), BATCH, steps, |batch| batch_totals(candidates.slice(batch)))
+        parallel::map_ranges(candidates.len(), BATCH, steps, |batch| self.totals_of(candidates.slice(batch)))
             .concat()
+    }
+
+    /// The same for one [`BATCH`] of candidates, in one pass over the rows.
+    fn totals_of(&self, batch: Points) -> Vec<f64> {
+        let steps = batch.len() * (batch.columns() + 8);
+        parallel::sum_ranges(self.tiles.len(), batch.len(), steps, |rows, totals| {
+            vectorized!(simd => {
+                let mut sums = [f64x8::splat(simd, 0.0); BATCH];
+                for index in rows.start / LANES..rows.end.div_ceil(LANES) {
+                    let nearest = &self.nearest[index];
+                    self.tiles.tile(index).each_distance(simd, self.norm, batch, #[inline(always)] |slot, distance| {
+                        sums[slot] += distance.min(Lanes::load(simd, nearest)).fold();
+                    });
+                }
+                for (total, sum) in totals.iter_mut().zip(sums) {
+                    *total = sum.reduce_sum();
+                }
+            });
+        })
     }
 }
 

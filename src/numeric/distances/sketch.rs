@@ -1,8 +1,10 @@
-//! Rows as 16-bit integers, from which squared distances are bounded at four times the speed.
+//! Scalar quantisation: rows as 16-bit integers, which bound squared distances at four times the speed.
 //!
-//! A row is an offset from an origin, and each offset is a whole multiple of the row's own scale, give or
-//! take a half. The bounds rest on |x − y|² = |x|² + |y|² − 2·x·y, and differ between SIMD levels. So they
-//! only filter: whatever they cannot rule out is measured exactly.
+//! A row is taken as its offset from an origin, and rounded to whole multiples of a scale of its own. In
+//! ‖x − y‖² = ‖x‖² + ‖y‖² − 2·x·y, the dot product is then one of integers, and its greatest error is known.
+//!
+//! Invariant: a bound never exceeds the exact squared distance. Bounds differ between SIMD levels, so they only
+//! filter: whatever they cannot rule out is measured exactly.
 
 use bytemuck::{Pod, Zeroable};
 use fearless_simd::prelude::*;
@@ -31,12 +33,13 @@ pub(crate) type Halves<S> = [f32x16<S>; 2];
 #[repr(C, align(64))]
 struct Words([u32; LANES]);
 
-/// Tiles of rows. Each holds their scales, their squared lengths, and then their columns two by two.
-/// The last is filled up with rows at infinity.
+/// Quantised rows, in tiles. A tile is `width` [`Words`]: the scales at 0, the squared lengths at 1, and then the
+/// columns, two to a word. The last tile is filled up with rows at infinity.
 pub(crate) struct Sketch {
     origin: Vec<f64>,
     words: Vec<Words>,
     width: usize,
+    /// The most that rounding can change one block's integer dot product.
     block_error: i32,
     /// The most that rounding can change the product of two rows, in multiples of both their scales.
     pub error: f32,
@@ -84,6 +87,7 @@ impl Sketch {
         let mut words = parallel::filled(len, chunk, 16 * LANES, |first, words| {
             fill(&origin, first / width, words.chunks_exact_mut(width));
         });
+        // An infinite squared length keeps the padding from ever being nearest.
         words[len - width + 1].0[(rows - 1) % LANES + 1..].fill(f32::INFINITY.to_bits());
         // Each value is off by at most a half, and meets a row whose sizes add up to at most √d times its
         // length. The rest covers the rounding of the blocks' sums to single precision.
@@ -108,10 +112,12 @@ impl Sketch {
     }
 }
 
-/// A row that is out of range gets zeros, and a square of −∞, which makes every lower bound −∞.
+/// Writes one tile of a sketch. A row that is out of range gets zeros,
+/// and a square of −∞, which makes every lower bound −∞.
 fn quantize(tile: Tile, origin: &[f64], words: &mut [Words]) {
     vectorized!(simd => {
         let zero = Lanes::splat(simd, 0.0);
+        // Each row's squared length, and that of its longest block.
         let (mut total, mut longest) = (zero, zero);
         for (columns, origin) in tile.0.chunks(BLOCK).zip(origin.chunks(BLOCK)) {
             let [squares] = Tile(columns).distances(simd, Norm::Squared, [origin]);
@@ -121,6 +127,7 @@ fn quantize(tile: Tile, origin: &[f64], words: &mut [Words]) {
         let squares = total * Lanes::splat(simd, 1.0 - f64::from(ROUNDING));
         words[1] = to_words(in_range.select(squares, Lanes::splat(simd, f64::NEG_INFINITY)).narrow());
 
+        // The scale gives the longest block a length of `LENGTH`, so that no value overflows 16 bits.
         let (mut scales, mut factors) = (in_range.select(longest, zero).narrow(), [f32x16::splat(simd, 0.0); 2]);
         for (scale, factor) in scales.iter_mut().zip(&mut factors) {
             *scale = (scale.sqrt() * (1.0 / LENGTH) as f32).max(LEAST_SCALE as f32);
@@ -128,9 +135,10 @@ fn quantize(tile: Tile, origin: &[f64], words: &mut [Words]) {
         }
         words[0] = to_words(scales);
         let factors = in_range.select(Lanes::widen(factors), zero);
+        // Two columns share a word, which is how the multiply-add of 16-bit pairs wants them.
         for ((columns, origin), words) in tile.0.chunks(2).zip(origin.chunks(2)).zip(&mut words[2..]) {
-            let low = whole(simd, &columns[0], origin[0], factors);
-            let high = if columns.len() > 1 { whole(simd, &columns[1], origin[1], factors) } else { [u32x16::splat(simd, 0); 2] };
+            let low = round_offsets(simd, &columns[0], origin[0], factors);
+            let high = if columns.len() > 1 { round_offsets(simd, &columns[1], origin[1], factors) } else { [u32x16::splat(simd, 0); 2] };
             for half in 0..2 {
                 ((low[half] & 0xffff) | (high[half] << 16)).store_slice(&mut words.0[16 * half..][..16]);
             }
@@ -140,7 +148,7 @@ fn quantize(tile: Tile, origin: &[f64], words: &mut [Words]) {
 
 /// The nearest integers to (`column` − `origin`) × `factors`.
 #[inline(always)]
-fn whole<S: Simd>(simd: S, column: &Column, origin: f64, factors: Lanes<S>) -> [u32x16<S>; 2] {
+fn round_offsets<S: Simd>(simd: S, column: &Column, origin: f64, factors: Lanes<S>) -> [u32x16<S>; 2] {
     // Adding this leaves the nearest integer in the low bits.
     const SHIFT: f64 = 1.5 * (1u64 << 52) as f64;
     let offsets = Lanes::load(simd, column) - Lanes::splat(simd, origin);
@@ -164,7 +172,7 @@ impl Words {
 }
 
 impl SketchTile<'_> {
-    /// For a loop over the sketched in order. In long rows the processor finds its own way.
+    /// Prefetches for a loop over the tiles in order. Only the start is needed: the hardware follows a long row.
     #[inline(always)]
     pub fn read_ahead<S: Simd>(self, simd: S) {
         self.words.iter().take(12).for_each(|words| read_ahead(simd, words));
@@ -186,8 +194,11 @@ impl SketchTile<'_> {
         self.words[1].halves(simd)
     }
 
-    /// Calls `visit`, in order, with each of at least `count` lanes of `others` and its scores. Added to
-    /// [`Self::squares`], a score is at most the squared distance. It falls short by at most
+    /// Calls `visit`, in order, with each of the first `count` lanes of `others` and its scores against this
+    /// tile's rows. It works in groups, and so may visit a few lanes more.
+    ///
+    /// The score of a row x against another y is a lower bound on ‖y‖² − 2·x·y. It ranks the others for one row,
+    /// and added to [`Self::squares`] it is at most the squared distance. It falls short of that by at most
     /// 4 × [`Sketch::error`] × both scales, and twice [`ROUNDING`] of both squared lengths.
     #[inline(always)]
     pub fn each_score<S: Simd>(
@@ -207,6 +218,7 @@ impl SketchTile<'_> {
         }
     }
 
+    /// Scores `N` of the others at a time. Without `MAY_BE_LONG` rows have one block, and the loop over more is dropped.
     #[inline(always)]
     #[expect(clippy::disallowed_methods, reason = "the error allows for either rounding")]
     fn each_score_by<S: Simd, const N: usize, const MAY_BE_LONG: bool>(
@@ -239,7 +251,7 @@ impl SketchTile<'_> {
         }
     }
 
-    /// Upper bounds on the products, over one block's `pairs`, with the `N` of `others` from lane `first`.
+    /// Upper bounds on the integer dot products, over one block's `pairs`, with the `N` of `others` from lane `first`.
     #[inline(always)]
     fn products<S: Simd, const N: usize>(
         self,
@@ -248,6 +260,7 @@ impl SketchTile<'_> {
         first: usize,
         pairs: std::ops::Range<usize>,
     ) -> [Halves<S>; N] {
+        // Starting from the greatest error makes each product an upper bound, and so each score a lower one.
         let mut sums = [[i32x16::splat(simd, self.block_error); 2]; N];
         for (own, others) in self.words[pairs.clone()].iter().zip(&others[pairs]) {
             let [low, high]: [i16x32<S>; 2] = own.halves(simd);

@@ -1,4 +1,7 @@
-//! Kernel functions, and the matrix of their values between all pairs of rows.
+//! Kernel functions, and the Gram matrix of their values between all pairs of rows.
+//!
+//! Invariant: every value is stored less 1. Kernel PCA centres the matrix, which removes any constant, and
+//! without this one a wide Gaussian keeps its digits.
 
 use fearless_simd::f64x8;
 use fearless_simd::prelude::*;
@@ -8,7 +11,7 @@ use serde::{Deserialize, Serialize};
 
 use super::lanczos::{Block, WIDTH};
 use crate::numeric::simd::{Column, LANES, Lanes, Tile, fused, read_ahead, vectorized};
-use crate::numeric::{Deadline, Norm, Points, Tiles, column_means, column_variances, matrix, parallel};
+use crate::numeric::{Deadline, Norm, Points, Tiles, column_means, column_variances, parallel};
 use crate::{Error, Result};
 
 /// The rows of the matrix that are stored and multiplied together.
@@ -59,7 +62,7 @@ impl Kernel {
     }
 
     /// Calls `visit`, in order, with the index of each of `others` and its kernel values with a tile's rows,
-    /// less 1. Centring removes any constant, and without this one a wide Gaussian keeps its digits.
+    /// less 1.
     #[inline(always)]
     fn each_value<S: Simd>(
         self,
@@ -71,6 +74,7 @@ impl Kernel {
         match self {
             Self::Gaussian(sigma) => {
                 let factor = Lanes::splat(simd, (-1.0 / (sigma * sigma)).max(f64::MIN));
+                // Distances go through memory four at a time, so that the long exponential is inlined only once.
                 let mut squares = [Column::ZERO; 4];
                 for first in (0..others.len()).step_by(squares.len()) {
                     let some = others.slice(first..others.len().min(first + squares.len()));
@@ -92,6 +96,7 @@ impl Kernel {
                     for (column, &value) in tile.0.iter().zip(other) {
                         product = Lanes::load(simd, column).mul_add(Lanes::splat(simd, value), product);
                     }
+                    // With p = x·y, (p + 1)ⁿ⁺¹ − 1 = ((p + 1)ⁿ − 1)·(p + 1) + p, so the 1 is never added and taken away.
                     let (base, mut power) = (product + Lanes::splat(simd, 1.0), product);
                     for _ in 1..degree {
                         power = power.mul_add(base, product);
@@ -122,8 +127,9 @@ impl Kernel {
             }));
             sums
         });
-        let row = |row: usize| parts[row / LANES].iter().map(move |sum| sum.0[row % LANES]);
-        matrix((0..rows.len()).flat_map(row).collect(), outputs)
+        Array2::from_shape_fn((rows.len(), outputs), |(row, output)| {
+            parts[row / LANES][output].0[row % LANES]
+        })
     }
 }
 
@@ -137,29 +143,26 @@ pub(super) struct KernelMatrix {
 impl KernelMatrix {
     pub fn new(kernel: Kernel, points: Points, deadline: &Deadline) -> Result<Self> {
         let (tiles, rows) = (Tiles::new(points), points.len());
-        let parts = parallel::map_ranges(
-            tiles.tile_count(),
-            1,
-            LANES * rows * (points.columns() + 16) / 2,
-            |index| {
-                deadline.check()?;
-                let (tile, first) = (tiles.tile(index.start), index.start * LANES);
-                let mut strips: [Strip; LANES / STRIP] =
-                    std::array::from_fn(|_| Vec::with_capacity(first + LANES));
-                let others = points.slice(0..rows.min(first + LANES));
-                vectorized!(simd => kernel.each_value(simd, tile, others, #[inline(always)] |column, values| {
-                    let mut values = values.first(simd, rows - first).to_column().0;
-                    if let Some(diagonal) = column.checked_sub(first) {
-                        values[diagonal] *= 0.5;
-                        values[..diagonal].fill(0.0);
-                    }
-                    for (strip, &values) in strips.iter_mut().zip(values.as_chunks().0) {
-                        strip.push(values);
-                    }
-                }));
-                Ok(strips)
-            },
-        );
+        let steps = LANES * rows * (points.columns() + 16) / 2;
+        let parts = parallel::map_ranges(tiles.tile_count(), 1, steps, |index| {
+            deadline.check()?;
+            let (tile, first) = (tiles.tile(index.start), index.start * LANES);
+            let mut strips: [Strip; LANES / STRIP] =
+                std::array::from_fn(|_| Vec::with_capacity(first + LANES));
+            let others = points.slice(0..rows.min(first + LANES));
+            vectorized!(simd => kernel.each_value(simd, tile, others, #[inline(always)] |column, values| {
+                let mut values = values.first(simd, rows - first).to_column().0;
+                // Where the tile crosses the diagonal, halve that and clear what lies above it.
+                if let Some(diagonal) = column.checked_sub(first) {
+                    values[diagonal] *= 0.5;
+                    values[..diagonal].fill(0.0);
+                }
+                for (strip, &values) in strips.iter_mut().zip(values.as_chunks().0) {
+                    strip.push(values);
+                }
+            }));
+            Ok(strips)
+        });
         Ok(Self { strips: parts.into_iter().collect::<Result<Vec<_>>>()?.into_flattened(), rows })
     }
 
@@ -178,17 +181,16 @@ impl KernelMatrix {
         });
         let mut product = vec![[0.0; WIDTH]; self.rows];
         for part in &parts {
-            product
-                .as_flattened_mut()
-                .iter_mut()
-                .zip(part.as_flattened())
-                .for_each(|(sum, part)| *sum += part);
+            for (sum, part) in product.as_flattened_mut().iter_mut().zip(part.as_flattened()) {
+                *sum += part;
+            }
         }
         product
     }
 }
 
-/// Each value is read once, and serves both its own place and its mirror image.
+/// Adds the products of the strip that starts at row `first`, and of its transpose, to `sums`. Memory sets the
+/// pace, so each value is read once for both.
 #[inline(always)]
 fn multiply_strip<S: Simd>(simd: S, strip: &Strip, first: usize, vectors: &Block, sums: &mut Block) {
     let (mut own, mut own_sums) = ([f64x8::splat(simd, 0.0); STRIP], [f64x8::splat(simd, 0.0); STRIP]);

@@ -1,8 +1,11 @@
-//! The leading eigenvectors of a large symmetric matrix, by the block Lanczos method.
+//! The leading eigenpairs of a large symmetric matrix, by block Lanczos with full reorthogonalisation and thick
+//! restarts (Wu and Simon, 2000).
 //!
-//! The matrix is only ever multiplied by eight vectors at once. Each product, made orthogonal to all
-//! before it, extends a basis in which the matrix is small enough to solve directly. When it has
-//! grown slow to solve, it is cut back to the best vectors so far (Wu and Simon, 2000).
+//! The matrix is only ever multiplied by eight vectors at once. Each product, made orthogonal to all before it,
+//! extends a Krylov basis. The matrix projected on that basis is small enough to solve directly, which gives the
+//! Ritz pairs. When the basis has grown large, it is cut back to the leading Ritz vectors.
+//!
+//! Invariant: the basis is orthonormal, and `products[j]` is the matrix times block j, in terms of the basis.
 
 use fearless_simd::f64x8;
 use fearless_simd::prelude::*;
@@ -37,19 +40,20 @@ pub(crate) fn leading_eigen(
     multiply: Multiply,
     deadline: &Deadline,
 ) -> Result<Eigen> {
-    // A search finds no more copies of one eigenvalue than the vectors that it starts from.
-    let may_hide_copies = |values: &[f64]| {
-        let equal = |run: &[f64]| run[0] > ROUNDING * values[0] && run[WIDTH - 1] > run[0] * (1.0 - 1e-6);
-        values[..wanted - 1].windows(WIDTH).any(equal)
-    };
     let mut found = search(size, wanted, 1, multiply, deadline)?;
-    if found.as_ref().is_some_and(|(values, _)| may_hide_copies(values)) {
+    if found.as_ref().is_some_and(|(values, _)| may_hide_copies(&values[..wanted - 1])) {
         found = search(size, wanted, wanted.div_ceil(WIDTH), multiply, deadline)?;
     }
     Ok(found.unwrap_or_else(|| solve_directly(size, wanted, multiply)))
 }
 
-/// `None` if the basis would be so large that it saves nothing.
+/// Whether a block's worth of `values` are equal. A Krylov basis holds no more copies of a repeated eigenvalue
+/// than it had starting vectors, so there may then be more.
+fn may_hide_copies(values: &[f64]) -> bool {
+    values.windows(WIDTH).any(|run| run[0] > ROUNDING * values[0] && run[WIDTH - 1] > run[0] * (1.0 - 1e-6))
+}
+
+/// Iterates from `start_blocks` random blocks. `None` if solving directly would be as quick.
 fn search(
     size: usize,
     wanted: usize,
@@ -69,6 +73,7 @@ fn search(
     }
     // For each block multiplied so far, its product in terms of the basis.
     let mut products: Vec<Vec<Weights>> = Vec::new();
+    // A restart keeps two blocks more than are wanted, and comes when the basis is three times that.
     let kept_blocks = wanted.div_ceil(WIDTH) + 2;
     let largest = 3 * kept_blocks + start_blocks;
     // Past this many products, solving directly would have been quicker.
@@ -76,7 +81,7 @@ fn search(
         deadline.check()?;
         products.push(basis.extend(multiply(&basis.blocks[products.len()])));
         if products.len() == next_check {
-            let (eigen, digits_short) = approximate(&products, wanted);
+            let (eigen, digits_short) = ritz_pairs(&products, wanted);
             if digits_short <= 0.0 {
                 let (values, coordinates) = leading(eigen, wanted);
                 return Ok(Some((values, basis.vectors(&coordinates))));
@@ -84,7 +89,7 @@ fn search(
             if products.len() == largest && largest < most_blocks {
                 products = basis.restart(leading(eigen, kept_blocks * WIDTH));
             }
-            // A block gains two digits at best.
+            // The check costs a dense solve, and a block gains two digits at best, so skip those that must fail.
             let wait = ((digits_short / 2.0).ceil() as usize).max(start_blocks);
             next_check = (products.len() + wait).min(largest.min(most_blocks));
         }
@@ -92,32 +97,43 @@ fn search(
     Ok(None)
 }
 
-/// The eigenpairs within the basis, and how many digits the worst of those `wanted` lacks in the whole matrix.
-fn approximate(products: &[Vec<Weights>], wanted: usize) -> (Eigen, f64) {
-    let entry = |row: usize, column: usize| {
-        products[column / WIDTH].get(row / WIDTH).map_or(0.0, |weights| weights[row % WIDTH][column % WIDTH])
-    };
+/// The Rayleigh–Ritz step: the eigenpairs of the projected matrix, and by how many digits the worst residual of
+/// those `wanted` misses the tolerance.
+fn ritz_pairs(products: &[Vec<Weights>], wanted: usize) -> (Eigen, f64) {
     let (inside, all) = (products.len() * WIDTH, products[products.len() - 1].len() * WIDTH);
-    let projected = Array2::from_shape_fn((inside, inside), |(a, b)| entry(a.min(b), a.max(b)));
+    let projected = Array2::from_shape_fn((inside, inside), |(a, b)| entry(products, a.min(b), a.max(b)));
     let (values, vectors) = symmetric_eigen(&projected);
-    let excesses = values[..wanted].iter().zip(vectors.columns()).map(|(value, vector)| {
-        let leak =
-            |row| vector.iter().enumerate().map(|(column, part)| entry(row, column) * part).sum::<f64>();
-        let residual = (inside..all).map(leak).map(|leak| leak * leak).sum::<f64>().sqrt();
-        residual / (TOLERANCE * value.abs() + ROUNDING * values[0].abs())
-    });
-    let worst = excesses.fold(0.0, f64::max);
+    let mut worst: f64 = 0.0;
+    for (value, vector) in values[..wanted].iter().zip(vectors.columns()) {
+        // The residual is the part of the vector's product that lies in the blocks not yet multiplied.
+        let parts = (inside..all).map(|row| {
+            vector.iter().enumerate().map(|(column, part)| entry(products, row, column) * part).sum::<f64>()
+        });
+        let residual = parts.map(|part| part * part).sum::<f64>().sqrt();
+        worst = worst.max(residual / (TOLERANCE * value.abs() + ROUNDING * values[0].abs()));
+    }
     ((values, vectors), libm::log10(worst))
 }
 
+/// The weight of basis vector `row` in the product of basis vector `column`.
+fn entry(products: &[Vec<Weights>], row: usize, column: usize) -> f64 {
+    products[column / WIDTH].get(row / WIDTH).map_or(0.0, |weights| weights[row % WIDTH][column % WIDTH])
+}
+
+/// Recovers the whole matrix by multiplying the identity, and solves it densely.
 fn solve_directly(size: usize, wanted: usize, multiply: Multiply) -> Eigen {
-    let unit = |first: usize| {
-        (0..size).map(|row| std::array::from_fn(|lane| f64::from(row == first + lane))).collect()
-    };
-    let columns: Vec<Block> = (0..size).step_by(WIDTH).map(|first| multiply(&unit(first))).collect();
-    let matrix =
-        Array2::from_shape_fn((size, size), |(row, column)| columns[column / WIDTH][row][column % WIDTH]);
-    leading(symmetric_eigen(&matrix), wanted)
+    let mut columns = Vec::new();
+    for first in (0..size).step_by(WIDTH) {
+        let unit = (0..size).map(|row| std::array::from_fn(|lane| f64::from(row == first + lane)));
+        columns.push(multiply(&unit.collect()));
+    }
+    leading(symmetric_eigen(&side_by_side(&columns, size)), wanted)
+}
+
+/// The first `count` vectors of some `blocks`, as the columns of a matrix.
+fn side_by_side(blocks: &[Block], count: usize) -> Array2<f64> {
+    let shape = (blocks[0].len(), count);
+    Array2::from_shape_fn(shape, |(row, column)| blocks[column / WIDTH][row][column % WIDTH])
 }
 
 fn leading((values, vectors): Eigen, wanted: usize) -> Eigen {
@@ -136,8 +152,8 @@ impl Basis {
         let lengths = inner_products(&block, &block);
         let mut weights = self.remove_from(&mut block);
         weights.push(self.orthonormalize(&mut block, std::array::from_fn(|lane| lengths[lane][lane].sqrt())));
-        // Where most of a vector cancelled, the rest is far from orthogonal. A second round mends that,
-        // and changes the weights only by rounding.
+        // Where most of a vector cancelled, the rest is far from orthogonal. A second Gram–Schmidt pass mends
+        // that ("twice is enough"), and changes the weights only by rounding.
         self.remove_from(&mut block);
         self.orthonormalize(&mut block, [1.0; WIDTH]);
         self.blocks.push(block);
@@ -146,79 +162,71 @@ impl Basis {
 
     /// Subtracts the parts of `block` that lie in the basis, and returns them.
     fn remove_from(&self, block: &mut Block) -> Vec<Weights> {
-        let remove = |known: &Block| {
-            let weights = inner_products(known, block);
-            add_combination(block, known, &weights.map(|row| row.map(|weight| -weight)));
-            weights
-        };
+        let mut parts = vec![[[0.0; WIDTH]; WIDTH]; self.blocks.len()];
         // Nearly all of a product lies in the newest blocks, so those go first.
-        let mut weights: Vec<Weights> = self.blocks.iter().rev().map(remove).collect();
-        weights.reverse();
-        weights
+        for (weights, known) in parts.iter_mut().zip(&self.blocks).rev() {
+            *weights = inner_products(known, block);
+            add_combination(block, known, &weights.map(|row| row.map(|weight| -weight)));
+        }
+        parts
     }
 
     /// Gram–Schmidt within `block`. A vector with nothing left of its former length is replaced at random.
     fn orthonormalize(&mut self, block: &mut Block, lengths: [f64; WIDTH]) -> Weights {
         std::array::from_fn(|lane| {
             let mut products = products_with_lane(block, lane);
-            let spent = products[lane].sqrt() <= ROUNDING * lengths[lane];
-            if spent {
+            let is_dependent = products[lane].sqrt() <= ROUNDING * lengths[lane];
+            if is_dependent {
                 block.iter_mut().for_each(|row| row[lane] = self.rng.random::<f64>() - 0.5);
                 products = products_with_lane(block, lane);
             }
             let length = products[lane].sqrt();
             let mut weights: [f64; WIDTH] =
                 std::array::from_fn(|other| if other > lane { products[other] / length } else { 0.0 });
-            let factors: [f64; WIDTH] =
-                std::array::from_fn(
-                    |other| if other == lane { 1.0 / length } else { -weights[other] / length },
-                );
+            // One pass normalises this lane, and subtracts its part from each later one.
+            let mut factors = weights.map(|weight| -weight / length);
+            factors[lane] = 1.0 / length;
             let kept: [f64; WIDTH] = std::array::from_fn(|other| f64::from(other != lane));
             vectorized!(simd => for row in block.iter_mut() {
                 let others = f64x8::load_array(simd, *row) * f64x8::load_array(simd, kept);
                 *row = fused(f64x8::splat(simd, row[lane]), f64x8::load_array(simd, factors), others).to_array();
             });
-            weights[lane] = if spent { 0.0 } else { length };
+            weights[lane] = if is_dependent { 0.0 } else { length };
             weights
         })
     }
 
-    /// Replaces the blocks that have been multiplied by some of their eigenvectors, and gives the products of those.
+    /// The thick restart: replaces the blocks that have been multiplied by the given Ritz vectors. Returns their
+    /// `products`, which are diagonal.
     fn restart(&mut self, (values, coordinates): Eigen) -> Vec<Vec<Weights>> {
         let eigenvectors = self.combine(&coordinates);
         self.blocks.splice(..coordinates.nrows() / WIDTH, eigenvectors);
-        let product = |(index, values): (usize, &[f64])| {
+        let mut products = Vec::new();
+        for (index, values) in values.chunks_exact(WIDTH).enumerate() {
             let mut weights = vec![[[0.0; WIDTH]; WIDTH]; index + 1];
             (0..WIDTH).for_each(|lane| weights[index][lane][lane] = values[lane]);
-            weights
-        };
-        values.chunks_exact(WIDTH).enumerate().map(product).collect()
+            products.push(weights);
+        }
+        products
     }
 
     /// The vectors whose `coordinates` in the basis are the given columns.
     fn combine(&self, coordinates: &Array2<f64>) -> Vec<Block> {
-        let (size, wanted) = (self.blocks[0].len(), coordinates.ncols());
-        let combined = |first: usize| {
-            let mut sum = vec![[0.0; WIDTH]; size];
+        let mut sums = vec![vec![[0.0; WIDTH]; self.blocks[0].len()]; coordinates.ncols().div_ceil(WIDTH)];
+        for (sum, first) in sums.iter_mut().zip((0..).step_by(WIDTH)) {
             for (block, start) in self.blocks.iter().zip((0..coordinates.nrows()).step_by(WIDTH)) {
-                let weight = |row, lane| coordinates.get((start + row, first + lane)).copied().unwrap_or(0.0);
-                add_combination(
-                    &mut sum,
-                    block,
-                    &std::array::from_fn(|row| std::array::from_fn(|lane| weight(row, lane))),
-                );
+                let weights = std::array::from_fn(|row| {
+                    std::array::from_fn(|lane| *coordinates.get((start + row, first + lane)).unwrap_or(&0.0))
+                });
+                add_combination(sum, block, &weights);
             }
-            sum
-        };
-        (0..wanted).step_by(WIDTH).map(combined).collect()
+        }
+        sums
     }
 
     /// The same as columns, with their signs fixed.
     fn vectors(&self, coordinates: &Array2<f64>) -> Array2<f64> {
-        let blocks = self.combine(coordinates);
-        let mut vectors = Array2::from_shape_fn((blocks[0].len(), coordinates.ncols()), |(row, column)| {
-            blocks[column / WIDTH][row][column % WIDTH]
-        });
+        let mut vectors = side_by_side(&self.combine(coordinates), coordinates.ncols());
         fix_signs(&mut vectors);
         vectors
     }
@@ -247,6 +255,7 @@ pub(super) fn multiply(matrix: Points, block: &Block) -> Block {
     parts.concat()
 }
 
+/// `leftᵀ · right`.
 fn inner_products(left: &Block, right: &Block) -> Weights {
     let mut products = [[0.0; WIDTH]; WIDTH];
     vectorized!(simd => {
@@ -263,6 +272,7 @@ fn inner_products(left: &Block, right: &Block) -> Weights {
     products
 }
 
+/// The inner product of each vector of `block` with the one in `lane`.
 fn products_with_lane(block: &Block, lane: usize) -> [f64; WIDTH] {
     vectorized!(simd => {
         let mut sums = f64x8::splat(simd, 0.0);

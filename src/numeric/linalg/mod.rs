@@ -61,18 +61,14 @@ impl LinearMap {
     /// The mapped rows.
     pub fn apply(&self, points: Points) -> Array2<f64> {
         let (outputs, tiles) = (self.outputs(), 1024 / points.columns() + 1);
-        let values = parallel::filled(
-            points.len() * outputs,
-            tiles * LANES * outputs,
-            4 * points.columns(),
-            |first, values| {
-                let mut buffer = TileBuffer::new(points);
-                for (index, rows) in (first / outputs / LANES..).zip(values.chunks_mut(LANES * outputs)) {
-                    let tile = buffer.tile(index);
-                    vectorized!(simd => self.apply_to_tile(simd, tile, rows));
-                }
-            },
-        );
+        let (len, chunk) = (points.len() * outputs, tiles * LANES * outputs);
+        let values = parallel::filled(len, chunk, 4 * points.columns(), |first, values| {
+            let mut buffer = TileBuffer::new(points);
+            for (index, rows) in (first / outputs / LANES..).zip(values.chunks_mut(LANES * outputs)) {
+                let tile = buffer.tile(index);
+                vectorized!(simd => self.apply_to_tile(simd, tile, rows));
+            }
+        });
         matrix(values, outputs)
     }
 
@@ -88,6 +84,7 @@ impl LinearMap {
         }
     }
 
+    /// Writes `N` columns of the result, from `first`, for the rows of one tile.
     #[inline(always)]
     fn write_outputs<S: Simd, const N: usize>(&self, simd: S, tile: Tile, first: usize, rows: &mut [f64]) {
         let mut sums = [Lanes::splat(simd, 0.0); N];
@@ -116,6 +113,7 @@ struct Correlation {
     directions: Array2<f64>,
 }
 
+/// The standard deviation, or 1 for a constant column, so that it is safe to divide by.
 fn spread(variance: f64) -> f64 {
     if variance > 0.0 { variance.sqrt() } else { 1.0 }
 }
@@ -128,44 +126,42 @@ fn correlate_columns(points: Points, means: &[f64]) -> Correlation {
     Correlation { spreads, variances, directions }
 }
 
-/// With fewer rows than columns, the products of the rows make a smaller matrix with the same eigenvalues.
+/// With fewer rows than columns, the Gram matrix of the rows is smaller, and has the same eigenvalues.
 fn correlate_rows(points: Points, means: &[f64]) -> Correlation {
     let (rows, columns, degrees) = (points.len(), points.columns(), (points.len().max(2) - 1) as f64);
     let variances = column_variances(points, means);
     let spreads: Vec<f64> =
         variances.iter().map(|variance| spread(variance * rows as f64 / degrees)).collect();
-    let turned = Array2::from_shape_fn((columns, rows), |(column, row)| {
+    let transposed = Array2::from_shape_fn((columns, rows), |(column, row)| {
         (points.row(row)[column] - means[column]) / (spreads[column] * degrees.sqrt())
     });
-    let (turned, zeros) = (Points::of(&turned), vec![0.0; rows]);
-    let (variances, vectors) = symmetric_eigen(&(covariance(turned, &zeros) * (columns - 1) as f64));
+    let (transposed, zeros) = (Points::of(&transposed), vec![0.0; rows]);
+    let (variances, vectors) = symmetric_eigen(&(covariance(transposed, &zeros) * (columns - 1) as f64));
+    // If v is a unit eigenvector of X·Xᵀ with eigenvalue λ, then Xᵀ·v / √λ is one of Xᵀ·X.
     let lengths: Vec<f64> = variances.iter().copied().map(spread).collect();
-    let directions = LinearMap::new(zeros, vectors / ndarray::aview1(&lengths)).apply(turned);
+    let directions = LinearMap::new(zeros, vectors / ndarray::aview1(&lengths)).apply(transposed);
     Correlation { spreads, variances, directions }
 }
 
 /// The sample covariance of the columns about their `means`, over n − 1.
 pub fn covariance(points: Points, means: &[f64]) -> Array2<f64> {
     let columns = points.columns();
-    let mut products = parallel::sum_ranges(
-        points.len(),
-        columns * columns,
-        columns * (columns + 16),
-        |rows, sums| {
-            let (mut buffer, mut batch) = (TileBuffer::new(points), batch_of(columns));
-            for first in rows.clone().step_by(BATCH * LANES) {
-                let starts = (first..rows.end).step_by(LANES).take(BATCH);
-                for (slot, start) in starts.clone().enumerate() {
-                    let tile = buffer.tile(start / LANES);
-                    vectorized!(simd => for ((column, &mean), offsets) in tile.0.iter().zip(means).zip(&mut batch) {
-                        let offset = Lanes::load(simd, column) - Lanes::splat(simd, mean);
-                        offsets[slot] = offset.first(simd, rows.end - start).to_column();
-                    });
-                }
-                add_products(&batch, starts.len(), columns, sums);
+    let steps = columns * (columns + 16);
+    let mut products = parallel::sum_ranges(points.len(), columns * columns, steps, |rows, sums| {
+        let (mut buffer, mut batch) = (TileBuffer::new(points), batch_of(columns));
+        for first in rows.clone().step_by(BATCH * LANES) {
+            // Centre a batch of tiles, with zeros in the padding, and add up its products.
+            let starts = (first..rows.end).step_by(LANES).take(BATCH);
+            for (slot, start) in starts.clone().enumerate() {
+                let tile = buffer.tile(start / LANES);
+                vectorized!(simd => for ((column, &mean), offsets) in tile.0.iter().zip(means).zip(&mut batch) {
+                    let offset = Lanes::load(simd, column) - Lanes::splat(simd, mean);
+                    offsets[slot] = offset.first(simd, rows.end - start).to_column();
+                });
             }
-        },
-    );
+            add_products(&batch, starts.len(), columns, sums);
+        }
+    });
     mirror(&mut products, columns);
     matrix(products, columns) / (points.len().max(2) - 1) as f64
 }

@@ -1,4 +1,7 @@
-//! Sums of the products of every two columns: the kernel of covariances.
+//! The sums of the products of every two columns, Xᵀ·X, from which covariances come. BLAS calls it `syrk`.
+//!
+//! It is blocked for the registers and for the cache, and only the lower half is computed. Invariant: each sum
+//! runs over eight fixed lanes that are added in a fixed order, so the size of the blocks changes no bit.
 
 use fearless_simd::f64x8;
 use fearless_simd::prelude::*;
@@ -56,6 +59,7 @@ fn add_lower_half<S: Simd, const N: usize>(
             for (across, right) in groups[..=down].iter().enumerate().skip(first).take(PANEL / N) {
                 let products = square_of_products(simd, left, right, tiles);
                 for (row, products) in (down * N..columns).zip(products) {
+                    // A square on the diagonal is cut off there.
                     let sums = &mut sums[row * columns..][..=row][across * N..];
                     sums.iter_mut().zip(products).for_each(|(sum, product)| *sum += product);
                 }
@@ -64,6 +68,7 @@ fn add_lower_half<S: Simd, const N: usize>(
     }
 }
 
+/// The dot product of each of the `left` columns with each of the `right`, over the first `tiles`.
 #[inline(always)]
 fn square_of_products<S: Simd, const N: usize>(
     simd: S,
@@ -95,6 +100,7 @@ fn square_of_products<S: Simd, const N: usize>(
     sums
 }
 
+/// The sums of adjacent lanes: four from `a`, then four from `b`.
 #[inline(always)]
 fn add_neighbors<S: Simd>(a: f64x8<S>, b: f64x8<S>) -> f64x8<S> {
     let (even, odd) = a.deinterleave(b);

@@ -1,7 +1,7 @@
-//! Joining the rows of a [`KdTree`]: all that lie within a radius, or along a minimum spanning tree.
+//! Connected components of the rows of a [`KdTree`], as DBSCAN and Borůvka's algorithm grow them.
 //!
-//! Both skip any node whose rows already belong with the query, which keeps dense data from taking
-//! quadratic time.
+//! A search for rows of other components can skip any node that lies wholly in the query's own, which keeps
+//! dense data from taking quadratic time. Invariant: components only merge, so such a node stays that way.
 
 use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
@@ -12,7 +12,7 @@ use super::kd_tree::Node;
 use super::{DisjointSets, KdTree};
 use crate::numeric::simd::{Column, LANES};
 
-/// Sets of a tree's positions.
+/// Union-find over a tree's positions.
 pub(crate) struct Components<'a> {
     pub tree: &'a KdTree,
     pub sets: DisjointSets,
@@ -22,22 +22,21 @@ pub(crate) struct Components<'a> {
 
 impl<'a> Components<'a> {
     pub fn new(tree: &'a KdTree) -> Self {
-        let unchecked = |count| (0..count).map(|_| AtomicUsize::new(1)).collect();
-        let checked = tree.levels.iter().map(|boxes| unchecked(boxes.count)).collect();
-        Self { tree, sets: DisjointSets::new(tree.rows.len()), checked }
+        let checked = tree.levels.iter().map(|boxes| (0..boxes.count).map(|_| AtomicUsize::new(1)).collect());
+        Self { tree, sets: DisjointSets::new(tree.rows.len()), checked: checked.collect() }
     }
 
-    /// The set that holds all of a node, if one does. Sets never split, so no position is passed twice.
+    /// The component that holds all of a node, if one does. Each call resumes where the last one stopped.
     #[inline]
     fn sole_root(&self, node: Node) -> Option<usize> {
         let (positions, checked) = (node.positions(), &self.checked[node.level][node.index]);
         let (root, end) = (self.sets.root(positions.start), positions.end.min(self.tree.rows.len()));
         let resume = positions.start + checked.load(Relaxed);
-        let stranger = (resume..end).find(|&position| self.sets.root(position) != root);
-        if stranger.unwrap_or(end) > resume {
-            checked.store(stranger.unwrap_or(end) - positions.start, Relaxed);
+        let outsider = (resume..end).find(|&position| self.sets.root(position) != root);
+        if outsider.unwrap_or(end) > resume {
+            checked.store(outsider.unwrap_or(end) - positions.start, Relaxed);
         }
-        stranger.is_none().then_some(root)
+        outsider.is_none().then_some(root)
     }
 
     /// The root of each lane of a tile.
@@ -47,9 +46,9 @@ impl<'a> Components<'a> {
         Column(std::array::from_fn(|lane| self.sets.root(last.min(tile * LANES + lane)) as f64))
     }
 
-    /// The lanes of `roots` that may find a row of another set under `node`.
+    /// The queries, given by their `roots`, for which `node` may hold a row of another component.
     #[inline(always)]
-    pub fn strangers_to<S: Simd>(&self, simd: S, node: Node, roots: &Column) -> u32 {
+    pub fn lanes_outside<S: Simd>(&self, simd: S, node: Node, roots: &Column) -> u32 {
         match self.sole_root(node) {
             Some(root) => roots.differing(simd, root as f64),
             None => u32::MAX,

@@ -1,4 +1,10 @@
-//! A k-d tree whose leaves are tiles, and whose nodes have 32 children, one to a lane.
+//! A k-d tree (Bentley, 1975) whose leaves are tiles, and whose nodes have 32 children, one to a lane.
+//!
+//! Rows are split in two along their widest column, again and again. Every five levels of splits make one level of
+//! nodes, so that a search tests 32 bounding boxes at once.
+//!
+//! Invariant: each node covers one run of positions, and all but the last of a level are full. So the tree needs
+//! no pointers: the children of node i are nodes 32·i to 32·i + 31 of the level below.
 
 use std::ops::Range;
 
@@ -57,10 +63,11 @@ impl KdTree {
         split(points, &mut keyed);
         let rows: Vec<usize> = keyed.into_iter().map(|row| row as usize).collect();
         let (tiles, columns) = (Tiles::select(points, &rows), points.columns());
-        let mut levels =
-            vec![Boxes::round(tiles.tile_count(), columns, |tile, column| [&tiles.tile(tile).0[column]; 2])];
+        let mut levels = vec![Boxes::enclosing(tiles.tile_count(), columns, |tile, column| {
+            [&tiles.tile(tile).0[column]; 2]
+        })];
         while let Some(below) = levels.last().filter(|below| below.count > LANES) {
-            levels.push(Boxes::round(below.count.div_ceil(LANES), columns, |group, column| {
+            levels.push(Boxes::enclosing(below.count.div_ceil(LANES), columns, |group, column| {
                 [&below.low[group * columns + column], &below.high[group * columns + column]]
             }));
         }
@@ -69,6 +76,11 @@ impl KdTree {
             && tiles.tile_count() > 8;
         let sketch = is_sketched.then(|| Sketch::of_tiles(points, &tiles));
         Self { tiles, rows, levels, norm, sketch }
+    }
+
+    /// A tree of some `rows` of `points`, which ascend. The tree numbers them from 0.
+    pub fn of_rows(points: Points, rows: &[usize], norm: Norm) -> Self {
+        Self::new(Points::of(&points.subset(rows)), norm)
     }
 
     /// A bit for each lane of `tile` that holds a row.
@@ -96,17 +108,15 @@ impl KdTree {
         deadline: Deadline,
         search: impl Fn(usize) -> T + Sync,
     ) -> Result<Vec<T>> {
-        let parts = parallel::map_ranges(
-            self.tiles.tile_count(),
-            self.tiles_per_task(),
-            self.steps_per_search(),
-            |tiles| tiles.take_while(|_| !deadline.has_passed()).map(&search).collect::<Vec<T>>(),
-        );
+        let (count, chunk) = (self.tiles.tile_count(), self.tiles_per_task());
+        let parts = parallel::map_ranges(count, chunk, self.steps_per_search(), |tiles| {
+            tiles.take_while(|_| !deadline.has_passed()).map(&search).collect::<Vec<T>>()
+        });
         deadline.check()?;
         Ok(parts.into_iter().flatten().collect())
     }
 
-    /// Lets `search` change the item of each tile.
+    /// Calls `search` with each tile and its one of `items`.
     pub(crate) fn update_tiles<T: Send>(
         &self,
         deadline: Deadline,
@@ -114,10 +124,9 @@ impl KdTree {
         search: impl Fn(usize, &mut T) + Sync,
     ) -> Result<()> {
         parallel::map_chunks(items, self.tiles_per_task(), self.steps_per_search(), |first, items| {
-            (first..)
-                .zip(items)
-                .take_while(|_| !deadline.has_passed())
-                .for_each(|(tile, item)| search(tile, item));
+            for (tile, item) in (first..).zip(items).take_while(|_| !deadline.has_passed()) {
+                search(tile, item);
+            }
         });
         deadline.check()
     }
@@ -146,11 +155,12 @@ impl KdTree {
 
 impl Boxes {
     /// `count` boxes. `inside` gives a box's contents in one column: their low ends and their high ends.
-    fn round<'a>(count: usize, columns: usize, inside: impl Fn(usize, usize) -> [&'a Column; 2]) -> Self {
+    fn enclosing<'a>(count: usize, columns: usize, inside: impl Fn(usize, usize) -> [&'a Column; 2]) -> Self {
         let mut low = vec![Column::ZERO; count.div_ceil(LANES) * columns];
         let mut high = low.clone();
         for index in 0..count.next_multiple_of(LANES) {
             for column in 0..columns {
+                // The padding repeats the last box, which leaves the box above unchanged.
                 let [lows, highs] = inside(index.min(count - 1), column);
                 let (slot, lane) = (index / LANES * columns + column, index % LANES);
                 low[slot].0[lane] = extreme(lows, |a, b| a < b);
@@ -181,21 +191,25 @@ fn extreme(&Column(mut values): &Column, beats: impl Fn(f64, f64) -> bool) -> f6
     values[0]
 }
 
-/// Orders rows by splitting them along their widest column, again and again, at the edges of nodes.
-/// A row is the low half of its item. The high half holds its key while it is being ordered.
+/// Puts rows in the order of the tree. An item has its row in the low 32 bits, and while it is being split its
+/// coordinate in the high 32, so that partitioning compares plain integers and never reads the rows.
 fn split(points: Points, keyed: &mut [u64]) {
     let tiles = keyed.len().div_ceil(LANES);
     if tiles <= 1 {
+        // A leaf: drop the keys, and let the rows ascend.
         keyed.iter_mut().for_each(|item| *item &= u64::from(u32::MAX));
         return keyed.sort_unstable();
     }
     let (column, origin) = widest_column(points, keyed);
     for item in keyed.iter_mut() {
         let row = *item as u32;
+        // Single precision is enough for an offset from the mean, since the split affects only the speed.
         let bits = ((points.values()[row as usize * points.columns() + column] - origin) as f32).to_bits();
+        // Flipping the sign bit, and every bit of a negative number, makes floats sort as integers.
         let key = bits ^ ((bits.cast_signed() >> 31).cast_unsigned() | 1 << 31);
         *item = u64::from(key) << 32 | u64::from(row);
     }
+    // Cut near the median, but between two children, so that every node on the left is full.
     let tiles_per_child = LANES.pow((tiles - 1).ilog(LANES));
     let middle = tiles.div_ceil(tiles_per_child) / 2 * tiles_per_child * LANES;
     keyed.select_nth_unstable(middle);
@@ -211,11 +225,10 @@ fn split(points: Points, keyed: &mut [u64]) {
 
 /// The column that varies most in a sample of the rows, and its mean there.
 fn widest_column(points: Points, keyed: &[u64]) -> (usize, f64) {
-    let row = |item: &u64| points.row(*item as u32 as usize);
-    let sample = keyed.iter().step_by(keyed.len().div_ceil(SAMPLE).max(3)).map(row);
-    let (first, count) = (row(&keyed[0]), sample.len() as f64);
+    let sample = keyed.iter().step_by(keyed.len().div_ceil(SAMPLE).max(3));
+    let (first, count) = (points.row(keyed[0] as u32 as usize), sample.len() as f64);
     let mut moments = vec![(0.0, 0.0); points.columns()];
-    for row in sample {
+    for row in sample.map(|&item| points.row(item as u32 as usize)) {
         for ((sum, squares), (value, first)) in moments.iter_mut().zip(row.iter().zip(first)) {
             *sum += value - first;
             *squares += (value - first) * (value - first);

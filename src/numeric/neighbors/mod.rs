@@ -1,4 +1,7 @@
-//! Nearest neighbours, links between rows, and what the sets of clusters that merge have in common.
+//! Neighbour searches on a k-d tree, and the components that they connect.
+//!
+//! [`KdTree`] lays the rows out, and [`Walk`] is its one traversal. A query, here or beside an algorithm, is a
+//! loop that takes tiles from a walk, measures them, and shrinks its *reach*: the radius that still matters.
 
 mod components;
 mod kd_tree;

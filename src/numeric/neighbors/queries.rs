@@ -1,4 +1,4 @@
-//! Questions about each row's neighbours, answered on a [`KdTree`] in linear memory.
+//! Range counts, k-distances and nearest neighbours on a [`KdTree`], in linear memory.
 
 use std::collections::BinaryHeap;
 
@@ -32,7 +32,7 @@ impl KdTree {
     /// `k` is from 1 to the number of rows.
     pub fn kth_distances(&self, k: usize, deadline: Deadline) -> Result<Vec<f64>> {
         self.map_rows(deadline, |home| {
-            // The bits of a distance sort as it does.
+            // A max-heap of the k least distances for each query. They are held as bits, which sort as they do.
             let mut nearest = [(); LANES].map(|()| BinaryHeap::from(vec![f64::INFINITY.to_bits(); k]));
             let mut reach = Column([f64::MAX; LANES]);
             vectorized!(simd => {
@@ -41,7 +41,7 @@ impl KdTree {
                     walk.measure(tile, lanes, #[inline(always)] |lane, distances| {
                         let mut untried = self.lanes_of(tile);
                         while let Some((_, distance)) = distances.take_least(simd, &mut untried, reach.0[lane]) {
-                            // A tie changes nothing, and duplicates would bring very many.
+                            // Only a strictly nearer row matters. Duplicates would otherwise all be visited.
                             reach.0[lane] = replace_farthest(&mut nearest[lane], distance).next_down();
                         }
                     });

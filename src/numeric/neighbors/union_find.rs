@@ -1,11 +1,13 @@
-//! Sets that only ever join, and sets of equal rows.
+//! Lock-free union-find, with path halving (Anderson and Woll, 1991) and linking by index.
+//!
+//! Invariant: a parent is never above its child. So there are no cycles, a stale read still leads toward the root,
+//! and a set's root is its lowest item whatever the order of joining.
 
 use std::sync::atomic::AtomicU32;
 use std::sync::atomic::Ordering::Relaxed;
 
-/// Union-find that threads can share. A set's root is its lowest item, whatever the order of joining.
+/// Disjoint sets that threads can share.
 pub(crate) struct DisjointSets {
-    /// A parent is never above its child, so a stale read still leads toward the root.
     parents: Vec<AtomicU32>,
 }
 
@@ -35,6 +37,7 @@ impl DisjointSets {
         loop {
             let (a, b) = (self.root(a) as u32, self.root(b) as u32);
             let (low, high) = (a.min(b), a.max(b));
+            // The exchange fails if another thread has just given `high` a parent. Then the roots are found again.
             if a == b || self.parents[high as usize].compare_exchange(high, low, Relaxed, Relaxed).is_ok() {
                 return a != b;
             }

@@ -1,4 +1,10 @@
-//! The one search of a [`KdTree`]: a tile of queries goes down it together, nearest boxes first.
+//! Depth-first branch and bound on a [`KdTree`] (Friedman, Bentley and Finkel, 1977), for 32 queries together.
+//!
+//! The queries are one tile of a tree, so they lie close together and want much the same nodes. A node is tested
+//! first against the box round all of them, and then against each one.
+//!
+//! Invariant: the distance to a box is rounded just as that to a row is, so it never exceeds the distance to a
+//! row inside, and no row within reach is missed. Distances and reaches are those of [`Norm::for_ranking`].
 
 use fearless_simd::prelude::*;
 
@@ -12,9 +18,6 @@ use crate::numeric::{Norm, Points};
 pub(crate) const DONE: f64 = -1.0;
 
 /// Visits the tiles that may hold a row within reach of one of 32 queries.
-///
-/// The distance to a box is rounded just as that to a row is, so it never exceeds the distance to a
-/// row inside, and no row is missed.
 pub(crate) struct Walk<'a, S: Simd> {
     simd: S,
     tree: &'a KdTree,
@@ -23,6 +26,7 @@ pub(crate) struct Walk<'a, S: Simd> {
     /// The queries, row by row.
     values: Vec<f64>,
     sketched: Option<SketchedQueries>,
+    /// The stack of the search: the children of each node on the path from the root.
     open: Vec<Children>,
 }
 
@@ -32,7 +36,7 @@ struct Children {
     unvisited: u32,
     /// Their distances from the queries' box.
     gaps: Column,
-    /// The lowest is visited first.
+    /// The order of visiting, lowest first: the distance between the boxes' centres.
     ranks: Column,
 }
 
@@ -43,16 +47,10 @@ impl<'a, S: Simd> Walk<'a, S> {
         let columns = queries.tiles.tile(tile).0;
         let mut values = Vec::with_capacity(LANES * columns.len());
         (0..LANES).for_each(|lane| values.extend(columns.iter().map(|column| column.0[lane])));
-        let mut walk = Self {
-            simd,
-            tree,
-            queries,
-            tile,
-            values,
-            sketched: None,
-            open: Vec::with_capacity(tree.levels.len()),
-        };
+        let open = Vec::with_capacity(tree.levels.len());
+        let mut walk = Self { simd, tree, queries, tile, values, sketched: None, open };
         if !tree.rows.is_empty() {
+            // The root is a node above the top level, and has no box.
             walk.enter(Node { level: tree.levels.len(), index: 0 });
         }
         walk
@@ -67,6 +65,7 @@ impl<'a, S: Simd> Walk<'a, S> {
         let farthest = Lanes::splat(simd, reach.greatest());
         loop {
             let children = self.open.last_mut()?;
+            // Reaches shrink as the search goes on, so the children are pruned again on every return to them.
             children.unvisited &= Lanes::load(simd, &children.gaps).le(farthest).to_bits();
             if children.unvisited == 0 {
                 self.open.pop();
@@ -79,13 +78,15 @@ impl<'a, S: Simd> Walk<'a, S> {
             let sketch = self.tree.sketch.as_ref().filter(|_| node.level == 0 && lanes != 0);
             if let Some(sketch) = sketch {
                 let searching = Lanes::splat(simd, 0.0).le(reach).to_bits();
+                // Sketch the queries on first use, and again without those that have finished.
                 self.sketched.take_if(|queries| queries.are_mostly_done(searching));
                 let values = Points::new(&self.values, self.tree.tiles.columns());
                 let queries =
                     self.sketched.get_or_insert_with(|| SketchedQueries::new(sketch, values, searching));
                 lanes &= queries.maybe_within(sketch.tile(node.index), &reach.to_column());
             }
-            // Where clusters lie far apart for their size, the sketch is blunt and the box may do better.
+            // After the sketch, the box is tried only if many queries are left. That happens where clusters lie
+            // far apart for their size, since the sketch's error grows with the distance from its origin.
             if lanes.count_ones() > if sketch.is_some() { 8 } else { 0 } {
                 lanes &= self.gaps_to(node).le(reach).to_bits();
             }
@@ -121,6 +122,7 @@ impl<'a, S: Simd> Walk<'a, S> {
         }
     }
 
+    /// Pushes the children of `node`, with their distances from the box round the queries.
     #[inline(always)]
     fn enter(&mut self, node: Node) {
         let (simd, columns) = (self.simd, self.tree.tiles.columns());
@@ -135,6 +137,7 @@ impl<'a, S: Simd> Walk<'a, S> {
             ranks = Norm::Squared.accumulate(ranks, below - above);
         }
         let mut ranks = ranks.to_column();
+        // In a search of the queries' own tree, the child that holds them goes first: it shrinks reaches most.
         let home = (self.tile * LANES / first.positions().len()).wrapping_sub(first.index);
         if std::ptr::eq(self.tree, self.queries) && home < LANES {
             ranks.0[home] = -1.0;
@@ -152,6 +155,7 @@ impl<'a, S: Simd> Walk<'a, S> {
             queries.iter().zip(self.tree.levels[node.level].sides(node.index, queries.len()))
         {
             let values = Lanes::load(simd, column);
+            // The nearest point of a box is the query, clamped to its sides.
             let inside = values.max(Lanes::splat(simd, low)).min(Lanes::splat(simd, high));
             gaps = self.tree.norm.accumulate(gaps, values - inside);
         }
@@ -159,7 +163,7 @@ impl<'a, S: Simd> Walk<'a, S> {
     }
 }
 
-/// The queries that are still searching, as the tree's sketch sees rows.
+/// The queries that are still searching, quantised about the origin of the tree's sketch.
 struct SketchedQueries {
     sketch: Sketch,
     lanes: Vec<usize>,

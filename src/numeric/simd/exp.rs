@@ -1,5 +1,7 @@
-//! The exponential function on lanes, from additions and multiplications alone, so that its bits
-//! are the same everywhere.
+//! The exponential function on lanes, by Cody and Waite's range reduction (1980) and a Taylor series.
+//!
+//! x = n·ln 2 + r with |r| ≤ ln(2)/2, so eˣ = 2ⁿ·eʳ. Only additions and multiplications are used, so the bits
+//! are the same everywhere. The result is within two roundings of the truth.
 
 use std::f64::consts::{LN_2, LOG2_E};
 
@@ -46,7 +48,9 @@ impl<S: Simd> Lanes<S> {
         let x = self.max(Self::splat(simd, LEAST_ARGUMENT));
         let rounded = x.mul_add(Self::splat(simd, LOG2_E), Self::splat(simd, ROUNDER));
         let whole = rounded - Self::splat(simd, ROUNDER);
+        // ln 2 is subtracted in two parts, so that r keeps its digits when n is large.
         let rest = whole.mul_add(Self::splat(simd, -LN_2_REST), whole.mul_add(Self::splat(simd, -LN_2), x));
+        // Horner's rule. The terms 1 and r are left out, and r is added last, which keeps eʳ − 1 accurate.
         let mut series = Self::splat(simd, SERIES[0]);
         for &term in &SERIES[1..] {
             series = series.mul_add(rest, Self::splat(simd, term));

@@ -153,6 +153,7 @@ impl<S: Simd> Lanes<S> {
     #[inline(always)]
     pub fn least_among(self, simd: S, lanes: u32) -> (usize, f64) {
         let Self([a, b, c, d]) = Mask::from_bits(simd, lanes).select(self, Self::splat(simd, f64::INFINITY));
+        // Find the least value, and then the first of `lanes` that is not above it.
         let least = a.min(b).min(c.min(d)).reduce_min();
         ((lanes & !Self::splat(simd, least).lt(self).to_bits()).trailing_zeros() as usize, least)
     }

@@ -1,4 +1,15 @@
-//! Run-time choice of the instruction set.
+//! The layout that all kernels work on, and the run-time choice of the instruction set. Read this first.
+//!
+//! | Word | Meaning |
+//! |---|---|
+//! | tile | 32 rows, stored column by column: [`Tiles`] |
+//! | lane | One row's place in a tile. A set of lanes is a `u32` with a bit for each |
+//! | [`Column`], [`Lanes`] | One value for each lane: in memory, and in registers |
+//! | padding | The lanes of the last tile that hold no real row. They must be kept out of sums and results |
+//! | steps | An estimate of work, which decides whether threads pay: see [`super::parallel::worth_sharing`] |
+//!
+//! Invariant: arithmetic runs within a lane, and sums across lanes have a fixed order. So the width of the
+//! processor's vectors changes no bit.
 
 mod exp;
 mod lanes;

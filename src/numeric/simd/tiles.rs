@@ -57,16 +57,12 @@ impl Tiles {
     /// The distance from each row to `other`.
     pub fn distances_to(&self, other: &[f64], norm: Norm) -> Vec<f64> {
         let mut distances = vec![0.0; self.tile_count() * LANES];
-        parallel::map_chunks(
-            &mut distances,
-            (1024 / self.columns + 1) * LANES,
-            4 * (self.columns + 2),
-            |first, distances| {
-                vectorized!(simd => for (offset, out) in distances.as_chunks_mut().0.iter_mut().enumerate() {
-                    *out = self.tile(first / LANES + offset).distances(simd, norm, [other])[0].to_column().0;
-                });
-            },
-        );
+        let chunk = (1024 / self.columns + 1) * LANES;
+        parallel::map_chunks(&mut distances, chunk, 4 * (self.columns + 2), |first, distances| {
+            vectorized!(simd => for (offset, out) in distances.as_chunks_mut().0.iter_mut().enumerate() {
+                *out = self.tile(first / LANES + offset).distances(simd, norm, [other])[0].to_column().0;
+            });
+        });
         distances.truncate(self.rows);
         distances
     }
@@ -141,6 +137,7 @@ impl Tile<'_> {
         norm: Norm,
         mut others: [&[f64]; N],
     ) -> [Lanes<S>; N] {
+        // With the lengths known to be equal, the loop below needs no bounds checks.
         for other in &mut others {
             *other = &other[..self.0.len()];
         }

@@ -1,4 +1,4 @@
-//! Turning rows into tiles.
+//! Turns rows into tiles, by transposing squares of 8 × 8 values in registers.
 
 use fearless_simd::f64x8;
 use fearless_simd::prelude::*;
@@ -21,7 +21,8 @@ pub(super) fn lay_out(points: Points, rows: &[usize], tile: &mut [Column]) {
         for (lane, start) in (first_lane..).zip(&mut starts) {
             *start = rows[lane.min(rows.len() - 1)] * width;
         }
-        // A square of eight by eight reads on into the next row, which the last rows lack.
+        // A square reads eight values from each row, and so may run on into the next. At the end of the data
+        // there is no next, and those rows are copied value by value, as very narrow ones are.
         if width > 2 && starts.iter().all(|start| start + width.next_multiple_of(8) <= values.len()) {
             for (first, columns) in (0..).step_by(8).zip(tile.chunks_mut(8)) {
                 let mut square = [f64x8::splat(simd, 0.0); 8];

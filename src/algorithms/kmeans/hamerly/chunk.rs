@@ -1,4 +1,7 @@
-//! One thread's chunk of an update: some tiles' labels, and the changes to them.
+//! One thread's part of an assignment step: a run of tiles, their labels, and the rows that change cluster.
+//!
+//! A row takes the cheapest of three ways. Its bound holds, and it is skipped. Or its whole tile is searched in
+//! the sketch. Or it is a *straggler*, which is gathered into a tile with others and searched exactly.
 
 use fearless_simd::prelude::*;
 use fearless_simd::{f32x16, i32x16, mask32x16};
@@ -8,9 +11,10 @@ use crate::numeric::distances::sketch::Sketch;
 use crate::numeric::simd::{LANES, TileBuffer, first_lanes, prefetch, read_ahead, set_bits, vectorized};
 use crate::numeric::{Changes, ClusterSums, Move, Norm, Points, Tiles};
 
-/// Following one move costs about as much as summing this many rows in order.
+/// Updating the sums for one row that moved costs about as much as summing this many rows afresh.
 const ROWS_PER_MOVE: usize = 20;
 
+/// The search of one run of tiles.
 pub struct Chunk<'a> {
     first_tile: usize,
     labels: &'a mut [Labels],
@@ -32,29 +36,28 @@ pub struct ChunkUpdate {
     pub spent: usize,
 }
 
-/// What an update that skips rows by their margins works from.
+/// What all chunks need to search only their expired rows.
 #[derive(Clone, Copy)]
 pub struct Filter<'a> {
-    pub points: Points<'a>,
     pub sketch: &'a Sketch,
     pub centers: Points<'a>,
+    /// `None` if a centre is out of the sketch's range, and then every expired row is a straggler.
     pub sketched: Option<&'a SketchedCenters>,
     /// The most that any margin can have shrunk, over all updates so far.
     pub drift: f32,
-    /// Whether to heed and renew the margins. While many rows move, too few last to repay that.
-    pub skips: bool,
+    /// Whether expiries are read and renewed. If not, every row is searched.
+    pub uses_bounds: bool,
 }
 
 impl Filter<'_> {
     /// The steps to search a tile of the sketch.
     pub fn steps_per_tile(self) -> usize {
-        LANES * (self.centers.len().max(8) + 4) * (self.points.columns() / 4 + 3)
+        LANES * (self.centers.len().max(8) + 4) * (self.centers.columns() / 4 + 3)
     }
 
     /// The steps to fetch one row from wherever it lies, and search it exactly.
     pub fn steps_per_straggler(self) -> usize {
-        let columns = self.points.columns();
-        (self.centers.len() + 12) * (columns + 2) + 400
+        (self.centers.len() + 12) * (self.centers.columns() + 2) + 400
     }
 }
 
@@ -78,26 +81,27 @@ impl<'a> Chunk<'a> {
         self.finish(0)
     }
 
-    /// Searches the rows that have expired. A tile with many of them is searched in the sketch. The rest, and
-    /// the sketch's close calls, are gathered into tiles of their own.
+    /// Searches the rows whose margins have expired, and renews their `expiry`.
     pub fn search_expired(mut self, filter: Filter, expiry: &mut [[f32; LANES]]) -> ChunkUpdate {
-        let Filter { sketch, sketched, drift, skips, .. } = filter;
+        let Filter { sketch, sketched, drift, uses_bounds, .. } = filter;
         let (mut stragglers, mut sketches) = (Vec::new(), 0);
-        let many = filter.steps_per_tile().div_ceil(filter.steps_per_straggler()) as u32;
+        // From this many expired rows, searching their whole tile in the sketch is quicker than gathering them.
+        let break_even = filter.steps_per_tile().div_ceil(filter.steps_per_straggler()) as u32;
         vectorized!(simd => for (index, expiry) in (self.first_tile..).zip(&mut *expiry) {
             let mut expired = self.real_lanes(index);
-            if skips {
+            if uses_bounds {
                 read_ahead(simd, &*expiry);
                 expired &= !bits_above(simd, expiry, drift);
             }
-            if let Some(centers) = sketched && expired.count_ones() >= many {
+            if let Some(centers) = sketched && expired.count_ones() >= break_even {
                 sketch.tile(index).read_ahead(simd);
                 read_ahead(simd, &self.labels[index - self.first_tile]);
                 let (labels, sure, margins) = centers.estimate(simd, sketch.tile(index));
-                if skips {
+                if uses_bounds {
                     *expiry = margins::expiry(margins, drift);
                 }
                 self.relabel(simd, index, &labels, sure);
+                // Where the sketch cannot tell the two nearest centres apart, the row becomes a straggler.
                 (expired, sketches) = (!sure & self.real_lanes(index), sketches + 1);
             }
             for lane in set_bits(expired) {
@@ -109,8 +113,9 @@ impl<'a> Chunk<'a> {
         self.finish(sketches * filter.steps_per_tile() + stragglers.len() * filter.steps_per_straggler())
     }
 
+    /// Gathers `rows` into tiles and searches them exactly.
     fn search_stragglers(&mut self, filter: Filter, rows: &[usize], expiry: &mut [f32]) {
-        let (mut buffer, first_row) = (TileBuffer::new(filter.points), self.first_tile * LANES);
+        let (mut buffer, first_row) = (TileBuffer::new(self.points), self.first_tile * LANES);
         for rows in rows.chunks(LANES) {
             let (labels, expiries) = margins::measure(buffer.gather(rows), filter.centers, filter.drift);
             for ((&row, to), new_expiry) in rows.iter().zip(labels).zip(expiries) {
@@ -128,7 +133,7 @@ impl<'a> Chunk<'a> {
         first_lanes(self.points.len() - tile * LANES)
     }
 
-    /// Takes the `new` labels of some `lanes` of a tile.
+    /// Stores the `new` labels of some `lanes` of a tile, and records the rows that move.
     #[inline(always)]
     fn relabel<S: Simd>(&mut self, simd: S, tile: usize, new: &Labels, lanes: u32) {
         let (lanes, mut differing) = (lanes & self.real_lanes(tile), 0);
@@ -147,12 +152,10 @@ impl<'a> Chunk<'a> {
         self.moved += (differing & lanes).count_ones() as usize;
         if self.moved <= self.most_moves {
             for lane in set_bits(differing & lanes) {
-                // Whoever follows the move will want the row.
-                prefetch(
-                    simd,
-                    self.points.values().as_ptr().wrapping_add((tile * LANES + lane) * self.points.columns()),
-                );
-                self.moves.push(Move { row: tile * LANES + lane, from: before[lane], to: new[lane] });
+                // `finish` reads the row, to move it between the sums.
+                let row = tile * LANES + lane;
+                prefetch(simd, self.points.values().as_ptr().wrapping_add(row * self.points.columns()));
+                self.moves.push(Move { row, from: before[lane], to: new[lane] });
             }
         }
     }
@@ -168,6 +171,7 @@ impl<'a> Chunk<'a> {
     }
 }
 
+/// A bit for each of `values` that is above `limit`.
 #[inline(always)]
 fn bits_above<S: Simd>(simd: S, values: &[f32; LANES], limit: f32) -> u32 {
     let (low, high) = (f32x16::from_slice(simd, &values[..16]), f32x16::from_slice(simd, &values[16..]));

@@ -1,7 +1,7 @@
-//! Labels with margins, from the sketch or from the exact rows.
+//! Labels and margins for Hamerly's bounds, from the exact rows or from the sketch.
 //!
-//! A row's margin is the way from its nearest centre to its second. It keeps its cluster until the
-//! centres have moved by that much (Hamerly, 2010). HamerlyBounds are rounded down, and moves up.
+//! A row's margin is its distance to the second nearest centre, less that to the nearest. Invariant: margins and
+//! expiries are rounded down and moves are rounded up, so rounding can only cause a needless search.
 
 use fearless_simd::prelude::*;
 use fearless_simd::{f32x16, i32x16, u32x16};
@@ -10,11 +10,12 @@ use crate::numeric::distances::sketch::{Halves, ROUNDING, Sketch, SketchTile};
 use crate::numeric::simd::{LANES, Lanes, Tile, vectorized};
 use crate::numeric::{Norm, Points};
 
-/// A label chunks 32 bits with the upper half of its centre's scale.
+/// A label must fit the lower 16 bits of a tag: see [`SketchedCenters`].
 pub const MOST_CENTERS: usize = 1 << 16;
 
 /// Single precision cannot hold every margin, so they are cut to this range.
 const MOST_MARGIN: f32 = 1e30;
+/// Subtracted for margins so small that a relative allowance for rounding would vanish.
 const UNDERFLOW: f32 = 1e-37;
 
 /// The labels of a tile's rows.
@@ -31,7 +32,7 @@ pub fn shrinkage(old: Points, new: Points) -> f64 {
     (longest + second) * (1.0 + f64::from(ROUNDING))
 }
 
-/// The total shrinkage at which rows with these `margins` now, at `drift`, must be looked at again.
+/// The drift at which rows must be searched again, given their margins at the present `drift`.
 #[inline(always)]
 pub fn expiry<S: Simd>([low, high]: Halves<S>, drift: f32) -> [f32; LANES] {
     let [low, high] =
@@ -53,7 +54,8 @@ pub fn measure(tile: Tile, centers: Points, drift: f32) -> (Labels, [f32; LANES]
 /// The centres, sketched as the rows are.
 pub struct SketchedCenters {
     sketch: Sketch,
-    /// Each centre's label, under its scale rounded up. One choice among lanes then carries both.
+    /// For each centre, its scale rounded up to the upper 16 bits of an `f32`, and its label in the lower 16.
+    /// One `select` then keeps track of both.
     tags: Vec<[u32; LANES]>,
     count: usize,
     /// The most that a centre's squared length can be, over its scale squared.
@@ -64,21 +66,21 @@ impl SketchedCenters {
     /// `None` if one is too far from the rows.
     pub fn new(rows: &Sketch, centers: Points) -> Option<Self> {
         let sketch = rows.alike(centers);
-        let tag = |center: usize| {
-            (sketch.tile(center / LANES).scale(center % LANES).to_bits() | 0xffff) + 1 + center as u32
-        };
-        let tags = (0..centers.len())
-            .step_by(LANES)
-            .map(|first| std::array::from_fn(|lane| tag(first + lane)))
-            .collect();
+        let mut tags = vec![[0; LANES]; centers.len().div_ceil(LANES)];
+        for (center, tag) in tags.as_flattened_mut().iter_mut().enumerate() {
+            let scale = sketch.tile(center / LANES).scale(center % LANES);
+            *tag = (scale.to_bits() | 0xffff) + 1 + center as u32;
+        }
         let (count, length) = (centers.len(), sketch.most_square());
         sketch.is_in_range().then_some(Self { sketch, tags, count, length })
     }
 
-    /// The likely labels of some rows, a bit for each that is sure, and the margins of those.
+    /// Searches a tile of the sketch. Returns the likely labels, a bit for each that is certain, and lower
+    /// bounds on the margins of those.
     #[inline(always)]
     pub fn estimate<S: Simd>(&self, simd: S, rows: SketchTile) -> (Labels, u32, Halves<S>) {
         let infinity = [f32x16::splat(simd, f32::INFINITY); 2];
+        // For each row: the tag of the centre with the least score, that score, and the second least.
         let (mut best, mut least, mut next) = ([u32x16::splat(simd, 0); 2], infinity, infinity);
         for (index, tags) in self.tags.iter().enumerate() {
             rows.each_score(
@@ -100,10 +102,12 @@ impl SketchedCenters {
         let (scales, squares) = (rows.scales(simd), rows.squares(simd));
         for half in 0..2 {
             let (scale, next): (f32x16<S>, _) = (best[half].bitcast(), next[half].min(MOST_MARGIN));
+            // How far the least score can lie below the truth, as `SketchTile::each_score` states it.
             let slack = scale
                 * (scales[half] * (4.0 * self.sketch.error) + scale * (2.0 * ROUNDING * self.length))
                 + squares[half].abs() * (2.0 * ROUNDING);
-            // This is at most a² − b² for the two nearest distances, and a − b is at least that over 2a.
+            // With b the distance to the chosen centre and a the bound on that to any other, `gap` is at most
+            // a² − b². If it is positive the choice is right, and the margin a − b is at least gap / 2a.
             let gap = next - least[half] - slack;
             sure |= (gap.simd_gt(0.0).to_bitmask() as u32) << (16 * half);
             margins[half] = gap * half_inverse_root(squares[half] + next);
@@ -113,7 +117,8 @@ impl SketchedCenters {
     }
 }
 
-/// At most 1 / (2·√`value`), and within a tenth of it. Halving a number's bits halves its exponent.
+/// At most 1 / (2·√`value`), and within a tenth of it. This is the first guess of the fast inverse square root:
+/// halving a float's bits halves its exponent. The constant is chosen so that it never overshoots.
 #[inline(always)]
 fn half_inverse_root<S: Simd>(value: f32x16<S>) -> f32x16<S> {
     (u32x16::splat(value.simd, 0x5eaf_0000) - (value.bitcast::<u32x16<S>>() >> 1)).bitcast()

@@ -1,7 +1,14 @@
-//! Each row's nearest centre, kept up to date as the centres move.
+//! The assignment step of k-means, with Hamerly's bounds (Hamerly, 2010).
 //!
-//! Small data is searched in full. Otherwise rows are skipped by their margins, and the rest are searched
-//! in a [`Sketch`] that passes its close calls on. Either way the labels are exactly the same.
+//! Hamerly keeps an upper bound on a row's distance to its own centre, and a lower bound on that to any other.
+//! Only their difference matters, and we call it the row's *margin*. When the centres move, no margin shrinks by
+//! more than the two longest moves. The sum of that over all iterations is the *drift*. So a row stores one
+//! number, its *expiry*: the drift at which its margin may have run out. No pass is needed to loosen the bounds.
+//!
+//! Invariant: while the drift is below a row's expiry, its label is that of its nearest centre.
+//!
+//! Expired rows are searched in a [`Sketch`], and exactly where that cannot tell. Small data is searched in full.
+//! Either way the labels are those of a plain search.
 
 mod chunk;
 mod margins;
@@ -17,7 +24,7 @@ use crate::numeric::distances::steps_per_tile;
 use crate::numeric::simd::LANES;
 use crate::numeric::{ClusterSums, Points, Tiles, parallel};
 
-/// A full search of fewer steps than this takes less time than the filters would save.
+/// A full search of fewer steps than this takes less time than the bounds would save.
 const LEAST_FILTERED_WORK: usize = 1 << 19;
 
 /// The steps to see that a tile can be skipped.
@@ -26,7 +33,7 @@ const STEPS_TO_SKIP: usize = 100;
 /// About this many margins expire for each row that moves.
 const EXPIRED_PER_MOVE: usize = 30;
 
-/// Rows, with the layouts that searches have so far needed.
+/// The rows, with their tiles and their sketch. Each is built on first use, and shared by all starts.
 pub struct Layouts<'a> {
     points: Points<'a>,
     tiles: OnceCell<Tiles>,
@@ -43,14 +50,16 @@ impl<'a> Layouts<'a> {
     }
 }
 
-/// The labels of an iterative algorithm.
+/// Each row's nearest centre, kept up to date as the centres move.
 pub struct Assignment<'a> {
     rows: &'a Layouts<'a>,
     labels: Vec<Labels>,
-    margins: Option<HamerlyBounds>,
+    /// `None` for small data, which is searched in full.
+    bounds: Option<HamerlyBounds>,
 }
 
 struct HamerlyBounds {
+    /// The centres at the last update.
     centers: Array2<f64>,
     /// The most that any margin can have shrunk, over all updates so far.
     drift: f64,
@@ -67,55 +76,61 @@ impl<'a> Assignment<'a> {
     pub fn new(rows: &'a Layouts<'a>, centers: Points) -> Self {
         let (tiles, work) = (rows.points.len().div_ceil(LANES), steps_per_tile(centers));
         let is_large = tiles * work >= LEAST_FILTERED_WORK && tiles >= 16 && centers.len() <= MOST_CENTERS;
-        let margins = is_large.then(|| HamerlyBounds {
+        let bounds = is_large.then(|| HamerlyBounds {
             centers: centers.view().to_owned(),
             drift: 0.0,
             expiry: parallel::zeros(tiles),
             spent: tiles * work,
             moved: rows.points.len(),
         });
-        let mut assignment = Self { rows, labels: parallel::zeros(tiles), margins };
+        let mut assignment = Self { rows, labels: parallel::zeros(tiles), bounds };
         assignment.search(centers, None);
         assignment
     }
 
-    /// Does so again for new `centers`, keeps the clusters' `sums` up to date, and says how many rows moved.
+    /// Relabels the rows for new `centers`, keeps the clusters' `sums` up to date, and says how many rows moved.
     pub fn update(&mut self, centers: Points, sums: &mut ClusterSums) -> usize {
         let updates = self.search(centers, Some(sums));
         let moved = updates.iter().map(|update| update.moved).sum();
+        // A chunk in which many rows moved has not listed them, since summing afresh is then quicker.
         if updates.iter().any(|update| update.moved > 0 && update.changes.is_none()) {
             *sums = ClusterSums::new(self.rows.points, self.labels(), centers.len());
         } else {
-            updates.into_iter().filter_map(|update| update.changes).for_each(|changes| sums.apply(changes));
+            for changes in updates.into_iter().filter_map(|update| update.changes) {
+                sums.apply(changes);
+            }
         }
         moved
     }
 
+    /// Brings the labels up to date. `sums` are those of the old labels, or `None` if there are none yet.
     fn search(&mut self, centers: Points, sums: Option<&ClusterSums>) -> Vec<ChunkUpdate> {
         let (points, tiles) = (self.rows.points, self.labels.len());
-        let Some(margins) = &mut self.margins else {
+        let Some(bounds) = &mut self.bounds else {
             return vec![
                 Chunk::new(0, &mut self.labels, points, sums).search_all(self.rows.tiles(), centers),
             ];
         };
-        margins.drift += margins::shrinkage(Points::of(&margins.centers), centers);
-        margins.centers.assign(&centers.view());
+        bounds.drift += margins::shrinkage(Points::of(&bounds.centers), centers);
+        bounds.centers.assign(&centers.view());
         let sketch = self.rows.sketch.get_or_init(|| Sketch::new(points));
-        let (sketched, drift) = (SketchedCenters::new(sketch, centers), (margins.drift as f32).next_up());
-        let mut filter = Filter { points, sketch, centers, sketched: sketched.as_ref(), drift, skips: true };
-        filter.skips =
-            margins.moved * EXPIRED_PER_MOVE * filter.steps_per_straggler() < tiles * filter.steps_per_tile();
+        let (sketched, drift) = (SketchedCenters::new(sketch, centers), (bounds.drift as f32).next_up());
+        let mut filter = Filter { sketch, centers, sketched: sketched.as_ref(), drift, uses_bounds: true };
+        // In early iterations so many rows expire that it is quicker to search the whole sketch.
+        let expired = bounds.moved * EXPIRED_PER_MOVE;
+        filter.uses_bounds = expired * filter.steps_per_straggler() < tiles * filter.steps_per_tile();
 
         // The chunks depend on the shape alone, since their sums are added in order.
         let size = tiles.div_ceil(16).clamp(8, 512);
-        let mut chunks: Vec<_> = self.labels.chunks_mut(size).zip(margins.expiry.chunks_mut(size)).collect();
-        let steps = (margins.spent + tiles * STEPS_TO_SKIP) / chunks.len();
+        let mut chunks: Vec<_> = self.labels.chunks_mut(size).zip(bounds.expiry.chunks_mut(size)).collect();
+        let steps = (bounds.spent + tiles * STEPS_TO_SKIP) / chunks.len();
         let updates = parallel::map_chunks(&mut chunks, 1, steps, |index, chunk| {
             let (labels, expiry) = &mut chunk[0];
             Chunk::new(index * size, labels, points, sums).search_expired(filter, expiry)
         });
-        margins.spent = updates.iter().map(|update| update.spent).sum();
-        margins.moved = sums.map_or(points.len(), |_| updates.iter().map(|update| update.moved).sum());
+        // This update's work is the forecast for the next. After the first, every row counts as moved.
+        bounds.spent = updates.iter().map(|update| update.spent).sum();
+        bounds.moved = sums.map_or(points.len(), |_| updates.iter().map(|update| update.moved).sum());
         updates
     }
 
@@ -127,8 +142,8 @@ impl<'a> Assignment<'a> {
     /// Puts a row in another cluster, until the next update.
     pub fn overrule(&mut self, row: usize, label: i32) {
         self.labels.as_flattened_mut()[row] = label;
-        if let Some(margins) = &mut self.margins {
-            margins.expiry.as_flattened_mut()[row] = 0.0;
+        if let Some(bounds) = &mut self.bounds {
+            bounds.expiry.as_flattened_mut()[row] = 0.0;
         }
     }
 
@@ -167,7 +182,7 @@ mod tests {
             assert_eq!(sums.sizes(), ClusterSums::new(points, &after, k).sizes());
             assert_eq!(assignment.labels(), after);
         }
-        assignment.margins.is_some()
+        assignment.bounds.is_some()
     }
 
     const SLOWING: [f64; 10] = [0.3, 0.3, 0.3, 0.3, 0.01, 1e-3, 1e-3, 1e-4, 0.0, 1e-3];

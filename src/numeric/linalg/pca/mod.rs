@@ -1,4 +1,6 @@
-//! Principal components, of the rows themselves or of their images under a kernel.
+//! Principal component analysis, and kernel PCA (Schölkopf, Smola and Müller, 1998).
+//!
+//! Both take only the leading eigenpairs, by Lanczos iteration, which needs the matrix only as a product.
 
 #[cfg(test)]
 mod tests;
@@ -50,10 +52,10 @@ impl Reduction {
         } else {
             // The covariance would be larger than the rows, so its two factors are applied in turn.
             let offsets = (&points.view() - &aview1(&means)) / ((points.len().max(2) - 1) as f64).sqrt();
-            let (trace, turned) = (offsets.iter().map(|value| value * value).sum(), offsets.t());
-            let turned = turned.as_standard_layout();
+            let (trace, transposed) = (offsets.iter().map(|value| value * value).sum(), offsets.t());
+            let transposed = transposed.as_standard_layout();
             let product =
-                |block: &Block| multiply(Points::of(&turned), &multiply(Points::of(&offsets), block));
+                |block: &Block| multiply(Points::of(&transposed), &multiply(Points::of(&offsets), block));
             let (eigenvalues, axes) = components_of(points.columns(), components, trace, product, deadline)?;
             (eigenvalues, axes, trace)
         };
@@ -77,6 +79,8 @@ impl Reduction {
             return Err(Error::too_large_to_square());
         }
         let matrix = KernelMatrix::new(kernel, points, deadline)?;
+        // The matrix K is never centred in memory. With H the centring matrix, H·K·H is applied factor by factor,
+        // and its trace is that of K less the sum of K's row means.
         let means: Vec<f64> =
             matrix.multiply(vec![[1.0; WIDTH]; rows]).iter().map(|sums| sums[0] / rows as f64).collect();
         let (diagonal, constant) = (matrix.trace(), means.iter().sum::<f64>());
@@ -162,6 +166,7 @@ fn components_of(
     if magnitude < f64::MIN_POSITIVE {
         return Ok((vec![0.0; components], Array2::zeros((size, components))));
     }
+    // Dividing by the magnitude keeps squares from overflowing, and makes `ROUNDING` a relative limit.
     let scaled = |vectors: &Block| {
         let (mut product, factor) = (multiply(vectors), 1.0 / magnitude);
         product.as_flattened_mut().iter_mut().for_each(|value| *value *= factor);
@@ -179,6 +184,7 @@ fn components_of(
     Ok((values, vectors))
 }
 
+/// Each vector less its mean.
 fn centered(mut vectors: Block) -> Block {
     let means = column_means(Points::new(vectors.as_flattened(), WIDTH));
     for row in &mut vectors {
