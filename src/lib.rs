@@ -18,6 +18,8 @@
 //! # Ok::<(), recluster::Error>(())
 //! ```
 //!
+//! A [`SavedModel`] keeps a fit in a file, with its scaling, to place later rows.
+//!
 //! # An experiment in, verdicts out
 //!
 //! A [`Plan`] is an experiment that has been checked. [`run`] does its runs and gives the [`Results`], and
@@ -86,7 +88,7 @@ mod stats;
 mod studies;
 
 pub use analysis::ClaimVerdict;
-pub use arrays::{Fit, cluster, score};
+pub use arrays::{Fit, SavedModel, cluster, score};
 pub use error::{Error, Result};
 pub use exhibit::Verdict;
 pub use experiment::{Plan, Registry};

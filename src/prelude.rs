@@ -11,7 +11,7 @@ pub use serde::{Deserialize, Serialize};
 
 pub use crate::algorithms::{Algorithm, Context, Model, SwarmKmeans};
 pub use crate::data::generators::Generator;
-pub use crate::data::{Dataset, Truth};
+pub use crate::data::{Dataset, Input, InputKind, Truth};
 pub use crate::metrics::{Better, Clustering, Metric, Undefined};
 pub use crate::numeric::{NOISE, Points, Rng, Swarm, UpdateRule, argmax, argmin, normal, sample};
 pub use crate::{Error, Registry, Result};

@@ -20,6 +20,7 @@ datasets:
   - {name: more-clusters, use: balance-scale, grid: {k: [5, 10]}}
   - {name: thresholds, use: balance-scale, grid: {k: [4, 5, 6]}}
 
+# Of KmA and PAM the paper says little more than that their starts are random.
 algorithms:
   - {name: improved, use: multiview-kmeans, with: {max_iter: 500}, grid: {init: [random, density]}, datasets: &plain [balance-scale, more-clusters]}
   - {name: KmA, use: kmeans, with: {init: random, max_iter: 500}, datasets: *plain}

@@ -25,6 +25,7 @@ datasets:
   - {name: living, use: campus/living, k: 3, grid: *scales}
   - {name: meals, use: campus/meals, k: 3, grid: *scales}
 
+# The paper gives no settings for any of its searches, so all but the readings below are our defaults.
 algorithms:
   - {name: k-means, use: kmeans, with: {init: random}}
   - name: PSO

@@ -21,6 +21,7 @@ datasets:
   - {name: undergraduates, use: library/undergraduates, scale: standard}
   - {name: postgraduates, use: library/postgraduates, scale: standard}
 
+# The paper names its baselines and gives no settings, so all have our defaults. Its "HC" is read as Ward's linkage.
 algorithms:
   - {name: DBSCAN, use: dbscan}
   - {name: HC, use: hierarchical}

@@ -4,8 +4,8 @@ use std::time::{Duration, Instant};
 
 use indexmap::IndexMap;
 
-use crate::data::Scaler;
-use crate::numeric::{Deadline, Reduction, Rng, Seed};
+use crate::data::Preprocessing;
+use crate::numeric::{Deadline, Rng, Seed};
 
 /// The setting of one fit, and the account of what it has spent.
 pub struct Context<'a> {
@@ -19,12 +19,8 @@ pub struct Context<'a> {
     pub columns: &'a [String],
     /// The dataset's named groups of columns.
     pub views: Option<&'a IndexMap<String, Vec<String>>>,
-    /// How the rows were scaled from the data's own units.
-    pub(crate) scaler: Option<&'a Scaler>,
-    /// How the scaled rows were then reduced, if they were, and the names of the columns that they had.
-    pub(crate) reduced: Option<(&'a Reduction, &'a [String])>,
-    /// Whether this fit's [`Model::exhibits`](super::Model::exhibits) will be shown.
-    pub(crate) wants_exhibits: bool,
+    /// How the rows came from the data's own units, and the names of the columns that they had there.
+    pub(crate) preprocessing: Option<(&'a Preprocessing, &'a [String])>,
     /// How often the objective has been evaluated. One pass of k centres over the rows is one.
     pub evaluations: usize,
     best_so_far: Vec<(usize, f64)>,
@@ -43,9 +39,7 @@ impl<'a> Context<'a> {
             deadline: Deadline::default(),
             columns: &[],
             views: None,
-            scaler: None,
-            reduced: None,
-            wants_exhibits: false,
+            preprocessing: None,
             evaluations: 0,
             best_so_far: Vec::new(),
             observer: None,

@@ -13,6 +13,7 @@ mod kpag;
 mod linfa;
 mod model;
 mod pam;
+mod predictor;
 mod random;
 mod swarm;
 
@@ -33,6 +34,10 @@ pub use swarm::{
 
 pub use crate::catalog::Auto;
 
+pub(crate) use hierarchical::Dendrogram;
+pub(crate) use model::Components;
+pub(crate) use predictor::Predictor;
+
 use std::path::PathBuf;
 
 use schemars::JsonSchema;
@@ -40,6 +45,7 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use crate::catalog::Entry;
+use crate::data::{Input, InputKind};
 use crate::numeric::Points;
 use crate::{Error, Result};
 
@@ -79,6 +85,19 @@ where
 pub trait Algorithm: Send + Sync {
     /// Clusters `points`: finite values in at least `context.k` rows. Call it through [`fit`].
     fn fit(&self, points: Points, context: &mut Context) -> Result<Model>;
+
+    /// Whether it can cluster this `kind` of input. The planner refuses any other.
+    fn takes(&self, kind: &InputKind) -> bool {
+        *kind == InputKind::Rows
+    }
+
+    /// Clusters any input that it [takes](Self::takes). One that takes more than rows must write this.
+    fn fit_input(&self, input: Input, context: &mut Context) -> Result<Model> {
+        match input {
+            Input::Rows(points) => self.fit(points, context),
+            _ => Err(Error::new("this algorithm clusters only rows of measurements")),
+        }
+    }
 
     /// Checks how the parameters go together, and reads any file that they name.
     /// It is called once, before any run.
@@ -150,15 +169,20 @@ fn linear_memory(rows: usize, columns: usize) -> usize {
 }
 
 /// Fits `algorithm`, and checks what goes in and what comes out.
-pub fn fit(algorithm: &dyn Algorithm, points: Points, context: &mut Context) -> Result<Model> {
-    let (k, rows) = (context.k, points.len());
+pub fn fit<'a>(
+    algorithm: &dyn Algorithm,
+    input: impl Into<Input<'a>>,
+    context: &mut Context,
+) -> Result<Model> {
+    let input = input.into();
+    let (k, rows) = (context.k, input.values().len());
     if rows == 0 {
         return Err(Error::new("there are no rows to cluster"));
     }
     if algorithm.takes_k() && !(usize::from(algorithm.needs_k())..=rows).contains(&k) {
         return Err(Error::new(format!("k is {k}, but must be from 1 to the number of rows, {rows}")));
     }
-    let model = algorithm.fit(points, context)?;
-    model.check(points)?;
+    let model = algorithm.fit_input(input, context)?;
+    model.check(input.values())?;
     Ok(model)
 }

@@ -1,20 +1,23 @@
 //! What a fit gives back.
 
+use std::borrow::Cow;
+
 use indexmap::IndexMap;
 use ndarray::Array2;
 
-use crate::exhibit::Exhibit;
-use crate::numeric::neighbors::KdTree;
-use crate::numeric::{Deadline, NOISE, Norm, Points, Space, first_copies};
+use super::{Dendrogram, Predictor};
+use crate::numeric::{Distance, Kernel, NOISE, Points, Space};
 use crate::{Error, Result};
 
-/// A clustering of the training rows, and a rule for placing others.
+/// A clustering of the training rows, and a way to place others.
 #[derive(Default)]
 pub struct Model {
     /// Each training row's cluster, counted from 0, or [`NOISE`].
     pub labels: Vec<i32>,
     /// A centre for each cluster, in the space of the rows that were given.
     pub centers: Option<Array2<f64>>,
+    /// How strongly each training row belongs to each cluster, for a soft clustering: a column a cluster.
+    pub memberships: Option<Array2<f64>>,
     /// How many iterations it took.
     pub iterations: Option<usize>,
     /// The time of the fit, where that is not the time of the call, as with another program's.
@@ -23,13 +26,42 @@ pub struct Model {
     pub diagnostics: IndexMap<String, f64>,
     /// What a reader should know of this fit.
     pub notes: Vec<String>,
-    /// Tables and figures of this fit, if [`Context::wants_exhibits`](super::Context::wants_exhibits).
-    pub(crate) exhibits: Vec<Exhibit>,
-    rule: Option<Box<Rule>>,
+    /// The tree of merges, if the algorithm builds one.
+    pub(crate) dendrogram: Option<Dendrogram>,
+    /// The kernel's principal components, if the algorithm clusters those.
+    pub(crate) components: Option<Components>,
+    placement: Placement,
 }
 
-/// Labels for new rows, from the model, its training rows and the new rows.
-type Rule = dyn Fn(&Model, Points, Points) -> Vec<i32> + Send + Sync;
+/// The training rows on the principal components of a kernel.
+pub(crate) struct Components {
+    pub kernel: Kernel,
+    pub rows: Array2<f64>,
+    /// Each component's share of the variance.
+    pub shares: Vec<f64>,
+    /// The share that the first so many were meant to hold.
+    pub targets: &'static [(usize, f64)],
+}
+
+/// How a model places new rows.
+#[derive(Default)]
+enum Placement {
+    /// With the nearest centre, or if there is none, with the nearest training row.
+    #[default]
+    Nearest,
+    By(Predictor),
+    /// With the nearest of some training rows. They are copied only once there is something to predict,
+    /// since most fits never have.
+    ByRows {
+        anchors: Vec<usize>,
+        space: Space,
+        radius: Option<f64>,
+    },
+    /// By a function of the model, its training rows and the new rows.
+    Custom(Box<PredictFn>),
+}
+
+type PredictFn = dyn Fn(&Model, Points, Points) -> Vec<i32> + Send + Sync;
 
 impl Model {
     /// A model that puts a new row in the cluster of the nearest training row.
@@ -53,42 +85,55 @@ impl Model {
         Self { iterations: Some(iterations), ..self }
     }
 
-    /// Replaces the rule for new rows. It is given the model, the training rows and the new rows.
+    /// Places new rows by a `function` of the model, the training rows and the new rows. Such a model
+    /// cannot be saved.
     #[must_use]
     pub fn predicting(
         self,
-        rule: impl Fn(&Model, Points, Points) -> Vec<i32> + Send + Sync + 'static,
+        function: impl Fn(&Model, Points, Points) -> Vec<i32> + Send + Sync + 'static,
     ) -> Self {
-        Self { rule: Some(Box::new(rule)), ..self }
+        Self { placement: Placement::Custom(Box::new(function)), ..self }
+    }
+
+    pub(super) fn with_predictor(self, predictor: Predictor) -> Self {
+        Self { placement: Placement::By(predictor), ..self }
     }
 
     /// Puts a new row with the nearest in `space` of the training rows `anchors`, which ascend, or in the noise if none
     /// is within `radius`.
-    pub(super) fn predicting_by_nearest(self, space: Space, anchors: Vec<usize>, radius: f64) -> Self {
-        self.predicting(move |model, training, rows| {
-            let tree_of = |rows: Points| KdTree::new(Points::of(&space.embed(rows)), space.norm());
-            // Copies of a row would all tie, and a search would visit each.
-            let firsts = first_copies(Points::of(&training.subset(&anchors))).into_iter().enumerate();
-            let distinct: Vec<usize> =
-                firsts.filter(|(index, first)| index == first).map(|(index, _)| anchors[index]).collect();
-            let nearest = tree_of(Points::of(&training.subset(&distinct)))
-                .nearest_within(&tree_of(rows), radius, Deadline::default())
-                .expect("only a deadline stops a search");
-            nearest
-                .into_iter()
-                .map(|found| found.map_or(NOISE, |index| model.labels[distinct[index]]))
-                .collect()
-        })
+    pub(super) fn predicting_by_nearest(
+        self,
+        space: Space,
+        anchors: Vec<usize>,
+        radius: Option<f64>,
+    ) -> Self {
+        Self { placement: Placement::ByRows { anchors, space, radius }, ..self }
     }
 
     /// The clusters of new `rows`. A model keeps no copy of its `training` rows, so pass them again.
     pub fn predict(&self, training: Points, rows: Points) -> Vec<i32> {
-        let nearest = |others: Points| rows.nearest(others, Norm::Squared);
-        match (&self.rule, &self.centers) {
-            (Some(rule), _) => rule(self, training, rows),
-            (None, Some(centers)) if centers.nrows() > 0 => nearest(Points::of(centers)),
-            _ => nearest(training).into_iter().map(|row| self.labels[row as usize]).collect(),
+        match &self.placement {
+            Placement::Custom(function) => function(self, training, rows),
+            _ => self.predictor(training).expect("only a function is no data").predict(rows),
         }
+    }
+
+    /// How it places new rows, with all that this needs of the `training` rows. Nothing, if that is a function.
+    pub(crate) fn predictor(&self, training: Points) -> Option<Cow<'_, Predictor>> {
+        let of_rows = |anchors: &[usize], space, radius| {
+            Predictor::nearest_row(training, &self.labels, anchors, space, radius)
+        };
+        Some(Cow::Owned(match (&self.placement, &self.centers) {
+            (Placement::Custom(_), _) => return None,
+            (Placement::By(predictor), _) => return Some(Cow::Borrowed(predictor)),
+            (Placement::ByRows { anchors, space, radius }, _) => of_rows(anchors, space.clone(), *radius),
+            (Placement::Nearest, Some(centers)) if centers.nrows() > 0 => {
+                Predictor::NearestCenter { centers: centers.as_standard_layout().into_owned(), space: None }
+            }
+            (Placement::Nearest, _) => {
+                of_rows(&Vec::from_iter(0..training.len()), Space::fit(Distance::Euclidean, training), None)
+            }
+        }))
     }
 
     pub(super) fn check(&self, points: Points) -> Result<()> {
@@ -100,6 +145,13 @@ impl Model {
             self.labels.iter().fold((0, NOISE), |(least, most), &l| (least.min(l), most.max(l)));
         if least < NOISE {
             return fault(format!("the label {least}, but clusters count from 0 and noise is -1"));
+        }
+        if let Some((rows, columns)) = self.memberships.as_ref().map(Array2::dim)
+            && (rows != points.len() || i64::from(most) >= columns as i64)
+        {
+            return fault(format!(
+                "memberships of {rows} rows in {columns} clusters, which do not fit its labels"
+            ));
         }
         match &self.centers {
             Some(centers) if centers.ncols() != points.columns() => {

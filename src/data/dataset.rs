@@ -3,6 +3,7 @@
 use indexmap::IndexMap;
 use ndarray::Array2;
 
+use super::InputKind;
 use crate::exhibit::{csv_bytes, csv_number};
 use crate::input::{Cells, column_position};
 use crate::numeric::Points;
@@ -16,6 +17,8 @@ pub struct Dataset {
     /// The values: finite, in the data's own units, in standard (row-major) layout.
     /// Only a file read with `missing: median` has NaN, in its gaps, for the runner to fill.
     pub values: Array2<f64>,
+    /// What the values are. By default, rows of measurements.
+    pub kind: InputKind,
     /// The true classes: none, one labeling, or several.
     pub truths: Vec<Truth>,
     /// Named groups of columns, for multi-view algorithms.
@@ -51,6 +54,10 @@ impl Dataset {
             "must have its values in standard layout"
         } else if !self.values.iter().all(|value| value.is_finite()) {
             "has a value that is not finite: one of its parameters may be too large"
+        } else if self.kind == InputKind::Distances && rows != columns {
+            "must have a distance for each pair of rows"
+        } else if matches!(&self.kind, InputKind::Mixed(is_categorical) if is_categorical.len() != columns) {
+            "must say of each column whether it holds categories"
         } else if self.truths.iter().any(|truth| truth.labels.len() != rows) {
             "must have one class a row"
         } else {

@@ -1,12 +1,13 @@
 //! Fills the values that a file read with `missing: median` lacks.
 
 use ndarray::{Array2, ArrayView2};
+use serde::{Deserialize, Serialize};
 
 use crate::numeric::quantile;
 use crate::{Error, Result};
 
 /// Each column's median in the training part.
-#[derive(Debug, Clone, PartialEq)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Medians(Vec<f64>);
 
 impl Medians {
@@ -20,6 +21,11 @@ impl Medians {
             })
         });
         medians.collect::<Result<_>>().map(Self)
+    }
+
+    /// The number of columns.
+    pub fn columns(&self) -> usize {
+        self.0.len()
     }
 
     /// Replaces each NaN with its column's median.

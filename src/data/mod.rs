@@ -4,15 +4,20 @@ mod centers;
 mod dataset;
 mod file;
 pub mod generators;
+mod input;
 mod medians;
+mod preprocessing;
 mod reduce;
 mod scale;
 
 pub use dataset::{Dataset, Truth};
+pub use input::{Input, InputKind};
+pub use preprocessing::Preprocessing;
 pub use reduce::{Reduce, Reducer};
+pub use scale::Scale;
 
 pub(crate) use centers::{Centers, read_centers};
 pub(crate) use dataset::Records;
 pub(crate) use file::{FileSource, Labelled, Missing};
 pub(crate) use medians::Medians;
-pub(crate) use scale::{Scale, Scaler, check_magnitude, column_ranges, means_and_deviations};
+pub(crate) use scale::{Scaler, check_magnitude, column_ranges, means_and_deviations};

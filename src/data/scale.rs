@@ -31,7 +31,7 @@ pub enum Scale {
 }
 
 /// A [`Scale`] fitted to training rows.
-#[derive(Debug, Clone, PartialEq)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Scaler {
     centers: Vec<f64>,
     spreads: Vec<f64>,
@@ -39,7 +39,7 @@ pub struct Scaler {
 
 impl Scale {
     /// Fits the scale to one row or more. [`Scale::None`] needs no scaler.
-    pub fn fit(self, points: Points) -> Option<Scaler> {
+    pub(crate) fn fit(self, points: Points) -> Option<Scaler> {
         let by_column = |measure: &dyn Fn(&mut [f64]) -> (f64, f64)| -> (Vec<f64>, Vec<f64>) {
             points.view().columns().into_iter().map(|column| measure(&mut column.to_vec())).unzip()
         };

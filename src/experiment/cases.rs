@@ -3,9 +3,11 @@
 use indexmap::{IndexMap, IndexSet};
 
 use super::algorithms::Variant;
+use super::datasets::refusal;
 use super::place::At;
 use super::{Case, DatasetInfo, DatasetPlan, Experiment, grid};
 use crate::catalog::Auto;
+use crate::data::InputKind;
 use crate::{Error, Result};
 
 /// The most runs of one experiment.
@@ -54,6 +56,10 @@ fn choose_k(info: &DatasetInfo, plan: &DatasetPlan, variant: &Variant) -> Result
         return Err(Error::new(format!("both `{algorithm}` and `{dataset}` vary `{key}`"))
             .help("keep it in one grid"));
     }
+    if !variant.algorithm.takes(plan.kind()) {
+        return Err(refusal(&format!("`{algorithm}`"), dataset, plan.kind())
+            .help("keep it to others with `datasets`"));
+    }
     plan.reduce.as_ref().map_or(Ok(()), |_| variant.algorithm.suits_components())?;
     if !variant.algorithm.takes_k() {
         return variant.algorithm.suits(&info.columns, None).map(|()| Vec::new());
@@ -66,6 +72,9 @@ fn choose_k(info: &DatasetInfo, plan: &DatasetPlan, variant: &Variant) -> Result
             "`{algorithm}` needs a number of clusters, and `{dataset}` has no classes to count"
         ));
         return Err(error.help("give the dataset `k: 3` or `k: auto`, or a `label`"));
+    }
+    if each.contains(&Auto::Auto) && *plan.kind() != InputKind::Rows {
+        return Err(refusal("`k: auto`", dataset, plan.kind()));
     }
     for k in each.iter().map(Auto::given) {
         if let Some(k) = k.filter(|k| !(1..=info.train_rows()).contains(k)) {

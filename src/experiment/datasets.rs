@@ -11,7 +11,7 @@ use super::place::At;
 use super::spec::{DatasetSpec, Experiment};
 use super::{DatasetInfo, GridPoint, Registry, grid, stem};
 use crate::catalog::{Auto, schema_of};
-use crate::data::{Dataset, FileSource, Missing, Reduce, Scale, check_magnitude};
+use crate::data::{Dataset, FileSource, InputKind, Missing, Reduce, Scale, check_magnitude};
 use crate::numeric::{Points, Seed};
 use crate::studies::{Cohort, FEWEST_SHOWN, Groups, Output};
 use crate::{Error, Result};
@@ -80,6 +80,11 @@ impl DatasetPlan {
         if matches!(self.source, DataSource::StudyTable(..)) { FEWEST_SHOWN } else { 3 }
     }
 
+    /// What its values are.
+    pub(super) fn kind(&self) -> &InputKind {
+        &self.first.kind
+    }
+
     /// Whether some labeling calls some row noise.
     pub(super) fn has_true_noise(&self) -> bool {
         self.first.truths.iter().flat_map(|truth| &truth.labels).any(|&label| label < 0)
@@ -91,8 +96,15 @@ impl DatasetPlan {
             self;
         let classes: Vec<_> = first.truths.iter().map(|truth| &truth.classes).collect();
         let (generator, seed, views) = (source.redraws(), format!("{seed:?}"), &first.views);
-        serde_json::json!([generator, classes, views, seed, shuffle, scale, fills_gaps, reduce, k_max])
+        serde_json::json!([
+            generator, first.kind, classes, views, seed, shuffle, scale, fills_gaps, reduce, k_max
+        ])
     }
+}
+
+/// The error for `what` cannot take the dataset of this `name` and `kind`.
+pub(super) fn refusal(what: &str, name: &str, kind: &InputKind) -> Error {
+    Error::new(format!("{what} cannot take `{name}`, which is {}", kind.name()))
 }
 
 /// What the results call a dataset.
@@ -179,6 +191,17 @@ impl<'a> Loader<'a> {
         };
         if let DataSource::Generator { params, .. } = &source {
             spec.with.clone_from(params);
+        }
+        let needs_rows = [
+            ("columns", spec.columns.is_some()),
+            ("scale", spec.scale != Scale::None),
+            ("reduce", spec.reduce.is_some()),
+            ("split", self.experiment.split.is_some()),
+        ];
+        if let Some((key, _)) =
+            needs_rows.iter().find(|(_, is_given)| *is_given && dataset.kind != InputKind::Rows)
+        {
+            return Err(at.key(key).blame(refusal(&format!("`{key}`"), &name, &dataset.kind)));
         }
         let dataset = narrowing.apply(dataset).map_err(|error| at.blame(error))?;
         if spec.scale == Scale::None {

@@ -5,8 +5,9 @@ use indexmap::IndexSet;
 use super::forms::{self, exhibits};
 use super::place::At;
 use super::spec::ExhibitKind;
-use super::{Claim, DatasetInfo, Experiment, Registry};
-use crate::metrics::Metric;
+use super::{Claim, DatasetInfo, DatasetPlan, Experiment, Measure, Registry};
+use crate::data::InputKind;
+use crate::metrics::{Metric, facts};
 use crate::{Error, Result};
 
 /// Above this many rows, the silhouette is scored only if it is asked for, since it is quadratic.
@@ -112,11 +113,17 @@ pub(super) fn check_names(experiment: &Experiment, registry: &Registry, at: At) 
     Ok(Error::both(Error::gather(faults), forms::check(experiment, at))?.1)
 }
 
+/// Whether `metric` can score a clustering of this `kind` of input. One that a user added may look at the rows.
+pub(super) fn takes(metric: &Metric, kind: &InputKind) -> bool {
+    *kind == InputKind::Rows || !Measure::from(metric).custom && !facts::needs_rows(metric)
+}
+
 /// The metrics to score: those that are named anywhere, or else some that suit the data.
 pub(super) fn choose_metrics(
     experiment: &mut Experiment,
     registry: &Registry,
     datasets: &[DatasetInfo],
+    plans: &[DatasetPlan],
 ) -> Vec<Metric> {
     let mut names = IndexSet::new();
     each_name(experiment, At::nowhere(), |kind, name, _| {
@@ -134,7 +141,11 @@ pub(super) fn choose_metrics(
             ("silhouette", small),
             ("sse", true),
         ];
-        names.extend(defaults.into_iter().filter(|&(_, suits)| suits).map(|(name, _)| name.to_owned()));
+        let suited = defaults.into_iter().filter(|&(_, suits)| suits).map(|(name, _)| name.to_owned());
+        names
+            .extend(suited.filter(|name| {
+                find(name).is_some_and(|it| plans.iter().all(|plan| takes(&it, plan.kind())))
+            }));
     }
     let metrics: Vec<Metric> = names.iter().filter_map(find).collect();
     if !metrics.is_empty() {

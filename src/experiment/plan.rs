@@ -10,8 +10,9 @@ use serde_json::Value;
 use super::algorithms::Variant;
 use super::cases::{MOST_RUNS, check_grids, plan_cases};
 use super::conform::Checker;
-use super::datasets::Loader;
+use super::datasets::{Loader, refusal};
 use super::forms::claim_name;
+use super::names::takes;
 use super::place::At;
 use super::{
     AlgorithmInfo, Claim, DatasetInfo, DatasetPlan, Experiment, Needs, Outline, Registry, Source, algorithms,
@@ -19,6 +20,7 @@ use super::{
 };
 use crate::algorithms::Algorithm;
 use crate::catalog::Auto;
+use crate::data::InputKind;
 use crate::input::counted;
 use crate::metrics::Metric;
 use crate::numeric::Seed;
@@ -92,7 +94,7 @@ impl Plan {
 
         let cases = plan_cases(&experiment, &datasets, &variants, at.key("algorithms"))?;
         let (infos, datasets): (Vec<DatasetInfo>, Vec<DatasetPlan>) = datasets.into_iter().unzip();
-        let metrics = names::choose_metrics(&mut experiment, registry, &infos);
+        let metrics = names::choose_metrics(&mut experiment, registry, &infos, &datasets);
         let settings = variants.iter().map(|(_, variant)| variant.settings.clone()).collect();
         let (algorithm_infos, algorithms) =
             variants.into_iter().map(|(_, variant)| (variant.info, variant.algorithm)).unzip();
@@ -108,6 +110,7 @@ impl Plan {
         let described = references::check_cases(&mut experiment, &mut claims, &outline, at);
         let (described, ()) =
             Error::both(described, units::check(&claims, &experiment.claims, &outline, &datasets, at))?;
+        check_kinds(&outline, &datasets, &metrics, &described, at)?;
         let needs = needs::plan(&experiment, &claims, &mut outline);
         if outline.runs() > MOST_RUNS {
             let error =
@@ -171,6 +174,31 @@ impl Plan {
         let dataset = &self.datasets[self.outline.cases[case].dataset];
         dataset.seed.derive("fit").derive(&self.outline.algorithm(case).name).nth(repeat)
     }
+}
+
+/// Refuses the metrics and the descriptions of groups that need rows, where a dataset has none.
+fn check_kinds(
+    outline: &Outline,
+    datasets: &[DatasetPlan],
+    metrics: &[Metric],
+    described: &[usize],
+    at: At,
+) -> Result<()> {
+    for (position, (info, plan)) in outline.datasets.iter().zip(datasets).enumerate() {
+        if let Some(metric) = metrics.iter().find(|metric| !takes(metric, plan.kind())) {
+            return Err(at.key("metrics").blame(refusal(
+                &format!("`{}`", metric.name),
+                &info.name,
+                plan.kind(),
+            )));
+        }
+        if *plan.kind() != InputKind::Rows
+            && described.iter().any(|&case| outline.cases[case].dataset == position)
+        {
+            return Err(at.key("groups").blame(refusal("`groups`", &info.name, plan.kind())));
+        }
+    }
+    Ok(())
 }
 
 fn check_name(experiment: &Experiment, at: At) -> Result<()> {

@@ -51,6 +51,11 @@ pub fn range(name: &str) -> (f64, f64) {
     }
 }
 
+/// Whether a built-in `metric` looks at the rows, and not only at their labels.
+pub fn needs_rows(metric: &Metric) -> bool {
+    !metric.needs_truth || ["centroid-index", "pr-area", "ar-area"].contains(&metric.name)
+}
+
 /// Whether the built-in metric `name` is a sum over the rows that are in clusters.
 pub fn is_sum(name: &str) -> bool {
     ["sse", "distance-sum", "mahalanobis"].contains(&name)

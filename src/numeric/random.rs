@@ -2,12 +2,13 @@
 
 use rand::seq::SliceRandom;
 use rand::{RngExt, SeedableRng};
+use serde::{Deserialize, Serialize};
 
 /// The random generator of every run. Draw from it with [`rand::RngExt`].
 pub type Rng = rand_chacha::ChaCha8Rng;
 
 /// A seed, from which independent ones are derived by name.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Seed([u8; 32]);
 
 impl Seed {

@@ -48,9 +48,10 @@ impl Job<'_> {
         for attempt in 1..ROW_ORDERS {
             let order = permutation(points.len(), &mut seed.derive("order").nth(attempt).rng());
             let rows: Vec<usize> = order.iter().map(|&row| self.prepared.parts[0].rows[row]).collect();
-            let shuffled = points.select(&order);
+            let (kind, mut context) = (&self.prepared.dataset.kind, self.context(k, seed));
+            let shuffled = kind.select(points, &order);
             let model =
-                algorithms::fit(self.algorithm(), Points::of(&shuffled), &mut self.context(k, seed)).ok()?;
+                algorithms::fit(self.algorithm(), kind.of(Points::of(&shuffled)), &mut context).ok()?;
             if partition_hash(&model.labels, &rows, rows.len()) != hash {
                 return Some(true);
             }

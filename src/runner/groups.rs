@@ -51,7 +51,7 @@ pub(super) fn describe(
     }
     let sizes = number_by_size(&mut all);
     let mut values = CowArray::from(dataset.values.view());
-    if let Some(medians) = &job.prepared.medians {
+    if let Some(medians) = &job.prepared.preprocessing.medians {
         let mut filled = dataset.values.clone();
         medians.fill(&mut filled);
         values = filled.into();

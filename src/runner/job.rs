@@ -23,8 +23,7 @@ impl<'a> Job<'a> {
     {
         let mut context = Context::new(k, seed);
         context.deadline = self.deadline;
-        context.scaler = self.prepared.scaler.as_ref();
-        context.reduced = self.prepared.reduction.as_ref().map(|it| (it, &self.prepared.dataset.columns[..]));
+        context.preprocessing = Some((&self.prepared.preprocessing, &self.prepared.dataset.columns));
         // Components are not the dataset's columns.
         if self.prepared.reduce_seconds.is_none() {
             context.columns = &self.prepared.dataset.columns;

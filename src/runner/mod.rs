@@ -4,6 +4,7 @@ mod choose_k;
 mod evidence;
 mod folder;
 mod groups;
+mod illustrations;
 mod job;
 mod ledger;
 mod machine;

@@ -4,7 +4,7 @@ use std::time::Instant;
 
 use super::job::Job;
 use super::prepare::Prepared;
-use super::{Details, Files, Run, Scores, Status, groups, recall};
+use super::{Details, Files, Run, Scores, Status, groups, illustrations, recall};
 use crate::algorithms::{self, Model};
 use crate::catalog::Auto;
 use crate::experiment::Plan;
@@ -112,13 +112,12 @@ impl<'a> Job<'a> {
                 .for_each(|(trace, metric)| trace.push((metric.score)(&clustering).ok()));
         };
         let mut context = self.context(k, self.plan.seed(self.case, self.repeat));
-        context.wants_exhibits = self.repeat == 1;
         if !traced.is_empty() {
             context.set_observer(&mut observer);
         }
 
         let start = Instant::now();
-        let mut model = algorithms::fit(self.algorithm(), self.prepared.working(0), &mut context)?;
+        let mut model = algorithms::fit(self.algorithm(), self.prepared.input(), &mut context)?;
         let fit_seconds = start.elapsed().saturating_sub(context.time_observing()).as_secs_f64();
         // A trace ends on the result, also where that came from an earlier start.
         context.observe(|| &model.labels);
@@ -128,7 +127,10 @@ impl<'a> Job<'a> {
             traces: traced.iter().map(|metric| metric.name.to_owned()).zip(traces).collect(),
             best_so_far,
             diagnostics: model.diagnostics.drain(..).filter(|(_, value)| value.is_finite()).collect(),
-            exhibits: std::mem::take(&mut model.exhibits),
+            exhibits: match self.repeat {
+                1 => illustrations::of(&model, self.prepared.working(0), &self.deadline)?,
+                _ => Vec::new(),
+            },
             ..Details::default()
         };
         let run = Run {

@@ -7,9 +7,9 @@ use ndarray::Array2;
 
 use super::KChoice;
 use crate::Result;
-use crate::data::{Dataset, Medians, Reduce, Scale, Scaler};
+use crate::data::{Dataset, Input, Preprocessing, Reduce, Scale};
 use crate::experiment::{Part, Plan};
-use crate::numeric::{Deadline, Points, Reduction, Seed, permutation};
+use crate::numeric::{Deadline, Points, Seed, permutation};
 
 /// A dataset in one repeat.
 pub(super) struct Prepared {
@@ -17,10 +17,7 @@ pub(super) struct Prepared {
     pub dataset: Arc<Dataset>,
     /// The rows to fit, then any that are held out.
     pub parts: Vec<PartRows>,
-    pub scaler: Option<Scaler>,
-    /// The fitted `reduce` step, without its rows, which are in the first part.
-    pub reduction: Option<Reduction>,
-    pub medians: Option<Medians>,
+    pub preprocessing: Preprocessing,
     /// The time that the `reduce` step took, if there is one. Each fit is charged with it.
     pub reduce_seconds: Option<f64>,
     seed: Seed,
@@ -62,37 +59,21 @@ impl Prepared {
                 .iter()
                 .map(|truth| rows.iter().map(|&row| truth.labels[row]).collect())
                 .collect(),
-            values: (!is_untouched).then(|| all.select(rows)),
+            values: (!is_untouched).then(|| dataset.kind.select(all, rows)),
             reduced: None,
         };
         let mut parts: Vec<PartRows> = info.parts().iter().zip([train, test]).map(part).collect();
 
-        let mut copies: Vec<&mut Array2<f64>> =
-            parts.iter_mut().filter_map(|part| part.values.as_mut()).collect();
-        let medians = has_gaps.then(|| Medians::fit(copies[0].view(), &dataset.columns)).transpose()?;
-        if let Some(medians) = &medians {
-            copies.iter_mut().for_each(|values| medians.fill(values));
-        }
-        let scaler = copies.first().and_then(|train| plan.scale.fit(Points::of(train)));
-        if let Some(scaler) = &scaler {
-            for values in copies {
-                scaler.apply(values);
-                scaler.check(Points::of(values))?;
-            }
-        }
+        let mut copies = parts.iter_mut().filter_map(|part| part.values.as_mut());
+        let with_gaps = has_gaps.then_some(&dataset.columns[..]);
+        let fitted = copies.next().map(|train| Preprocessing::fit_named(train, with_gaps, plan.scale));
+        let preprocessing = fitted.transpose()?.unwrap_or_default();
+        copies.try_for_each(|values| preprocessing.fill_and_scale(values))?;
+
         let seed = plan.seed.derive("choose k").nth(repeat);
         let (k_max, k_choice) = (plan.k_max, OnceLock::new());
-        let mut prepared = Self {
-            dataset,
-            parts,
-            scaler,
-            reduction: None,
-            medians,
-            reduce_seconds: None,
-            seed,
-            k_max,
-            k_choice,
-        };
+        let mut prepared =
+            Self { dataset, parts, preprocessing, reduce_seconds: None, seed, k_max, k_choice };
         plan.reduce.as_ref().map_or(Ok(()), |reduce| prepared.reduce(reduce, &deadline))?;
         Ok(prepared)
     }
@@ -105,7 +86,7 @@ impl Prepared {
             self.parts[part].reduced = Some(reduction.project(self.scaled(part)));
         }
         self.parts[0].reduced = Some(std::mem::take(&mut reduction.rows));
-        self.reduction = Some(reduction);
+        self.preprocessing.reduction = Some(reduction);
         Ok(())
     }
 
@@ -117,6 +98,11 @@ impl Prepared {
     /// A part as the algorithms see it.
     pub fn working(&self, part: usize) -> Points<'_> {
         self.parts[part].reduced.as_ref().map_or_else(|| self.scaled(part), Points::of)
+    }
+
+    /// What the algorithms are to cluster.
+    pub fn input(&self) -> Input<'_> {
+        self.dataset.kind.of(self.working(0))
     }
 
     /// The choice of k, made when it is first wanted and shared by all algorithms.

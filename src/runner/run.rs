@@ -82,7 +82,7 @@ pub struct Details {
     /// The model's named numbers.
     #[serde(skip_serializing_if = "IndexMap::is_empty")]
     pub diagnostics: IndexMap<String, f64>,
-    /// The model's own tables and figures, in the first repeat.
+    /// Figures of the model, in the first repeat.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub exhibits: Vec<Exhibit>,
     /// The k that was asked of the algorithm, if it was chosen from the data.

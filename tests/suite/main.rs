@@ -12,6 +12,7 @@ mod failures;
 mod gate;
 mod hints;
 mod layers;
+mod library;
 mod limits;
 mod manual;
 mod mistakes;

@@ -27,7 +27,7 @@ const LEAST_PHEROMONE: f64 = 1e-100;
 /// children mutated. The pheromone then evaporates, and the best two assignments so far each lay an
 /// amount in proportion to 1/SSE.
 ///
-/// The survey paper gives the objective, the crossover, 100 ants and 3,000 iterations. The rest is our
+/// The objective, the crossover, 100 ants and 3,000 iterations are Zhao and Cao's (see `kpag`). The rest is our
 /// choice, and so is `refine`: the colony improves a few rows at a time, which is too slow beyond a few
 /// hundred rows. `colony_sse` is the SSE before refining, and a note says how many rows that moved.
 /// Held-out rows go to the nearest centre.
@@ -48,7 +48,7 @@ pub struct AntColony {
     /// The chance that a child moves a row to another cluster.
     #[schemars(range(min = 0, max = 1))]
     pub mutation: f64,
-    /// Whether Lloyd's iterations finish the best assignment. The paper has none.
+    /// Whether Lloyd's iterations finish the best assignment. Zhao and Cao have none.
     pub refine: bool,
 }
 

@@ -7,6 +7,7 @@ mod tree;
 mod views;
 
 pub use multiview::{MultiviewKmeans, ViewDistance, ViewInit};
+pub(crate) use tree::SplitTree;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -21,8 +22,7 @@ use crate::numeric::Points;
 ///
 /// A cluster that cannot be split is passed over. Held-out rows go down the tree of splits.
 ///
-/// The library paper describes this method as the base of its own. It does not say how each 2-means
-/// starts; k-means++ is our choice.
+/// Each 2-means starts by k-means++.
 ///
 /// Cost: O(n·d) an iteration at each level of the tree.
 #[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]

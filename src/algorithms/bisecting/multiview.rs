@@ -1,4 +1,4 @@
-//! The library paper's "improved KmA": bisection with whitening, density starts and weighted views.
+//! Bisection with whitening, density starts and weighted views.
 
 use indexmap::IndexMap;
 use ndarray::Array2;
@@ -14,9 +14,9 @@ use crate::{Error, Result};
 /// Above this many rows, densities are worked out on a sample of this size.
 const DENSITY_SAMPLE: usize = 1000;
 
-/// The library paper's "improved KmA": bisecting k-means over whitened, weighted views.
+/// Bisecting k-means over whitened, weighted views (Gao and Gao, 2025).
 ///
-/// The paper's: bisection of the cluster with the largest SSE, the Mahalanobis distance, starts
+/// From that paper: bisection of the cluster with the largest SSE, the Mahalanobis distance, starts
 /// chosen by density, and several views of each row.
 ///
 /// Ours: each view is whitened once, by the covariance of all training rows, with a pseudo-inverse

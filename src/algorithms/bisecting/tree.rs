@@ -1,11 +1,12 @@
 //! Growing a tree of 2-means splits, and sending new rows down it.
 
 use ndarray::Array2;
+use serde::{Deserialize, Serialize};
 
 use super::views::{Views, weighted};
 use crate::Result;
 use crate::algorithms::kmeans::{Lloyd, Solution};
-use crate::algorithms::{Context, Model};
+use crate::algorithms::{Context, Model, Predictor};
 use crate::numeric::{ClusterSums, Norm, Points, Tiles, argmax, column_means, column_variances};
 
 /// The most times that one split's view weights are worked out again.
@@ -22,7 +23,15 @@ pub struct Bisection<'a> {
     pub tol: f64,
 }
 
+/// The splits that were made, in order, and the views in which they were.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct SplitTree {
+    views: Views,
+    splits: Vec<Split>,
+}
+
 /// One step of the tree. The rows of `cluster` that are nearer the second centre form the next cluster.
+#[derive(Debug, Clone, Serialize, Deserialize)]
 struct Split {
     cluster: usize,
     factors: Option<Vec<f64>>,
@@ -67,7 +76,7 @@ impl Bisection<'_> {
             let names = views.names().map(|name| format!("weight of {name}"));
             model.diagnostics.extend(names.zip(growth.weights()));
         }
-        Ok(model.predicting(move |_, _, rows| descend(&splits, Points::of(&views.embed(rows)))))
+        Ok(model.with_predictor(Predictor::SplitTree(SplitTree { views, splits })))
     }
 
     /// Splits `cluster` in two, unless one side comes out empty. With several views, 2-means and the
@@ -200,16 +209,20 @@ fn label_rows<'a>(rows: usize, clusters: impl Iterator<Item = &'a Vec<usize>>) -
     labels
 }
 
-/// Replays the splits on new rows.
-fn descend(splits: &[Split], points: Points) -> Vec<i32> {
-    let mut clusters: Vec<Vec<usize>> = vec![(0..points.len()).collect()];
-    for split in splits {
-        let rows = std::mem::take(&mut clusters[split.cluster]);
-        let own = points.subset(&rows);
-        let own = weighted(Points::of(&own), split.factors.as_deref());
-        let sides = Points::of(&own).nearest(Points::of(&split.centers), Norm::Squared);
-        clusters[split.cluster] = on_side(&rows, &sides, 0);
-        clusters.push(on_side(&rows, &sides, 1));
+impl SplitTree {
+    /// Replays the splits on `new` rows.
+    pub fn descend(&self, new: Points) -> Vec<i32> {
+        let embedded = self.views.embed(new);
+        let points = Points::of(&embedded);
+        let mut clusters: Vec<Vec<usize>> = vec![(0..points.len()).collect()];
+        for split in &self.splits {
+            let rows = std::mem::take(&mut clusters[split.cluster]);
+            let own = points.subset(&rows);
+            let own = weighted(Points::of(&own), split.factors.as_deref());
+            let sides = Points::of(&own).nearest(Points::of(&split.centers), Norm::Squared);
+            clusters[split.cluster] = on_side(&rows, &sides, 0);
+            clusters.push(on_side(&rows, &sides, 1));
+        }
+        label_rows(points.len(), clusters.iter())
     }
-    label_rows(points.len(), clusters.iter())
 }

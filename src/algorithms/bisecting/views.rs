@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use indexmap::IndexMap;
 use ndarray::{Array2, CowArray, Ix2, s};
+use serde::{Deserialize, Serialize};
 
 use crate::numeric::{LinearMap, Points};
 use crate::{Error, Result};
@@ -13,8 +14,10 @@ use crate::{Error, Result};
 const SCATTER_FLOOR: f64 = 0.01;
 
 /// The views of a dataset. Embedded rows hold them side by side.
+#[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct Views(Vec<View>);
 
+#[derive(Debug, Clone, Serialize, Deserialize)]
 struct View {
     name: String,
     /// The dataset's columns that are in it.

@@ -26,7 +26,7 @@ use crate::{Error, Result};
 /// reaches it first. Here it goes to its nearest core point, and to the earliest row of several. Held-out
 /// rows follow the same rule, and are noise if no core point is within `eps`.
 ///
-/// The library paper names DBSCAN and gives no settings, so the defaults are ours. `eps: auto` sorts each
+/// `eps: auto` sorts each
 /// row's distance to its `min_points`th nearest row, and takes the knee: the point farthest below the
 /// straight line between the curve's ends. At the knee itself even clear groups fray and break up, so the
 /// radius is widened to twice the volume, by 2^(1/d) for d columns that vary. The radius used is the
@@ -99,7 +99,7 @@ impl Dbscan {
         if cores.is_empty() {
             model.notes.push(format!("no row has {} rows within eps, so all are noise", self.min_points));
         }
-        Ok(model.predicting_by_nearest(space, cores, eps))
+        Ok(model.predicting_by_nearest(space, cores, Some(eps).filter(|eps| eps.is_finite())))
     }
 
     fn density<'a>(&self, points: Points<'a>, norm: Norm, deadline: Deadline) -> Result<Density<'a>> {

@@ -11,6 +11,7 @@ use std::ops::Range;
 use fearless_simd::{Simd, SimdBase};
 use nalgebra::DMatrix;
 use ndarray::Array2;
+use serde::{Deserialize, Serialize};
 
 use super::moments::{Moments, Shape};
 use crate::numeric::linalg::products::BATCH;
@@ -21,7 +22,7 @@ use crate::numeric::{Points, Tiles, parallel};
 const GROUP: usize = 4;
 
 /// One weighted component of a mixture.
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct Gaussian {
     pub mean: Vec<f64>,
     pub precision: Precision,
@@ -30,8 +31,11 @@ pub struct Gaussian {
 
 /// An inverse covariance, as the whitening map that takes offsets from the mean to a standard normal.
 /// This is scikit-learn's `precisions_cholesky_`.
-#[derive(Debug, Clone)]
-pub struct Precision {
+#[derive(Debug, Clone, Serialize, Deserialize)]
+#[serde(try_from = "Array2<f64>", into = "Array2<f64>")]
+pub(crate) struct Precision {
+    /// A saved model holds only this, so that the layout of the rest is free to change.
+    covariance: Array2<f64>,
     whitening: Whitening,
     /// The logarithm of the density at the mean.
     log_peak: f64,
@@ -60,7 +64,21 @@ impl Precision {
         };
         // The determinant of a triangular map is the product of its diagonal.
         let log_peak = factors.into_iter().map(libm::log).sum::<f64>() - 0.5 * size as f64 * libm::log(TAU);
-        log_peak.is_finite().then_some(Self { whitening, log_peak })
+        log_peak.is_finite().then(|| Self { covariance: covariance.clone(), whitening, log_peak })
+    }
+}
+
+impl TryFrom<Array2<f64>> for Precision {
+    type Error = &'static str;
+
+    fn try_from(covariance: Array2<f64>) -> Result<Self, Self::Error> {
+        Self::new(&covariance).ok_or("a covariance is not positive definite")
+    }
+}
+
+impl From<Precision> for Array2<f64> {
+    fn from(precision: Precision) -> Self {
+        precision.covariance
     }
 }
 

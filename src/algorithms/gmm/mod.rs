@@ -6,6 +6,7 @@ mod moments;
 #[cfg(test)]
 mod tests;
 
+pub(crate) use expect::Gaussian;
 pub use maximize::Covariance;
 
 use std::path::PathBuf;
@@ -13,12 +14,12 @@ use std::path::PathBuf;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use self::expect::{Gaussian, Mixture};
+use self::expect::Mixture;
 use self::maximize::Maximizer;
 use self::moments::Moments;
 use super::kmeans::Lloyd;
 use super::model::drop_empty_clusters;
-use super::{Algorithm, CentersFile, Context, Kmeans, KmeansInit, Model, linear_memory};
+use super::{Algorithm, CentersFile, Context, Kmeans, KmeansInit, Model, Predictor, linear_memory};
 use crate::Result;
 use crate::catalog::Auto;
 use crate::numeric::{ClusterSums, Points, Tiles, matrix};
@@ -30,8 +31,7 @@ use crate::numeric::{ClusterSums, Points, Tiles, matrix};
 /// start it gives scikit-learn's result. A row, held out or not, goes to its likeliest component, and a
 /// component that is likeliest for no training row is dropped. `log_likelihood` is the mean over the rows.
 ///
-/// The library paper uses it as a baseline and gives no settings. Ours are scikit-learn's, apart from `reg`
-/// for columns in small units.
+/// The defaults are scikit-learn's, apart from `reg` for columns in small units.
 ///
 /// Cost: O(n·k·d²) an iteration, or O(n·k·d) for `diag` and `spherical`.
 #[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
@@ -132,6 +132,11 @@ impl Gmm {
     }
 }
 
+/// The likeliest of the `components` for each row.
+pub(super) fn classify(components: &[Gaussian], rows: Points) -> Vec<i32> {
+    Mixture::new(components).classify(&Tiles::new(rows)).1
+}
+
 impl Fitted {
     fn into_model(mut self) -> Model {
         let kept = drop_empty_clusters(&mut self.labels, self.components.len());
@@ -140,9 +145,7 @@ impl Fitted {
         let means = components.iter().flat_map(|one| one.mean.iter().copied()).collect();
         let mut model = Model::with_centers(self.labels, matrix(means, components[0].mean.len()));
         model.diagnostics.insert("log_likelihood".to_owned(), self.log_likelihood);
-        model
-            .after_iterations(self.iterations)
-            .predicting(move |_, _, rows| Mixture::new(&components).classify(&Tiles::new(rows)).1)
+        model.after_iterations(self.iterations).with_predictor(Predictor::Mixture(components))
     }
 }
 

@@ -19,7 +19,7 @@ use serde::{Deserialize, Serialize};
 
 use self::boruvka::minimum_spanning_tree;
 use self::centroids::{Centers, Centroids};
-use self::dendrogram::Dendrogram;
+pub(crate) use self::dendrogram::Dendrogram;
 use self::lance_williams::LanceWilliams;
 use self::members::MemberLists;
 use self::merging::{generic_linkage, merge_reciprocal_neighbors, nearest_neighbor_chain};
@@ -36,8 +36,6 @@ use crate::{Error, Result};
 /// clusters even where heights tie or fall. Equal rows are never parted, so fewer than k distinct rows
 /// give fewer clusters. Where distances tie, the order of the rows decides. Held-out rows go to the
 /// cluster of the nearest training row.
-///
-/// The library paper says only "HC". Ward as the default is our choice.
 ///
 /// Cost: O(n²·d), and about O(n·log n) for single and Ward in a few columns. Centroid and median can
 /// reach O(n³·d) on contrived data. Memory is O(n·d), except that complete, average and weighted keep a
@@ -83,10 +81,8 @@ impl Algorithm for Hierarchical {
         if let Some(height) = tree.height_of_next_merge(k) {
             model.diagnostics.insert("next_merge_height".to_owned(), height);
         }
-        if context.wants_exhibits {
-            model.exhibits.extend(tree.figure(k, &model.labels).map(Into::into));
-        }
-        Ok(model.predicting_by_nearest(space, (0..original.len()).collect(), f64::INFINITY))
+        model.dendrogram = Some(tree);
+        Ok(model.predicting_by_nearest(space, (0..original.len()).collect(), None))
     }
 
     fn prepare(&mut self) -> Result<()> {

@@ -5,18 +5,15 @@ use proptest::prelude::*;
 
 use super::*;
 use crate::algorithms::fit;
-use crate::exhibit::{Chart, Exhibit, Merge};
 use crate::numeric::neighbors::DisjointSets;
 use crate::numeric::testing::{self, any_distance, any_rows, normal_rows, on_threads};
-use crate::numeric::{Seed, matrix};
+use crate::numeric::Seed;
 use Linkage::{Average, Centroid, Complete, Median, Single, Ward, Weighted};
 
 const LINKAGES: [Linkage; 7] = [Ward, Single, Complete, Average, Weighted, Centroid, Median];
 
 fn run(algorithm: &Hierarchical, rows: &Array2<f64>, k: usize) -> Result<Model> {
-    let mut context = Context::new(k, Seed::new(0));
-    context.wants_exhibits = true;
-    fit(algorithm, Points::of(rows), &mut context)
+    fit(algorithm, Points::of(rows), &mut Context::new(k, Seed::new(0)))
 }
 
 fn by(linkage: Linkage) -> Hierarchical {
@@ -187,24 +184,6 @@ fn held_out_rows_follow_the_nearest_training_row_by_the_chosen_distance() {
         model.predict(Points::of(&rows), Points::of(&held_out))[0]
     });
     assert_eq!(predicted, [0, 1]);
-}
-
-#[test]
-fn the_figure_shows_the_top_merges_and_the_cut() {
-    let panel = |rows: &Array2<f64>| match run(&by(Single), rows, 2).unwrap().exhibits.remove(0) {
-        Exhibit::Figure(mut figure) => figure.panels.remove(0),
-        Exhibit::Table(_) => panic!("expected a figure"),
-    };
-    let small = panel(&matrix(vec![0.0, 10.0, 1.0, 10.0], 1));
-    let merges = vec![Merge { left: 0, right: 2, height: 1.0 }, Merge { left: 3, right: 1, height: 9.0 }];
-    assert_eq!(
-        small.chart,
-        Chart::Dendrogram { leaves: ["0 (1)", "1 (2)", "0 (1)"].map(String::from).into(), merges }
-    );
-    assert_eq!(small.guides[0].value, 5.0);
-    assert!(
-        matches!(panel(&normal_rows(500, 2)).chart, Chart::Dendrogram { leaves, .. } if leaves.len() == 30)
-    );
 }
 
 #[test]

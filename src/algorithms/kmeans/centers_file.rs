@@ -52,23 +52,20 @@ impl CentersFile {
 
     /// The centres, scaled and reduced as `points` were.
     pub(crate) fn centers(&self, points: Points, context: &Context) -> Result<Array2<f64>> {
-        let (names, columns) = match context.reduced {
+        let (names, columns) = match context.preprocessing {
             Some((_, names)) => (names, names.len()),
             None => (context.columns, points.columns()),
         };
-        let mut centers = self.given.arranged(names)?;
-        check_shape(&centers, columns, Some(context.k))?;
-        if let Some(scaler) = context.scaler {
-            scaler.apply(&mut centers);
-        }
-        if let Some((reduction, _)) = context.reduced {
-            centers = reduction.project(Points::of(&centers));
-        }
-        if !centers.iter().all(|value| value.is_finite()) {
-            let error = Error::new("`centers` has values that overflow when they are scaled or reduced");
-            return Err(error.help("write them in the data's own units"));
-        }
-        Ok(centers)
+        let given = self.given.arranged(names)?;
+        check_shape(&given, columns, Some(context.k))?;
+        let centers = match context.preprocessing {
+            Some((steps, _)) => steps.apply(given),
+            None => Ok(given),
+        };
+        centers.ok().filter(|centers| centers.iter().all(|value| value.is_finite())).ok_or_else(|| {
+            Error::new("`centers` has values that overflow when they are scaled or reduced")
+                .help("write them in the data's own units")
+        })
     }
 }
 

@@ -26,8 +26,6 @@ use crate::numeric::Points;
 /// changes. A cluster that empties takes the row that is farthest from its own centre. From the
 /// same centres it gives scikit-learn's labels. Held-out rows go to the nearest centre.
 ///
-/// The library paper's "KmA" is this with `init: random`.
-///
 /// Cost: O(n·k·d) an iteration at most, since rows that cannot change cluster are skipped. It keeps
 /// one more copy of the rows.
 #[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]

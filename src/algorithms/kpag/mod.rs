@@ -1,6 +1,5 @@
 //! KPAG: kernel PCA, a particle swarm that chooses its kernel, and an ant colony on its components.
 
-mod figures;
 mod search;
 #[cfg(test)]
 mod tests;
@@ -8,24 +7,24 @@ mod tests;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{Algorithm, AntColony, Context, Model};
+use super::{Algorithm, AntColony, Components, Context, Model, Predictor};
 use crate::Result;
 use crate::algorithms::conformance::Check;
 use crate::exhibit::format_share;
-use crate::numeric::{ClusterSums, Kernel, KernelKind, Norm, Points, Reduction};
+use crate::numeric::{ClusterSums, Kernel, KernelKind, Points, Reduction};
 
 /// The components whose contributions are looked at.
 const EXAMINED: usize = 10;
 /// The share of the variance that the first so many components should hold.
 const LIMITS: [(usize, f64); 2] = [(3, 0.85), (EXAMINED, 0.95)];
 
-/// The survey paper's KPAG: kernel PCA with a kernel chosen by PSO, then an ant colony.
+/// Kernel PCA with a kernel chosen by PSO, then an ant colony: Zhao and Cao's KPAG.
 ///
 /// PSO chooses the kernel's parameter to minimise the scatter within groups over that between them, on
 /// the components that are kept. The first three components must hold 85% of the variance, and the first
 /// ten 95%. `ant-colony`, with the parameters that it has alone, then clusters the components.
 ///
-/// That much is the paper's. It does not say where the groups come from, so we take the best of five
+/// That much is their paper's. It does not say where the groups come from, so we take the best of five
 /// k-means starts. The ranges are ours too: σ from 0.1 to 100 times the typical distance between rows, and
 /// q from 1 to 20. If no value meets the limits, the nearest is taken, and a note says so. The paper
 /// settles on a polynomial, but a high power spends the components on a few outlying rows, so our default
@@ -140,19 +139,14 @@ impl Algorithm for Kpag {
         let embedding = Embedding::new(points, kernel, self.components, context)?;
         let mut model = self.colony.fit(Points::of(&embedding.rows()), context)?;
         self.describe(&mut model, kernel, &embedding);
-        if context.wants_exhibits {
-            model.exhibits =
-                figures::all(points, kernel, &embedding.reduction, &model.labels, &context.deadline)?;
-        }
-
         // The colony's centres lie among the components, where new rows are assigned. The centres that the
         // model reports must be in the original columns.
-        let projected_centers = model.centers.take().expect("the colony gives centres");
-        model.centers = Some(ClusterSums::new(points, &model.labels, projected_centers.nrows()).means());
-        Ok(model.predicting(move |_, _, rows| {
-            let projected = Points::of(&embedding.reduction.project(rows)).select_columns(&embedding.kept);
-            Points::of(&projected).nearest(Points::of(&projected_centers), Norm::Squared)
-        }))
+        let centers = model.centers.take().expect("the colony gives centres");
+        model.centers = Some(ClusterSums::new(points, &model.labels, centers.nrows()).means());
+        let mut reduction = embedding.reduction;
+        let (rows, shares) = (std::mem::take(&mut reduction.rows), reduction.contributions());
+        model.components = Some(Components { kernel, rows, shares, targets: &LIMITS });
+        Ok(model.with_predictor(Predictor::Projected { reduction, centers }))
     }
 
     fn prepare(&mut self) -> Result<()> {

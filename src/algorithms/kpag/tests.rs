@@ -9,9 +9,7 @@ fn quick() -> Kpag {
 }
 
 fn fit(kpag: &Kpag, rows: &Array2<f64>, k: usize) -> Model {
-    let mut context = Context::new(k, Seed::new(1));
-    context.wants_exhibits = true;
-    crate::algorithms::fit(kpag, Points::of(rows), &mut context).unwrap()
+    crate::algorithms::fit(kpag, Points::of(rows), &mut Context::new(k, Seed::new(1))).unwrap()
 }
 
 #[test]
@@ -23,7 +21,7 @@ fn it_finds_clear_groups_within_the_limits_and_places_new_rows() {
         assert!(model.diagnostics["share_3"] >= 0.85 && model.diagnostics["share_10"] >= 0.95);
         assert!(model.notes.iter().all(|note| !note.contains("limits")));
         assert_eq!(model.predict(Points::of(&rows), Points::of(&more)), model.labels.repeat(2));
-        assert_eq!(model.exhibits.len(), 2);
+        assert_eq!(model.components.unwrap().rows.dim(), (45, EXAMINED));
     }
 }
 

@@ -11,7 +11,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use self::faster_pam::{Medoids, ProposedSwap};
-use super::{Algorithm, Context, Model};
+use super::{Algorithm, Context, Model, Predictor};
 use crate::Result;
 use crate::algorithms::conformance::Check;
 use crate::numeric::{Distance, Norm, Points, Potential, Space, Tiles, ascending, sample};
@@ -30,8 +30,6 @@ const MOST_BATCH: usize = 512;
 /// It swaps a medoid for another row for as long as that lowers the sum. The eager swap is FasterPAM
 /// (Schubert and Rousseeuw, 2021), and the classic one is Kaufman and Rousseeuw's. Held-out rows go
 /// to the nearest medoid.
-///
-/// The library paper names PAM and gives no settings, except that its starts are random.
 ///
 /// Cost: O(n²·d) a pass over the candidates. Eager swaps need two or three passes, and classic ones a
 /// pass each. No distance matrix is kept, so memory is O(n·d).
@@ -105,10 +103,10 @@ impl Algorithm for Pam {
         // Of medoids that coincide, the first takes all the rows, and the model drops the others.
         let mut model = Model::with_centers(search.labels(), original.select(search.medoids.rows()));
         model.diagnostics.insert("cost".to_owned(), search.medoids.cost());
-        Ok(model.after_iterations(passes).predicting(move |model, _, rows| {
-            let medoids = space.embed(Points::of(model.centers.as_ref().expect("PAM gives its medoids")));
-            Points::of(&space.embed(rows)).nearest(Points::of(&medoids), norm)
-        }))
+        let centers = model.centers.clone().expect("the model has its medoids");
+        Ok(model
+            .after_iterations(passes)
+            .with_predictor(Predictor::NearestCenter { centers, space: Some(space) }))
     }
 
     fn is_random(&self) -> bool {

@@ -11,13 +11,13 @@ const LAST_STEP: f64 = 0.01;
 /// The deviation of the numerator in Mantegna's method, for Lévy steps of index 3/2.
 const MANTEGNA_DEVIATION: f64 = 0.696_574_502_557_696_7;
 
-/// k-means seeded by the fractional-order firefly algorithm (FFA) of the campus paper.
+/// k-means seeded by the fractional-order firefly algorithm (FFA).
 ///
 /// Each firefly moves toward every brighter one by β₀·exp(−γr²) of the way, and takes a random step.
 /// That move is added to a weighted sum of its last four positions, in place of its position alone.
 /// With `order: 1` it is the plain firefly algorithm.
 ///
-/// The paper gives the update (its Equation 12) and no settings. Those are our choice, as are measuring
+/// The paper that `experiments/papers/campus.yaml` reruns gives the update (its Equation 12) and no settings. Those are our choice, as are measuring
 /// r in column ranges, shrinking the step to a hundredth, and centring the data: the four weights add up
 /// to less than 1, which pulls every firefly toward the origin. Attraction costs O(population²·k·d) a
 /// generation.

@@ -10,8 +10,7 @@ use crate::numeric::{Norm, Rng, Swarm, UpdateRule, argmin, normal};
 ///
 /// Each child has two parents, chosen by tournament. Each centre of one is matched with the nearest
 /// free centre of the other, and the child takes either. Gaussian noise then mutates some coordinates.
-/// The best candidate so far always survives. The campus paper names the method and gives no settings,
-/// so all of them are our choice.
+/// The best candidate so far always survives.
 #[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
 #[serde(default)]
 pub struct Genetic {

@@ -9,8 +9,7 @@ use crate::numeric::{Rng, Swarm, UpdateRule};
 /// k-means seeded by particle swarm optimisation (PSO).
 ///
 /// Each particle keeps part of its velocity, and is pulled by random amounts toward the best place
-/// that it has seen and the best that any has seen. The campus paper names the method and gives no
-/// settings, so all of them are our choice.
+/// that it has seen and the best that any has seen.
 #[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
 #[serde(default)]
 pub struct ParticleSwarm {

@@ -33,7 +33,7 @@ pub enum Distance {
 }
 
 /// A [`Distance`] fitted to training rows: a map of the rows, and the [`Norm`] to take after it.
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct Space {
     distance: Distance,
     whitening: Option<LinearMap>,

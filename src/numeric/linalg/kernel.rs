@@ -46,7 +46,8 @@ impl KernelKind {
 }
 
 /// An inner product of two rows in a space of features.
-#[derive(Debug, Clone, Copy, PartialEq)]
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
 pub enum Kernel {
     /// exp(−‖x − y‖² / σ²), with this σ.
     Gaussian(f64),

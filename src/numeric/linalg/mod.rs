@@ -12,6 +12,7 @@ pub(crate) use pca::check_components;
 
 use fearless_simd::prelude::*;
 use ndarray::Array2;
+use serde::{Deserialize, Serialize};
 
 use self::products::{BATCH, add_products, batch_of, mirror};
 use crate::numeric::simd::{Column, LANES, Lanes, Tile, TileBuffer, vectorized};
@@ -21,7 +22,7 @@ use crate::numeric::{Points, argmax, column_means, column_variances, matrix, par
 const RANK_TOLERANCE: f64 = 1e-11;
 
 /// Subtracts a centre from each row, then multiplies it by a matrix.
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct LinearMap {
     center: Vec<f64>,
     /// A row for each column that goes in, and a column for each that comes out.

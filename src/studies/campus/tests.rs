@@ -4,6 +4,7 @@ use indexmap::IndexMap;
 use ndarray::Axis;
 use serde_json::{Value, json};
 
+use super::generator::CampusRecords;
 use super::*;
 use crate::exhibit::{Cell, Chart, Exhibit, Table};
 use crate::studies::testing::with_files;

@@ -6,6 +6,7 @@
 mod tests;
 
 use ndarray::{Array2, aview1};
+use serde::{Deserialize, Serialize};
 
 use super::kernel::KernelMatrix;
 use super::lanczos::{Block, WIDTH, leading_eigen, multiply};
@@ -20,16 +21,18 @@ const LARGEST: f64 = 1e280;
 /// The leading principal components of some training rows.
 ///
 /// Each component's sign is fixed. One that holds no variance is a column of zeros.
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct Reduction {
     /// The training rows, projected: a column for each component.
+    #[serde(skip)]
     pub rows: Array2<f64>,
     eigenvalues: Vec<f64>,
     trace: f64,
     projection: Projection,
 }
 
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
 enum Projection {
     Linear(LinearMap),
     Kernel { kernel: Kernel, training: Array2<f64>, means: Vec<f64>, weights: Array2<f64> },

@@ -1,5 +1,9 @@
 //! Clustering with no experiment file: an array in, labels and scores out.
 
+mod saved;
+
+pub use saved::SavedModel;
+
 use ndarray::{Array2, ArrayView2, AsArray, CowArray, Ix2};
 use schemars::JsonSchema;
 use serde::Serialize;
@@ -107,10 +111,7 @@ impl Fit<'_> {
     /// If they have another number of columns, or no values, or one that is not finite.
     pub fn predict<'b>(&self, rows: impl AsArray<'b, f64, Ix2>) -> Result<Vec<i32>> {
         let rows = usable(rows.into())?;
-        if rows.ncols() != self.rows.ncols() {
-            let (new, own) = (rows.ncols(), self.rows.ncols());
-            return Err(Error::new(format!("the new rows have {new} columns, but those fitted had {own}")));
-        }
+        check_width(rows.ncols(), self.rows.ncols())?;
         Ok(self.model.predict(Points::of(&self.rows), Points::of(&rows)))
     }
 }
@@ -118,6 +119,13 @@ impl Fit<'_> {
 impl std::fmt::Debug for Fit<'_> {
     fn fmt(&self, out: &mut std::fmt::Formatter) -> std::fmt::Result {
         out.debug_struct("Fit").field("labels", &self.labels()).field("centers", &self.centers()).finish()
+    }
+}
+
+fn check_width(new: usize, fitted: usize) -> Result<()> {
+    match new == fitted {
+        true => Ok(()),
+        false => Err(Error::new(format!("the new rows have {new} columns, but those fitted had {fitted}"))),
     }
 }
 

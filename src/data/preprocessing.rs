@@ -1,0 +1,61 @@
+//! What is done to rows before an algorithm sees them. This is part of the format of saved models.
+
+use ndarray::Array2;
+use serde::{Deserialize, Serialize};
+
+use super::{Medians, Scale, Scaler};
+use crate::numeric::{Points, Reduction};
+use crate::{Error, Result};
+
+/// The steps that were fitted to training rows, in their order: filling gaps, scaling, and reducing.
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+pub struct Preprocessing {
+    pub(crate) medians: Option<Medians>,
+    pub(crate) scaler: Option<Scaler>,
+    pub(crate) reduction: Option<Reduction>,
+}
+
+impl Preprocessing {
+    /// Fits to the `training` rows, and changes them in place: each NaN becomes its column's median, and
+    /// then the columns are scaled.
+    ///
+    /// # Errors
+    /// If there are no values, a column has nothing but NaN, or the values are too large even when scaled.
+    pub fn fit(training: &mut Array2<f64>, scale: Scale) -> Result<Self> {
+        if training.is_empty() {
+            return Err(Error::new("there are no values to scale"));
+        }
+        if !training.is_standard_layout() {
+            *training = training.as_standard_layout().into_owned();
+        }
+        let columns: Vec<String> = (1..=training.ncols()).map(|column| column.to_string()).collect();
+        Self::fit_named(training, Some(&columns), scale)
+    }
+
+    /// The same, where gaps are filled only if there are names for the columns `with_gaps`.
+    pub(crate) fn fit_named(
+        training: &mut Array2<f64>,
+        with_gaps: Option<&[String]>,
+        scale: Scale,
+    ) -> Result<Self> {
+        let medians = with_gaps.map(|columns| Medians::fit(training.view(), columns)).transpose()?;
+        medians.iter().for_each(|medians| medians.fill(training));
+        let scaling = Self { scaler: scale.fit(Points::of(training)), ..Self::default() };
+        scaling.fill_and_scale(training)?;
+        Ok(Self { medians, ..scaling })
+    }
+
+    /// Takes other `rows`, in standard layout, through all but the last step.
+    pub(crate) fn fill_and_scale(&self, rows: &mut Array2<f64>) -> Result<()> {
+        self.medians.iter().for_each(|medians| medians.fill(rows));
+        let Some(scaler) = &self.scaler else { return Ok(()) };
+        scaler.apply(rows);
+        scaler.check(Points::of(rows))
+    }
+
+    /// Takes them through every step.
+    pub(crate) fn apply(&self, mut rows: Array2<f64>) -> Result<Array2<f64>> {
+        self.fill_and_scale(&mut rows)?;
+        Ok(self.reduction.as_ref().map(|reduction| reduction.project(Points::of(&rows))).unwrap_or(rows))
+    }
+}
