@@ -23,7 +23,7 @@ impl Slot {
     }
 }
 
-/// What runs along one side of a plot.
+/// What an axis shows: numbers on a scale, or the names of categories.
 #[derive(Clone, Copy)]
 pub enum Side<'a> {
     Numbers(Scale<'a>),
@@ -49,60 +49,45 @@ pub struct Plot {
 }
 
 impl Plot {
-    /// The area that these sides leave of `slot`.
+    /// What is left of `slot` beside the y axis's title and labels.
     pub fn area(slot: Slot, y: Side) -> Rect {
-        const LEAST_LABELS: f64 = 28.0;
+        const LEAST_LABEL_WIDTH: f64 = 28.0;
         let labels = match y {
-            Side::Numbers(scale) => {
-                SMALL.widest(upright_ticks(scale, slot.height).iter().map(|tick| &tick.label))
-            }
+            Side::Numbers(scale) => SMALL.widest(y_ticks(scale, slot.height).iter().map(|tick| &tick.label)),
             Side::Names(_, names) => SMALL.widest(row_names(names, slot).iter().flat_map(|(_, lines)| lines)),
         };
         let title = BODY.height(&BODY.wrap(y.label(), slot.height, 2));
-        let left = (slot.left + title + GAP + labels.max(LEAST_LABELS) + GAP + TICK).round();
+        let left = (slot.left + title + GAP + labels.max(LEAST_LABEL_WIDTH) + GAP + TICK).round();
         Rect { left, top: slot.top, right: (slot.right - GAP).round(), bottom: slot.top + slot.height }
     }
 
     /// Draws both axes with their grid lines and labels.
     pub fn draw(canvas: &mut Canvas, slot: Slot, x: Side, y: Side) -> Self {
         let area = Self::area(slot, y);
-        let (middle, centre) = (area.centre().1, area.centre().0);
-        canvas.lines(
-            &BODY.wrap(y.label(), slot.height, 2),
-            (slot.left, middle),
-            Align::UpwardCentre,
-            BODY,
-            INK,
-        );
+        let (centre, middle) = area.centre();
+        let y_title = BODY.wrap(y.label(), slot.height, 2);
+        canvas.lines(&y_title, (slot.left, middle), Align::UpwardCentre, BODY, INK);
         match y {
-            Side::Numbers(scale) => numbers_beside(canvas, area, scale),
-            Side::Names(_, names) => names_beside(canvas, area, names, slot),
+            Side::Numbers(scale) => draw_y_ticks(canvas, area, scale),
+            Side::Names(_, names) => draw_y_names(canvas, area, names, slot),
         }
         let mut end = match x {
             Side::Numbers(scale) => {
-                let ticks = level_ticks(scale, area, slot.right);
+                let ticks = x_ticks(scale, area, slot.right);
                 for x in ticks.iter().map(|tick| area.left + tick.at * area.width()) {
                     canvas.line(&[(x, area.top), (x, area.bottom)], GRID, 0.8);
                 }
-                numbers_below(canvas, area, &ticks)
+                draw_x_ticks(canvas, area, &ticks)
             }
-            Side::Names(_, names) => names_below(canvas, area, names),
+            Side::Names(_, names) => draw_x_names(canvas, area, names),
         };
-        end += canvas.lines(
-            &BODY.wrap(x.label(), area.width(), 2),
-            (centre, end + 3.0),
-            Align::Centre,
-            BODY,
-            INK,
-        );
+        let x_title = BODY.wrap(x.label(), area.width(), 2);
+        end += canvas.lines(&x_title, (centre, end + 3.0), Align::Centre, BODY, INK);
         if matches!((x, y), (Side::Numbers(_), _) | (_, Side::Numbers(_))) {
-            canvas.line(
-                &[(area.left, area.top), (area.left, area.bottom), (area.right, area.bottom)],
-                MUTED,
-                1.0,
-            );
+            let spines = [(area.left, area.top), (area.left, area.bottom), (area.right, area.bottom)];
+            canvas.line(&spines, MUTED, 1.0);
         }
-        own_up(canvas, area, [x, y]);
+        note_missing_values(canvas, area, [x, y]);
         Self { area, end: end + GAP }
     }
 
@@ -112,8 +97,8 @@ impl Plot {
     }
 }
 
-/// Says so if some values, or all, are not drawn.
-fn own_up(canvas: &mut Canvas, area: Rect, sides: [Side; 2]) {
+/// Adds a footnote if some values cannot be drawn, and writes "no data" if none can.
+fn note_missing_values(canvas: &mut Canvas, area: Rect, sides: [Side; 2]) {
     let scales = sides.map(|side| if let Side::Numbers(scale) = side { Some(scale) } else { None });
     if scales.iter().flatten().any(|scale| scale.left_out > 0) {
         canvas.note("Values that are undefined, or that the axis cannot show, are left out.");
@@ -123,21 +108,21 @@ fn own_up(canvas: &mut Canvas, area: Rect, sides: [Side; 2]) {
     }
 }
 
-/// The finest ticks, from `most` steps down, that are `clear` of each other.
-fn clear_ticks(scale: Scale, most: f64, clear: impl Fn(&Tick, &Tick) -> bool) -> Vec<Tick> {
+/// The finest ticks, of at most `most` steps, in which each is `clear` of the next.
+fn finest_ticks(scale: Scale, most: f64, clear: impl Fn(&Tick, &Tick) -> bool) -> Vec<Tick> {
     let mut choices = (1..=most.max(4.0) as usize).rev().map(|steps| scale.ticks(steps));
     choices.find(|ticks| ticks.windows(2).all(|pair| clear(&pair[0], &pair[1]))).unwrap_or_default()
 }
 
-fn upright_ticks(scale: Scale, height: f64) -> Vec<Tick> {
-    clear_ticks(scale, (height / 28.0).min(9.0), |a, b| (b.at - a.at) * height >= SMALL.leading())
+fn y_ticks(scale: Scale, height: f64) -> Vec<Tick> {
+    finest_ticks(scale, (height / 28.0).min(9.0), |a, b| (b.at - a.at) * height >= SMALL.line_height())
 }
 
-/// Ticks along the bottom of `area` whose labels neither touch nor pass `limit`.
-pub fn level_ticks(scale: Scale, area: Rect, limit: f64) -> Vec<Tick> {
+/// Ticks along the bottom of `area`, whose labels neither overlap nor reach to the right of `limit`.
+pub fn x_ticks(scale: Scale, area: Rect, limit: f64) -> Vec<Tick> {
     let half = |tick: &Tick| SMALL.width(&tick.label) / 2.0;
     let clear = |a: &Tick, b: &Tick| (b.at - a.at) * area.width() >= half(a) + half(b) + 2.0 * GAP;
-    let mut ticks = clear_ticks(scale, (area.width() / 24.0).min(12.0), clear);
+    let mut ticks = finest_ticks(scale, (area.width() / 24.0).min(12.0), clear);
     ticks.retain(|tick| {
         let x = area.left + tick.at * area.width();
         x + half(tick) <= limit + 2.0 && x - half(tick) >= area.left - 40.0
@@ -145,8 +130,8 @@ pub fn level_ticks(scale: Scale, area: Rect, limit: f64) -> Vec<Tick> {
     ticks
 }
 
-fn numbers_beside(canvas: &Canvas, area: Rect, scale: Scale) {
-    for tick in upright_ticks(scale, area.height()) {
+fn draw_y_ticks(canvas: &mut Canvas, area: Rect, scale: Scale) {
+    for tick in y_ticks(scale, area.height()) {
         let y = area.bottom - tick.at * area.height();
         canvas.line(&[(area.left, y), (area.right, y)], GRID, 0.8);
         canvas.line(&[(area.left - TICK, y), (area.left, y)], MUTED, 1.0);
@@ -155,13 +140,19 @@ fn numbers_beside(canvas: &Canvas, area: Rect, scale: Scale) {
 }
 
 /// Draws ticks under `area`, and returns where their labels end.
-pub fn numbers_below(canvas: &Canvas, area: Rect, ticks: &[Tick]) -> f64 {
+pub fn draw_x_ticks(canvas: &mut Canvas, area: Rect, ticks: &[Tick]) -> f64 {
     for tick in ticks {
         let x = area.left + tick.at * area.width();
         canvas.line(&[(x, area.bottom), (x, area.bottom + TICK)], MUTED, 1.0);
-        canvas.text(&tick.label, (x, area.bottom + GAP + SMALL.leading() / 2.0), Align::Centre, SMALL, INK);
+        canvas.text(
+            &tick.label,
+            (x, area.bottom + GAP + SMALL.line_height() / 2.0),
+            Align::Centre,
+            SMALL,
+            INK,
+        );
     }
-    area.bottom + GAP + SMALL.leading()
+    area.bottom + GAP + SMALL.line_height()
 }
 
 /// The widest that a row's name may be.
@@ -169,7 +160,7 @@ pub fn row_name_width(slot: Slot) -> f64 {
     slot.width() * 0.36
 }
 
-/// Every how many names one has room for a line, when each has a band this thick.
+/// With bands this thin, only every nth name has room for a line of text. Returns n.
 fn stride(band: f64) -> usize {
     ((SMALL.size + 1.0) / band).ceil().max(1.0) as usize
 }
@@ -183,12 +174,12 @@ fn note_stride(canvas: &mut Canvas, band: f64) {
 /// The rows that have room for a name, and the lines of it.
 fn row_names(names: &[&str], slot: Slot) -> Vec<(usize, Vec<String>)> {
     let band = slot.height / names.len().max(1) as f64;
-    let most_lines = ((band / SMALL.leading()) as usize).clamp(1, 3);
+    let most_lines = ((band / SMALL.line_height()) as usize).clamp(1, 3);
     let shown = names.iter().enumerate().step_by(stride(band));
     shown.map(|(row, name)| (row, SMALL.wrap(name, row_name_width(slot), most_lines))).collect()
 }
 
-fn names_beside(canvas: &mut Canvas, area: Rect, names: &[&str], slot: Slot) {
+fn draw_y_names(canvas: &mut Canvas, area: Rect, names: &[&str], slot: Slot) {
     let band = area.height() / names.len().max(1) as f64;
     for (row, lines) in row_names(names, slot) {
         let top = area.top + (row as f64 + 0.5) * band - SMALL.height(&lines) / 2.0;
@@ -197,8 +188,8 @@ fn names_beside(canvas: &mut Canvas, area: Rect, names: &[&str], slot: Slot) {
     note_stride(canvas, band);
 }
 
-/// The names wrapped to read level under a plot this wide, if they all fit whole.
-pub fn level_names(names: &[&str], width: f64) -> Option<Vec<Vec<String>>> {
+/// The names wrapped to stand horizontally under a plot this wide, if they all fit whole.
+pub fn horizontal_names(names: &[&str], width: f64) -> Option<Vec<Vec<String>>> {
     const MOST_LINES: usize = 3;
     let room = width / names.len().max(1) as f64 - GAP;
     let fit = |name: &&str| {
@@ -208,21 +199,21 @@ pub fn level_names(names: &[&str], width: f64) -> Option<Vec<Vec<String>>> {
     names.iter().map(fit).collect()
 }
 
-/// Draws names under `area`, level if they fit and upward if not. Returns where they end.
-fn names_below(canvas: &mut Canvas, area: Rect, names: &[&str]) -> f64 {
+/// Draws names under `area`, horizontal if they fit and rotated if not. Returns where they end.
+fn draw_x_names(canvas: &mut Canvas, area: Rect, names: &[&str]) -> f64 {
     const LONGEST_UPWARD: f64 = 170.0;
     let band = area.width() / names.len().max(1) as f64;
     let middle = |index: usize| area.left + (index as f64 + 0.5) * band;
     let top = area.bottom + GAP;
     let mut depth: f64 = 0.0;
-    if let Some(level) = level_names(names, area.width()) {
-        for (index, lines) in level.iter().enumerate() {
+    if let Some(wrapped) = horizontal_names(names, area.width()) {
+        for (index, lines) in wrapped.iter().enumerate() {
             depth = depth.max(canvas.lines(lines, (middle(index), top), Align::Centre, SMALL, INK));
         }
         return top + depth;
     }
     for (index, name) in names.iter().enumerate().step_by(stride(band)) {
-        let lines = SMALL.wrap(name, LONGEST_UPWARD, ((band / SMALL.leading()) as usize).clamp(1, 3));
+        let lines = SMALL.wrap(name, LONGEST_UPWARD, ((band / SMALL.line_height()) as usize).clamp(1, 3));
         canvas.lines(&lines, (middle(index) - SMALL.height(&lines) / 2.0, top), Align::UpwardEnd, SMALL, INK);
         depth = depth.max(SMALL.widest(&lines));
     }

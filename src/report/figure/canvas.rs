@@ -1,20 +1,28 @@
-//! Shapes and text, drawn by plotters as SVG elements.
+//! Shapes and text as SVG elements. maud writes them, and escapes whatever text they hold.
 
-use plotters::coord::Shift;
-use plotters::element::{DashedPathElement, Drawable, PointCollection};
-use plotters::prelude::*;
-use plotters::style::text_anchor::{HPos, Pos, VPos};
+use std::fmt;
+
+use indexmap::IndexSet;
+use maud::{Markup, html};
 
 use super::font::Font;
 
-/// plotters has whole coordinates only, so it draws this much larger and the view box scales it back.
-pub const SUBPIXELS: f64 = 10.0;
+/// A colour as `0xRRGGBB`.
+#[derive(Clone, Copy, PartialEq, Debug)]
+pub struct Colour(pub u32);
+
+impl fmt::Display for Colour {
+    /// In capitals, which is how the report's style sheet matches the colours that it swaps.
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        write!(formatter, "#{:06X}", self.0)
+    }
+}
 
 // The report's style sheet swaps these four in dark mode.
-pub const PAPER: RGBColor = RGBColor(0xff, 0xff, 0xff);
-pub const INK: RGBColor = RGBColor(0x1f, 0x23, 0x28);
-pub const MUTED: RGBColor = RGBColor(0x59, 0x63, 0x6e);
-pub const GRID: RGBColor = RGBColor(0xe3, 0xe6, 0xea);
+pub const PAPER: Colour = Colour(0xffffff);
+pub const INK: Colour = Colour(0x1f2328);
+pub const MUTED: Colour = Colour(0x59636e);
+pub const GRID: Colour = Colour(0xe3e6ea);
 
 /// (x, y), with y downward.
 pub type Point = (f64, f64);
@@ -46,9 +54,13 @@ impl Rect {
     pub fn centre(self) -> Point {
         ((self.left + self.right) / 2.0, (self.top + self.bottom) / 2.0)
     }
+
+    fn corners(self) -> [Point; 4] {
+        [(self.left, self.top), (self.right, self.top), (self.right, self.bottom), (self.left, self.bottom)]
+    }
 }
 
-/// Which part of a text stands at its point. The last two read upward.
+/// Which part of a text is anchored at its point. The last two are rotated to read upward.
 #[derive(Clone, Copy)]
 pub enum Align {
     Left,
@@ -58,113 +70,92 @@ pub enum Align {
     UpwardEnd,
 }
 
-/// A surface with no bottom edge, and the footnotes that drawing on it has called for.
-pub struct Canvas<'a> {
-    area: DrawingArea<SVGBackend<'a>, Shift>,
-    notes: Vec<String>,
+impl Align {
+    fn is_upward(self) -> bool {
+        matches!(self, Self::UpwardCentre | Self::UpwardEnd)
+    }
 }
 
-impl Canvas<'_> {
-    /// The SVG elements that `draw` makes, with what it returns.
-    pub fn record<T>(draw: impl FnOnce(&mut Canvas) -> T) -> (String, T) {
-        const BOUNDLESS: u32 = 1 << 30;
-        let mut document = String::new();
-        let area = SVGBackend::with_string(&mut document, (BOUNDLESS, BOUNDLESS)).into_drawing_area();
-        let result = draw(&mut Canvas { area, notes: Vec::new() });
-        let elements =
-            document.split_once('>').map_or("", |(_, rest)| rest).trim_end().trim_end_matches("</svg>");
-        // Quotes in users' text are escaped, so only attributes match. `opacity` would cost a layer a shape.
-        let elements = elements.replace(" opacity=\"1\"", "").replace(" opacity=\"", " fill-opacity=\"");
-        (elements.replace(" font-family=\"sans-serif\"", ""), result)
-    }
+/// What has been drawn so far. It has no size: the figure's height is known only at the end.
+#[derive(Default)]
+pub struct Canvas {
+    pub elements: Vec<Markup>,
+    pub footnotes: IndexSet<String>,
+}
 
-    /// Asks for a footnote under the figure, once.
+impl Canvas {
+    /// Adds a footnote to the figure, unless it already has that one.
     pub fn note(&mut self, note: impl Into<String>) {
-        let note = note.into();
-        if !self.notes.contains(&note) {
-            self.notes.push(note);
-        }
+        self.footnotes.insert(note.into());
     }
 
-    pub fn take_notes(&mut self) -> Vec<String> {
-        std::mem::take(&mut self.notes)
+    pub fn line(&mut self, points: &[Point], colour: Colour, width: f64) {
+        self.elements.push(html! {
+            polyline points=(list(points)) fill="none" stroke=(colour) stroke-width=(width) {}
+        });
     }
 
-    pub fn line(&self, points: &[Point], colour: RGBColor, width: f64) {
-        self.draw(&PathElement::new(path(points), stroke(colour, width)));
+    pub fn dashed(&mut self, ends: [Point; 2], colour: Colour, width: f64, (dash, gap): Dash) {
+        self.elements.push(html! {
+            polyline points=(list(&ends)) stroke=(colour) stroke-width=(width)
+                stroke-dasharray={ (dash) " " (gap) } {}
+        });
     }
 
-    pub fn dashed(&self, ends: [Point; 2], colour: RGBColor, width: f64, (dash, gap): Dash) {
-        self.draw(&DashedPathElement::new(path(&ends), fine(dash), fine(gap), stroke(colour, width)));
+    pub fn polygon(&mut self, points: &[Point], colour: Colour, opacity: f64) {
+        // With the attribute `opacity`, a renderer would give every shape a layer of its own.
+        self.elements.push(html! { polygon points=(list(points)) fill=(colour) fill-opacity=(opacity) {} });
     }
 
-    pub fn polygon(&self, points: &[Point], colour: RGBColor, opacity: f64) {
-        self.draw(&Polygon::new(path(points), colour.mix(opacity).filled()));
+    pub fn fill(&mut self, rect: Rect, colour: Colour, opacity: f64) {
+        self.polygon(&rect.corners(), colour, opacity);
     }
 
-    pub fn fill(&self, rect: Rect, colour: RGBColor, opacity: f64) {
-        let corners = [spot((rect.left, rect.top)), spot((rect.right, rect.bottom))];
-        self.draw(&Rectangle::new(corners, colour.mix(opacity).filled()));
+    pub fn outline(&mut self, rect: Rect, colour: Colour, width: f64) {
+        self.elements.push(html! {
+            polygon points=(list(&rect.corners())) fill="none" stroke=(colour) stroke-width=(width) {}
+        });
     }
 
-    pub fn outline(&self, Rect { left, top, right, bottom }: Rect, colour: RGBColor, width: f64) {
-        let corners = [(left, top), (right, top), (right, bottom), (left, bottom), (left, top), (right, top)];
-        self.line(&corners, colour, width);
+    pub fn disc(&mut self, (x, y): Point, radius: f64, colour: Colour, opacity: f64) {
+        self.elements.push(html! {
+            circle cx=(rounded(x)) cy=(rounded(y)) r=(radius) fill=(colour) fill-opacity=(opacity) {}
+        });
     }
 
-    pub fn disc(&self, centre: Point, radius: f64, colour: RGBColor, opacity: f64) {
-        self.draw(&Circle::new(spot(centre), fine(radius), colour.mix(opacity).filled()));
-    }
-
-    /// One line of printable text, with its middle at the height of `at`.
-    pub fn text(&self, text: &str, (x, y): Point, align: Align, font: Font, colour: RGBColor) {
-        /// plotters divides a font's size by this.
-        const SHRINKAGE: f64 = 1.24;
-        // plotters centres small letters; digits and capitals need this much more.
-        let drop = 0.08 * font.size;
-        let (anchor, turn, at) = match align {
-            Align::Left => (HPos::Left, FontTransform::None, (x, y + drop)),
-            Align::Centre => (HPos::Center, FontTransform::None, (x, y + drop)),
-            Align::Right => (HPos::Right, FontTransform::None, (x, y + drop)),
-            Align::UpwardCentre => (HPos::Center, FontTransform::Rotate270, (x + drop, y)),
-            Align::UpwardEnd => (HPos::Right, FontTransform::Rotate270, (x + drop, y)),
+    /// One line of printable text, centred vertically on the point.
+    pub fn text(&mut self, text: &str, (x, y): Point, align: Align, font: Font, colour: Colour) {
+        let anchor = match align {
+            Align::Left => "start",
+            Align::Centre | Align::UpwardCentre => "middle",
+            Align::Right | Align::UpwardEnd => "end",
         };
-        let face = FontDesc::new(FontFamily::SansSerif, font.size * SUBPIXELS * SHRINKAGE, FontStyle::Normal);
-        let style = face.transform(turn).color(&colour).pos(Pos::new(anchor, VPos::Center));
-        self.draw(&Text::new(text, spot(at), style));
+        // SVG places text by its baseline, which is about this far below the middle of a digit.
+        let (x, y, baseline) = (rounded(x), rounded(y), rounded(y + 0.355 * font.size));
+        let rotation = align.is_upward().then(|| format!("rotate(-90 {x} {y})"));
+        self.elements.push(html! {
+            text x=(x) y=(baseline) text-anchor=(anchor) font-size=(font.size) fill=(colour)
+                transform=[rotation] { (text) }
+        });
     }
 
-    /// Lines of text, from `at` downward, or rightward if they read upward. Returns the room taken.
-    pub fn lines(&self, lines: &[String], (x, y): Point, align: Align, font: Font, colour: RGBColor) -> f64 {
+    /// Lines of text, stacked downward from the point, or rightward if rotated. Returns the room taken.
+    pub fn lines(&mut self, lines: &[String], at: Point, align: Align, font: Font, colour: Colour) -> f64 {
         for (index, line) in lines.iter().enumerate() {
-            let offset = (index as f64 + 0.5) * font.leading();
-            let upward = matches!(align, Align::UpwardCentre | Align::UpwardEnd);
-            self.text(line, if upward { (x + offset, y) } else { (x, y + offset) }, align, font, colour);
+            let offset = (index as f64 + 0.5) * font.line_height();
+            let point = if align.is_upward() { (at.0 + offset, at.1) } else { (at.0, at.1 + offset) };
+            self.text(line, point, align, font, colour);
         }
         font.height(lines)
     }
-
-    fn draw<'e, E>(&self, element: &'e E)
-    where
-        &'e E: PointCollection<'e, (i32, i32)>,
-        E: for<'a> Drawable<SVGBackend<'a>>,
-    {
-        self.area.draw(element).expect("drawing into a string cannot fail");
-    }
 }
 
-fn fine(length: f64) -> i32 {
-    (length * SUBPIXELS).round() as i32
+/// To a tenth of a pixel, which keeps files small. The cast turns NaN, which SVG forbids, into 0.
+fn rounded(length: f64) -> f64 {
+    f64::from((length * 10.0).round() as i32) / 10.0
 }
 
-fn spot((x, y): Point) -> (i32, i32) {
-    (fine(x), fine(y))
-}
-
-fn path(points: &[Point]) -> Vec<(i32, i32)> {
-    points.iter().copied().map(spot).collect()
-}
-
-fn stroke(colour: RGBColor, width: f64) -> ShapeStyle {
-    colour.stroke_width(fine(width) as u32)
+/// The value of a `points` attribute.
+fn list(points: &[Point]) -> String {
+    points.iter().map(|&(x, y)| format!("{},{}", rounded(x), rounded(y))).collect::<Vec<_>>().join(" ")
 }

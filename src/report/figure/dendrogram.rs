@@ -1,8 +1,8 @@
-//! A tree of merges.
+//! Dendrograms. Nodes are numbered as in scipy: the leaves first, then one for each merge.
 
 use super::axes::Slot;
 use super::canvas::{Canvas, INK};
-use super::categories::Bands;
+use super::categories::CategoryPlot;
 use super::font::SMALL;
 use super::guides;
 use super::palette::Palette;
@@ -26,7 +26,7 @@ pub fn draw(
         canvas.note("Some merges do not form a tree, and are left out.");
     }
     let merges = &merges[..sizes.len() - leaves.len()];
-    let room = (slot.width() / SMALL.leading() * 0.7) as usize;
+    let room = (slot.width() / SMALL.line_height() * 0.7) as usize;
     let hidden = if leaves.len() > MOST_LEAVES { merges.len().saturating_sub(room) } else { 0 };
     if hidden > 0 {
         canvas.note(format!(
@@ -42,30 +42,31 @@ pub fn draw(
         .collect();
     let names: Vec<&str> = names.iter().map(String::as_str).collect();
     let heights = shown.iter().map(|merge| merge.height).chain(guides::values(panel, false));
-    let bands = Bands::upright(canvas, panel, &names, Scale::around(&panel.y, heights).grounded(), slot);
+    let plot = CategoryPlot::draw(canvas, panel, &names, Scale::around(&panel.y, heights).with_zero(), slot);
 
     let mut places = vec![(0.0, 0.0); sizes.len()];
     tips.iter().enumerate().for_each(|(band, &tip)| places[tip] = (band as f64 + 0.5, 0.0));
     for (node, merge) in (first_shown..).zip(shown) {
         let (left, right) = (places[merge.left], places[merge.right]);
         let corners = [left, (left.0, merge.height), (right.0, merge.height), right];
-        canvas.line(&corners.map(|(along, height)| bands.point(along, height)), INK, 1.1);
+        canvas.line(&corners.map(|(along, height)| plot.point(along, height)), INK, 1.1);
         places[node] = ((left.0 + right.0) / 2.0, merge.height);
     }
-    bands.guides(canvas, &panel.guides, panel, palette);
-    bands.end()
+    plot.guides(canvas, &panel.guides, panel, palette);
+    plot.end()
 }
 
-/// The leaves under each node, up to the first merge of a node that is unmade or already merged.
+/// The number of leaves under each node. It stops at the first merge that is invalid, because one
+/// of its nodes does not exist yet or has been merged already.
 fn sizes(leaves: usize, merges: &[Merge]) -> Vec<usize> {
     let mut sizes = vec![1; leaves];
-    let mut free = vec![true; leaves];
+    let mut unmerged = vec![true; leaves];
     for merge in merges {
-        if ![merge.left, merge.right].iter().all(|&node| free.get_mut(node).is_some_and(std::mem::take)) {
+        if ![merge.left, merge.right].iter().all(|&node| unmerged.get_mut(node).is_some_and(std::mem::take)) {
             break;
         }
         sizes.push(sizes[merge.left] + sizes[merge.right]);
-        free.push(true);
+        unmerged.push(true);
     }
     sizes
 }

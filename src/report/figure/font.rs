@@ -25,12 +25,12 @@ pub struct Font {
 
 impl Font {
     /// The distance from one line to the next.
-    pub fn leading(self) -> f64 {
+    pub fn line_height(self) -> f64 {
         (self.size * 1.25).round()
     }
 
     pub fn height(self, lines: &[String]) -> f64 {
-        self.leading() * lines.len() as f64
+        self.line_height() * lines.len() as f64
     }
 
     pub fn width(self, text: &str) -> f64 {
@@ -52,7 +52,7 @@ impl Font {
         text.split_inclusive(ends_word).map(|word| self.width(word.trim_end())).fold(0.0, f64::max)
     }
 
-    /// `text` on one line. If too long it loses its middle, since like names tend to differ at the end.
+    /// `text` on one line. If too long it loses its middle, since similar names tend to differ at the end.
     pub fn elide(self, text: &str, width: f64) -> String {
         let text = printable(text.trim());
         if self.width(&text) <= width {
@@ -63,7 +63,7 @@ impl Font {
         format!("{}…{}", &text[..head], &text[text.len() - tail..])
     }
 
-    /// `text` on at most `most` lines of this width.
+    /// `text` on at most `most` lines of this width. The last is elided if the rest does not fit.
     pub fn wrap(self, text: &str, width: f64, most: usize) -> Vec<String> {
         let text = printable(text);
         let (mut lines, mut rest) = (Vec::new(), text.trim());
@@ -81,7 +81,7 @@ impl Font {
         lines
     }
 
-    /// The bytes of as many of `chars` as fit.
+    /// The length in bytes of the longest prefix of `chars` that fits in `room`.
     fn fitting(self, chars: impl Iterator<Item = char>, mut room: f64) -> usize {
         let fits = |&c: &char| {
             room -= self.advance(c);

@@ -1,4 +1,4 @@
-//! Reference lines.
+//! Guides: reference lines, such as a published value or the chance level.
 
 use super::canvas::{Canvas, Dash, INK, PAPER, Point};
 use super::palette::{Palette, Style};
@@ -17,7 +17,7 @@ pub struct Stroke {
 }
 
 impl Stroke {
-    /// Guides of one series, or of none, differ by their dashes.
+    /// Guides that share a colour get a different dash pattern for each label.
     pub fn of(guide: &Guide, panel: &Panel, palette: &Palette) -> Self {
         let mut labels = indexmap::IndexSet::new();
         labels.extend(
@@ -30,13 +30,13 @@ impl Stroke {
         Self { series: guide.series.as_ref().map(|name| palette.style(name)), dash }
     }
 
-    pub fn draw(self, canvas: &Canvas, ends: [Point; 2]) {
+    pub fn draw(self, canvas: &mut Canvas, ends: [Point; 2]) {
         let colour = self.series.map_or(INK, |style| style.colour);
         match (self.dash, self.series) {
             (Some(dash), None) => canvas.dashed(ends, colour, 1.2, dash),
             (Some(dash), Some(style)) => {
                 canvas.dashed(ends, colour, 1.4, dash);
-                // A hollow marker says whose guide it is, even in grey.
+                // A hollow marker says whose guide it is, even when printed in grey.
                 style.mark(canvas, ends[1], 3.8, 1.0);
                 style.in_colour(PAPER).mark(canvas, ends[1], 2.1, 1.0);
             }

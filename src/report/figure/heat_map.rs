@@ -1,9 +1,7 @@
 //! A grid of values as colours.
 
-use plotters::style::RGBColor;
-
-use super::axes::{GAP, Plot, Side, Slot, level_ticks, numbers_below, row_name_width};
-use super::canvas::{Align, Canvas, INK, MUTED, Rect};
+use super::axes::{GAP, Plot, Side, Slot, draw_x_ticks, row_name_width, x_ticks};
+use super::canvas::{Align, Canvas, Colour, INK, MUTED, Rect};
 use super::font::{BODY, Font, SMALL, TINY};
 use super::scale::{self, Scale};
 use crate::exhibit::{Axis, Panel, decimals_for, format_fixed, format_number};
@@ -16,8 +14,8 @@ const BLUES: [[f64; 3]; 3] = [[244.0, 246.0, 248.0], [106.0, 170.0, 212.0], [8.0
 const REDS: [[f64; 3]; 3] = [[244.0, 246.0, 248.0], [238.0, 150.0, 96.0], [140.0, 42.0, 4.0]];
 
 // Cells keep their colours in dark mode, so their text must not be the ink or paper that it swaps.
-const ON_LIGHT: RGBColor = RGBColor(0x11, 0x11, 0x11);
-const ON_DARK: RGBColor = RGBColor(0xfe, 0xfe, 0xfe);
+const ON_LIGHT: Colour = Colour(0x111111);
+const ON_DARK: Colour = Colour(0xfefefe);
 
 pub struct HeatMap<'a> {
     pub rows: &'a [String],
@@ -27,7 +25,7 @@ pub struct HeatMap<'a> {
 }
 
 /// The colours of a range of values. With negative values, zero is in the middle.
-struct Shading<'a> {
+struct ColourMap<'a> {
     scale: Scale<'a>,
     diverging: bool,
     largest: f64,
@@ -56,7 +54,7 @@ impl HeatMap<'_> {
 
         let percent = matches!(panel.y, Axis::Percent(_));
         let axis = if percent { Axis::Percent(String::new()) } else { Axis::Plain(String::new()) };
-        let shading = Shading::new(&axis, self.values);
+        let colour_map = ColourMap::new(&axis, self.values);
         let (width, height) =
             (plot.area.width() / columns.len() as f64, plot.area.height() / rows.len() as f64);
         let mut cells = Vec::new();
@@ -66,21 +64,22 @@ impl HeatMap<'_> {
             let value =
                 self.values.get(row * row_step).and_then(|values| *values.get(column * column_step)?);
             let (left, top) = (plot.area.left + width * column as f64, plot.area.top + height * row as f64);
+            // Large cells have a gap between them. Small ones overlap, or antialiasing would show seams.
             let seam = if width.min(height) >= 10.0 { 1.0 } else { -0.3 };
             cells.push((Rect { left, top, right: left + width - seam, bottom: top + height - seam }, value));
         }
-        shading.cells(canvas, &cells, width);
-        shading.bar(canvas, self.measure, plot)
+        colour_map.cells(canvas, &cells, width);
+        colour_map.bar(canvas, self.measure, plot)
     }
 }
 
-/// Every how many names one is drawn, and those names.
+/// A step that leaves at most [`MOST_BANDS`] names, and the names that it leaves.
 fn sampled(names: &[String]) -> (usize, Vec<&str>) {
     let step = names.len().div_ceil(MOST_BANDS).max(1);
     (step, names.iter().step_by(step).map(String::as_str).collect())
 }
 
-impl<'a> Shading<'a> {
+impl<'a> ColourMap<'a> {
     fn new(axis: &'a Axis, values: &[Vec<Option<f64>>]) -> Self {
         let values = || values.iter().flatten().flatten().copied().filter(|value| value.is_finite());
         let diverging = values().any(|value| value < 0.0);
@@ -91,7 +90,7 @@ impl<'a> Shading<'a> {
     }
 
     /// The colour at a place on the scale, and the colour of text on it.
-    fn colours(&self, place: f64) -> (RGBColor, RGBColor) {
+    fn colours(&self, place: f64) -> (Colour, Colour) {
         let signed = if self.diverging { 2.0 * place - 1.0 } else { place };
         let ramp = if self.diverging && signed > 0.0 { REDS } else { BLUES };
         let depth = 2.0 * signed.abs();
@@ -99,7 +98,7 @@ impl<'a> Shading<'a> {
             if depth < 1.0 { (ramp[0], ramp[1], depth) } else { (ramp[1], ramp[2], depth - 1.0) };
         let [red, green, blue] =
             [0, 1, 2].map(|part| (from[part] + (to[part] - from[part]) * share).round() as u8);
-        (RGBColor(red, green, blue), if depth > 1.4 { ON_DARK } else { ON_LIGHT })
+        (Colour(u32::from_be_bytes([0, red, green, blue])), if depth > 1.4 { ON_DARK } else { ON_LIGHT })
     }
 
     fn label(&self, value: f64, whole: bool) -> String {
@@ -132,27 +131,18 @@ impl<'a> Shading<'a> {
     }
 
     /// Draws the colour bar under the plot, and returns where it ends.
-    fn bar(&self, canvas: &Canvas, measure: &str, plot: Plot) -> f64 {
+    fn bar(&self, canvas: &mut Canvas, measure: &str, plot: Plot) -> f64 {
         const STEPS: u32 = 48;
         let (centre, half) = (plot.area.centre().0, (plot.area.width() / 2.0 - 16.0).min(130.0));
-        let bar = Rect {
-            left: centre - half,
-            top: plot.end + GAP,
-            right: centre + half,
-            bottom: plot.end + GAP + 10.0,
-        };
+        let top = plot.end + GAP;
+        let bar = Rect { left: centre - half, top, right: centre + half, bottom: top + 10.0 };
         for step in (0..STEPS).map(|step| f64::from(step) / f64::from(STEPS)) {
             let left = bar.left + bar.width() * step;
             let right = (left + bar.width() / f64::from(STEPS) + 1.0).min(bar.right);
             canvas.fill(Rect { left, right, ..bar }, self.colours(step + 0.5 / f64::from(STEPS)).0, 1.0);
         }
-        let end = numbers_below(canvas, bar, &level_ticks(self.scale, bar, plot.area.right));
-        end + canvas.lines(
-            &BODY.wrap(measure, plot.area.width(), 2),
-            (centre, end + 2.0),
-            Align::Centre,
-            BODY,
-            INK,
-        ) + GAP
+        let end = draw_x_ticks(canvas, bar, &x_ticks(self.scale, bar, plot.area.right));
+        let title = BODY.wrap(measure, plot.area.width(), 2);
+        end + canvas.lines(&title, (centre, end + 2.0), Align::Centre, BODY, INK) + GAP
     }
 }

@@ -34,7 +34,8 @@ pub fn draw(canvas: &mut Canvas, figure: &Figure, palette: &Palette, sides: (f64
     if fits_one_row(&together, sides.1 - sides.0) {
         return rows(canvas, &together, sides, top) + 4.0;
     }
-    rows(canvas, &guides, sides, rows(canvas, &series, sides, top)) + 4.0
+    let below_series = rows(canvas, &series, sides, top);
+    rows(canvas, &guides, sides, below_series) + 4.0
 }
 
 fn series_keys<'a>(figure: &'a Figure, palette: &Palette) -> Vec<(&'a str, Key)> {
@@ -82,7 +83,7 @@ fn fits_one_row(entries: &[(&str, Key)], width: f64) -> bool {
 }
 
 /// Draws entries in one row if they fit, and otherwise in even columns. Returns where they end.
-fn rows(canvas: &Canvas, entries: &[(&str, Key)], (left, right): (f64, f64), mut top: f64) -> f64 {
+fn rows(canvas: &mut Canvas, entries: &[(&str, Key)], (left, right): (f64, f64), mut top: f64) -> f64 {
     let width = right - left;
     let widest = entries.iter().map(|(label, _)| entry_width(label)).fold(0.0, f64::max);
     let one_row = fits_one_row(entries, width);
@@ -90,7 +91,7 @@ fn rows(canvas: &Canvas, entries: &[(&str, Key)], (left, right): (f64, f64), mut
     for row in entries.chunks(across.max(1)) {
         let (mut x, mut height) = (left, 0.0);
         for (label, key) in row {
-            key.draw(canvas, (x, top + BODY.leading() / 2.0));
+            key.draw(canvas, (x, top + BODY.line_height() / 2.0));
             height = canvas
                 .lines(&BODY.wrap(label, width - INDENT, 2), (x + INDENT, top), Align::Left, BODY, INK)
                 .max(height);
@@ -102,7 +103,7 @@ fn rows(canvas: &Canvas, entries: &[(&str, Key)], (left, right): (f64, f64), mut
 }
 
 impl Key {
-    fn draw(self, canvas: &Canvas, (x, y): Point) {
+    fn draw(self, canvas: &mut Canvas, (x, y): Point) {
         let (ends, middle) = ([(x, y), (x + KEY_WIDTH - 2.0, y)], (x + KEY_WIDTH / 2.0 - 1.0, y));
         match self {
             Self::Line(style) => {

@@ -1,7 +1,7 @@
 //! Figures as SVG and PNG.
 //!
 //! Text is measured before anything is placed, and a figure grows downward to hold what it must.
-//! Lengths are in CSS pixels.
+//! So each function that draws a part returns the y at which it ends. Lengths are in CSS pixels.
 
 mod axes;
 mod canvas;
@@ -18,12 +18,12 @@ mod raster;
 mod scale;
 mod strips;
 
-use maud::{PreEscaped, html};
+use maud::html;
 
 use super::text::{join_present, printable};
 use crate::exhibit::{Chart, Figure, Heading, Panel};
 use axes::Slot;
-use canvas::{Align, Canvas, MUTED, Rect, SUBPIXELS};
+use canvas::{Align, Canvas, Colour, INK, MUTED, PAPER, Rect};
 use font::{BODY, SMALL, TITLE};
 pub use palette::Palette;
 #[cfg(test)]
@@ -52,29 +52,26 @@ pub fn svg(figure: &Figure, palette: &Palette, medium: Medium) -> String {
         Medium::Phone => (380.0, 2.0),
     };
     let (left, right) = (margin, width - margin);
-    let (shapes, height) = Canvas::record(|canvas| {
-        let mut y = margin;
-        if medium == Medium::File {
-            y = heading(canvas, &figure.heading, (left, right), y);
-        }
-        y = legend::draw(canvas, figure, palette, (left, right), y);
-        let across = if medium == Medium::Phone { 1 } else { panels_across(&figure.panels) };
-        for row in figure.panels.chunks(across) {
-            y = panel_row(canvas, row, across, palette, (left, right), y) + PANEL_GAP / 2.0;
-        }
-        for note in canvas.take_notes() {
-            y += canvas.lines(&SMALL.wrap(&note, right - left, 4), (left, y), Align::Left, SMALL, MUTED);
-        }
-        (y + margin).ceil()
-    });
+    let (mut canvas, mut y) = (Canvas::default(), margin);
+    if medium == Medium::File {
+        y = heading(&mut canvas, &figure.heading, (left, right), y);
+    }
+    y = legend::draw(&mut canvas, figure, palette, (left, right), y);
+    let across = if medium == Medium::Phone { 1 } else { panels_across(&figure.panels) };
+    for row in figure.panels.chunks(across) {
+        y = panel_row(&mut canvas, row, across, palette, (left, right), y) + PANEL_GAP / 2.0;
+    }
+    for note in std::mem::take(&mut canvas.footnotes) {
+        y += canvas.lines(&SMALL.wrap(&note, right - left, 4), (left, y), Align::Left, SMALL, MUTED);
+    }
+    let height = (y + margin).ceil();
     let Heading { title, badge, .. } = &figure.heading;
     let label = printable(&join_present(&[title, badge.as_deref().unwrap_or("")], ": "));
-    let (inner_width, inner_height) = (width * SUBPIXELS, height * SUBPIXELS);
     let document = html! {
         svg xmlns="http://www.w3.org/2000/svg" width=(width) height=(height) role="img" aria-label=(label)
-            viewBox={ "0 0 " (inner_width) " " (inner_height) } font-family=(font::FAMILIES) stroke-linejoin="round" {
-            rect width=(inner_width) height=(inner_height) fill="#FFFFFF" {}
-            (PreEscaped(shapes))
+            viewBox={ "0 0 " (width) " " (height) } font-family=(font::FAMILIES) stroke-linejoin="round" {
+            rect width=(width) height=(height) fill=(PAPER) {}
+            @for element in &canvas.elements { (element) }
         }
     };
     document.into_string()
@@ -82,7 +79,7 @@ pub fn svg(figure: &Figure, palette: &Palette, medium: Medium) -> String {
 
 /// Draws the title and the badge, and returns where they end.
 fn heading(canvas: &mut Canvas, heading: &Heading, (left, mut right): (f64, f64), top: f64) -> f64 {
-    const BADGE: plotters::style::RGBColor = plotters::style::RGBColor(0x85, 0x5a, 0x00);
+    const BADGE: Colour = Colour(0x855a00);
     const PADDING: f64 = 7.0;
     let mut height: f64 = 0.0;
     if let Some(badge) = &heading.badge {
@@ -95,7 +92,7 @@ fn heading(canvas: &mut Canvas, heading: &Heading, (left, mut right): (f64, f64)
         right = frame.left - PANEL_GAP;
     }
     let lines = TITLE.wrap(&heading.title, right - left, 3);
-    top + height.max(canvas.lines(&lines, (left, top), Align::Left, TITLE, canvas::INK)) + 10.0
+    top + height.max(canvas.lines(&lines, (left, top), Align::Left, TITLE, INK)) + 10.0
 }
 
 /// As many panels side by side as leave each the width that it needs.
@@ -108,8 +105,9 @@ fn panels_across(panels: &[Panel]) -> usize {
         Chart::Bars(groups) if groups.len() > 6 => 2,
         _ => 3,
     };
-    let tidy = if panels.len() == 4 { 2 } else { panels.len().max(1) };
-    panels.iter().map(most).fold(tidy, usize::min)
+    // Four panels look better as two and two than as three and one.
+    let wanted = if panels.len() == 4 { 2 } else { panels.len().max(1) };
+    panels.iter().map(most).fold(wanted, usize::min)
 }
 
 /// Draws a row of panels, and returns where it ends.
@@ -128,7 +126,7 @@ fn panel_row(
     let mut bottom = top;
     for (index, (panel, title)) in row.iter().zip(&titles).enumerate() {
         let left = left + pitch * index as f64;
-        canvas.lines(title, (left + width / 2.0, top), Align::Centre, BODY, canvas::INK);
+        canvas.lines(title, (left + width / 2.0, top), Align::Centre, BODY, INK);
         let height = (0.36 * width + 90.0).round();
         let slot = Slot { left, right: left + width, top: top + title_height + 8.0, height };
         bottom = bottom.max(chart(canvas, panel, palette, slot));

@@ -1,26 +1,25 @@
 //! One colour and one marker for each series of a page.
 
 use indexmap::IndexMap;
-use plotters::style::RGBColor;
 
-use super::canvas::{Canvas, MUTED, Point};
+use super::canvas::{Canvas, Colour, MUTED, Point};
 use crate::exhibit::{Chart, Figure};
 
 /// Six of Okabe and Ito's colours and three of Paul Tol's, both sets made for colour-blind readers.
-const COLOURS: [RGBColor; 9] = [
-    RGBColor(0x00, 0x72, 0xb2),
-    RGBColor(0xd5, 0x5e, 0x00),
-    RGBColor(0x00, 0x9e, 0x73),
-    RGBColor(0xcc, 0x79, 0xa7),
-    RGBColor(0xe6, 0x9f, 0x00),
-    RGBColor(0x56, 0xb4, 0xe9),
-    RGBColor(0x33, 0x22, 0x88),
-    RGBColor(0x99, 0x99, 0x33),
-    RGBColor(0x88, 0x22, 0x55),
+const COLOURS: [Colour; 9] = [
+    Colour(0x0072b2),
+    Colour(0xd55e00),
+    Colour(0x009e73),
+    Colour(0xcc79a7),
+    Colour(0xe69f00),
+    Colour(0x56b4e9),
+    Colour(0x332288),
+    Colour(0x999933),
+    Colour(0x882255),
 ];
 
-/// A series with no name must not pass for one that has.
-const UNNAMED: RGBColor = RGBColor(0x5f, 0x7d, 0x98);
+/// The colour of a series with no name, which is no named series' colour.
+const UNNAMED: Colour = Colour(0x5f7d98);
 
 /// Each marker's corners around its centre, for a radius of 1. The first is a disc.
 #[rustfmt::skip]
@@ -36,10 +35,10 @@ const MARKERS: [&[Point]; 9] = [
     &[(-1.3, 0.0), (0.9, 1.2), (0.9, -1.2)],
 ];
 
-/// How a series is drawn. Its marker tells it apart in grey.
+/// How a series is drawn. The marker tells it apart when printed in grey.
 #[derive(Clone, Copy, PartialEq, Debug)]
 pub struct Style {
-    pub colour: RGBColor,
+    pub colour: Colour,
     marker: usize,
 }
 
@@ -47,7 +46,7 @@ impl Style {
     /// For what belongs to no series.
     pub const NEUTRAL: Self = Self { colour: MUTED, marker: 0 };
 
-    pub fn mark(self, canvas: &Canvas, (x, y): Point, radius: f64, opacity: f64) {
+    pub fn mark(self, canvas: &mut Canvas, (x, y): Point, radius: f64, opacity: f64) {
         let corners: Vec<Point> =
             MARKERS[self.marker].iter().map(|(dx, dy)| (x + dx * radius, y + dy * radius)).collect();
         if corners.is_empty() {
@@ -57,7 +56,7 @@ impl Style {
         }
     }
 
-    pub fn in_colour(self, colour: RGBColor) -> Self {
+    pub fn in_colour(self, colour: Colour) -> Self {
         Self { colour, ..self }
     }
 }
@@ -99,7 +98,7 @@ impl<'a> Palette<'a> {
     }
 }
 
-/// The names of a chart's series, perhaps with repeats.
+/// The names of a chart's series, perhaps with duplicates.
 pub fn series(chart: &Chart) -> Vec<&str> {
     match chart {
         Chart::Lines(lines) => lines.iter().map(|line| line.name.as_str()).collect(),

@@ -5,7 +5,7 @@ use std::sync::{LazyLock, OnceLock};
 use resvg::tiny_skia::{Pixmap, Transform};
 use resvg::usvg::{self, FontData, FontKey, FontResolver, fontdb};
 
-/// Pixels a CSS pixel. Across a page of text, this gives about 240 dots an inch.
+/// PNG pixels to one CSS pixel. Across a page of text, this gives about 240 dots an inch.
 const ZOOM: f32 = 2.0;
 /// A figure of very many panels is drawn smaller, to bound the memory that it takes.
 const TALLEST: f32 = 16_000.0;
@@ -20,7 +20,7 @@ pub fn png(svg: &str) -> Result<Vec<u8>, Box<dyn std::error::Error>> {
 
     let mut file = Vec::new();
     let mut encoder = png::Encoder::new(&mut file, width, height);
-    // The paper is opaque, so premultiplied pixels are plain ones.
+    // The background is opaque, so resvg's premultiplied alpha needs no undoing.
     encoder.set_color(png::ColorType::Rgba);
     encoder.set_compression(png::Compression::Fast);
     encoder.set_filter(png::Filter::Up);
@@ -44,7 +44,7 @@ static SYSTEM: LazyLock<SystemFonts> = LazyLock::new(SystemFonts::load);
 
 struct SystemFonts {
     database: fontdb::Database,
-    /// Upright, regular, sans-serif and Simplified Chinese faces come first. A key is a place here.
+    /// Upright, regular, sans-serif and Simplified Chinese faces come first. A `FontKey` indexes this.
     preferred: Vec<fontdb::ID>,
     /// Each face's file, read at most once.
     data: Vec<OnceLock<Option<FontData>>>,
@@ -84,10 +84,10 @@ impl FontResolver for Fonts {
         if key == EMBEDDED {
             return Some(FontData::new(dejavu::sans::regular(), 0));
         }
-        let place = key.0 as usize;
-        let copy = |data: &[u8], index| FontData::new(data.to_vec(), index);
-        SYSTEM.data[place]
-            .get_or_init(|| SYSTEM.database.with_face_data(SYSTEM.preferred[place], copy))
+        let index = key.0 as usize;
+        let copy = |data: &[u8], face| FontData::new(data.to_vec(), face);
+        SYSTEM.data[index]
+            .get_or_init(|| SYSTEM.database.with_face_data(SYSTEM.preferred[index], copy))
             .clone()
     }
 }

@@ -52,14 +52,14 @@ impl<'a> Scale<'a> {
             _ if size < 1e3 / LARGEST => 1.0,
             _ => size * 0.1,
         };
-        // Shares that come near 100% are best read against it.
-        let nears_all = matches!(self.axis, Axis::Percent(_)) && self.high + 3.0 * margin >= 1.0;
-        let high = (self.high + margin).max(if nears_all { 1.0 } else { f64::MIN });
+        // Percentages that come near 100% get an axis that shows it.
+        let near_100 = matches!(self.axis, Axis::Percent(_)) && self.high + 3.0 * margin >= 1.0;
+        let high = (self.high + margin).max(if near_100 { 1.0 } else { f64::MIN });
         Self { low: self.low - margin, high, ..self }
     }
 
-    /// The range for bars: it reaches zero, and has no margin beyond it.
-    pub fn grounded(self) -> Self {
+    /// The range for bars: it includes zero, and has no margin on that side.
+    pub fn with_zero(self) -> Self {
         if self.is_log() {
             return Self { low: (self.low - 0.2).floor(), ..self.padded() };
         }
@@ -81,7 +81,7 @@ impl<'a> Scale<'a> {
     }
 
     /// Where the end of a band or bar lies. One that the axis cannot show runs to its edge.
-    pub fn reach(&self, value: f64) -> f64 {
+    pub fn place_or_edge(&self, value: f64) -> f64 {
         self.place(value).unwrap_or(if value > 0.0 { 1.0 } else { 0.0 })
     }
 
@@ -110,6 +110,7 @@ impl<'a> Scale<'a> {
         matches!(self.axis, Axis::Log(_))
     }
 
+    /// `value` in the axis's own terms: its logarithm on a logarithmic axis.
     fn project(&self, value: f64) -> Option<f64> {
         let projected = if self.is_log() { libm::log10(value) } else { value };
         (projected.abs() <= LARGEST).then_some(projected)
@@ -129,6 +130,7 @@ pub fn label(axis: &Axis) -> &str {
     label
 }
 
+/// The exponent of the largest power of ten that is at most `value`, allowing for rounding.
 fn magnitude(value: f64) -> f64 {
     (libm::log10(value) + 1e-9).floor()
 }
@@ -162,6 +164,7 @@ fn round_ticks(low: f64, high: f64, step: f64) -> Vec<(f64, String)> {
     multiples(low, high, step).map(|value| (value, label(value))).collect()
 }
 
+/// Ticks for minutes since midnight, labelled as times of day.
 fn clock_ticks(low: f64, high: f64, most: f64) -> Vec<(f64, String)> {
     const DAY: f64 = 1440.0;
     let least = (high - low) / most;

@@ -1,20 +1,19 @@
-//! A row for each claim, with the published value against our band. Each row has a scale of its own.
-
-use plotters::style::RGBColor;
+//! The figure of verdicts: a row for each claim, with the published value against our band, which is
+//! a prediction interval for a value and a confidence interval for a lead. Each row has a scale of its own.
 
 use super::axes::{GAP, Slot};
-use super::canvas::{Align, Canvas, GRID, INK, MUTED, PAPER, Point, Rect};
+use super::canvas::{Align, Canvas, Colour, GRID, INK, MUTED, PAPER, Point, Rect};
 use super::font::SMALL;
 use crate::exhibit::{Strip, Verdict};
 
-const BAND: RGBColor = RGBColor(0x5f, 0x7d, 0x98);
+const BAND: Colour = Colour(0x5f7d98);
 const LEAST_HEIGHT: f64 = 19.0;
 /// A row spans at least this share of its value, so that a near miss looks near.
 const LEAST_SPAN: f64 = 0.2;
 /// Narrower than this, a claim's name goes above its row.
 const NARROW: f64 = 500.0;
 
-/// Where each part of a row starts, and where the last ends.
+/// The x at which each column starts, and at which the last ends. `track` is where the marks go.
 struct Columns {
     name: f64,
     track: (f64, f64),
@@ -26,27 +25,27 @@ struct Columns {
 }
 
 /// The colours that the page's style sheet gives the verdicts, and swaps in dark mode.
-fn colour(verdict: Option<Verdict>) -> RGBColor {
+fn colour(verdict: Option<Verdict>) -> Colour {
     match verdict {
-        Some(Verdict::Reproduced) => RGBColor(0x11, 0x70, 0x3f),
-        Some(Verdict::Consistent) => RGBColor(0x0b, 0x62, 0xa4),
-        Some(Verdict::Inconclusive) => RGBColor(0x85, 0x5a, 0x00),
-        Some(Verdict::Close) => RGBColor(0xb8, 0x4a, 0x00),
-        Some(Verdict::Contradicted) => RGBColor(0xb3, 0x1c, 0x2e),
+        Some(Verdict::Reproduced) => Colour(0x11703f),
+        Some(Verdict::Consistent) => Colour(0x0b62a4),
+        Some(Verdict::Inconclusive) => Colour(0x855a00),
+        Some(Verdict::Close) => Colour(0xb84a00),
+        Some(Verdict::Contradicted) => Colour(0xb31c2e),
         Some(Verdict::Untestable) => MUTED,
-        None => RGBColor(0x74, 0x44, 0x9f),
+        None => Colour(0x74449f),
     }
 }
 
 /// Draws the rows, and returns where they end.
-pub fn draw(canvas: &Canvas, strips: &[Strip], slot: Slot) -> f64 {
+pub fn draw(canvas: &mut Canvas, strips: &[Strip], slot: Slot) -> f64 {
     let columns = Columns::new(slot);
-    let mut top = key(canvas, strips, slot) + GAP;
+    let mut top = legend(canvas, strips, slot) + GAP;
     for (title, x) in [("Published", columns.published), ("Ours", columns.ours), ("Verdict", columns.verdict)]
     {
-        canvas.text(title, (x, top + SMALL.leading() / 2.0), Align::Left, SMALL, MUTED);
+        canvas.text(title, (x, top + SMALL.line_height() / 2.0), Align::Left, SMALL, MUTED);
     }
-    top += SMALL.leading() + 3.0;
+    top += SMALL.line_height() + 3.0;
     canvas.line(&[(slot.left, top), (slot.right, top)], MUTED, 1.0);
     for strip in strips {
         top = columns.row(canvas, strip, top);
@@ -55,8 +54,8 @@ pub fn draw(canvas: &Canvas, strips: &[Strip], slot: Slot) -> f64 {
     top
 }
 
-/// Says what the marks are, and returns where that ends.
-fn key(canvas: &Canvas, strips: &[Strip], slot: Slot) -> f64 {
+/// Draws the legend, and returns where it ends.
+fn legend(canvas: &mut Canvas, strips: &[Strip], slot: Slot) -> f64 {
     const WIDTH: f64 = 26.0;
     let entries = [
         (None, "our figure, in its band"),
@@ -72,25 +71,26 @@ fn key(canvas: &Canvas, strips: &[Strip], slot: Slot) -> f64 {
             (x, y) = (slot.left, y + LEAST_HEIGHT);
         }
         let end = match kind {
-            Some(is_threshold) => published(canvas, (x + 5.0, y), is_threshold, INK) + 5.0,
+            Some(is_threshold) => draw_published(canvas, (x + 5.0, y), is_threshold, INK) + 5.0,
             None => {
-                ours(canvas, (x, x + WIDTH), (x + WIDTH / 2.0, y));
+                draw_ours(canvas, (x, x + WIDTH), (x + WIDTH / 2.0, y));
                 x + WIDTH
             }
         };
         canvas.text(words, (end + GAP, y), Align::Left, SMALL, INK);
         x = end + GAP + SMALL.width(words) + 3.0 * GAP;
     }
-    y + SMALL.leading() / 2.0
+    y + SMALL.line_height() / 2.0
 }
 
-fn ours(canvas: &Canvas, (from, to): (f64, f64), (x, y): Point) {
+/// Draws our interval as a band, and our figure as a tick.
+fn draw_ours(canvas: &mut Canvas, (from, to): (f64, f64), (x, y): Point) {
     canvas.fill(Rect::between((from.min(x - 1.5), y - 4.5), (to.max(x + 1.5), y + 4.5)), BAND, 0.4);
     canvas.line(&[(x, y - 6.5), (x, y + 6.5)], INK, 1.2);
 }
 
 /// Draws a diamond, or for a threshold an arrow to the side that the claim needs. Returns its x.
-fn published(canvas: &Canvas, (x, y): Point, is_threshold: bool, colour: RGBColor) -> f64 {
+fn draw_published(canvas: &mut Canvas, (x, y): Point, is_threshold: bool, colour: Colour) -> f64 {
     let corners = |size: f64| match is_threshold {
         true => vec![(x, y - size), (x + 1.3 * size, y), (x, y + size)],
         false => vec![(x, y - size), (x + size, y), (x, y + size), (x - size, y)],
@@ -117,7 +117,7 @@ impl Columns {
         }
     }
 
-    fn row(&self, canvas: &Canvas, strip: &Strip, mut top: f64) -> f64 {
+    fn row(&self, canvas: &mut Canvas, strip: &Strip, mut top: f64) -> f64 {
         let name_end = if self.is_stacked { self.end } else { self.track.0 - 2.0 * GAP };
         let mut name = SMALL.wrap(&strip.name, name_end - self.name, 3);
         if self.is_stacked {
@@ -140,9 +140,9 @@ impl Columns {
         let place = self.scale(strip);
         for figure in &strip.ours {
             let (low, high) = figure.range.unwrap_or((figure.value, figure.value));
-            ours(canvas, (place(low), place(high)), (place(figure.value), y));
+            draw_ours(canvas, (place(low), place(high)), (place(figure.value), y));
         }
-        published(canvas, (place(strip.published), y), strip.is_threshold, colour(strip.verdict));
+        draw_published(canvas, (place(strip.published), y), strip.is_threshold, colour(strip.verdict));
         top + height
     }
 
