@@ -5,6 +5,7 @@
 //! | After "Save this as `FILE`:" or "add this to `FILE`:" | Written there. A later block must use it |
 //! | `sh` | Run, with only `recluster` on the PATH. A command in [`IN_CI`] is left to CI |
 //! | `yaml` | Run as an experiment. One that names no data is added to the page's first |
+//! | `text` | An excerpt of what the last commands printed: each line must be there, apart from spacing |
 //! | `json` | Parsed, line by line |
 //! | Anything else | A failure |
 //!
@@ -21,6 +22,7 @@ use crate::support::{Output, Sandbox, gzip, number, shipped};
 
 const EXTENDING: &str = "docs/extending.md";
 const SLURM: &str = "docs/slurm.md";
+const STUDENT: &str = "docs/tutorials/student.md";
 
 /// Commands that need the checkout or a release build, each with the script in which it starts a line.
 /// There the slow ones take further arguments that make them quick.
@@ -49,14 +51,17 @@ impl Block {
     }
 }
 
+fn one_line(text: &str) -> String {
+    text.split_whitespace().collect::<Vec<_>>().join(" ")
+}
+
 fn blocks(name: &str) -> Vec<Block> {
     let text = page(name).replace("~~~", "```");
     let parts: Vec<&str> = text.split("```").collect();
     assert!(parts.len() % 2 == 1, "{name} leaves a block open");
     let block = |pair: &[&str]| {
         let (language, body) = pair[1].split_once('\n').unwrap();
-        let lead = pair[0].split_whitespace().collect::<Vec<_>>().join(" ");
-        Block { lead, language: language.to_owned(), body: body.to_owned() }
+        Block { lead: one_line(pair[0]), language: language.to_owned(), body: body.to_owned() }
     };
     parts.chunks_exact(2).map(block).collect()
 }
@@ -70,6 +75,8 @@ struct Reader<'a> {
     first_experiment: Option<String>,
     /// Files that were written, and that no block has used since.
     unused: Vec<String>,
+    /// Both output streams of the last commands, on one line.
+    printed: String,
 }
 
 impl<'a> Reader<'a> {
@@ -82,7 +89,7 @@ impl<'a> Reader<'a> {
             "docs/ranking.md" => stand_in_for_the_suite(&folder),
             _ => {}
         }
-        Self { page, folder, path, first_experiment: None, unused: Vec::new() }
+        Self { page, folder, path, first_experiment: None, unused: Vec::new(), printed: String::new() }
     }
 
     /// Follows the page, and gives the folders that it worked in.
@@ -96,6 +103,7 @@ impl<'a> Reader<'a> {
                 (Some((file, is_added)), _) => self.save(file, is_added, &block.body),
                 (None, "sh") => self.run_commands(&block.body),
                 (None, "yaml") => self.run_experiment(&block.body),
+                (None, "text") => self.check_printed(&block.body),
                 (None, "json") => {
                     block.body.lines().for_each(|line| _ = line.parse::<serde_json::Value>().unwrap());
                 }
@@ -135,12 +143,19 @@ impl<'a> Reader<'a> {
         fs::remove_dir_all(self.folder.path("block")).unwrap();
     }
 
+    fn check_printed(&self, excerpt: &str) {
+        for line in excerpt.lines().map(one_line) {
+            assert!(self.printed.contains(&line), "{} shows `{line}`, but got:\n{}", self.page, self.printed);
+        }
+    }
+
     fn shell(&mut self, script: &str, block: &str) {
         let mut shell = Command::new("/bin/sh");
         shell.args(["-ec", script]).current_dir(self.folder.path(""));
         shell.env("PATH", &self.path).env("RECLUSTER", shipped(""));
         let output = Output::of(&mut shell);
         assert!(output.status == Some(0), "{}:\n{block}\n{}\n{}", self.page, output.stdout, output.stderr);
+        self.printed = one_line(&(output.stderr + &output.stdout));
         // Cargo reads its own files without their being named.
         self.unused.retain(|file| {
             let is_cargos = file == "Cargo.toml" || file.starts_with("src/");
@@ -173,7 +188,7 @@ fn stand_in_for_the_suite(folder: &Sandbox) {
 fn every_page_works_as_written() {
     let pages = pages();
     assert!(pages.iter().any(|page| page == "docs/studies/campus.md"), "{pages:?}");
-    for page in pages.iter().filter(|page| ![EXTENDING, SLURM].contains(&page.as_str())) {
+    for page in pages.iter().filter(|page| ![EXTENDING, SLURM, STUDENT].contains(&page.as_str())) {
         Reader::new(page, OsString::new()).follow();
     }
 }
@@ -185,17 +200,27 @@ fn ci_has_the_commands_that_are_left_to_it() {
     }
 }
 
+fn assert_ranked_above_chance(folder: &Sandbox, names: &[&str]) {
+    let ranking = folder.rows("results/contest/tables/ranking.csv");
+    let rank = |name| number(ranking.iter().find(|row| row["algorithm"] == name).unwrap(), "mean rank");
+    assert!(names.iter().all(|&name| rank(name) < rank("random")), "{ranking:?}");
+}
+
+#[test]
+#[ignore = "needs Python: scripts/check-manual runs it"]
+fn a_python_algorithm_gets_its_chapter() {
+    let folder = Reader::new(STUDENT, env::var_os("PATH").unwrap()).follow().pop().unwrap();
+    assert_ranked_above_chance(&folder, &["kmedians", "birch"]);
+    for file in ["tables/ari-by-dataset.tex", "tables/settings.tex", "figures/critical-difference.png"] {
+        assert!(folder.path(&format!("results/contest/{file}")).exists(), "{file}");
+    }
+}
+
 #[test]
 #[ignore = "needs Python and a build of its own: scripts/check-manual runs it"]
-fn a_new_algorithm_is_ranked_above_chance() {
-    let folders = Reader::new(EXTENDING, env::var_os("PATH").unwrap()).follow();
-    let added = [&["kmedians", "birch"][..], &["best-draw"]];
-    assert_eq!(folders.len(), added.len());
-    for (folder, names) in folders.iter().zip(added) {
-        let ranking = folder.rows("results/contest/tables/ranking.csv");
-        let rank = |name| number(ranking.iter().find(|row| row["algorithm"] == name).unwrap(), "mean rank");
-        assert!(names.iter().all(|&name| rank(name) < rank("random")), "{ranking:?}");
-    }
+fn a_rust_algorithm_is_ranked_above_chance() {
+    let folder = Reader::new(EXTENDING, env::var_os("PATH").unwrap()).follow().pop().unwrap();
+    assert_ranked_above_chance(&folder, &["best-draw"]);
 }
 
 #[test]
