@@ -276,7 +276,7 @@ exhibits: [{name: t, kind: pivot}, {name: b, kind: bars}, {name: c, kind: curves
     assert_eq!(published, [("k=1, published", "451.0"), ("k=2, published", "10.0")]);
     // Each mark is a dark line on a light one, and the legend has one more.
     let bars = sandbox.read("out/figures/b.svg");
-    let marks: Vec<&str> = bars.lines().filter(|line| line.contains("stroke-width=\"26\"")).collect();
+    let marks: Vec<&str> = bars.split('<').filter(|tag| tag.contains("stroke-width=\"2.6\"")).collect();
     let heights: std::collections::BTreeSet<_> =
         marks.iter().filter_map(|mark| mark.rsplit(',').next()).collect();
     assert_eq!((marks.len(), heights.len()), (3, 3), "{marks:?}");
