@@ -1,5 +1,7 @@
 //! The tables and figures that an experiment asks for.
 
+use std::path::Path;
+
 use indexmap::IndexSet;
 use serde_json::Value;
 
@@ -60,7 +62,7 @@ fn settings(results: &Results, spec: &ExhibitSpec, heading: Heading) -> Table {
             let values =
                 entry.grid.iter().filter_map(|axes| axes.get(key)).flatten().chain(entry.with.get(key));
             let text = |value: &Value| {
-                let plain = value.as_str().map(str::to_owned).or(value.as_f64().map(csv_number));
+                let plain = value.as_str().map(without_folders).or(value.as_f64().map(csv_number));
                 plain.unwrap_or_else(|| value.to_string())
             };
             let texts: IndexSet<String> = values.filter(|value| !value.is_null()).map(text).collect();
@@ -71,4 +73,10 @@ fn settings(results: &Results, spec: &ExhibitSpec, heading: Heading) -> Table {
     let columns =
         ["parameter".to_owned()].into_iter().chain(entries.iter().map(|(name, _)| spec.label(name)));
     Table::new(heading, columns, keys.into_iter().map(row))
+}
+
+/// `text`, or only its last part if it is the path of a file. Where that was on one machine is nobody's business.
+fn without_folders(text: &str) -> String {
+    let name = Path::new(text).file_name().filter(|_| Path::new(text).is_absolute());
+    name.map_or(text.to_owned(), |name| name.to_string_lossy().into_owned())
 }
