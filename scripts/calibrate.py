@@ -49,8 +49,8 @@ class Bench:
     datasets: list[Entry]
     folder: Path
 
-    def run(self, table: str, **keys: Any) -> list[Row]:
-        """One of the tables of an experiment with these keys."""
+    def run(self, *tables: str, **keys: Any) -> list[list[Row]]:
+        """Some tables of an experiment with these keys."""
         experiment = {"datasets": self.datasets, "algorithms": ALGORITHMS, "metrics": METRICS} | keys
         with tempfile.TemporaryDirectory(dir=self.folder) as folder:
             file, out = Path(folder, "experiment.yaml"), Path(folder, "out")
@@ -58,13 +58,26 @@ class Bench:
             done = subprocess.run([self.recluster, "run", file, "--out", out], capture_output=True, text=True)
             if done.returncode:
                 sys.exit(done.stderr)
-            with (out / table).open(encoding="utf-8-sig") as lines:
-                return list(csv.DictReader(lines))
+            texts = [(out / table).read_text(encoding="utf-8-sig") for table in tables]
+            return [list(csv.DictReader(text.splitlines())) for text in texts]
 
     def judge(self, claims: list[Entry], **keys: Any) -> list[Entry]:
-        """The claims, each with the experiment's repeats and with its verdict and reason."""
-        rows = self.run("claims.csv", claims=claims, **keys)
-        return [claim | row | {"repeats": keys["repeats"]} for claim, row in zip(claims, rows, strict=True)]
+        """The claims, each with its verdict and reason, the repeats, and the range of the runs."""
+        rows, summary = self.run("claims.csv", "summary.csv", claims=claims, **keys)
+        ranges = {score_of(row): {"min": row["min"], "max": row["max"]} for row in summary}
+        judged = zip(claims, rows, strict=True)
+        return [it | row | ranges[score_of(it)] | {"repeats": keys["repeats"]} for it, row in judged]
+
+
+def score_of(row: Entry) -> Score:
+    return row["dataset"], row["algorithm"], row["metric"]
+
+
+def is_reached(row: Entry) -> bool:
+    """Whether one of the runs that judged a value is as good as it."""
+    if row["metric"] == "sse":
+        return float(row["min"]) <= float(row["value"])
+    return 100 * float(row["max"]) >= float(row["value"].removesuffix("%"))
 
 
 def claim(score: Score, stat: str, runs: int, value: float) -> Entry:
@@ -166,13 +179,15 @@ def main() -> None:
 
     with tempfile.TemporaryDirectory() as folder:
         bench, pool = Bench(options.recluster.absolute(), datasets, Path(folder)), defaultdict(list)
-        for run in bench.run("runs.csv", seed=0, repeats=POOL):
+        for run in bench.run("runs.csv", seed=0, repeats=POOL)[0]:
             for metric in METRICS:
                 pool[run["dataset"], run["algorithm"], metric].append(float(run[metric]))
         true = list(true_claims(bench, pool, options.seeds))
-        false = list(false_claims(bench, pool, options.seeds))
+        beyond_pool = list(false_claims(bench, pool, options.seeds))
         twins = list(copies(bench, options.seeds))
 
+    # The pool may lack a very rare run. A value that a later run reaches was not out of reach.
+    false = [row for row in beyond_pool if not is_reached(row)]
     sds = [row for row in true if row.get("stat") == "sd"]
     values = [row for row in true if row.get("stat") != "sd"]
     settled = [row for row in false if row["repeats"] == "auto"]
@@ -193,6 +208,7 @@ def main() -> None:
     for name, count, (rate, where), target in measures:
         print(f"{name:38}{count:7} claims {rate:7.2%} (at most {target:.0%})  {where}")
     print(f"{len(excused)} more values out of reach fit another convention, and are inconclusive.")
+    print(f"{len(beyond_pool) - len(false)} more were beyond the pool, but a later run reached them.")
     print(f"True values that are close: {share(values, 'close'):.2%}.")
     sys.exit(any(rate > target for _, _, (rate, _), target in measures))
 

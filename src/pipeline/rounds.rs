@@ -98,9 +98,9 @@ impl Rounds {
                 self.log = Some(Arc::new(store.log(self.shard)?));
             }
             let after = before + tasks.len();
-            self.ledger.perform(tasks, workers, self.log.as_ref(), &|ended| {
-                observer.progress(before + ended, count)
-            })?;
+            // The end is told below, and so only once.
+            let progress = |ended| observer.progress((before + ended).min(after - 1), count);
+            self.ledger.perform(tasks, workers, self.log.as_ref(), &progress)?;
             observer.progress(after, count)?;
             before = after;
         }

@@ -44,10 +44,10 @@ algorithms: [{use: faulty, grid: {fault: [panic, error, hang, greed, nothing]}}]
 ";
     let registry = Registry::default().algorithm::<Faulty>("faulty");
     let plan = Arc::new(Plan::parse(yaml, &registry).unwrap());
-    let folder = tempfile::tempdir().unwrap();
+    let (folder, build) = (tempfile::tempdir().unwrap(), crate::checksum::of(b"a build"));
     let _sharing = Folder::share(folder.path()).unwrap();
     let (store, mut ledger) =
-        (Store::new(folder.path(), &plan, "build").unwrap(), Ledger::new(&plan, "build"));
+        (Store::new(folder.path(), &plan, &build).unwrap(), Ledger::new(&plan, &build));
     let workers = Workers { threads: Some(1), jobs: None };
     ledger
         .perform(ledger.missing(None), workers, Some(&store.log(None).unwrap().into()), &|_| Ok(()))
@@ -64,7 +64,7 @@ algorithms: [{use: faulty, grid: {fault: [panic, error, hang, greed, nothing]}}]
     assert_eq!(outside, ["fault=hang", "fault=greed"]);
     assert!(!results.manifest.has_clean_timings(), "the last run shared the machine with the one that hung");
 
-    let mut again = Ledger::new(&plan, "build");
+    let mut again = Ledger::new(&plan, &build);
     again.recall(&store, &Reuse::default()).unwrap();
     assert_eq!(again.missing(None).iter().map(|task| task.case).collect::<Vec<_>>(), [0, 1, 2, 3]);
 }
