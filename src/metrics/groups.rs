@@ -20,6 +20,7 @@ impl<'a> Groups<'a> {
         }
         let mut sizes = count(labels, span);
         let used: Vec<i32> = (0..span).filter(|&label| sizes[label] > 0).map(|label| label as i32).collect();
+        // The usual case, labels 0 to k − 1, needs no copy.
         if used.len() == span {
             return Self { of_row: Cow::Borrowed(labels), labels: used, sizes };
         }

@@ -120,12 +120,16 @@ fn mean_silhouette(clustering: &Clustering, clusters: Vec<Vec<usize>>) -> Result
     require_real_partition(&clusters.iter().map(Vec::len).collect::<Vec<_>>())?;
     let rows =
         cluster_distances(clustering.points, clusters, &clustering.deadline).ok_or(Undefined::OUT_OF_TIME)?;
-    let width = |row: &ClusterDistances| match row.own {
+    finite(rows.iter().map(silhouette_width).sum::<f64>() / rows.len() as f64)
+}
+
+/// s(i) = (b − a) / max(a, b).
+fn silhouette_width(row: &ClusterDistances) -> f64 {
+    match row.own {
         Some(own) if own > 0.0 || row.next > 0.0 => (row.next - own) / own.max(row.next),
         // A row on its own scores 0, and so does one among copies of itself.
         _ => 0.0,
-    };
-    finite(rows.iter().map(width).sum::<f64>() / rows.len() as f64)
+    }
 }
 
 pub(super) fn dunn(clustering: &Clustering) -> Result<f64, Undefined> {

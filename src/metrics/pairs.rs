@@ -14,12 +14,11 @@ pub(super) struct Pairs {
 
 impl Pairs {
     pub fn new(table: &Contingency) -> Self {
-        let pairs = |rows: usize| rows as i128 * (rows as i128 - 1) / 2;
         Self {
-            all: pairs(table.rows),
-            in_cluster: table.cluster_sizes.iter().copied().map(pairs).sum(),
-            in_class: table.class_sizes.iter().copied().map(pairs).sum(),
-            in_both: table.overlaps.iter().map(|overlap| pairs(overlap.rows)).sum(),
+            all: pairs_among(table.rows),
+            in_cluster: table.cluster_sizes.iter().copied().map(pairs_among).sum(),
+            in_class: table.class_sizes.iter().copied().map(pairs_among).sum(),
+            in_both: table.overlaps.iter().map(|overlap| pairs_among(overlap.rows)).sum(),
         }
     }
 
@@ -29,12 +28,17 @@ impl Pairs {
     }
 }
 
-/// Hubert and Arabie's adjusted Rand index.
+fn pairs_among(rows: usize) -> i128 {
+    rows as i128 * (rows as i128 - 1) / 2
+}
+
+/// The adjusted Rand index (Hubert and Arabie, 1985).
 pub(super) fn ari(clustering: &Clustering) -> Result<f64, Undefined> {
     let pairs @ Pairs { all, in_cluster, in_class, in_both } = clustering.pairs()?;
     if pairs.disputed() == 0 {
         return Ok(1.0);
     }
+    // (index − expected) / (maximum − expected), with both sides times 2·all so that they stay whole numbers.
     let by_chance = in_cluster * in_class;
     Ok((2 * (all * in_both - by_chance)) as f64 / (all * (in_cluster + in_class) - 2 * by_chance) as f64)
 }

@@ -85,13 +85,13 @@ impl Retrieval {
 
     /// The curve of one of [`HEIGHTS`] at evenly spaced recalls, of which the last is 1.
     pub fn curve(&self, height: usize) -> Vec<f64> {
-        let at = |level: usize| {
-            let recall = level as f64 / RECALLS as f64;
+        let heights = (1..=RECALLS).map(|level| level as f64 / RECALLS as f64).map(|recall| {
             self.mean(|steps| steps[steps.partition_point(|step| step.recall < recall)].heights[height])
-        };
-        (1..=RECALLS).map(at).collect()
+        });
+        heights.collect()
     }
 
+    /// Each gain in recall times the height after it, with no interpolation. For precision that is average precision.
     fn area(&self, height: usize) -> f64 {
         self.mean(|steps| {
             let before = [0.0].into_iter().chain(steps.iter().map(|step| step.recall));
@@ -130,11 +130,14 @@ fn steps(own: Vec<f64>, scores: impl Iterator<Item = f64>, all: usize) -> Vec<St
         arrivals[own.partition_point(|&own| own < score)] += 1;
     }
     let (mut retrieved, mut right) = (0, 0);
-    let step = |tied: &[u64]| {
-        (retrieved, right) = (retrieved + arrivals[right], right + tied.len());
-        Step::new(right, retrieved, own.len(), all)
-    };
-    own.chunk_by(|a, b| a == b).map(step).collect()
+    let mut steps = Vec::new();
+    for tied in own.chunk_by(|a, b| a == b) {
+        // Tied rows were all counted at the first of them, whose index is the number of rows before.
+        retrieved += arrivals[right];
+        right += tied.len();
+        steps.push(Step::new(right, retrieved, own.len(), all));
+    }
+    steps
 }
 
 #[cfg(test)]

@@ -33,6 +33,7 @@ fn join_inside(components: &Components, home: usize, limit: f64) -> [u32; LANES]
             }
             for lane in set_bits(group) {
                 groups[lane] = group;
+                // No other thread has seen this tile yet, and `first` is the lowest of its group.
                 components.sets.adopt(home * LANES + first, home * LANES + lane);
             }
             unseen &= !group;

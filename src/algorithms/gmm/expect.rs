@@ -226,6 +226,7 @@ impl<'a> Mixture<'a> {
             }
             (highs.to_column().0, products.to_column().0)
         });
+        // Four lanes at a time are still far from overflow.
         let logs = products.chunks(4).map(|four| libm::log(four.iter().product()));
         highs.into_iter().chain(logs).sum()
     }

@@ -61,6 +61,7 @@ impl Centers {
         let share = if self.by_size { self.sizes[high] / self.sizes[low] } else { 0.5 };
         let (before, after) = self.values.split_at_mut(high * self.columns);
         for (kept, gone) in before[low * self.columns..][..self.columns].iter_mut().zip(after) {
+            // A step toward the other centre, unlike a weighted sum, is exact where the two agree.
             *kept += share * (*gone - *kept);
         }
         share
@@ -174,6 +175,7 @@ impl NearestOfOne for Centroids {
             });
             nearest
         });
+        // Neighbours compare by distance and then by index, so the parts can be merged in any order.
         parts.into_iter().fold(Neighbor::NONE, |best, part| if part < best { part } else { best })
     }
 }

@@ -181,6 +181,7 @@ impl NearestOfOne for DistanceMatrix {
                 }
             }
         });
+        // From the slot back to its cluster. The last cluster left has no neighbour, and keeps `NONE`.
         Neighbor { index: self.clusters.get(nearest.index).copied().unwrap_or(nearest.index), ..nearest }
     }
 }
@@ -197,6 +198,7 @@ impl Clusters for DistanceMatrix {
         let (a, b) = (sizes[kept], std::mem::take(&mut sizes[gone]));
         sizes[kept] += b;
         self.live.remove(self.live.partition_point(|&slot| slot < gone));
+        // A strip with no live row is left out of all later passes.
         if self.sizes[gone / STRIP] == [0.0; STRIP] {
             self.live_strips.retain(|&strip| strip != gone / STRIP);
         }

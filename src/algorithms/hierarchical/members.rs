@@ -91,6 +91,7 @@ impl<'a> MemberLists<'a> {
 impl Clusters for MemberLists<'_> {
     fn merge(&mut self, Link { low, high, .. }: Link) {
         let (share, gone) = (self.centers.merge(low, high), std::mem::take(&mut self.rows[high]));
+        // The weights follow the centre's, which keeps it the weighted mean of the rows.
         self.rows[low].iter_mut().for_each(|(_, weight)| *weight *= 1.0 - share);
         self.rows[low].extend(gone.into_iter().map(|(row, weight)| (row, weight * share)));
     }
@@ -100,6 +101,7 @@ impl NearestOfMany for MemberLists<'_> {
     /// A cluster whose search runs over its budget is left with no neighbour, and waits for the matrix.
     fn nearest_of_each(&self, live: &[usize], asked: &[usize], deadline: Deadline) -> Result<Vec<Neighbor>> {
         let lookup = self.centers.lookup(live, asked, self.norm);
+        // In pairs of rows, each of which costs its columns and a little more.
         let budget = (EFFORT * live.len() / (self.points.columns() + 4)).max(LANES);
         lookup.queries().map_rows(deadline, |home| {
             let (mut nearest, mut spent) = ([Neighbor::NONE; LANES], [0; LANES]);
@@ -137,10 +139,10 @@ struct Sorted {
 
 impl Sorted {
     fn new(members: &MemberLists, clusters: &[usize]) -> Self {
-        let lists = || clusters.iter().map(|&cluster| &members.rows[cluster]);
-        let (rows, weights): (Vec<usize>, Vec<f64>) = lists().flatten().copied().unzip();
+        let lists = clusters.iter().map(|&cluster| &members.rows[cluster]);
+        let (rows, weights): (Vec<usize>, Vec<f64>) = lists.clone().flatten().copied().unzip();
         let slots =
-            lists().enumerate().flat_map(|(slot, list)| std::iter::repeat_n(slot, list.len())).collect();
+            lists.enumerate().flat_map(|(slot, list)| std::iter::repeat_n(slot, list.len())).collect();
         Self { tiles: Tiles::select(members.points, &rows), rows, slots, weights }
     }
 
@@ -163,6 +165,7 @@ impl Sorted {
             // Then reduce over the tile's rows, into the cells of their clusters.
             for (lane, (&slot, &weight)) in slots.iter().zip(weights).enumerate() {
                 for (strip, totals) in strips.iter_mut().zip(totals.as_chunks::<STRIP>().0) {
+                    // A strip ends at the diagonal, and has no cells for later slots.
                     if let Some(cells) = strip.get_mut(slot) {
                         for (cell, totals) in cells.0.iter_mut().zip(totals) {
                             *cell = members.accumulate(*cell, totals.0[lane], weight);

@@ -138,6 +138,7 @@ impl<'a> Medoids<'a> {
     /// rest of their last tile.
     pub fn change_lower_bounds(&self, first: usize, count: usize) -> Vec<f64> {
         let (start, end) = (first / LANES, (first + count).div_ceil(LANES).min(self.tiles.tile_count()));
+        // On the sketch, a column costs a quarter as much.
         let columns = self.points.columns() / if self.sketch.is_some() { 4 } else { 1 };
         // With fewer tiles of candidates than threads, each tile's pass over the rows is cut into parts. The
         // bounds then vary with the thread count, which is harmless since they only filter.
@@ -162,6 +163,7 @@ impl<'a> Medoids<'a> {
             let mut gains = Lanes::splat(simd, 0.0);
             if let Some(sketch) = &self.sketch {
                 let (candidates, root) = (sketch.tile(index), self.norm == Norm::Euclidean);
+                // Without a root the norm is the square, or half of it for the cosine distance.
                 let (squares, factor) = (candidates.squares(simd), self.norm.finish(1.0) as f32);
                 for (tile, rows) in tiles.zip(cache.chunks(LANES)) {
                     candidates.each_score(simd, sketch.tile(tile), rows.len(), #[inline(always)] |lane, scores| {

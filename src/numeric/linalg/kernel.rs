@@ -73,6 +73,7 @@ impl Kernel {
     ) {
         match self {
             Self::Gaussian(sigma) => {
+                // A tiny σ would make this −∞, and a distance of 0 then NaN.
                 let factor = Lanes::splat(simd, (-1.0 / (sigma * sigma)).max(f64::MIN));
                 // Distances go through memory four at a time, so that the long exponential is inlined only once.
                 let mut squares = [Column::ZERO; 4];

@@ -86,6 +86,7 @@ fn search(
                 let (values, coordinates) = leading(eigen, wanted);
                 return Ok(Some((values, basis.vectors(&coordinates))));
             }
+            // Without room for a restart, the basis grows until solving directly takes over.
             if products.len() == largest && largest < most_blocks {
                 products = basis.restart(leading(eigen, kept_blocks * WIDTH));
             }

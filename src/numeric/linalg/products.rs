@@ -54,6 +54,7 @@ fn add_lower_half<S: Simd, const N: usize>(
     sums: &mut [f64],
 ) {
     let groups = &batch.as_chunks::<N>().0[..columns.div_ceil(N)];
+    // A panel of columns stays in the cache while every group at or below it passes by.
     for first in (0..groups.len()).step_by(PANEL / N) {
         for (down, left) in groups.iter().enumerate().skip(first) {
             for (across, right) in groups[..=down].iter().enumerate().skip(first).take(PANEL / N) {

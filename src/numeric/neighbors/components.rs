@@ -33,6 +33,7 @@ impl<'a> Components<'a> {
         let (root, end) = (self.sets.root(positions.start), positions.end.min(self.tree.rows.len()));
         let resume = positions.start + checked.load(Relaxed);
         let outsider = (resume..end).find(|&position| self.sets.root(position) != root);
+        // Threads may overwrite one another here, but every value stored is true.
         if outsider.unwrap_or(end) > resume {
             checked.store(outsider.unwrap_or(end) - positions.start, Relaxed);
         }

@@ -71,6 +71,7 @@ impl KdTree {
                 [&below.low[group * columns + column], &below.high[group * columns + column]]
             }));
         }
+        // A sketch bounds only squared distances, and a few tiles are as quickly measured exactly.
         let is_sketched = norm.for_ranking() == Norm::Squared
             && columns >= LEAST_SKETCHED_COLUMNS
             && tiles.tile_count() > 8;
@@ -227,6 +228,7 @@ fn split(points: Points, keyed: &mut [u64]) {
 fn widest_column(points: Points, keyed: &[u64]) -> (usize, f64) {
     let sample = keyed.iter().step_by(keyed.len().div_ceil(SAMPLE).max(3));
     let (first, count) = (points.row(keyed[0] as u32 as usize), sample.len() as f64);
+    // Sums and sums of squares, of offsets from one row so that they keep their digits.
     let mut moments = vec![(0.0, 0.0); points.columns()];
     for row in sample.map(|&item| points.row(item as u32 as usize)) {
         for ((sum, squares), (value, first)) in moments.iter_mut().zip(row.iter().zip(first)) {

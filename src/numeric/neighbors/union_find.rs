@@ -26,6 +26,7 @@ impl DisjointSets {
             if parent == grandparent {
                 return parent as usize;
             }
+            // Path halving. A race can only store another ancestor, which is as good.
             self.parents[item].store(grandparent, Relaxed);
             item = grandparent as usize;
         }

@@ -61,6 +61,7 @@ impl<'a, S: Simd> Walk<'a, S> {
     #[inline(always)]
     pub fn next(&mut self, reach: &Column, mut wanted: impl FnMut(Node) -> u32) -> Option<(usize, u32)> {
         let (simd, real) = (self.simd, self.queries.lanes_of(self.tile));
+        // The padding repeats a real query, and must not search.
         let reach = Mask::from_bits(simd, real).select(Lanes::load(simd, reach), Lanes::splat(simd, DONE));
         let farthest = Lanes::splat(simd, reach.greatest());
         loop {
@@ -130,6 +131,7 @@ impl<'a, S: Simd> Walk<'a, S> {
         let (boxes, start) = (&self.tree.levels[first.level], node.index * columns);
         let (mut gaps, mut ranks) = (Lanes::splat(simd, 0.0), Lanes::splat(simd, 0.0));
         for (slot, sides) in (start..).zip(self.queries.levels[0].sides(self.tile, columns)) {
+            // In each column, two boxes are as far apart as one lies above the other, or 0 if they overlap.
             let below = Lanes::load(simd, &boxes.low[slot]) - Lanes::splat(simd, sides.1);
             let above = Lanes::splat(simd, sides.0) - Lanes::load(simd, &boxes.high[slot]);
             gaps = self.tree.norm.accumulate(gaps, below.max(above).max(Lanes::splat(simd, 0.0)));

@@ -35,6 +35,7 @@ static CHOSEN: LazyLock<Result<(&str, Level)>> = LazyLock::new(|| {
         None if cap.is_empty() => 0,
         None => return Err(Error::unknown("RECLUSTER_SIMD level", &cap, LEVELS)),
     };
+    // The variable is a cap: the best level at or below it that the processor has is taken.
     let best = LEVELS[first..].iter().find_map(|&name| Some((name, supported(name)?)));
     Ok(best.unwrap_or(("baseline", Level::baseline())))
 });

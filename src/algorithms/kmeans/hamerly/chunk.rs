@@ -104,6 +104,7 @@ impl<'a> Chunk<'a> {
                 // Where the sketch cannot tell the two nearest centres apart, the row becomes a straggler.
                 (expired, sketches) = (!sure & self.real_lanes(index), sketches + 1);
             }
+            // Stragglers lie scattered, so their rows are requested now and read after the loop.
             for lane in set_bits(expired) {
                 prefetch(simd, self.points.row(index * LANES + lane).as_ptr());
                 stragglers.push(index * LANES + lane);
@@ -139,6 +140,7 @@ impl<'a> Chunk<'a> {
         let (lanes, mut differing) = (lanes & self.real_lanes(tile), 0);
         let old = &mut self.labels[tile - self.first_tile];
         let before = *old;
+        // For each half of the tile: see which labels differ, and blend in those of `lanes`.
         for start in [0, 16] {
             let (was, now) = (
                 i32x16::from_slice(simd, &old[start..][..16]),

@@ -35,6 +35,7 @@ pub fn shrinkage(old: Points, new: Points) -> f64 {
 /// The drift at which rows must be searched again, given their margins at the present `drift`.
 #[inline(always)]
 pub fn expiry<S: Simd>([low, high]: Halves<S>, drift: f32) -> [f32; LANES] {
+    // Both terms are capped, so that their sum cannot overflow to an expiry that never comes.
     let [low, high] =
         [low.min(MOST_MARGIN) + drift.min(MOST_MARGIN), high.min(MOST_MARGIN) + drift.min(MOST_MARGIN)];
     bytemuck::cast([
@@ -47,6 +48,7 @@ pub fn expiry<S: Simd>([low, high]: Halves<S>, drift: f32) -> [f32; LANES] {
 pub fn measure(tile: Tile, centers: Points, drift: f32) -> (Labels, [f32; LANES]) {
     vectorized!(simd => {
         let ([labels, _], [nearest, second]) = tile.two_nearest(simd, Norm::Euclidean, centers);
+        // The factor covers the rounding of the two distances, which may nearly cancel.
         (labels, expiry((second * Lanes::splat(simd, 1.0 - 1e-9) - nearest).narrow(), drift))
     })
 }
