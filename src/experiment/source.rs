@@ -4,7 +4,8 @@ use std::io::Read;
 use std::path::Path;
 
 use serde_json::Value;
-use serde_saphyr::MessageFormatter;
+use serde_saphyr::granit_parser::ErrorKind;
+use serde_saphyr::{ExternalMessageSource, MessageFormatter};
 
 use super::Experiment;
 use super::conform::Checker;
@@ -118,17 +119,8 @@ impl Source {
 
 /// Why `text` is not YAML that we can read.
 fn explain(cause: &serde_saphyr::Error, text: &str) -> Error {
-    use serde_saphyr::Error::{
-        AliasExpansionLimitExceeded, AliasReplayLimitExceeded, AliasReplayStackDepthExceeded, Budget,
-    };
     let cause = cause.original_error();
-    if matches!(
-        cause,
-        Budget { .. }
-            | AliasReplayLimitExceeded { .. }
-            | AliasExpansionLimitExceeded { .. }
-            | AliasReplayStackDepthExceeded { .. }
-    ) {
+    if is_past_a_limit(cause) {
         return Error::new("the file is nested too deeply, or expands too far").help(format!(
             "the limits are {DEEPEST} levels and, with aliases expanded, {MOST_VALUES} values and {} MiB of text",
             MOST_TEXT >> 20
@@ -140,5 +132,20 @@ fn explain(cause: &serde_saphyr::Error, text: &str) -> Error {
             error.help(format!("line {} has a no-break space, where YAML needs a plain one", index + 1))
         }
         None => error,
+    }
+}
+
+fn is_past_a_limit(cause: &serde_saphyr::Error) -> bool {
+    use serde_saphyr::Error as Yaml;
+    match cause {
+        Yaml::Budget { .. }
+        | Yaml::AliasReplayLimitExceeded { .. }
+        | Yaml::AliasExpansionLimitExceeded { .. }
+        | Yaml::AliasReplayStackDepthExceeded { .. } => true,
+        // The scanner has a limit of its own on brackets, which it may meet first.
+        Yaml::ExternalMessage { source, .. } => {
+            matches!(&**source, ExternalMessageSource::Parser(it) if *it.kind() == ErrorKind::RecursionLimitExceeded)
+        }
+        _ => false,
     }
 }

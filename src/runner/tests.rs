@@ -46,8 +46,7 @@ algorithms: [{use: faulty, grid: {fault: [panic, error, hang, greed, nothing]}}]
     let plan = Arc::new(Plan::parse(yaml, &registry).unwrap());
     let (folder, build) = (tempfile::tempdir().unwrap(), crate::checksum::of(b"a build"));
     let _sharing = Folder::share(folder.path()).unwrap();
-    let (store, mut ledger) =
-        (Store::new(folder.path(), &plan, &build).unwrap(), Ledger::new(&plan, &build));
+    let (store, mut ledger) = (Store::new(folder.path(), &plan, &build).unwrap(), Ledger::new(&plan, &build));
     let workers = Workers { threads: Some(1), jobs: None };
     ledger
         .perform(ledger.missing(None), workers, Some(&store.log(None).unwrap().into()), &|_| Ok(()))
