@@ -1,87 +1,79 @@
 //! The declarations at the top of an ARFF file. Its rows are delimited text.
 
 use super::preamble::Preamble;
-use super::records::{Dialect, Origin, Records};
-use super::table::Declared;
+use super::records::{Dialect, Records};
+use super::table::{Declared, Heading};
 use super::{Format, Separator, excerpt, limits};
 use crate::{Error, Result};
 
 /// Declarations are words, and some are quoted.
-const WORDS: Dialect =
-    Dialect { separator: Separator::Spaces, origin: Origin::Arff, one_per_line: Some(true) };
+const WORDS: Dialect = Dialect { separator: Separator::Spaces, is_arff: true, one_per_line: Some(true) };
 
-pub fn is_arff(head: &[u8]) -> bool {
-    let (mut records, mut words) = (Records::new(head, WORDS), Vec::new());
-    while words.is_empty() && records.next(&mut words).is_some() {}
-    words.first().is_some_and(|word| word.of(head).eq_ignore_ascii_case(b"@relation"))
+/// Each line that is neither empty nor a comment: its number from 0, its first word in lower case, and its text.
+fn statements(text: &str) -> impl Iterator<Item = (usize, String, &str)> {
+    let mut records = Records::new(text, WORDS);
+    std::iter::from_fn(move || records.next(&mut Vec::new())).filter_map(|record| {
+        let keyword = record.text.split_ascii_whitespace().next()?.to_ascii_lowercase();
+        Some((record.line, keyword, record.text.trim_ascii()))
+    })
 }
 
-pub fn preamble(head: &[u8], format: &Format) -> Result<Preamble> {
-    let (mut records, mut words) = (Records::new(head, WORDS), Vec::new());
-    let (mut columns, mut in_data) = (Vec::new(), false);
-    loop {
-        words.clear();
-        let Some(record) = records.next(&mut words) else {
-            return Err(Error::new("the ARFF file has no rows").help("they belong below a line `@data`"));
-        };
-        let Some(keyword) = words.first().map(|word| word.of(head).to_ascii_lowercase()) else { continue };
-        let text = head[record.start..record.end].trim_ascii();
+pub fn is_arff(head: &str) -> bool {
+    statements(head).next().is_some_and(|(_, keyword, _)| keyword == "@relation")
+}
+
+pub fn preamble(head: &str, format: &Format) -> Result<(Dialect, Preamble)> {
+    let (mut headings, mut in_data) = (Vec::new(), false);
+    for (line, keyword, text) in statements(head) {
         if in_data {
-            let found =
-                if text.contains(&b',') || columns.len() == 1 { Separator::Comma } else { Separator::Spaces };
-            let separator = format.separator.unwrap_or(found);
-            let dialect = Dialect { separator, origin: Origin::Arff, one_per_line: format.one_per_line };
-            let (start, line) = (record.start, record.line);
-            return Ok(Preamble {
-                dialect,
-                columns,
-                has_header: true,
-                start,
-                line,
-                title_lines: 0,
-                empty_lines: 0,
-            });
+            let has_commas = text.contains(',') || headings.len() == 1;
+            let separator =
+                format.separator.unwrap_or(if has_commas { Separator::Comma } else { Separator::Spaces });
+            let dialect = Dialect { separator, is_arff: true, one_per_line: format.one_per_line };
+            return Ok((dialect, Preamble { headings, has_header: true, lines: line, title_lines: 0 }));
         }
-        let at_line = |error: Error| error.at_line(record.line + 1);
-        match keyword.as_slice() {
-            b"@attribute" => {
-                let (name, declared) = attribute(&text[keyword.len().min(text.len())..]).map_err(at_line)?;
-                columns.push((name.to_vec(), Some(declared)));
-                limits::check_shape(0, columns.len())?;
+        match keyword.as_str() {
+            "@attribute" => {
+                headings.push(attribute(&text[keyword.len()..]).map_err(|error| error.at_line(line + 1))?);
+                limits::check_shape(0, headings.len())?;
             }
-            b"@data" if !columns.is_empty() => in_data = true,
-            // KEEL adds the last two.
-            b"@relation" | b"@inputs" | b"@outputs" | b"@output" => {}
-            _ => return Err(at_line(unexpected(text, "`@attribute NAME TYPE`, and then `@data`"))),
+            "@data" if !headings.is_empty() => in_data = true,
+            // KEEL adds the last three.
+            "@relation" | "@inputs" | "@outputs" | "@output" => {}
+            _ => return Err(unexpected(text, "`@attribute NAME TYPE`, and then `@data`").at_line(line + 1)),
         }
     }
+    Err(Error::new("the ARFF file has no rows").help("they belong below a line `@data`"))
 }
 
-/// The name and type in what follows `@attribute`. A name with escapes keeps its opening quote, like a cell.
-fn attribute(text: &[u8]) -> Result<(&[u8], Declared)> {
+/// The name and type in what follows `@attribute`.
+fn attribute(text: &str) -> Result<Heading> {
     let text = text.trim_ascii();
-    let (name, kind) = match text {
-        [quote @ (b'\'' | b'"'), ..] => {
-            let close = (1..text.len()).find(|&at| text[at] == *quote && text[at - 1] != b'\\');
-            let close = close.ok_or_else(|| unexpected(text, "a closing quote"))?;
-            (&text[..close], &text[close + 1..])
+    let (name, kind) = match text.as_bytes() {
+        bytes @ [quote @ (b'\'' | b'"'), ..] => {
+            let close = (1..bytes.len()).find(|&at| bytes[at] == *quote && bytes[at - 1] != b'\\');
+            let (name, kind) = text.split_at(close.ok_or_else(|| unexpected(text, "a closing quote"))? + 1);
+            (WORDS.unquote(name, char::from(*quote)), kind)
         }
-        _ => text.split_at(text.iter().position(|byte| b" \t{".contains(byte)).unwrap_or(text.len())),
+        _ => {
+            let (name, kind) = text.split_at(text.find([' ', '\t', '{']).unwrap_or(text.len()));
+            (name.into(), kind)
+        }
     };
     let kind = kind.trim_ascii().to_ascii_lowercase();
-    let is = |words: &[&str]| words.iter().any(|word| kind.starts_with(word.as_bytes()));
-    if is(&["numeric", "real", "integer"]) {
-        Ok((name, Declared::Numeric))
+    let is = |words: &[&str]| words.iter().any(|word| kind.starts_with(word));
+    let declared = if is(&["numeric", "real", "integer"]) {
+        Declared::Numeric
     } else if is(&["{"]) {
-        Ok((name, Declared::Nominal))
+        Declared::Nominal
     } else if is(&["string", "date"]) {
-        Ok((name, Declared::Text))
+        Declared::Text
     } else {
-        Err(unexpected(text, "a name and then `numeric`, `string`, `date` or `{…}`"))
-    }
+        return Err(unexpected(text, "a name and then `numeric`, `string`, `date` or `{…}`"));
+    };
+    Ok(Heading::new(&name, Some(declared)))
 }
 
-fn unexpected(text: &[u8], expected: &str) -> Error {
-    Error::new(format!("cannot read `{}` as ARFF", excerpt(&String::from_utf8_lossy(text))))
-        .help(format!("expected {expected}"))
+fn unexpected(text: &str, expected: &str) -> Error {
+    Error::new(format!("cannot read `{}` as ARFF", excerpt(text))).help(format!("expected {expected}"))
 }

@@ -1,32 +1,115 @@
-//! A table's rows, before any column is parsed.
+//! A table's rows before any column is parsed, whatever kind of file they came from.
 
-use ndarray::Array2;
+use std::borrow::Cow;
 
-use super::index::Index;
-use super::records::{Decoder, Dialect};
-use super::source::Source;
-use super::{Decimal, Format, encoding};
-use crate::Error;
+use jiff::civil::{DateTime, Time};
+use ndarray::{Array2, ArrayView1};
+
+use super::Separator;
+use super::rows::{Repairs, Rows, TextRow};
+
+/// What a cell holds. Delimited text has only text, and an array only numbers.
+#[derive(Debug, Clone)]
+pub enum Value<'a> {
+    /// Without the spaces around it. An empty cell is empty text.
+    Text(Cow<'a, str>),
+    Number(f64),
+    Date(DateTime),
+    Time(Time),
+    Bool(bool),
+}
+
+impl<'a> Value<'a> {
+    pub const EMPTY: Self = Self::Text(Cow::Borrowed(""));
+
+    /// The cell as a name, a label or part of a message.
+    #[inline]
+    pub fn into_text(self) -> Cow<'a, str> {
+        match self {
+            Self::Text(text) => text,
+            Self::Number(number) if number.abs() < 1e20 => number.to_string().into(),
+            Self::Number(number) => format!("{number:e}").into(),
+            Self::Date(date) if date.time() == Time::midnight() => date.date().to_string().into(),
+            Self::Date(date) if date.millisecond() == 0 => format!("{} {}", date.date(), date.time()).into(),
+            Self::Date(date) => format!("{} {:.3}", date.date(), date.time()).into(),
+            Self::Time(time) => format!("{time:.0}").into(),
+            Self::Bool(value) => if value { "TRUE" } else { "FALSE" }.into(),
+        }
+    }
+}
 
 pub enum Body {
-    Text(Box<Delimited>),
+    Text(Rows),
+    Sheet(Vec<SheetRow>),
     Array(Array2<f64>),
 }
 
-/// Rows that are still text.
-pub struct Delimited {
-    pub source: Source,
-    pub index: Index,
-    pub dialect: Dialect,
-    pub decoder: Decoder,
-    pub format: Format,
-    /// The decimal mark that the first rows show, in any column.
-    pub decimal: Option<Decimal>,
+/// A row of a worksheet that is not empty.
+pub struct SheetRow {
+    /// From 1.
+    pub number: usize,
+    /// The cells that are not empty, by rising column. A sheet may be far wider than its contents.
+    pub cells: Vec<(usize, Value<'static>)>,
 }
 
-impl Delimited {
-    /// The error for a row that is not in the file's encoding.
-    pub fn malformed(&self, row: usize) -> Error {
-        encoding::malformed(self.decoder.encoding).at_line(self.index.line(row))
+#[derive(Clone, Copy)]
+pub enum Row<'a> {
+    Text(TextRow<'a>),
+    Sheet(&'a SheetRow),
+    Array(ArrayView1<'a, f64>),
+}
+
+impl Body {
+    pub fn rows(&self) -> usize {
+        match self {
+            Self::Text(rows) => rows.count,
+            Self::Sheet(rows) => rows.len(),
+            Self::Array(values) => values.nrows(),
+        }
+    }
+
+    #[inline]
+    pub fn row(&self, row: usize) -> Row<'_> {
+        match self {
+            Self::Text(rows) => Row::Text(rows.row(row)),
+            Self::Sheet(rows) => Row::Sheet(&rows[row]),
+            Self::Array(values) => Row::Array(values.row(row)),
+        }
+    }
+
+    pub fn repairs(&self) -> Repairs {
+        if let Self::Text(rows) = self { rows.repairs } else { Repairs::default() }
+    }
+
+    /// What separates the cells, in text that may be written by a locale's rules. ARFF has its own.
+    pub fn separator(&self) -> Option<Separator> {
+        match self {
+            Self::Text(rows) if !rows.dialect.is_arff => Some(rows.dialect.separator),
+            _ => None,
+        }
+    }
+
+    /// The line of the file, from 1, on which a row starts. In a sheet or an array, the row's number.
+    pub fn line(&self, row: usize) -> usize {
+        match self.row(row) {
+            Row::Text(row) => row.line,
+            Row::Sheet(row) => row.number,
+            Row::Array(_) => row + 1,
+        }
+    }
+}
+
+impl<'a> Row<'a> {
+    #[inline(always)]
+    pub fn cell(&self, column: usize) -> Value<'a> {
+        match self {
+            Self::Text(row) => Value::Text(row.cell(column)),
+            Self::Sheet(row) => match row.cells.binary_search_by_key(&column, |(column, _)| *column) {
+                Ok(at) => row.cells[at].1.clone(),
+                Err(_) => Value::EMPTY,
+            },
+            Self::Array(row) if row[column].is_nan() => Value::EMPTY,
+            Self::Array(row) => Value::Number(row[column]),
+        }
     }
 }

@@ -3,9 +3,9 @@
 use jiff::SignedDuration;
 use jiff::civil::{Date, DateTime, Time};
 
+use super::body::Value;
 use super::number::is_missing;
-use super::records::Decoder;
-use super::{DateOrder, Seen};
+use super::{DateOrder, Example};
 
 const ORDERS: [DateOrder; 3] = [DateOrder::DayFirst, DateOrder::MonthFirst, DateOrder::YearFirst];
 const MONTHS: [&str; 12] = [
@@ -219,9 +219,9 @@ pub struct DateColumn {
     /// The order by which cells are read.
     pub order: DateOrder,
     /// For each order, how many cells it cannot read, and the first of them.
-    misses: [(usize, Option<Seen>); 3],
+    misses: [(usize, Option<Example>); 3],
     /// The first date, such as 01/02/2024, that depends on the order.
-    pub doubtful: Option<Seen>,
+    pub ambiguous: Option<Example>,
     filled: usize,
 }
 
@@ -231,17 +231,17 @@ impl DateColumn {
     }
 
     #[inline]
-    pub fn read(&mut self, cell: &[u8], row: usize, decoder: Decoder) -> Option<DateTime> {
-        // What parses as bytes is ASCII or UTF-8, and needs no decoding.
-        let date = Written::parse(cell).and_then(|date| date.read(date.order()?));
-        if date.is_some() {
-            self.filled += 1;
-            return date;
-        }
-        self.read_doubtful(&decoder.lossy(cell), row)
+    pub fn read(&mut self, cell: Value, row: usize) -> Option<DateTime> {
+        let certain = match &cell {
+            Value::Date(date) => Some(*date),
+            Value::Text(text) => Written::parse(text.as_bytes()).and_then(|date| date.read(date.order()?)),
+            _ => None,
+        };
+        self.filled += usize::from(certain.is_some());
+        certain.or_else(|| self.read_in_every_order(&cell.into_text(), row))
     }
 
-    fn read_doubtful(&mut self, text: &str, row: usize) -> Option<DateTime> {
+    fn read_in_every_order(&mut self, text: &str, row: usize) -> Option<DateTime> {
         if is_missing(text) || text == "NaT" {
             return None;
         }
@@ -252,33 +252,23 @@ impl DateColumn {
         };
         for ((count, first), _) in self.misses.iter_mut().zip(readings).filter(|(_, date)| date.is_none()) {
             *count += 1;
-            Seen::keep(first, row, text);
+            Example::keep(first, row, text);
         }
         if readings.iter().flatten().min() != readings.iter().flatten().max() {
-            Seen::keep(&mut self.doubtful, row, text);
+            Example::keep(&mut self.ambiguous, row, text);
         }
         readings[self.order as usize]
-    }
-
-    /// Adds what the rows below showed.
-    pub fn merge(&mut self, later: Self) {
-        self.filled += later.filled;
-        Seen::merge(&mut self.doubtful, later.doubtful);
-        for ((count, first), (more, later)) in self.misses.iter_mut().zip(later.misses) {
-            *count += more;
-            Seen::merge(first, later);
-        }
     }
 
     /// The order that reads the most cells, or `None` if only the user can say.
     pub fn settle(&self) -> Option<DateOrder> {
         let fewest = self.misses.iter().map(|(count, _)| *count).min()?;
         let mut best = ORDERS.into_iter().filter(|&order| self.misses[order as usize].0 == fewest);
-        best.next().filter(|_| self.doubtful.is_none() || best.next().is_none())
+        best.next().filter(|_| self.ambiguous.is_none() || best.next().is_none())
     }
 
     /// How many cells are dates and how many are strays, and the first stray.
-    pub fn counts(&self) -> (usize, usize, Option<&Seen>) {
+    pub fn counts(&self) -> (usize, usize, Option<&Example>) {
         let (strays, first) = &self.misses[self.order as usize];
         (self.filled - strays, *strays, first.as_ref())
     }

@@ -1,44 +1,36 @@
-//! Which encoding a text file has.
-//!
-//! In every ASCII-compatible encoding a separator, quote or line end is never part of another
-//! character. So cells are split as bytes, and only those that are needed as text get decoded.
+//! Turns a file's bytes into text: chardetng guesses the encoding, and encoding_rs decodes.
 
-use std::collections::BTreeSet;
-use std::ops::Range;
+use std::borrow::Cow;
 
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 use encoding_rs::{Encoding, UTF_8};
 
+use super::records::line_breaks;
 use super::source::Source;
-use super::{Format, how_to_set, limits};
+use super::{Format, how_to_set};
 use crate::{Error, Result};
 
-/// The detector is slow, so it sees this many bytes of the cells that are not ASCII.
-const SAMPLE: usize = 8 << 10;
+/// The detector reads under 10 MB a second, so it gets this much, from where the text stops being ASCII.
+const DETECTED_BYTES: usize = 64 << 10;
 
-/// Text in an ASCII-compatible encoding.
-pub struct Encoded {
-    pub source: Source,
-    /// Where the text starts, after any byte-order mark.
-    pub start: u64,
-    /// The encoding, if a byte-order mark or the user gave it.
-    pub known: Option<&'static Encoding>,
-}
-
-pub fn prepare(source: Source, format: &Format) -> Result<Encoded> {
+/// The file's text, and a note if it was guessed to be anything but UTF-8.
+pub fn decode(source: Source, format: &Format) -> Result<(String, Option<String>)> {
     let named = format.encoding.as_deref().map(by_name).transpose()?;
-    let mark = Encoding::for_bom(&source.bytes(0..source.len().min(3))?);
-    let start = mark.map_or(0, |(_, length)| length as u64);
-    match mark.map(|(encoding, _)| encoding).or(named) {
-        Some(encoding) if !encoding.is_ascii_compatible() => {
-            limits::check_unpacked(source.len())?;
-            let bytes = source.bytes(start..source.len())?;
-            let text = encoding.decode_without_bom_handling_and_without_replacement(&bytes);
-            let text = text.ok_or_else(|| malformed(encoding))?.into_owned();
-            Ok(Encoded { source: Source::in_memory(text.into_bytes()), start: 0, known: Some(UTF_8) })
-        }
-        known => Ok(Encoded { source, start, known }),
+    let bom = Encoding::for_bom(source.head());
+    let known = bom.map(|(encoding, _)| encoding).or(named);
+    if known.is_none_or(Encoding::is_ascii_compatible) {
+        check_is_text(source.head())?;
     }
+    let mut bytes = source.read_all(true)?;
+    bytes.drain(..bom.map_or(0, |(_, length)| length));
+    let encoding = known.unwrap_or_else(|| guess(&bytes, format));
+    let text = match encoding.decode_without_bom_handling_and_without_replacement(&bytes) {
+        Some(Cow::Owned(text)) => text,
+        Some(Cow::Borrowed(_)) => String::from_utf8(bytes).expect("only valid UTF-8 is borrowed"),
+        None => return Err(malformed(&bytes, encoding)),
+    };
+    let is_notable = known.is_none() && encoding != UTF_8;
+    Ok((text, is_notable.then(|| format!("Read as {}, judging by its bytes.", encoding.name()))))
 }
 
 fn by_name(name: &str) -> Result<&'static Encoding> {
@@ -46,39 +38,32 @@ fn by_name(name: &str) -> Result<&'static Encoding> {
     Encoding::for_label_no_replacement(name.as_bytes()).ok_or_else(|| Error::unknown("encoding", name, usual))
 }
 
-/// The detector's guess, from the first cells in `blocks` that are not ASCII.
-///
-/// Each is shown once, or a column that repeats two short words would outvote all the other text.
-pub fn guess(
-    source: &Source,
-    blocks: impl IntoIterator<Item = Range<u64>>,
-    format: &Format,
-) -> Result<&'static Encoding> {
+fn guess(bytes: &[u8], format: &Format) -> &'static Encoding {
+    // chardetng takes two bytes before the first that is not ASCII as context.
+    let start = Encoding::ascii_valid_up_to(bytes).saturating_sub(2);
+    let end = bytes.len().min(start + DETECTED_BYTES);
     let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
-    let (mut room, mut shown) = (SAMPLE, BTreeSet::new());
-    for block in blocks {
-        let bytes = source.bytes(block)?;
-        for cell in bytes.split(|byte| b",;|\t\r\n\"".contains(byte)).filter(|cell| !cell.is_ascii()) {
-            let cell = &cell[..cell.len().min(room)];
-            room -= cell.len();
-            let is_new = shown.insert(cell.to_vec());
-            if is_new {
-                detector.feed(cell, false);
-            }
-            if room == 0 {
-                break;
-            } else if is_new {
-                detector.feed(b"\n", false);
-            }
-        }
-        if room == 0 {
-            break;
-        }
-    }
-    Ok(detector.guess(format.expect_chinese.then_some(b"cn"), Utf8Detection::Allow))
+    detector.feed(&bytes[start..end], end == bytes.len());
+    detector.guess(format.expect_chinese.then_some(b"cn"), Utf8Detection::Allow)
 }
 
-pub fn malformed(encoding: &'static Encoding) -> Error {
+/// Any bytes are valid in some encoding, so a binary file is told by its control characters.
+fn check_is_text(head: &[u8]) -> Result<()> {
+    let start = &head[..head.len().min(4096)];
+    let controls = start.iter().filter(|byte| matches!(byte, 0..=8 | 14..=26)).count();
+    if controls > 2 && 20 * controls > start.len() {
+        return Err(Error::new("this is not a text file, an .xlsx workbook or an .npy array").help(format!(
+            "save it as CSV; for UTF-16 with no byte-order mark, {}",
+            how_to_set(&["encoding: utf-16le"])
+        )));
+    }
+    Ok(())
+}
+
+fn malformed(bytes: &[u8], encoding: &'static Encoding) -> Error {
+    let (lossy, _) = encoding.decode_without_bom_handling(bytes);
+    let valid = lossy.split(char::REPLACEMENT_CHARACTER).next().unwrap_or_default();
     Error::new(format!("the text is not valid {}", encoding.name()))
+        .at_line(line_breaks(valid.as_bytes()) + 1)
         .help(format!("save the file as UTF-8, or {}", how_to_set(&["encoding"])))
 }

@@ -1,6 +1,6 @@
 //! Finds the table in a file's first records: any title, the column names, and the first row.
 
-use super::separator::{Cell, Kind, Sampled, usual_width};
+use super::sample::{Cell, Kind, Sampled, usual_width};
 use super::{Format, Separator, how_to_set};
 use crate::{Error, Result};
 
@@ -17,7 +17,7 @@ pub struct Layout {
 }
 
 /// What the sample's rows are like.
-struct Body<'a> {
+struct Profile<'a> {
     sample: &'a [Sampled],
     separator: Separator,
     width: usize,
@@ -26,27 +26,27 @@ struct Body<'a> {
 }
 
 pub fn find(sample: &[Sampled], separator: Separator, format: &Format) -> Result<Layout> {
-    let body = Body::new(sample, separator, format);
+    let profile = Profile::new(sample, separator, format);
     let top = match (format.skip, format.header) {
         (Some(_), _) => 0,
-        (None, Some(false)) => body.below_titles(),
-        (None, _) => body.worded_header().unwrap_or_else(|| body.below_titles()),
+        (None, Some(false)) => profile.below_titles(),
+        (None, _) => profile.worded_header().unwrap_or_else(|| profile.below_titles()),
     };
     let has_header = match format.header {
         Some(given) => given,
-        None => body.is_header(top)?,
+        None => profile.is_header(top)?,
     };
     if !has_header {
-        body.check_not_one_column(top, format)?;
-        return Ok(Layout { top, names: None, width: body.width });
+        profile.check_not_one_column(top, format)?;
+        return Ok(Layout { top, names: None, width: profile.width });
     }
-    let (mut names, rows) = (body.names(&sample[top]), &sample[top + 1..]);
-    let used = rows.iter().map(Sampled::extent).max().unwrap_or(0).min(body.width);
+    let (mut names, rows) = (profile.names(&sample[top]), &sample[top + 1..]);
+    let used = rows.iter().map(Sampled::extent).max().unwrap_or(0).min(profile.width);
     // R writes no name above its row names. With commas, the extra cell may come from a decimal comma.
     if separator != Separator::Comma
-        && names.len() + 1 == body.width
-        && rows.iter().any(|row| row.filled().count() == body.width)
-        && body.has_row_names(rows)
+        && names.len() + 1 == profile.width
+        && rows.iter().any(|row| row.filled().count() == profile.width)
+        && profile.has_row_names(rows)
     {
         names.insert(0, None);
     }
@@ -56,7 +56,7 @@ pub fn find(sample: &[Sampled], separator: Separator, format: &Format) -> Result
     Ok(Layout { top, names: Some(names), width })
 }
 
-impl<'a> Body<'a> {
+impl<'a> Profile<'a> {
     fn new(sample: &'a [Sampled], separator: Separator, format: &Format) -> Self {
         let width = match format.one_per_line {
             Some(true) => sample.iter().map(Sampled::extent).max().unwrap_or(1),

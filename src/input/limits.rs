@@ -1,12 +1,10 @@
 //! The largest input that is read. docs/limits.md states the same figures.
 
-use rayon::prelude::*;
-
 use crate::numeric::pages;
 use crate::{Error, Result};
 
 /// Bytes in one line, or in one record whose quoted cells span lines.
-pub const LINE: u64 = 16 << 20;
+pub const LINE: usize = 16 << 20;
 /// Bytes that a .gz or .xlsx unpacks to, or that a pipe delivers.
 pub const UNPACKED: u64 = 1 << 30;
 /// Columns in a table.
@@ -29,7 +27,7 @@ pub fn check_shape(rows: usize, columns: usize) -> Result<()> {
     Ok(())
 }
 
-pub fn check_line(bytes: u64) -> Result<()> {
+pub fn check_line(bytes: usize) -> Result<()> {
     if bytes <= LINE {
         return Ok(());
     }
@@ -48,15 +46,13 @@ pub fn check_unpacked(bytes: u64) -> Result<()> {
     .help("save it as a plain CSV file, which may be larger"))
 }
 
-/// `count` copies of `value`, or an error where the memory cannot be had.
-pub fn filled<T: Clone + Send>(value: T, count: usize) -> Result<Vec<T>> {
-    let mut items = Vec::new();
+/// Makes room for `count` more items, or gives an error where the memory cannot be had.
+pub fn reserve<T>(items: &mut Vec<T>, count: usize) -> Result<()> {
     if items.try_reserve_exact(count).is_err() {
         let size = count.saturating_mul(size_of::<T>()) >> 20;
         return Err(Error::new(format!("there is not enough memory for the table's {size} MiB"))
             .help("take a sample of its rows, or fewer columns"));
     }
-    pages::prefer_huge_pages(&mut items);
-    items.par_extend(rayon::iter::repeat_n(value, count).with_min_len(1 << 18));
-    Ok(items)
+    pages::prefer_huge_pages(items);
+    Ok(())
 }

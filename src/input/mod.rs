@@ -1,26 +1,24 @@
 //! Files as people save them, read into typed tables.
 //!
-//! [`read`] works out a file's layout and checks every row's shape. [`Table::take`] then parses the
-//! columns that the caller wants. Both passes run over blocks in parallel, and neither keeps the text.
+//! [`read`] decodes a file, works out its layout and checks every row's shape. [`Table::take`] then parses
+//! the columns that the caller wants. Crates read the formats; what is here judges layouts and spellings.
 
 mod arff;
 mod body;
 mod cells;
 mod columns;
 mod date;
-mod decimal;
 mod delimited;
 mod encoding;
 mod format;
 mod header;
-mod index;
 mod limits;
 mod npy;
 mod number;
 mod preamble;
 mod records;
 mod rows;
-mod scan;
+mod sample;
 mod separator;
 mod source;
 mod table;
@@ -28,6 +26,7 @@ mod take;
 #[cfg(test)]
 pub(crate) mod tests;
 mod text;
+mod totals;
 mod xlsx;
 
 use std::path::Path;
@@ -56,11 +55,11 @@ pub fn read(path: &Path, format: &Format) -> Result<Table> {
 
 fn read_source(source: Source, format: &Format) -> Result<Table> {
     const OLD_EXCEL: &[u8] = b"\xD0\xCF\x11\xE0";
-    let magic = source.bytes(0..source.len().min(8))?;
+    let magic = source.head();
     if magic.starts_with(npy::MAGIC) {
-        npy::read(source)
+        npy::read(source.read_all(false)?)
     } else if magic.starts_with(xlsx::MAGIC) {
-        xlsx::read(source, format)
+        xlsx::read(source.read_all(false)?, format)
     } else if magic.starts_with(OLD_EXCEL) {
         Err(Error::new("this is an .xls workbook, or one with a password")
             .help("save it as .xlsx or CSV, with no password"))
@@ -87,19 +86,19 @@ pub fn counted(count: usize, noun: &str) -> String {
 
 /// A cell that a message may have to point at.
 #[derive(Debug, Clone)]
-struct Seen {
+struct Example {
     row: usize,
     text: String,
 }
 
-impl Seen {
+impl Example {
     /// Puts this cell in `first`, unless an earlier one is there.
-    fn keep(first: &mut Option<Seen>, row: usize, text: &str) {
-        first.get_or_insert_with(|| Seen { row, text: excerpt(text) });
+    fn keep(first: &mut Option<Example>, row: usize, text: &str) {
+        first.get_or_insert_with(|| Example { row, text: excerpt(text) });
     }
 
     /// Puts `later` in `first`, unless an earlier one is there.
-    fn merge(first: &mut Option<Seen>, later: Option<Seen>) {
+    fn merge(first: &mut Option<Example>, later: Option<Example>) {
         *first = first.take().or(later);
     }
 }

@@ -2,8 +2,8 @@
 
 use std::borrow::Cow;
 
-use super::records::{Decoder, Dialect, Origin, Span};
-use super::{Decimal, Seen, Separator, decimal};
+use super::body::{Row, Value};
+use super::{Decimal, Example, Separator};
 
 const CURRENCIES: [char; 8] = ['$', '€', '£', '¥', '￥', '₹', '₩', '元'];
 
@@ -17,7 +17,7 @@ pub fn is_missing(text: &str) -> bool {
 /// Whether `text` is a number with either decimal mark.
 pub fn is_number(text: &str) -> bool {
     plain(text.as_bytes(), Decimal::Point).is_some()
-        || Dressed::new(text).is_some_and(|number| number.is_valid())
+        || Formatted::new(text).is_some_and(|number| number.is_valid())
 }
 
 /// Whether the number in `text` has a per cent sign. `None` for a zero, which is the same either way.
@@ -44,13 +44,13 @@ fn plain(cell: &[u8], mark: Decimal) -> Option<f64> {
 }
 
 /// A number in ASCII, with its currency or per cent sign set aside.
-struct Dressed<'a> {
+struct Formatted<'a> {
     digits: Cow<'a, str>,
     currency: Option<char>,
     is_percent: bool,
 }
 
-impl<'a> Dressed<'a> {
+impl<'a> Formatted<'a> {
     /// `None` for most text that is no number.
     fn new(text: &'a str) -> Option<Self> {
         if text.starts_with(|first: char| first.is_alphabetic()) {
@@ -137,16 +137,16 @@ pub struct NumberColumn {
     pub numbers: usize,
     /// Cells that are neither numbers nor missing, and the first of them.
     pub strays: usize,
-    pub stray: Option<Seen>,
+    pub stray: Option<Example>,
     /// How many of the strays are a number and then the same unit as the first.
     with_unit: usize,
-    pub infinite: Option<Seen>,
+    pub infinite: Option<Example>,
     /// The first number that needs a decimal point, and the first that needs a decimal comma.
-    pub needs: [Option<Seen>; 2],
+    pub needs: [Option<Example>; 2],
     /// The first number, such as 1,234, whose value depends on the mark.
-    pub doubtful: Option<Seen>,
+    pub ambiguous: Option<Example>,
     /// The first two currencies, and where each first stands.
-    pub currencies: Vec<(char, Seen)>,
+    pub currencies: Vec<(char, Example)>,
     /// How many of the numbers have a per cent sign.
     pub percents: usize,
     /// Whether a cell is digits that no measurement has: a leading zero, or more than a float can hold.
@@ -160,98 +160,98 @@ impl NumberColumn {
         Self { mark, ..Self::default() }
     }
 
-    /// The value of the cell at `span`, or NaN if it has none.
+    /// The value of a cell, or NaN if it has none.
     #[inline(always)]
-    pub fn read_at(&mut self, bytes: &[u8], span: Span, row: usize, decoder: Decoder) -> f64 {
-        match decimal::parse(bytes, span.range(), self.mark.byte()) {
-            Some((value, true)) => self.count_plain(value, &bytes[span.range()], row),
-            Some((value, false)) => {
+    pub fn read(&mut self, cell: Value, row: usize) -> f64 {
+        match cell {
+            Value::Text(text) => self.read_text(&text, row),
+            Value::Number(value) if value.is_finite() => {
                 self.numbers += 1;
-                self.weigh_digits(&bytes[span.range()]);
                 value
             }
-            None => self.read(span.of(bytes), row, decoder),
-        }
-    }
-
-    /// The value of a cell of any spelling, or NaN if it has none.
-    pub fn read(&mut self, cell: &[u8], row: usize, decoder: Decoder) -> f64 {
-        if cell.is_empty() {
-            return f64::NAN;
-        }
-        match plain(cell, self.mark) {
-            Some(value) if value.is_finite() => self.count_plain(value, cell, row),
-            _ => self.read_dressed(&decoder.lossy(cell), row),
+            other => self.read_formatted(&other.into_text(), row),
         }
     }
 
     #[inline(always)]
-    fn count_plain(&mut self, value: f64, cell: &[u8], row: usize) -> f64 {
-        self.numbers += 1;
-        if self.needs[self.mark as usize].is_none() {
-            self.weigh_plain(cell, row);
+    fn read_text(&mut self, text: &str, row: usize) -> f64 {
+        match plain(text.as_bytes(), self.mark) {
+            Some(value) if value.is_finite() => {
+                self.numbers += 1;
+                if self.needs[self.mark as usize].is_none() {
+                    self.note_plain(text.as_bytes(), row);
+                }
+                value
+            }
+            _ if text.is_empty() => f64::NAN,
+            _ => self.read_formatted(text, row),
         }
-        value
     }
 
+    /// Notes what a plain number shows of the decimal mark, or of being a code.
     #[inline]
-    fn weigh_plain(&mut self, cell: &[u8], row: usize) {
+    fn note_plain(&mut self, cell: &[u8], row: usize) {
         let unsigned = if let [b'-' | b'+', rest @ ..] = cell { rest } else { cell };
         let Some(at) = unsigned.iter().position(|byte| !byte.is_ascii_digit()) else {
-            return self.weigh_digits(cell);
+            return self.note_digits(cell);
         };
         if unsigned[at] == self.mark.byte() {
             let may_group = (1..=3).contains(&at) && unsigned[0] != b'0' && unsigned.len() == at + 4;
             let may_group = may_group && unsigned[at + 1..].iter().all(u8::is_ascii_digit);
-            let first = if may_group { &mut self.doubtful } else { &mut self.needs[self.mark as usize] };
+            let first = if may_group { &mut self.ambiguous } else { &mut self.needs[self.mark as usize] };
             if first.is_none() {
-                Seen::keep(first, row, &String::from_utf8_lossy(cell));
+                Example::keep(first, row, &String::from_utf8_lossy(cell));
             }
         }
     }
 
     #[inline(always)]
-    fn weigh_digits(&mut self, cell: &[u8]) {
+    fn note_digits(&mut self, cell: &[u8]) {
         self.bare += usize::from(cell.first().is_some_and(u8::is_ascii_digit));
         self.has_code |= (cell.first() == Some(&b'0')) & (cell.len() > 1) | (17..=24).contains(&cell.len());
     }
 
     #[cold]
-    fn read_dressed(&mut self, text: &str, row: usize) -> f64 {
+    fn read_formatted(&mut self, text: &str, row: usize) -> f64 {
         if is_missing(text) {
             return f64::NAN;
         }
-        let number = Dressed::new(text);
+        let number = Formatted::new(text);
         let value =
             |mark| number.as_ref().map_or_else(|| plain(text.as_bytes(), mark), |number| number.value(mark));
         let (ours, other) = (value(self.mark), value(self.mark.other()));
         match (ours, other) {
             (None, None) => {
                 self.strays += 1;
-                Seen::keep(&mut self.stray, row, text);
-                self.with_unit += usize::from(unit(text).is_some_and(|unit| Some(unit) == self.unit()));
+                Example::keep(&mut self.stray, row, text);
+                // One stray without the unit settles the matter, so a column of words is spared the search.
+                if self.with_unit + 1 == self.strays
+                    && unit(text).is_some_and(|unit| Some(unit) == self.unit())
+                {
+                    self.with_unit += 1;
+                }
                 return f64::NAN;
             }
             (Some(value), _) | (_, Some(value)) if value.is_infinite() => {
-                Seen::keep(&mut self.infinite, row, text)
+                Example::keep(&mut self.infinite, row, text)
             }
-            (Some(_), None) => Seen::keep(&mut self.needs[self.mark as usize], row, text),
-            (None, Some(_)) => Seen::keep(&mut self.needs[self.mark.other() as usize], row, text),
-            _ if ours != other => Seen::keep(&mut self.doubtful, row, text),
+            (Some(_), None) => Example::keep(&mut self.needs[self.mark as usize], row, text),
+            (None, Some(_)) => Example::keep(&mut self.needs[self.mark.other() as usize], row, text),
+            _ if ours != other => Example::keep(&mut self.ambiguous, row, text),
             _ => {}
         }
         self.percents += usize::from(number.as_ref().is_some_and(|number| number.is_percent));
         if let Some(currency) = number.and_then(|number| number.currency) {
-            self.add_currency(currency, || Seen { row, text: super::excerpt(text) });
+            self.add_currency(currency, || Example { row, text: super::excerpt(text) });
         }
         self.numbers += 1;
         ours.filter(|value| value.is_finite()).unwrap_or(f64::NAN)
     }
 
-    fn add_currency(&mut self, currency: char, seen: impl FnOnce() -> Seen) {
+    fn add_currency(&mut self, currency: char, example: impl FnOnce() -> Example) {
         let currency = if matches!(currency, '￥' | '元') { '¥' } else { currency };
         if self.currencies.len() < 2 && self.currencies.iter().all(|(known, _)| *known != currency) {
-            self.currencies.push((currency, seen()));
+            self.currencies.push((currency, example()));
         }
     }
 
@@ -263,11 +263,11 @@ impl NumberColumn {
         self.has_code |= later.has_code;
         self.bare += later.bare;
         self.percents += later.percents;
-        Seen::merge(&mut self.stray, later.stray);
-        Seen::merge(&mut self.infinite, later.infinite);
-        Seen::merge(&mut self.doubtful, later.doubtful);
-        self.needs.iter_mut().zip(later.needs).for_each(|(first, later)| Seen::merge(first, later));
-        later.currencies.into_iter().for_each(|(currency, seen)| self.add_currency(currency, || seen));
+        Example::merge(&mut self.stray, later.stray);
+        Example::merge(&mut self.infinite, later.infinite);
+        Example::merge(&mut self.ambiguous, later.ambiguous);
+        self.needs.iter_mut().zip(later.needs).for_each(|(first, later)| Example::merge(first, later));
+        later.currencies.into_iter().for_each(|(currency, example)| self.add_currency(currency, || example));
     }
 
     fn unit(&self) -> Option<&str> {
@@ -287,7 +287,24 @@ impl NumberColumn {
         self.bare == rows && !self.has_code
     }
 
-    /// The mark that the column's earliest telling cell needs.
+    /// The column's decimal mark, or `None` if only the user can say. `elsewhere` is the other columns' mark.
+    pub fn settle(&self, separator: Option<Separator>, elsewhere: Option<Decimal>) -> Option<Decimal> {
+        let Some(ambiguous) = self.ambiguous.as_ref().filter(|_| self.needed().is_none()) else {
+            return self.needed().or(Some(self.mark));
+        };
+        if ambiguous.text.contains(',') {
+            return elsewhere;
+        }
+        // 1.234 is a thousand only where decimal commas are at home.
+        match (separator, elsewhere) {
+            (Some(Separator::Semicolon), _) | (Some(Separator::Tab), Some(_)) => elsewhere,
+            (Some(Separator::Tab), None) if self.bare > 0 => None,
+            (Some(_), Some(Decimal::Comma)) => None,
+            _ => Some(Decimal::Point),
+        }
+    }
+
+    /// The mark that the column's first unambiguous cell needs.
     fn needed(&self) -> Option<Decimal> {
         let first = |mark: Decimal| Some((self.needs[mark as usize].as_ref()?.row, mark));
         [Decimal::Point, Decimal::Comma]
@@ -298,36 +315,20 @@ impl NumberColumn {
     }
 }
 
-/// What settles the mark of a column that does not show its own.
-pub struct Doubts {
-    pub dialect: Dialect,
-    /// The mark that the file's other columns show.
-    pub elsewhere: Option<Decimal>,
+/// The one mark that the numeric ones among `columns` need, if they agree.
+pub fn shared_decimal(columns: &[NumberColumn]) -> Option<Decimal> {
+    let mut marks =
+        columns.iter().filter(|column| column.numbers > column.strays).filter_map(NumberColumn::needed);
+    marks.next().filter(|&first| marks.all(|mark| mark == first))
 }
 
-impl Doubts {
-    /// The one mark that the numeric ones among `columns` need, if they agree.
-    pub fn shown_by(columns: &[NumberColumn]) -> Option<Decimal> {
-        let mut marks =
-            columns.iter().filter(|column| column.numbers > column.strays).filter_map(NumberColumn::needed);
-        marks.next().filter(|&first| marks.all(|mark| mark == first))
-    }
-
-    /// The column's decimal mark, or `None` if only the user can say.
-    pub fn settle(&self, column: &NumberColumn) -> Option<Decimal> {
-        let Some(doubtful) = column.doubtful.as_ref().filter(|_| column.needed().is_none()) else {
-            return column.needed().or(Some(column.mark));
-        };
-        if doubtful.text.contains(',') {
-            return self.elsewhere;
-        }
-        // 1.234 is a thousand only where decimal commas are at home.
-        match (self.dialect.separator, self.elsewhere) {
-            _ if self.dialect.origin != Origin::Delimited => Some(Decimal::Point),
-            (Separator::Semicolon, elsewhere) | (Separator::Tab, elsewhere @ Some(_)) => elsewhere,
-            (Separator::Tab, None) if column.bare > 0 => None,
-            (_, Some(Decimal::Comma)) => None,
-            _ => Some(Decimal::Point),
+/// As [`shared_decimal`], for a few `rows` that have not been parsed.
+pub fn decimal_in_sample<'a>(rows: impl Iterator<Item = Row<'a>>, width: usize) -> Option<Decimal> {
+    let mut columns = vec![NumberColumn::default(); width];
+    for row in rows {
+        for (at, column) in columns.iter_mut().enumerate() {
+            column.read(row.cell(at), 0);
         }
     }
+    shared_decimal(&columns)
 }

@@ -1,62 +1,43 @@
-//! The top of a delimited file: its separator, any title, and the columns' names.
+//! What stands above a table's rows: any title, and the columns' names.
 
-use super::records::{Decoder, Dialect};
-use super::table::Declared;
-use super::{Format, Separator, header, separator};
+use super::sample::Sampled;
+use super::table::Heading;
+use super::{Format, Separator, header, limits};
 use crate::{Error, Result};
 
-/// What stands above the rows.
+#[derive(Default)]
 pub struct Preamble {
-    pub dialect: Dialect,
-    /// Each column's name, as bytes, and its declared type.
-    pub columns: Vec<(Vec<u8>, Option<Declared>)>,
+    pub headings: Vec<Heading>,
     pub has_header: bool,
-    /// Where in the head the rows start, and on which line from 0.
-    pub start: usize,
-    pub line: usize,
+    /// The lines that it takes in all, and those of them that are a title.
+    pub lines: usize,
     pub title_lines: usize,
-    /// The empty lines between the names and the first row.
-    pub empty_lines: usize,
 }
 
-pub fn find(head: &[u8], decoder: Decoder, format: &Format) -> Result<Preamble> {
-    // Excel's way to name the separator, on a line of its own.
-    let named = [Separator::Comma, Separator::Semicolon, Separator::Tab, Separator::Pipe].into_iter().find(|separator| {
-        matches!(head.strip_prefix(b"sep="), Some([byte, b'\r' | b'\n', ..]) if *byte == separator.byte())
-    });
-    let skip = format.skip.unwrap_or(usize::from(named.is_some()));
-    let dialect =
-        |separator| Dialect { separator, origin: decoder.origin, one_per_line: format.one_per_line };
-    let sample = |separator| separator::sample(head, skip, dialect(separator), decoder);
-    let separator = format.separator.or(named).unwrap_or_else(|| separator::choose(format, sample));
-    let sample = sample(separator);
-    if sample.is_empty() {
-        return Err(Error::new(if skip > 0 {
-            "nothing is left below the lines skipped"
-        } else {
-            "the file is empty"
-        }));
+impl Preamble {
+    /// The preamble in a `sample` that starts below the `skipped` lines.
+    pub fn find(sample: &[Sampled], skipped: usize, separator: Separator, format: &Format) -> Result<Self> {
+        if sample.is_empty() {
+            let message =
+                if skipped > 0 { "nothing is left below the lines skipped" } else { "the file is empty" };
+            return Err(Error::new(message));
+        }
+        let layout = header::find(sample, separator, format)?;
+        limits::check_shape(0, layout.width)?;
+        let (top, has_header) = (&sample[layout.top], layout.names.is_some());
+        let names = layout.names.unwrap_or_else(|| vec![None; layout.width]);
+        let headings = names.iter().enumerate().map(|(column, cell)| {
+            let name = cell.as_ref().map_or("", |cell| &cell.text);
+            // NumPy writes `# ` before the names.
+            let is_marked = column == 0 && name.starts_with("# ") && !name.starts_with("# of ");
+            Heading::new(if is_marked { &name[2..] } else { name }, None)
+        });
+        Ok(Self {
+            headings: headings.collect(),
+            has_header,
+            // A header with a bad quote is passed on as a row, to be reported like any other.
+            lines: top.line + if has_header && !top.has_quote_error { 1 + top.line_breaks } else { 0 },
+            title_lines: if layout.top > 0 { top.line } else { 0 },
+        })
     }
-    let layout = header::find(&sample, separator, format)?;
-    let top = &sample[layout.top];
-    // A header with a bad quote is passed on as a row, to be reported like any other.
-    let first_row = sample.get(layout.top + usize::from(layout.names.is_some() && !top.is_flawed));
-    let name = |column: usize| {
-        let cell = layout.names.as_ref().and_then(|names| names[column].as_ref());
-        let name = cell.map_or(&[][..], |cell| cell.span.of(head));
-        name.strip_prefix(b"# ")
-            .filter(|_| column == 0 && !name.starts_with(b"# of "))
-            .unwrap_or(name)
-            .to_vec()
-    };
-    let breaks: usize = top.cells.iter().map(|cell| cell.text.matches('\n').count()).sum();
-    Ok(Preamble {
-        empty_lines: first_row.map_or(0, |row| row.line.saturating_sub(top.line + breaks + 1)),
-        dialect: dialect(separator),
-        columns: (0..layout.width).map(|column| (name(column), None)).collect(),
-        has_header: layout.names.is_some(),
-        start: first_row.map_or(head.len(), |row| row.start),
-        line: first_row.map_or(top.line + 1, |row| row.line),
-        title_lines: if layout.top > 0 { top.line } else { 0 },
-    })
 }

@@ -1,279 +1,228 @@
-//! Splits text into records and cells. Delimited text, ARFF and worksheets all come through here.
+//! Finds the records and cells of delimited text, with csv-core.
 //!
-//! General CSV libraries forgive a quote that is never closed by swallowing the lines after it.
-//! This splitter reports it, and also takes runs of spaces and ARFF's quoting.
+//! csv-core accepts any input, so a quote that is never closed would swallow the lines after it. It is
+//! therefore given one cell at a time, and what it consumed is compared with what it wrote.
 
 use std::borrow::Cow;
 
-use encoding_rs::Encoding;
-use fearless_simd::prelude::*;
-use fearless_simd::{Level, dispatch, u8x64};
+use csv_core::{Reader, ReaderBuilder};
+use memchr::{memchr, memchr_iter, memchr2, memchr2_iter, memchr3_iter};
 
-use super::Separator;
+use super::{Separator, limits};
 
 /// How records are written.
-#[derive(Debug, Clone, Copy, Default)]
+#[derive(Debug, Clone, Copy)]
 pub struct Dialect {
     pub separator: Separator,
-    pub origin: Origin,
+    /// ARFF has either kind of quote, backslash escapes and `%` comments.
+    pub is_arff: bool,
     /// See [`super::Format::one_per_line`].
     pub one_per_line: Option<bool>,
 }
 
-#[derive(Debug, Clone, Copy, Default, PartialEq)]
-pub enum Origin {
-    #[default]
-    Delimited,
-    /// Either kind of quote, backslash escapes and `%` comments.
-    Arff,
-    /// A worksheet written out as text: a record counts as one line, whatever its cells hold.
-    Sheet,
-}
-
-/// Where a cell lies, inside any quotes. It keeps its opening quote if it has escapes to undo.
-#[derive(Debug, Clone, Copy, Default)]
-pub struct Span(u32, u32);
-
-impl Span {
-    #[inline]
-    pub fn range(self) -> std::ops::Range<usize> {
-        self.0 as usize..self.1 as usize
-    }
-
-    /// The cell, without the space around it.
-    #[inline]
-    pub fn of(self, bytes: &[u8]) -> &[u8] {
-        let mut cell = &bytes[self.range()];
-        while let [0..=b' ', rest @ ..] | [rest @ .., 0..=b' '] = cell {
-            cell = rest;
-        }
-        cell
-    }
-}
-
 #[derive(Debug, Clone, Copy, PartialEq)]
-pub enum Flaw {
+pub enum QuoteError {
     /// A quote is still open where the line, or the text, ends.
-    OpenQuote,
+    Unclosed,
     /// A quote inside a quoted cell neither ends it nor is doubled.
-    StrayQuote,
+    Stray,
 }
 
 #[derive(Debug, Clone, Copy)]
-pub struct Record {
+pub struct Record<'a> {
+    /// Without its line end.
+    pub text: &'a str,
     pub start: usize,
-    pub end: usize,
     /// The line on which it starts, from 0.
     pub line: usize,
     pub spans_lines: bool,
-    pub flaw: Option<Flaw>,
+    pub quote_error: Option<QuoteError>,
 }
 
+/// Reads text that ends with a line end.
 pub struct Records<'a> {
-    bytes: &'a [u8],
+    text: &'a str,
+    /// The text as csv-core sees it. That takes one delimiter, so tabs among spaces are spaces here.
+    bytes: Cow<'a, [u8]>,
     dialect: Dialect,
-    separators: [u8; 2],
-    quotes: [u8; 2],
-    /// Where the next record starts.
-    at: usize,
-    /// The lines passed so far.
+    /// For cells in `"` or in no quotes, and for ARFF's cells in `'`.
+    readers: [Reader; 2],
+    unquoted: Vec<u8>,
+    /// Where the next record starts, and on which line from 0.
+    pub at: usize,
     pub line: usize,
-    /// The start of the 64 bytes in hand, and a bit for each separator, quote and line end left in them.
-    window: usize,
-    marks: u64,
-    /// A bit for each quote and line end in those bytes.
-    stops: u64,
 }
 
 impl<'a> Records<'a> {
-    pub fn new(bytes: &'a [u8], dialect: Dialect) -> Self {
-        let separator = dialect.separator.byte();
-        let separators = [separator, if separator == b' ' { b'\t' } else { separator }];
-        let quotes = if dialect.origin == Origin::Arff { *b"\"'" } else { *b"\"\"" };
-        let mut records =
-            Self { bytes, dialect, separators, quotes, at: 0, line: 0, window: 0, marks: 0, stops: 0 };
-        records.move_to(0);
-        records
+    pub fn new(text: &'a str, dialect: Dialect) -> Self {
+        let has_tabs = dialect.separator == Separator::Spaces && text.contains('\t');
+        let bytes =
+            if has_tabs { text.replace('\t', " ").into_bytes().into() } else { text.as_bytes().into() };
+        let mut builder = ReaderBuilder::new();
+        builder.delimiter(dialect.separator.byte()).escape(dialect.is_arff.then_some(b'\\'));
+        let readers = [b'"', b'\''].map(|quote| builder.quote(quote).build());
+        Self {
+            text,
+            bytes,
+            dialect,
+            readers,
+            unquoted: vec![0; text.len().min(limits::LINE)],
+            at: 0,
+            line: 0,
+        }
     }
 
-    /// Appends the next record's cells to `cells`.
-    #[inline]
-    pub fn next(&mut self, cells: &mut Vec<Span>) -> Option<Record> {
-        if self.dialect.origin == Origin::Arff {
-            self.skip_comments();
+    /// Appends where each cell of the next record ends, counted from the record's start.
+    pub fn next(&mut self, ends: &mut Vec<u32>) -> Option<Record<'a>> {
+        while self.dialect.is_arff && self.bytes.get(self.after_spaces(self.at)) == Some(&b'%') {
+            self.pass_line_end(self.line_end(self.at));
         }
-        if self.at >= self.bytes.len() {
-            return None;
+        let (start, line_end) = (self.at, self.line_end(self.at));
+        let first_line = self.bytes.get(start..line_end).filter(|_| start < self.bytes.len())?;
+        let other_quote = if self.dialect.is_arff { b'\'' } else { b'"' };
+        let (end, quote_error) = if memchr2(b'"', other_quote, first_line).is_some() {
+            self.split_quoted(line_end, ends)
+        } else {
+            split_unquoted(first_line, self.dialect.separator, ends);
+            (line_end, None)
+        };
+        let (text, spans_lines) = (&self.text[start..end], end > line_end);
+        let record = Record { text, start, line: self.line, spans_lines, quote_error };
+        if spans_lines {
+            self.line += line_breaks(text.as_bytes());
         }
-        let mut record = Record { start: self.at, end: 0, line: self.line, spans_lines: false, flaw: None };
-        let keep_empty = self.dialect.separator != Separator::Spaces;
-        let mut start = self.at;
+        self.pass_line_end(end);
+        Some(record)
+    }
+
+    /// Splits the next record, and gives its end.
+    fn split_quoted(&mut self, line_end: usize, ends: &mut Vec<u32>) -> (usize, Option<QuoteError>) {
+        let (mut start, mut first_error) = (self.at, None);
+        let one_line = self.dialect.one_per_line == Some(true);
+        let limit = if one_line { line_end } else { self.text.floor_char_boundary(start + limits::LINE) };
         loop {
-            if keep_empty {
-                start = self.plain_cells(start, cells);
+            // csv-core takes a quote after a space for text, but people write `"a", "b"`.
+            start = self.after_spaces(start);
+            let (end, error) = self.read_cell(start, limit.max(start));
+            first_error = first_error.or(error);
+            if end > start || self.dialect.separator != Separator::Spaces {
+                ends.push((end - self.at) as u32);
             }
-            let (mut mark, mut byte) = self.next_mark();
-            if self.quotes.contains(&byte) {
-                if !self.bytes[start..mark].iter().rev().all(|&byte| byte == b' ') {
-                    continue;
-                }
-                let cell;
-                (cell, mark, byte) = self.quoted(mark, &mut record);
-                cells.push(cell);
-            } else if keep_empty || mark > start {
-                cells.push(Span(start as u32, mark as u32));
+            if self.bytes.get(end) != Some(&self.dialect.separator.byte()) {
+                return (end, first_error);
             }
-            if byte == b'\n' || byte == b'\r' {
-                record.end = mark;
-                self.end_line(mark);
-                return Some(record);
-            }
-            start = mark + 1;
+            start = end + 1;
         }
     }
 
-    /// Appends the cells from `start` that end before the next quote or line end, and gives the next one's start.
-    #[inline(always)]
-    fn plain_cells(&mut self, mut start: usize, cells: &mut Vec<Span>) -> usize {
-        loop {
-            let stops = self.marks & self.stops;
-            let (mut ends, window) = (self.marks & !stops & stops.wrapping_sub(1), self.window);
-            self.marks ^= ends;
-            cells.extend((0..ends.count_ones()).map(|_| {
-                let end = window + ends.trailing_zeros() as usize;
-                ends &= ends - 1;
-                Span(std::mem::replace(&mut start, end + 1) as u32, end as u32)
-            }));
-            if stops != 0 || window + 64 >= self.bytes.len() {
-                return start;
-            }
-            self.move_to(window + 64);
+    /// The end of the cell at `start`, which is `limit` at the latest.
+    fn read_cell(&mut self, start: usize, limit: usize) -> (usize, Option<QuoteError>) {
+        let input = &self.bytes[start..self.bytes.len().min(limit + 1)];
+        let quote = match input.first() {
+            None | Some(b'\n' | b'\r') => return (start, None),
+            Some(b'\'') if self.dialect.is_arff => b'\'',
+            _ => b'"',
+        };
+        let reader = &mut self.readers[usize::from(quote == b'\'')];
+        reader.reset();
+        // With room for one end, `read_record` stops after one cell, and is twice as fast as `read_field`.
+        let (_, consumed, written, cells) = reader.read_record(input, &mut self.unquoted, &mut [0]);
+        if cells == 0 {
+            return (self.text.floor_char_boundary(start + input.len() - 1), Some(QuoteError::Unclosed));
         }
-    }
-
-    /// The cell whose quote is at `open`, and the separator or line end after it.
-    fn quoted(&mut self, open: usize, record: &mut Record) -> (Span, usize, u8) {
-        let quote = self.bytes[open];
-        let mut start = open + 1;
-        let cell = |start: usize, end: usize| Span(start as u32, end as u32);
-        loop {
-            let (mark, byte) = self.next_mark();
-            if byte == b'\n' || byte == b'\r' {
-                let gives_up = self.dialect.one_per_line == Some(true) || record.flaw.is_some();
-                if gives_up || mark == self.bytes.len() {
-                    record.flaw.get_or_insert(Flaw::OpenQuote);
-                    return (cell(start, mark), mark, byte);
-                }
-                record.spans_lines = true;
-                let is_half = self.bytes[mark..].starts_with(b"\r\n");
-                self.line += usize::from(!is_half && self.dialect.origin != Origin::Sheet);
-            } else if byte == quote && !self.is_escaped(mark) && self.closes(mark) {
-                let (next, byte) = self.next_mark();
-                return (cell(start, mark), next, byte);
-            } else if self.quotes.contains(&byte) {
-                start = open;
-                if byte != quote || self.is_escaped(mark) {
-                    continue;
-                }
-                if self.bytes.get(mark + 1) == Some(&quote) {
-                    self.next_mark();
-                } else {
-                    record.flaw = Some(Flaw::StrayQuote);
-                }
-            }
+        let (cell, end) = (&input[..consumed - 1], start + consumed - 1);
+        if input[0] != quote || is_well_quoted(cell, &self.unquoted[..written]) {
+            return (end, None);
         }
+        (self.stray_cell_end(end, quote), Some(QuoteError::Stray))
     }
 
-    fn is_escaped(&self, quote: usize) -> bool {
-        self.dialect.origin == Origin::Arff
-            && self.bytes[..quote].iter().rev().take_while(|&&byte| byte == b'\\').count() % 2 == 1
+    /// For mending, a cell with a stray quote goes on to a quote before a separator, or to the line's end.
+    fn stray_cell_end(&self, from: usize, quote: u8) -> usize {
+        let stops = memchr3_iter(self.dialect.separator.byte(), b'\n', b'\r', &self.bytes[from..]);
+        let is_end = |&at: &usize| matches!(self.bytes[at], b'\n' | b'\r') || self.bytes[at - 1] == quote;
+        stops.map(|at| from + at).find(is_end).unwrap_or(self.bytes.len())
     }
 
-    /// Whether only spaces stand between the quote at `quote` and the end of its cell.
-    fn closes(&self, quote: usize) -> bool {
-        let next = self.bytes[quote + 1..].iter().find(|&byte| *byte != b' ' || self.separators[0] == b' ');
-        next.is_none_or(|byte| self.separators.contains(byte) || matches!(byte, b'\n' | b'\r'))
+    fn after_spaces(&self, from: usize) -> usize {
+        from + self.bytes[from..].iter().take_while(|&&byte| byte == b' ').count()
     }
 
-    fn skip_comments(&mut self) {
-        while self.bytes[self.at..].iter().find(|&&byte| byte != b' ') == Some(&b'%') {
-            loop {
-                if let (mark, b'\n' | b'\r') = self.next_mark() {
-                    break self.end_line(mark);
-                }
-            }
-        }
+    fn line_end(&self, from: usize) -> usize {
+        memchr2(b'\n', b'\r', &self.bytes[from..]).map_or(self.bytes.len(), |at| from + at)
     }
 
-    #[inline]
-    fn end_line(&mut self, mut mark: usize) {
-        if self.bytes[mark..].starts_with(b"\r\n") {
-            mark = self.next_mark().0;
-        }
-        self.at = self.bytes.len().min(mark + 1);
+    fn pass_line_end(&mut self, end: usize) {
+        self.at = next_line(self.text, end);
         self.line += 1;
     }
+}
 
-    /// The next separator, quote or line end. The end of the text counts as a line end.
+/// A line with no quote needs no parser. csv-core takes up to three times as long, and loses to pandas.
+fn split_unquoted(line: &[u8], separator: Separator, ends: &mut Vec<u32>) {
+    let all = memchr_iter(separator.byte(), line).chain([line.len()]);
+    if separator == Separator::Spaces {
+        ends.extend(all.filter(|&end| end > 0 && line[end - 1] != b' ').map(|end| end as u32));
+    } else {
+        all.for_each(|end| ends.push(end as u32));
+    }
+}
+
+/// Whether a quote ends the `cell`, and csv-core dropped both outer quotes and an escape for each inner one.
+fn is_well_quoted(cell: &[u8], unquoted: &[u8]) -> bool {
+    let inner_quotes = memchr_iter(cell[0], unquoted).count();
+    cell.trim_ascii_end().ends_with(&cell[..1]) && cell.len() >= unquoted.len() + 2 + inner_quotes
+}
+
+impl Dialect {
+    /// The text of a cell, given a `record` and the `ends` of its cells.
     #[inline(always)]
-    fn next_mark(&mut self) -> (usize, u8) {
-        while self.marks == 0 {
-            if self.window + 64 >= self.bytes.len() {
-                return (self.bytes.len(), b'\n');
-            }
-            self.move_to(self.window + 64);
+    pub fn cell<'a>(self, record: &'a str, ends: &[u32], column: usize) -> Cow<'a, str> {
+        let cell = trim(raw_cell(record, ends, column));
+        match cell.as_bytes().first() {
+            Some(b'"') => self.unquote(cell, '"'),
+            Some(b'\'') if self.is_arff => self.unquote(cell, '\''),
+            _ => cell.into(),
         }
-        let mark = self.window + self.marks.trailing_zeros() as usize;
-        self.marks &= self.marks - 1;
-        (mark, self.bytes[mark])
     }
 
-    /// The baseline vector unit is enough here, and needs no call to reach.
-    #[inline(always)]
-    fn move_to(&mut self, window: usize) {
-        let rest = &self.bytes[window..];
-        let mut padded = [0; 64];
-        let bytes = rest.first_chunk::<64>().unwrap_or_else(|| {
-            padded[..rest.len()].copy_from_slice(rest);
-            &padded
-        });
-        let ([a, b], [c, d]) = (self.separators, self.quotes);
-        let (separators, stops) = dispatch!(const { Level::baseline() }, simd => {
-            let x = u8x64::load_array_ref(simd, bytes);
-            let stops = x.simd_eq(b'\n') | x.simd_eq(b'\r') | x.simd_eq(c) | x.simd_eq(d);
-            ((x.simd_eq(a) | x.simd_eq(b)).to_bitmask(), stops.to_bitmask())
-        });
-        (self.window, self.marks, self.stops) = (window, separators | stops, stops);
+    /// The inside of a `cell` that starts with `quote`. A mended one may lack the closing quote.
+    pub fn unquote(self, cell: &str, quote: char) -> Cow<'_, str> {
+        let inside = trim(cell[1..].strip_suffix(quote).unwrap_or(&cell[1..]));
+        if self.is_arff && inside.contains('\\') {
+            inside.replace("\\'", "'").replace("\\\"", "\"").replace("\\\\", "\\").into()
+        } else if !self.is_arff && memchr(b'"', inside.as_bytes()).is_some() {
+            inside.replace("\"\"", "\"").into()
+        } else {
+            inside.into()
+        }
     }
 }
 
-/// Turns a cell's bytes into its text.
-#[derive(Debug, Clone, Copy)]
-pub struct Decoder {
-    pub encoding: &'static Encoding,
-    pub origin: Origin,
+/// A cell as written. One that pads a short record ends before it starts, and so is empty.
+#[inline(always)]
+pub fn raw_cell<'a>(record: &'a str, ends: &[u32], column: usize) -> &'a str {
+    let start = if column == 0 { 0 } else { ends[column - 1] as usize + 1 };
+    record.get(start..ends[column] as usize).unwrap_or_default()
 }
 
-impl Decoder {
-    /// `None` if the bytes are not valid in the encoding.
-    pub fn text(self, cell: &[u8]) -> Option<Cow<'_, str>> {
-        let text = self.encoding.decode_without_bom_handling_and_without_replacement(cell)?;
-        let arff = self.origin == Origin::Arff;
-        Some(match text {
-            text if arff && text.starts_with(['"', '\'']) => unescape_arff(text[1..].trim()).into(),
-            text if text.starts_with('"') => text[1..].trim().replace("\"\"", "\"").into(),
-            Cow::Borrowed(text) => text.trim().into(),
-            Cow::Owned(text) if text.trim().len() == text.len() => text.into(),
-            Cow::Owned(text) => text.trim().to_owned().into(),
-        })
-    }
-
-    /// For a cell that is only looked at, or shown in a message.
-    pub fn lossy(self, cell: &[u8]) -> Cow<'_, str> {
-        self.text(cell).unwrap_or_else(|| String::from_utf8_lossy(cell))
+/// `cell` without the spaces and control characters around it.
+#[inline(always)]
+pub fn trim(cell: &str) -> &str {
+    match cell.as_bytes() {
+        [b'!'..=b'~', .., b'!'..=b'~'] => cell,
+        _ => cell.trim_matches(|c: char| c <= ' ' || c.is_whitespace()),
     }
 }
 
-fn unescape_arff(text: &str) -> String {
-    text.replace("\\'", "'").replace("\\\"", "\"").replace("\\\\", "\\")
+/// The place after the first line end at or past `from`, or else the end of the text.
+pub fn next_line(text: &str, from: usize) -> usize {
+    let rest = text.as_bytes().get(from..).unwrap_or_default();
+    memchr2(b'\n', b'\r', rest)
+        .map_or(text.len(), |at| from + at + 1 + usize::from(rest[at..].starts_with(b"\r\n")))
+}
+
+/// How many lines end in `bytes`, where `\r\n` ends one.
+pub fn line_breaks(bytes: &[u8]) -> usize {
+    memchr2_iter(b'\n', b'\r', bytes).filter(|&at| !bytes[at..].starts_with(b"\r\n")).count()
 }

@@ -1,8 +1,18 @@
-//! Fits records to a table's width, and says what is wrong with one that does not fit.
+//! Splits delimited text into rows of one width, and says what is wrong with a record that does not fit.
 
-use super::records::{Dialect, Flaw, Origin, Record, Records, Span};
-use super::{Separator, counted, how_to_set};
-use crate::Error;
+use std::borrow::Cow;
+use std::ops::Range;
+
+use memchr::memchr_iter;
+use rayon::prelude::*;
+
+use super::records::{Dialect, QuoteError, Record, Records, next_line, raw_cell, trim};
+use super::{Separator, counted, how_to_set, limits};
+use crate::numeric::pages;
+use crate::{Error, Result};
+
+/// The bytes that one thread splits at a time. Tests cross many block ends with small files.
+const BLOCK: usize = if cfg!(any(test, fuzzing)) { 64 } else { 8 << 20 };
 
 /// How many lines were mended, by kind.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
@@ -15,140 +25,231 @@ pub struct Repairs {
     pub tabs: usize,
 }
 
-/// A record that cannot be a row.
-#[derive(Debug, Clone, Copy)]
-pub struct Misfit {
-    pub record: Record,
-    pub cause: Cause,
-}
-
-#[derive(Debug, Clone, Copy, PartialEq)]
-pub enum Cause {
-    Quote(Flaw),
-    /// A quoted cell holds what look like whole records.
-    Swallowed,
-    Ragged {
-        cells: usize,
-        width: usize,
-    },
-    SparseArff,
-}
-
-pub struct Rows<'a> {
-    pub records: Records<'a>,
-    pub repairs: Repairs,
-    /// How many empty records have been passed over.
-    pub empty: usize,
-    bytes: &'a [u8],
-    dialect: Dialect,
+/// A file's text, and where each cell lies in it.
+pub struct Rows {
+    text: String,
+    pub dialect: Dialect,
     width: usize,
+    blocks: Vec<Block>,
+    pub count: usize,
+    pub repairs: Repairs,
+    /// The lines with no values above the last row.
+    pub empty_lines: usize,
 }
 
-impl<'a> Rows<'a> {
-    pub fn new(bytes: &'a [u8], dialect: Dialect, width: usize) -> Self {
-        Self {
-            records: Records::new(bytes, dialect),
-            repairs: Repairs::default(),
-            empty: 0,
-            bytes,
+/// The records that start in one stretch of the text.
+#[derive(Default)]
+struct Block {
+    bytes: Range<usize>,
+    first_row: usize,
+    first_line: usize,
+    /// Each row's first byte and line, counted from the block's start.
+    rows: Vec<(u32, u32)>,
+    /// For each row, where its cells end.
+    ends: Vec<u32>,
+    lines: usize,
+    /// The lines with no values: all of them, and those above the last row.
+    empty_lines: usize,
+    empty_above: usize,
+    repairs: Repairs,
+    /// The first bad record, and its line in the block.
+    error: Option<(usize, Error)>,
+}
+
+/// A row of delimited text.
+#[derive(Clone, Copy)]
+pub struct TextRow<'a> {
+    text: &'a str,
+    ends: &'a [u32],
+    dialect: Dialect,
+    /// From 1.
+    pub line: usize,
+}
+
+impl<'a> TextRow<'a> {
+    #[inline(always)]
+    pub fn cell(self, column: usize) -> Cow<'a, str> {
+        self.dialect.cell(self.text, self.ends, column)
+    }
+}
+
+impl Rows {
+    /// Splits the `text` from byte `start`, which is on `line` from 0.
+    ///
+    /// Blocks are split in parallel, each as if a record began there. If a quoted cell runs on into the next
+    /// block, that one is split again from where the record ends.
+    pub fn split(
+        text: String,
+        mut start: usize,
+        mut line: usize,
+        dialect: Dialect,
+        width: usize,
+    ) -> Result<Self> {
+        check_size(&text[start..], dialect, width)?;
+        let mut rows = Self {
+            text,
             dialect,
             width,
-        }
-    }
-
-    /// Appends the cells of the next row that is not empty: exactly as many as the table is wide.
-    #[inline]
-    pub fn next(&mut self, cells: &mut Vec<Span>) -> Result<Option<Record>, Misfit> {
-        let first = cells.len();
-        while let Some(record) = self.records.next(cells) {
-            let is_plain = cells.len() - first == self.width
-                && record.flaw.is_none()
-                && !record.spans_lines
-                && !matches!(cells[first].of(self.bytes), [] | [b'{', ..]);
-            if is_plain || self.fit(record, cells, first).map_err(|cause| Misfit { record, cause })? {
-                return Ok(Some(record));
-            }
-            cells.truncate(first);
-            self.empty += 1;
-        }
-        Ok(None)
-    }
-
-    /// Mends the record whose cells start at `first`, where that is safe or asked for. False if it is empty.
-    fn fit(&mut self, record: Record, cells: &mut Vec<Span>, first: usize) -> Result<bool, Cause> {
-        let (bytes, width) = (self.bytes, self.width);
-        let text = &bytes[record.start..record.end];
-        let repair = self.dialect.one_per_line == Some(true);
-        match record.flaw {
-            Some(flaw) if !repair => return Err(Cause::Quote(flaw)),
-            None if record.spans_lines && self.dialect.one_per_line.is_none() && self.holds_records(text) => {
-                return Err(Cause::Swallowed);
-            }
-            _ if self.dialect.origin == Origin::Arff && text.trim_ascii().starts_with(b"{") => {
-                return Err(Cause::SparseArff);
-            }
-            _ => {}
-        }
-        let is_filled = |cell: &Span| !cell.of(bytes).is_empty();
-        let count = cells.len() - first;
-        match cells[first..].iter().rposition(is_filled) {
-            // This is how a one-column table writes a missing value.
-            None if width == 1 && text == b"\"\"" => {}
-            None => return Ok(false),
-            Some(last) if last >= width => {
-                let filled: Vec<Span> = cells.drain(first..).filter(is_filled).collect();
-                if self.dialect.separator != Separator::Tab || filled.len() != width {
-                    return Err(Cause::Ragged { cells: last + 1, width });
+            blocks: Vec::new(),
+            count: 0,
+            repairs: Repairs::default(),
+            empty_lines: 0,
+        };
+        let mut empty_lines = 0;
+        // A batch at a time, so that an early error is reported early.
+        while start < rows.text.len() {
+            let batch = block_ranges(&rows.text, start, 4 * rayon::current_num_threads());
+            let blocks: Vec<Block> = batch.par_iter().map(|range| rows.split_block(range.clone())).collect();
+            for (range, mut block) in batch.into_iter().zip(blocks) {
+                if range.start != start {
+                    block = rows.split_block(start..range.end.max(start));
                 }
-                cells.extend(filled);
-                self.repairs.tabs += 1;
+                if let Some((within, error)) = block.error {
+                    return Err(error.at_line(line + within + 1));
+                }
+                if !block.rows.is_empty() {
+                    rows.empty_lines = empty_lines + block.empty_above;
+                }
+                (block.first_row, block.first_line) = (rows.count, line);
+                (start, line) = (block.bytes.end, line + block.lines);
+                empty_lines += block.empty_lines;
+                rows.count += block.rows.len();
+                rows.repairs.quotes += block.repairs.quotes;
+                rows.repairs.padded += block.repairs.padded;
+                rows.repairs.tabs += block.repairs.tabs;
+                rows.blocks.push(block);
             }
-            Some(_) if count < width && !repair => return Err(Cause::Ragged { cells: count, width }),
-            Some(_) if record.flaw.is_some() => self.repairs.quotes += 1,
-            Some(_) => self.repairs.padded += usize::from(count < width),
         }
-        cells.resize(first + width, Span::default());
+        Ok(rows)
+    }
+
+    #[inline]
+    pub fn row(&self, row: usize) -> TextRow<'_> {
+        let block = &self.blocks[self.blocks.partition_point(|block| block.first_row <= row) - 1];
+        let within = row - block.first_row;
+        let (start, line) = block.rows[within];
+        TextRow {
+            text: &self.text[block.bytes.start + start as usize..],
+            ends: &block.ends[within * self.width..][..self.width],
+            dialect: self.dialect,
+            line: block.first_line + line as usize + 1,
+        }
+    }
+
+    fn split_block(&self, range: Range<usize>) -> Block {
+        // The last record may run past the block's end, by as much as the limit allows.
+        let text = &self.text[range.start..next_line(&self.text, range.end + limits::LINE)];
+        let mut records = Records::new(text, self.dialect);
+        // A cell takes a byte or more, and room that is never touched costs nothing.
+        let mut block = Block { ends: pages::with_capacity(range.len()), ..Block::default() };
+        while records.at < range.len() && block.error.is_none() {
+            let first = block.ends.len();
+            let Some(record) = records.next(&mut block.ends) else { break };
+            match self.fit(record, &mut block.ends, first, &mut block.repairs) {
+                Ok(true) => {
+                    block.rows.push((record.start as u32, record.line as u32));
+                    block.empty_above = block.empty_lines;
+                }
+                Ok(false) => {
+                    block.ends.truncate(first);
+                    block.empty_lines += 1;
+                }
+                Err(error) => block.error = Some((record.line, error)),
+            }
+        }
+        block.ends.shrink_to_fit();
+        Block { bytes: range.start..range.start + records.at, lines: records.line, ..block }
+    }
+
+    /// Gives the record, whose `ends` start at `first`, the table's width, where that is safe or asked for.
+    /// False if it has no values.
+    fn fit(&self, record: Record, ends: &mut Vec<u32>, first: usize, repairs: &mut Repairs) -> Result<bool> {
+        self.check_record(record)?;
+        let (own, width) = (&ends[first..], self.width);
+        let is_filled = |column: usize| !self.dialect.cell(record.text, own, column).is_empty();
+        if !(0..own.len()).any(is_filled) {
+            // This is how a one-column table writes a missing value.
+            return Ok(width == 1 && record.text == "\"\"");
+        }
+        if let Some(last) = (width..own.len()).rfind(|&column| is_filled(column)) {
+            let written =
+                (0..own.len()).filter(|&column| !trim(raw_cell(record.text, own, column)).is_empty());
+            let kept: Vec<u32> = written.map(|column| own[column]).collect();
+            if self.dialect.separator != Separator::Tab || kept.len() != width {
+                return Err(ragged(last + 1, width));
+            }
+            ends.splice(first.., kept);
+            repairs.tabs += 1;
+        } else if own.len() < width && self.dialect.one_per_line != Some(true) {
+            return Err(ragged(own.len(), width));
+        } else if record.quote_error.is_some() {
+            repairs.quotes += 1;
+        } else if own.len() < width {
+            repairs.padded += 1;
+        }
+        ends.resize(first + width, 0);
         Ok(true)
     }
 
+    fn check_record(&self, record: Record) -> Result<()> {
+        let one_per_line = self.dialect.one_per_line;
+        match record.quote_error.filter(|_| one_per_line != Some(true)) {
+            Some(QuoteError::Unclosed) => Err(Error::new("a quote opens on this line and is never closed")
+                .help(format!("close it, or {}", how_to_mend()))),
+            Some(QuoteError::Stray) => {
+                Err(Error::new("a quote on this line is not closed where its cell ends")
+                    .help(format!("close it, write a quote inside a cell as \"\", or {}", how_to_mend())))
+            }
+            None if record.spans_lines && one_per_line.is_none() && self.holds_records(record.text) => {
+                Err(Error::new("a quote opens on this line and takes in what looks like the next record")
+                    .help(format!(
+                        "close it, or {}; if the cell does hold line breaks, set `one_per_line: false`",
+                        how_to_mend()
+                    )))
+            }
+            None if self.dialect.is_arff && record.text.trim_ascii_start().starts_with('{') => {
+                Err(Error::new("this is sparse ARFF, which is not read")
+                    .help("save it as ordinary ARFF or as CSV"))
+            }
+            None => limits::check_line(record.text.len()),
+        }
+    }
+
     /// Whether each line of a record has the separators of a whole row.
-    fn holds_records(&self, text: &[u8]) -> bool {
-        let separator = self.dialect.separator.byte();
-        let mut lines = text.split(|byte| matches!(byte, b'\n' | b'\r')).filter(|line| !line.is_empty());
-        lines.all(|line| memchr::memchr_iter(separator, line).count() + 1 == self.width)
+    fn holds_records(&self, text: &str) -> bool {
+        let mut lines = text.split(['\n', '\r']).filter(|line| !line.is_empty());
+        lines
+            .all(|line| memchr_iter(self.dialect.separator.byte(), line.as_bytes()).count() + 1 == self.width)
     }
 }
 
-impl Cause {
-    pub fn error(self) -> Error {
-        let repair = format!("to mend such lines, {}", how_to_set(&["one_per_line: true"]));
-        match self {
-            Self::Quote(Flaw::OpenQuote) => Error::new("a quote opens on this line and is never closed")
-                .help(format!("close it, or {repair}")),
-            Self::Quote(Flaw::StrayQuote) => {
-                Error::new("a quote on this line is not closed where its cell ends")
-                    .help(format!("close it, write a quote inside a cell as \"\", or {repair}"))
-            }
-            Self::Swallowed => Error::new(
-                "a quote opens on this line and takes in what looks like the next record",
-            )
-            .help(format!(
-                "close it, or {repair}; if the cell does hold line breaks, set `one_per_line: false`"
-            )),
-            Self::Ragged { cells, width } => {
-                let message = format!(
-                    "this line has {}, but the table has {}",
-                    counted(cells, "cell"),
-                    counted(width, "column")
-                );
-                Error::new(message).help(if cells < width {
-                    format!("complete or delete the line, or {repair}")
-                } else {
-                    format!("quote any cell that holds the separator, or {}", how_to_set(&["separator"]))
-                })
-            }
-            Self::SparseArff => Error::new("this is sparse ARFF, which is not read")
-                .help("save it as ordinary ARFF or as CSV"),
-        }
+/// Refuses too many cells before memory is spent on them. Only padding makes more cells than bytes.
+fn check_size(text: &str, dialect: Dialect, width: usize) -> Result<()> {
+    let may_be_too_large = text.len() > limits::CELLS || dialect.one_per_line == Some(true);
+    let lines = text.as_bytes().split(|byte| matches!(byte, b'\n' | b'\r')).filter(|line| !line.is_empty());
+    limits::check_shape(if may_be_too_large { lines.count() } else { 0 }, width)
+}
+
+/// Up to `most` blocks of whole lines, from `start` on.
+fn block_ranges(text: &str, mut start: usize, most: usize) -> Vec<Range<usize>> {
+    let mut ranges = Vec::new();
+    while start < text.len() && ranges.len() < most {
+        let end = next_line(text, start + BLOCK);
+        ranges.push(start..end);
+        start = end;
     }
+    ranges
+}
+
+fn ragged(cells: usize, width: usize) -> Error {
+    let (has, needs) = (counted(cells, "cell"), counted(width, "column"));
+    Error::new(format!("this line has {has}, but the table has {needs}")).help(if cells < width {
+        format!("complete or delete the line, or {}", how_to_mend())
+    } else {
+        format!("quote any cell that holds the separator, or {}", how_to_set(&["separator"]))
+    })
+}
+
+fn how_to_mend() -> String {
+    format!("to mend such lines, {}", how_to_set(&["one_per_line: true"]))
 }

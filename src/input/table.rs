@@ -4,15 +4,25 @@ use std::collections::BTreeSet;
 use std::fmt;
 use std::path::{Path, PathBuf};
 
+use ndarray::Array2;
+
 use super::body::Body;
-use super::{Repairs, excerpt, how_to_set};
+use super::number::decimal_in_sample;
+use super::preamble::Preamble;
+use super::sample::{self, Sampled};
+use super::{Decimal, Format, Repairs, counted, excerpt, how_to_set, totals};
 use crate::{Error, Result};
 
 /// A table whose rows have been counted and checked, and whose columns are parsed on request.
 pub struct Table {
     pub(super) path: PathBuf,
-    pub(super) notes: Vec<String>,
     pub(super) body: Body,
+    pub(super) format: Format,
+    /// The decimal mark that the first rows show, in any column.
+    pub(super) decimal: Option<Decimal>,
+    /// The body may have more, which are totals.
+    rows: usize,
+    notes: Vec<String>,
     names: Vec<String>,
     headings: Vec<Heading>,
     has_header: bool,
@@ -44,15 +54,42 @@ impl Heading {
 }
 
 impl Table {
-    pub(super) fn new(
-        headings: Vec<Heading>,
-        has_header: bool,
+    /// The table whose `body` stands below `preamble`, and has `empty_lines` among its rows.
+    pub(super) fn below(
+        preamble: Preamble,
+        body: Body,
+        empty_lines: usize,
+        format: &Format,
+        first_note: Option<String>,
+    ) -> Result<Self> {
+        let width = preamble.headings.len();
+        let sample = sample::first((0..body.rows()).map(|row| Sampled::of_row(body.row(row), width)));
+        let rows = totals::rows_above(&body, &sample, width);
+        let mut notes = Vec::from_iter(first_note);
+        if !preamble.has_header && format.header.is_none() {
+            notes.push(format!("Read line {} as a row, not as a header.", preamble.lines + 1));
+        }
+        notes.extend(line_notes(preamble.title_lines, empty_lines, body.repairs()));
+        if rows < body.rows() {
+            notes.push(format!("Left out the totals from line {}.", body.line(rows)));
+        }
+        let decimal = decimal_in_sample((0..sample.len()).map(|row| body.row(row)), width);
+        Ok(Self { rows, decimal, format: format.clone(), ..Self::new(preamble, body, notes)? })
+    }
+
+    pub(super) fn of_array(values: Array2<f64>) -> Result<Self> {
+        let preamble =
+            Preamble { headings: vec![Heading::new("", None); values.ncols()], ..Preamble::default() };
+        Self::new(preamble, Body::Array(values), Vec::new())
+    }
+
+    fn new(
+        Preamble { headings, has_header, .. }: Preamble,
         body: Body,
         mut notes: Vec<String>,
     ) -> Result<Self> {
-        let names = distinct_names(&headings, &mut notes);
-        let table = Self { path: PathBuf::new(), notes, body, names, headings, has_header };
-        if table.rows() == 0 {
+        let rows = body.rows();
+        if rows == 0 {
             let error = Error::new("the table has no rows");
             return Err(if has_header {
                 error.help(format!("if its one line is data, {}", how_to_set(&["header: false"])))
@@ -60,7 +97,9 @@ impl Table {
                 error
             });
         }
-        Ok(table)
+        let names = distinct_names(&headings, &mut notes);
+        let (path, format) = Default::default();
+        Ok(Self { path, body, format, decimal: None, rows, notes, names, headings, has_header })
     }
 
     /// The file that was read.
@@ -95,18 +134,12 @@ impl Table {
 
     /// The number of rows: at least one. Empty lines are not rows.
     pub fn rows(&self) -> usize {
-        match &self.body {
-            Body::Text(text) => text.index.rows,
-            Body::Array(values) => values.nrows(),
-        }
+        self.rows
     }
 
     /// The line of the file, from 1, on which a row starts. In a sheet or an array, the row's number.
     pub fn line(&self, row: usize) -> usize {
-        match &self.body {
-            Body::Text(text) => text.index.line(row),
-            Body::Array(_) => row + 1,
-        }
+        self.body.line(row)
     }
 
     /// Sentences that the user must hear: the encoding guessed, a title skipped, lines repaired.
@@ -116,10 +149,7 @@ impl Table {
 
     /// How many lines were mended.
     pub fn repairs(&self) -> Repairs {
-        match &self.body {
-            Body::Text(text) => text.index.repairs,
-            Body::Array(_) => Repairs::default(),
-        }
+        self.body.repairs()
     }
 
     /// The column with the earliest of `names` that any has, ignoring case, spaces, `_` and `-`.
@@ -174,6 +204,18 @@ fn loose(name: &str) -> String {
         .filter(|&c| !c.is_whitespace() && c != '_' && c != '-')
         .flat_map(char::to_lowercase)
         .collect()
+}
+
+fn line_notes(title_lines: usize, empty_lines: usize, repairs: Repairs) -> impl Iterator<Item = String> {
+    let notes = [
+        ("Skipped", title_lines, "above the table"),
+        ("Skipped", empty_lines, "with no values inside the table, which row numbers do not count"),
+        ("Repaired", repairs.quotes, "with an unclosed quote"),
+        ("Padded", repairs.padded, "with too few cells"),
+        ("Read a doubled tab as one on", repairs.tabs, "with too many cells"),
+    ];
+    let due = notes.into_iter().filter(|&(_, lines, _)| lines > 0);
+    due.map(|(before, lines, after)| format!("{before} {} {after}.", counted(lines, "line")))
 }
 
 fn distinct_names(headings: &[Heading], notes: &mut Vec<String>) -> Vec<String> {

@@ -1,39 +1,39 @@
-//! One worksheet of an .xlsx workbook, written out as text for the reader of delimited files.
+//! One worksheet of an .xlsx workbook, read with calamine. Its cells keep their types.
 
 use std::fmt::Display;
-use std::io::{self, BufReader, Read, Seek};
+use std::io::{self, Cursor, Read};
 
 use calamine::{DataRef, ExcelDateTime, Reader, SheetType, SheetVisible, Xlsx};
-use encoding_rs::UTF_8;
+use jiff::SignedDuration;
+use jiff::civil::{Date, Time};
 
-use super::encoding::Encoded;
-use super::records::Origin;
-use super::source::{Source, Stream, unreadable};
-use super::{Decimal, Format, Separator, Table, delimited, how_to_set, limits};
+use super::body::{Body, Row, SheetRow, Value};
+use super::preamble::Preamble;
+use super::records::trim;
+use super::sample::{self, Sampled};
+use super::{Format, Separator, Table, counted, how_to_set, limits};
 use crate::{Error, Result};
 
 pub const MAGIC: &[u8] = b"PK\x03\x04";
 
-type Workbook = Xlsx<BufReader<Box<dyn Stream>>>;
+type Workbook = Xlsx<Cursor<Vec<u8>>>;
 
-pub fn read(source: Source, format: &Format) -> Result<Table> {
-    let mut stream = BufReader::new(source.into_stream()?);
-    check_unpacked_size(&mut stream)?;
-    let mut workbook = Xlsx::new(stream).map_err(damaged)?;
+pub fn read(bytes: Vec<u8>, format: &Format) -> Result<Table> {
+    check_unpacked_size(&bytes)?;
+    let mut workbook = Xlsx::new(Cursor::new(bytes)).map_err(damaged)?;
     let sheet = choose_sheet(&mut workbook, format.sheet.as_deref())?;
-    let text = sheet_as_text(&mut workbook, &sheet, format.decimal.unwrap_or_default())?;
-    let encoded = Encoded { source: Source::in_memory(text), start: 0, known: Some(UTF_8) };
-    let format = Format { separator: Some(Separator::Comma), one_per_line: Some(false), ..format.clone() };
-    let mut table = delimited::read_encoded(encoded, Origin::Sheet, &format)?;
-    if workbook.sheets_metadata().len() > 1 {
-        table.notes.insert(0, format!("Read the sheet `{sheet}`."));
-    }
-    Ok(table)
+    let mut rows = read_rows(&mut workbook, &sheet)?;
+    let preamble = find_preamble(&rows, format)?;
+    rows.retain(|row| row.number > preamble.lines);
+    check_width(&rows, preamble.headings.len())?;
+    let empty_rows = rows.last().map_or(0, |last| last.number - preamble.lines - rows.len());
+    let note = (workbook.sheets_metadata().len() > 1).then(|| format!("Read the sheet `{sheet}`."));
+    Table::below(preamble, Body::Sheet(rows), empty_rows, format, note)
 }
 
 /// The sizes that an archive declares refuse most bombs at once, but they may lie, so each part is measured.
-fn check_unpacked_size(stream: &mut (impl Read + Seek)) -> Result<()> {
-    let mut archive = zip::ZipArchive::new(&mut *stream).map_err(damaged)?;
+fn check_unpacked_size(bytes: &[u8]) -> Result<()> {
+    let mut archive = zip::ZipArchive::new(Cursor::new(bytes)).map_err(damaged)?;
     limits::check_unpacked(archive.decompressed_size().unwrap_or(0).try_into().unwrap_or(u64::MAX))?;
     let mut total = 0;
     for part in 0..archive.len() {
@@ -41,7 +41,7 @@ fn check_unpacked_size(stream: &mut (impl Read + Seek)) -> Result<()> {
         total += io::copy(&mut part, &mut io::sink()).map_err(damaged)?;
         limits::check_unpacked(total)?;
     }
-    stream.rewind().map_err(unreadable)
+    Ok(())
 }
 
 /// The sheet asked for, or else the only visible one with numbers in it.
@@ -76,89 +76,89 @@ fn choose_sheet(workbook: &mut Workbook, asked: Option<&str>) -> Result<String> 
     }
 }
 
-/// A row of the sheet that is not empty.
-struct Row {
-    number: usize,
-    columns: std::ops::Range<usize>,
-    /// Where its text ends.
-    end: usize,
-}
-
-/// The sheet as CSV, with a line for each row and without the empty columns on either side.
-fn sheet_as_text(workbook: &mut Workbook, sheet: &str, decimal: Decimal) -> Result<Vec<u8>> {
+/// The rows that are not empty, without the empty columns on their left.
+fn read_rows(workbook: &mut Workbook, sheet: &str) -> Result<Vec<SheetRow>> {
     const MOST_ROWS: usize = 1 << 20;
     let mut cells = workbook.worksheet_cells_reader(sheet).map_err(damaged)?;
-    let (mut text, mut rows) = (Vec::new(), Vec::<Row>::new());
+    let (mut rows, mut previous, mut text_bytes) = (Vec::<SheetRow>::new(), None, 0);
     while let Some(cell) = cells.next_cell().map_err(damaged)? {
-        let Some(value) = cell_text(cell.get_value(), decimal) else { continue };
-        let (number, column) = (cell.get_position().0 as usize, cell.get_position().1 as usize);
-        limits::check_shape(0, column)?;
-        match rows.last_mut() {
-            Some(row) if row.number == number && row.columns.end <= column => {
-                text.resize(text.len() + column + 1 - row.columns.end, b',');
-                row.columns.end = column + 1;
-            }
-            Some(row) if row.number >= number => return Err(damaged("its cells are out of order")),
-            _ if number >= MOST_ROWS => return Err(damaged("it has more rows than a sheet can")),
-            _ => rows.push(Row { number, columns: column..column + 1, end: 0 }),
+        let Some(value) = cell_value(cell.get_value()) else { continue };
+        let (number, column) = (cell.get_position().0 as usize + 1, cell.get_position().1 as usize);
+        if previous.replace((number, column)) >= Some((number, column)) {
+            return Err(damaged("its cells are out of order"));
+        } else if number > MOST_ROWS {
+            return Err(damaged("it has more rows than a sheet can"));
         }
-        if value.contains([',', '"', '\n', '\r']) {
-            text.extend(format!("\"{}\"", value.replace('"', "\"\"")).bytes());
-        } else {
-            text.extend(value.bytes());
+        // One long shared string may stand in any number of cells.
+        if let Value::Text(text) = &value {
+            text_bytes += text.len() as u64;
+            limits::check_unpacked(text_bytes)?;
         }
-        limits::check_unpacked(text.len() as u64)?;
-        rows.last_mut().into_iter().for_each(|row| row.end = text.len());
+        match rows.last_mut().filter(|row| row.number == number) {
+            Some(row) => row.cells.push((column, value)),
+            None => rows.push(SheetRow { number, cells: vec![(column, value)] }),
+        }
     }
-    padded(&text, &rows)
+    let left = rows.iter().map(|row| row.cells[0].0).min().unwrap_or(0);
+    rows.iter_mut().flat_map(|row| &mut row.cells).for_each(|(column, _)| *column -= left);
+    Ok(rows)
 }
 
-fn padded(text: &[u8], rows: &[Row]) -> Result<Vec<u8>> {
-    let left = rows.iter().map(|row| row.columns.start).min().unwrap_or(0);
-    let right = rows.iter().map(|row| row.columns.end).max().unwrap_or(0);
-    limits::check_shape(rows.len(), right - left)?;
-    let (mut padded, mut start, mut number) = (Vec::with_capacity(text.len() + rows.len()), 0, 0);
-    for row in rows {
-        padded.resize(padded.len() + row.number - number, b'\n');
-        padded.resize(padded.len() + row.columns.start - left, b',');
-        padded.extend(&text[start..row.end]);
-        padded.resize(padded.len() + right - row.columns.end, b',');
-        (start, number) = (row.end, row.number);
+fn find_preamble(rows: &[SheetRow], format: &Format) -> Result<Preamble> {
+    let (width, skip) = (rows.iter().map(extent).max().unwrap_or(0), format.skip.unwrap_or(0));
+    limits::check_shape(rows.len(), width)?;
+    let below = rows.iter().filter(|row| row.number > skip);
+    let sample = sample::first(
+        below.map(|row| Sampled { line: row.number - 1, ..Sampled::of_row(Row::Sheet(row), width) }),
+    );
+    // A sheet's cells are never in doubt, like those of text whose separator is given.
+    let format = Format { separator: Some(Separator::Comma), one_per_line: None, ..format.clone() };
+    Preamble::find(&sample, skip, Separator::Comma, &format)
+}
+
+fn check_width(rows: &[SheetRow], width: usize) -> Result<()> {
+    let Some(row) = rows.iter().find(|row| extent(row) > width) else { return Ok(()) };
+    let (has, needs) = (counted(extent(row), "cell"), counted(width, "column"));
+    Err(Error::new(format!("this row has {has}, but the table has {needs}"))
+        .at_line(row.number)
+        .help("clear the cells beside the table, or give their column a name"))
+}
+
+fn extent(row: &SheetRow) -> usize {
+    row.cells.last().map_or(0, |(column, _)| column + 1)
+}
+
+/// `None` for an empty cell.
+fn cell_value(cell: &DataRef) -> Option<Value<'static>> {
+    let text = |text: &str| {
+        Some(trim(text)).filter(|text| !text.is_empty()).map(|text| Value::Text(text.to_owned().into()))
+    };
+    match cell {
+        DataRef::Empty => None,
+        DataRef::Int(value) => Some(Value::Number(*value as f64)),
+        DataRef::Float(value) => Some(Value::Number(*value)),
+        DataRef::Bool(value) => Some(Value::Bool(*value)),
+        DataRef::DateTime(value) => Some(date_value(value).unwrap_or(Value::Number(value.as_f64()))),
+        DataRef::SharedString(value) => text(value),
+        DataRef::String(value) | DataRef::DateTimeIso(value) | DataRef::DurationIso(value) => text(value),
+        DataRef::Error(error) => text(&error.to_string()),
     }
-    Ok(padded)
 }
 
-fn cell_text(value: &DataRef, decimal: Decimal) -> Option<String> {
-    let number = |value: f64| {
-        let text = if value.abs() < 1e20 { value.to_string() } else { format!("{value:e}") };
-        if decimal == Decimal::Comma { text.replace('.', ",") } else { text }
-    };
-    let text = match value {
-        DataRef::Empty => return None,
-        DataRef::Int(value) => value.to_string(),
-        DataRef::Float(value) => number(*value),
-        DataRef::Bool(value) => if *value { "TRUE" } else { "FALSE" }.to_owned(),
-        DataRef::DateTime(value) if value.is_duration() => number(value.as_f64()),
-        DataRef::DateTime(value) => date_text(value).unwrap_or_else(|| number(value.as_f64())),
-        DataRef::SharedString(text) => (*text).to_owned(),
-        DataRef::String(text) | DataRef::DateTimeIso(text) | DataRef::DurationIso(text) => text.clone(),
-        DataRef::Error(error) => error.to_string(),
-    };
-    (!text.trim().is_empty()).then_some(text)
-}
-
-fn date_text(value: &ExcelDateTime) -> Option<String> {
+/// `None` for a duration or a day outside the calendar, which stay numbers of days.
+fn date_value(value: &ExcelDateTime) -> Option<Value<'static>> {
     const LAST_DAY: f64 = 2_958_465.0;
-    let (year, month, day, hour, minute, second, milli) =
-        (0.0..LAST_DAY).contains(&value.as_f64()).then(|| value.to_ymd_hms_milli())?;
-    let date = format!("{year:04}-{month:02}-{day:02}");
-    let time = format!("{hour:02}:{minute:02}:{second:02}");
-    Some(match (hour, minute, second, milli) {
-        _ if value.as_f64() < 1.0 => time,
-        (0, 0, 0, 0) => date,
-        (.., 0) => format!("{date} {time}"),
-        _ => format!("{date} {time}.{milli:03}"),
-    })
+    if value.is_duration() || !(0.0..LAST_DAY).contains(&value.as_f64()) {
+        return None;
+    }
+    let (year, month, day, hour, minute, second, milli) = value.to_ymd_hms_milli();
+    let seconds = (i64::from(hour) * 60 + i64::from(minute)) * 60 + i64::from(second);
+    let time = SignedDuration::from_millis(1000 * seconds + i64::from(milli));
+    if value.as_f64() < 1.0 {
+        return Some(Value::Time(Time::midnight().wrapping_add(time)));
+    }
+    let midnight = Date::new(year as i16, month as i8, day as i8).ok()?.at(0, 0, 0, 0);
+    midnight.checked_add(time).ok().map(Value::Date)
 }
 
 fn damaged(cause: impl Display) -> Error {

@@ -6,7 +6,7 @@ use std::collections::BTreeSet;
 use jiff::civil::Date;
 use ndarray::ArrayView1;
 
-use super::names::{IdName, id_name, is_date_name, is_label_name, is_moment_name};
+use super::names::{IdName, id_name, is_date_name, is_label_name, is_timestamp_name};
 use crate::input::{Columns, Declared, Table};
 
 /// The most classes that a column with no name may have.
@@ -104,7 +104,7 @@ impl<'a> Evidence<'a> {
         let may_count = is_hinted || (rows >= FEWEST_ROWS && (is_first || self.name(at).is_none()));
         if (may_count && counts_rows(values)) || (is_blank_corner && distinct(values, rows).len() == rows) {
             Role::RowNumber
-        } else if (is_hinted && looks_issued(values))
+        } else if (is_hinted && look_like_identifiers(values))
             || (id == IdName::IfDistinct && distinct(values, rows).len() == rows)
             || (is_first && self.name(at).is_none() && is_serial(values))
         {
@@ -170,7 +170,7 @@ fn distinct(values: ArrayView1<f64>, most: usize) -> BTreeSet<i64> {
 /// Whether the numbers are a spreadsheet's days, seconds or their thousandths since 1970, or like 20240131.
 fn are_dates(name: Option<&str>, values: ArrayView1<f64>) -> bool {
     let all = |test: &dyn Fn(f64) -> bool| values.iter().all(|&value| value.is_nan() || test(value));
-    let is_moment = |value: f64| [1.0, 1e3, 1e6].iter().any(|unit| (3e8..4.2e9).contains(&(value / unit)));
+    let is_timestamp = |value: f64| [1.0, 1e3, 1e6].iter().any(|unit| (3e8..4.2e9).contains(&(value / unit)));
     let is_compact = |value: f64| {
         let digits = value as i32;
         (19e6..21e6).contains(&value)
@@ -178,7 +178,7 @@ fn are_dates(name: Option<&str>, values: ArrayView1<f64>) -> bool {
             && Date::new((digits / 10_000) as i16, (digits / 100 % 100) as i8, (digits % 100) as i8).is_ok()
     };
     (name.is_some_and(is_date_name) && all(&|value| value >= 1e4))
-        || (name.is_some_and(is_moment_name) && all(&is_moment))
+        || (name.is_some_and(is_timestamp_name) && all(&is_timestamp))
         || all(&is_compact)
 }
 
@@ -195,7 +195,7 @@ fn counts_rows(values: ArrayView1<f64>) -> bool {
 }
 
 /// Whether whole numbers under a name such as `No` were handed out rather than measured.
-fn looks_issued(values: ArrayView1<f64>) -> bool {
+fn look_like_identifiers(values: ArrayView1<f64>) -> bool {
     let (rows, numbers) = (values.len(), distinct(values, values.len()));
     let (Some(&lowest), Some(&highest)) = (numbers.first(), numbers.last()) else { return false };
     let is_long = lowest >= 10_000 && (lowest.ilog10() == highest.ilog10() || 10 * numbers.len() >= 9 * rows);

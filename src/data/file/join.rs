@@ -37,7 +37,7 @@ impl Subjects<'_> {
         if format.header.is_none()
             && !self.fits(rows)
             && self.fits(other_count)
-            && file.is_header_doubtful()?
+            && file.is_header_ambiguous()?
         {
             file =
                 LabelFile::read(path, noise_label, &Format { header: Some(!has_header), ..format.clone() })?;

@@ -41,7 +41,7 @@ impl LabelFile {
     }
 
     /// Whether a lone column may have a header after all, or lack the one that it seems to have.
-    pub fn is_header_doubtful(&self) -> Result<bool> {
+    pub fn is_header_ambiguous(&self) -> Result<bool> {
         Ok(match self.table.names() {
             // Among words, a first label that comes only once looks like a header.
             [name] if self.table.has_header() => {

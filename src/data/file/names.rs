@@ -61,12 +61,12 @@ pub(super) fn is_date_name(name: &str) -> bool {
     words.first().is_some_and(is_date) || words.last().is_some_and(is_date)
 }
 
-/// Whether a column of this name may hold moments, counted from 1970.
-pub(super) fn is_moment_name(name: &str) -> bool {
-    const MOMENTS: &str = "timestamp time ts epoch unix unixtime created updated modified at";
+/// Whether a column of this name may hold timestamps, counted from 1970.
+pub(super) fn is_timestamp_name(name: &str) -> bool {
+    const TIMESTAMPS: &str = "timestamp time ts epoch unix unixtime created updated modified at";
     words(name)
         .iter()
-        .any(|word| is_among(word, MOMENTS) || word.ends_with("时间") || word.ends_with("时间戳"))
+        .any(|word| is_among(word, TIMESTAMPS) || word.ends_with("时间") || word.ends_with("时间戳"))
 }
 
 /// Whether a column of this name holds classes or cluster labels.

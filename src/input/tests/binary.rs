@@ -3,6 +3,7 @@
 use std::io::{Cursor, Write};
 
 use super::{cells, open, refused};
+use crate::input::Wanted;
 
 fn npy(code: &str, order: &str, shape: &str, values: &[u8]) -> Vec<u8> {
     let header = format!("{{'descr': '{code}', 'fortran_order': {order}, 'shape': {shape}, }}\n");
@@ -15,6 +16,10 @@ fn arrays_in_either_order() {
     let by_column = open(npy("|u1", "True", "(2, 3)", &[1, 4, 2, 5, 3, 6]), &[]).unwrap();
     assert_eq!(cells(&by_row), ["column1|column2|column3", "1|2|3", "4|5|6"]);
     assert_eq!(cells(&by_column), cells(&by_row));
+    assert_eq!(
+        cells(&open(npy("|u1", "False", "(2L, 3L)", &[1, 2, 3, 4, 5, 6]), &[]).unwrap()),
+        cells(&by_row)
+    );
     assert_eq!(by_column.numbers(1).unwrap(), [2.0, 5.0]);
 }
 
@@ -47,12 +52,17 @@ fn bad_arrays_are_refused() {
         ("<f8", "(2,)", "take 16 bytes, but it holds 8"),
         ("<f8", "(1, 1, 1)", "3 dimensions"),
         ("<f8", "(18446744073709551615, 9)", "500 million cells"),
+        ("<f8", "(4294967296, 4294967296)", "500 million cells"),
+        ("<f8", "(400000000,)", "but it holds 8"),
+        ("<f8", "(-1,)", "header cannot be read"),
+        ("<f8", &"(".repeat(5000), "not real numbers"),
         ("<f8", "(1, 0)", "no columns"),
         ("|O", "(1,)", "not real numbers"),
         ("<c8", "(1,)", "not real numbers"),
     ] {
         refused(open(npy(code, "False", shape, &[0; 8]), &[]), &[message]);
     }
+    refused(open(b"\x93NUMPY\x02\x00\xFF\xFF\xFF\xFF{", &[]), &["cut off or too long"]);
     let infinite = open(npy("<f8", "False", "(1,)", &f64::INFINITY.to_le_bytes()), &[]).unwrap();
     refused(infinite.numbers(0), &["infinite"]);
 }
@@ -113,13 +123,30 @@ const SHEET: &[(&str, &str)] = &[
 ];
 
 #[test]
-fn a_sheet_reads_like_text_and_keeps_its_row_numbers() {
+fn a_sheet_has_a_title_and_a_header_and_keeps_its_row_numbers() {
     let table = open(xlsx(&[&[("A1", "Notes")], SHEET]), &[]).unwrap();
     let rows = ["id|x|when", "007|1.234|2019-04-20 12:00:00", "two,\n\"lines\"||2019-04-21", "009|1e300|"];
     assert_eq!(cells(&table), rows);
     assert_eq!([0, 1, 2].map(|row| table.line(row)), [4, 5, 7]);
     assert_eq!(table.numbers(1).unwrap()[0], 1.234);
     assert_eq!(table.notes()[0], "Read the sheet `Sheet2`.");
+}
+
+#[test]
+fn the_cells_of_a_sheet_keep_their_types() {
+    let sheet = [
+        [("A1", "big"), ("B1", "mixed"), ("C1", "when")],
+        [("A2", "1e17"), ("B2", "1.234"), ("C2", "@43575.5000028935")],
+        [("A3", "2e17"), ("B3", "0,5"), ("C3", "@0.75")],
+    ];
+    let table = open(xlsx(&[&sheet.concat()]), &[]).unwrap();
+    let read = table.take_leniently(Wanted { numbers: &[0, 1], times: &[2], ..Wanted::default() }).unwrap();
+    // As text, 1e17 would be an identifier of 18 digits, and 1.234 above a decimal comma would be 1234.
+    assert!(!read.tallies[0].is_coded);
+    assert_eq!(read.numbers, ndarray::array![[1e17, 1.234], [2e17, 0.5]]);
+    assert_eq!(read.times[0][0].unwrap().to_string(), "2019-04-20T12:00:00.25");
+    assert_eq!(table.text(2).unwrap().values, ["2019-04-20 12:00:00.250", "18:00:00"]);
+    refused(table.numbers(2), &[":2\n", "not a number"]);
 }
 
 #[test]

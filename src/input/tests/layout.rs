@@ -1,6 +1,6 @@
 //! Separators, quotes, titles, headers, encodings and limits.
 
-use encoding_rs::{GBK, WINDOWS_1252};
+use encoding_rs::{BIG5, GBK, SHIFT_JIS, WINDOWS_1252};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
@@ -106,6 +106,8 @@ fn a_broken_line_is_an_error_with_its_number() {
         ("1,a\n", "has 2 cells, but the table has 3 columns"),
         ("1,a,2,3\n", "has 4 cells"),
         ("1,\"a,2\n", "never closed"),
+        ("1,a,\"2\"\"\n", "never closed"),
+        ("1,\"a\"b\",2\n", "not closed where its cell ends"),
         ("1,\"a,2\n1,\"b\",2\n", "not closed where its cell ends"),
         ("1,\"a,2\n1,12 inch\",2\n", "looks like the next record"),
     ] {
@@ -114,6 +116,7 @@ fn a_broken_line_is_an_error_with_its_number() {
     refused(open("n,t,x\n1,2\n3,4\n5,6\n", &[]), &[":2\n", "has 2 cells"]);
     refused(open("\"n,x\n1,2\n3,4\n", &[]), &[":1\n", "never closed"]);
     refused(open("id,x\n1,2,5\n2,3,75\n", &[]), &[":2\n", "has 3 cells"]);
+    refused(open("n,x\n1,2\n3,\"4", &[]), &[":3\n", "never closed"]);
     refused(open("", &[]), &["empty"]);
     refused(open("x,y\n", &[]), &["no rows"]);
     refused(open([0, 1, 2, 3, 0, 0], &[]), &["not a text file"]);
@@ -125,6 +128,19 @@ fn one_record_a_line_mends_and_counts() {
     let table = open(text, &["one_per_line=true"]).unwrap();
     assert_eq!(cells(&table)[1..], ["1|2020/2/5|A, B|H3", "2|2020/2/6|cut, off|", "3|2020/2/7|short|"]);
     assert_eq!(table.repairs(), Repairs { quotes: 1, padded: 1, tabs: 0 });
+}
+
+#[test]
+fn a_mended_cell_keeps_its_stray_quotes_and_its_commas() {
+    let table = open("n,t,x\n1,\"The \"Best\" book, vol. 1\",2\n", &["one_per_line=true"]).unwrap();
+    assert_eq!(cells(&table)[1], "1|The \"Best\" book, vol. 1|2");
+    assert_eq!(table.repairs().quotes, 1);
+}
+
+#[test]
+fn quoted_cells_may_stand_among_spaces_and_tabs() {
+    let table = open("t x y\n\"a\tb\"\t1  2\n \"c d\" \t3 \"4\" \n", &["separator=spaces"]).unwrap();
+    assert_eq!(cells(&table), ["t|x|y", "a\tb|1|2", "c d|3|4"]);
 }
 
 #[test]
@@ -144,6 +160,50 @@ fn legacy_encodings_are_guessed_from_text_that_comes_late() {
         let table = open(encoding.encode(&text).0, &[]).unwrap();
         assert_eq!(table.text(1).unwrap().get(300), word);
         assert!(table.notes()[0].contains(encoding.name()));
+    }
+}
+
+/// A table that is mostly numbers, with `names` above it and `words` in its first column.
+fn mostly_numbers(names: &str, words: [&str; 3], rows: usize) -> String {
+    let rows: String = (0..rows).map(|row| format!("{},{row}.25,{},1\n", words[row % 3], row % 7)).collect();
+    format!("{names}\n{rows}")
+}
+
+#[test]
+fn ordinary_tables_in_legacy_encodings_are_read_right() {
+    // The second bytes of 院, 四 and 會 in Big5, 億 in GBK and ポ in Shift-JIS are `|`; those of 功 and 表 are `\`.
+    for (encoding, names, words) in [
+        (BIG5, "醫院名稱,門診人次,住院天數,功能", ["第四醫院", "教會醫院", "市立醫院"]),
+        (GBK, "学生姓名,消费金额,借阅次数,年级", ["张伟", "王億", "李娜"]),
+        (SHIFT_JIS, "店舗名,売上,ポイント,表示", ["東京", "大阪", "札幌ポート"]),
+        (WINDOWS_1252, "Straße,Größe,Fläche,n", ["Müller", "Weiß", "Café"]),
+    ] {
+        for rows in [6, 5000] {
+            let text = mostly_numbers(names, words, rows);
+            let table = open(encoding.encode(&text).0, &[]).unwrap();
+            assert_eq!(cells(&table).join("\n"), text.trim_end().replace(',', "|"));
+            assert!(table.notes()[0].contains(encoding.name()));
+        }
+    }
+}
+
+#[test]
+fn utf_16_needs_a_byte_order_mark_or_the_key() {
+    let text = mostly_numbers("名称,x,y,z", ["上海", "Zoë", "𠮷"], 6);
+    let bare: Vec<u8> = text.encode_utf16().flat_map(u16::to_le_bytes).collect();
+    for table in [open([b"\xFF\xFE", &bare[..]].concat(), &[]), open(&bare, &["encoding=utf-16le"])] {
+        assert_eq!(cells(&table.unwrap()).join("\n"), text.trim_end().replace(',', "|"));
+    }
+    refused(open(&bare, &[]), &["`encoding: utf-16le`"]);
+    refused(open(&bare[..bare.len() - 1], &["encoding=utf-16le"]), &[":7\n", "not valid UTF-16LE"]);
+}
+
+#[test]
+fn a_bad_byte_is_an_error_with_its_line_and_is_never_replaced() {
+    let text = mostly_numbers("学生姓名,x,y,z", ["张伟", "王芳", "李娜"], 5000);
+    for encoding in [encoding_rs::UTF_8, GBK] {
+        let bytes = [&encoding.encode(&text).0[..], b"\xE5,1,2,3\n"].concat();
+        refused(open(bytes, &[]), &[":5002\n", &format!("not valid {}", encoding.name())]);
     }
 }
 
@@ -185,7 +245,7 @@ fn a_key_or_a_hint_settles_a_short_text() {
     assert_eq!(open(&bytes, &["encoding=gbk"]).unwrap().text(1).unwrap().values, ["男", "女"]);
     let hinted = input::read(file(&bytes).path(), &Format { expect_chinese: true, ..Format::default() });
     assert_eq!(hinted.unwrap().text(1).unwrap().values, ["男", "女"]);
-    refused(open(&bytes, &["encoding=utf-8"]).unwrap().text(1), &[":2\n", "not valid UTF-8", "`encoding`"]);
+    refused(open(&bytes, &["encoding=utf-8"]), &[":2\n", "not valid UTF-8", "`encoding`"]);
     refused(open(&bytes, &["encoding=gkb"]), &["unknown encoding"]);
     refused(open(&bytes, &["encodng=gbk"]), &["encodng", "`encoding`"]);
 }
@@ -211,19 +271,13 @@ fn arff_has_comments_both_quotes_and_declared_types() {
 
 #[test]
 fn input_past_a_limit_is_refused() {
-    let long_line = vec![b'1'; limits::LINE as usize + (1 << 20)];
+    let long_line = vec![b'1'; limits::LINE + (1 << 20)];
     refused(open(&long_line, &[]), &["longer than 16 MiB"]);
     refused(open(gzip(&long_line), &[]), &["longer than 16 MiB"]);
     refused(open(vec!["1"; limits::COLUMNS + 1].join(","), &[]), &["more than 100000 columns"]);
+    let padded = format!("{}\n{}", vec!["1"; 50_000].join(","), "1\n".repeat(10_001));
+    refused(open(padded, &["one_per_line=true", "separator=comma", "header=false"]), &["500 million cells"]);
     refused(open(&gzip(CLEAN)[..20], &[]), &["cannot read"]);
-}
-
-#[test]
-fn a_file_that_changes_between_the_passes_is_refused() {
-    let saved = file(CLEAN);
-    let table = input::read(saved.path(), &Format::default()).unwrap();
-    std::fs::write(saved.path(), CLEAN.replace("4\n", "4,")).unwrap();
-    refused(table.numbers(1), &["changed"]);
 }
 
 proptest! {
