@@ -68,7 +68,7 @@ impl Body {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn row(&self, row: usize) -> Row<'_> {
         match self {
             Self::Text(rows) => Row::Text(rows.row(row)),

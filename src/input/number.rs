@@ -175,6 +175,14 @@ impl NumberColumn {
 
     #[inline(always)]
     fn read_text(&mut self, text: &str, row: usize) -> f64 {
+        // Until a column shows a decimal mark, one pass gives both the value and the fact that it is digits.
+        let may_be_whole = self.needs[self.mark as usize].is_none() && self.ambiguous.is_none();
+        if may_be_whole && let Ok(whole) = text.parse::<i64>() {
+            self.numbers += 1;
+            self.note_digits(text.as_bytes());
+            // Only a float keeps the sign of `-0`.
+            return if whole == 0 && text.starts_with('-') { -0.0 } else { whole as f64 };
+        }
         match plain(text.as_bytes(), self.mark) {
             Some(value) if value.is_finite() => {
                 self.numbers += 1;

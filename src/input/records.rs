@@ -5,7 +5,7 @@
 
 use std::borrow::Cow;
 
-use csv_core::{Reader, ReaderBuilder};
+use csv_core::{ReadRecordResult, Reader, ReaderBuilder};
 use memchr::{memchr, memchr_iter, memchr2, memchr2_iter, memchr3_iter};
 
 use super::{Separator, limits};
@@ -47,6 +47,7 @@ pub struct Records<'a> {
     dialect: Dialect,
     /// For cells in `"` or in no quotes, and for ARFF's cells in `'`.
     readers: [Reader; 2],
+    /// Where csv-core writes a cell. It grows to fit the longest.
     unquoted: Vec<u8>,
     /// Where the next record starts, and on which line from 0.
     pub at: usize,
@@ -61,15 +62,7 @@ impl<'a> Records<'a> {
         let mut builder = ReaderBuilder::new();
         builder.delimiter(dialect.separator.byte()).escape(dialect.is_arff.then_some(b'\\'));
         let readers = [b'"', b'\''].map(|quote| builder.quote(quote).build());
-        Self {
-            text,
-            bytes,
-            dialect,
-            readers,
-            unquoted: vec![0; text.len().min(limits::LINE)],
-            at: 0,
-            line: 0,
-        }
+        Self { text, bytes, dialect, readers, unquoted: vec![0; 64], at: 0, line: 0 }
     }
 
     /// Appends where each cell of the next record ends, counted from the record's start.
@@ -83,7 +76,7 @@ impl<'a> Records<'a> {
         let (end, quote_error) = if memchr2(b'"', other_quote, first_line).is_some() {
             self.split_quoted(line_end, ends)
         } else {
-            split_unquoted(first_line, self.dialect.separator, ends);
+            self.split_unquoted(line_end, ends);
             (line_end, None)
         };
         let (text, spans_lines) = (&self.text[start..end], end > line_end);
@@ -93,6 +86,19 @@ impl<'a> Records<'a> {
         }
         self.pass_line_end(end);
         Some(record)
+    }
+
+    /// A line with no quote needs no parser. csv-core takes up to three times as long, and loses to pandas.
+    fn split_unquoted(&self, line_end: usize, ends: &mut Vec<u32>) {
+        // memchr slows down over a slice's last bytes, so the slice goes on a little past the line.
+        let (line, length) = (&self.bytes[self.at..self.bytes.len().min(line_end + 32)], line_end - self.at);
+        let keeps_empty_cells = self.dialect.separator != Separator::Spaces;
+        let separators = memchr_iter(self.dialect.separator.byte(), line).take_while(|&at| at < length);
+        separators.chain([length]).for_each(|end| {
+            if keeps_empty_cells || (end > 0 && line[end - 1] != b' ') {
+                ends.push(end as u32);
+            }
+        });
     }
 
     /// Splits the next record, and gives its end.
@@ -126,7 +132,11 @@ impl<'a> Records<'a> {
         let reader = &mut self.readers[usize::from(quote == b'\'')];
         reader.reset();
         // With room for one end, `read_record` stops after one cell, and is twice as fast as `read_field`.
-        let (_, consumed, written, cells) = reader.read_record(input, &mut self.unquoted, &mut [0]);
+        let (result, consumed, written, cells) = reader.read_record(input, &mut self.unquoted, &mut [0]);
+        if cells == 0 && result == ReadRecordResult::OutputFull {
+            self.unquoted.resize(4 * written, 0);
+            return self.read_cell(start, limit);
+        }
         if cells == 0 {
             return (self.text.floor_char_boundary(start + input.len() - 1), Some(QuoteError::Unclosed));
         }
@@ -158,20 +168,15 @@ impl<'a> Records<'a> {
     }
 }
 
-/// A line with no quote needs no parser. csv-core takes up to three times as long, and loses to pandas.
-fn split_unquoted(line: &[u8], separator: Separator, ends: &mut Vec<u32>) {
-    let all = memchr_iter(separator.byte(), line).chain([line.len()]);
-    if separator == Separator::Spaces {
-        ends.extend(all.filter(|&end| end > 0 && line[end - 1] != b' ').map(|end| end as u32));
-    } else {
-        all.for_each(|end| ends.push(end as u32));
-    }
-}
-
 /// Whether a quote ends the `cell`, and csv-core dropped both outer quotes and an escape for each inner one.
 fn is_well_quoted(cell: &[u8], unquoted: &[u8]) -> bool {
-    let inner_quotes = memchr_iter(cell[0], unquoted).count();
-    cell.trim_ascii_end().ends_with(&cell[..1]) && cell.len() >= unquoted.len() + 2 + inner_quotes
+    let quote = cell[0];
+    // After a stray quote csv-core copies every byte, so a last quote that it dropped has closed the cell.
+    if cell.last() == Some(&quote) && unquoted.last() != Some(&quote) {
+        return true;
+    }
+    let inner_quotes = memchr_iter(quote, unquoted).count();
+    cell.trim_ascii_end().ends_with(&[quote]) && cell.len() >= unquoted.len() + 2 + inner_quotes
 }
 
 impl Dialect {
@@ -187,6 +192,7 @@ impl Dialect {
     }
 
     /// The inside of a `cell` that starts with `quote`. A mended one may lack the closing quote.
+    #[inline(always)]
     pub fn unquote(self, cell: &str, quote: char) -> Cow<'_, str> {
         let inside = trim(cell[1..].strip_suffix(quote).unwrap_or(&cell[1..]));
         if self.is_arff && inside.contains('\\') {
@@ -210,7 +216,7 @@ pub fn raw_cell<'a>(record: &'a str, ends: &[u32], column: usize) -> &'a str {
 #[inline(always)]
 pub fn trim(cell: &str) -> &str {
     match cell.as_bytes() {
-        [b'!'..=b'~', .., b'!'..=b'~'] => cell,
+        [] | [b'!'..=b'~'] | [b'!'..=b'~', .., b'!'..=b'~'] => cell,
         _ => cell.trim_matches(|c: char| c <= ' ' || c.is_whitespace()),
     }
 }

@@ -39,6 +39,9 @@ fn numbers_in_their_usual_spellings() {
         assert_eq!(numbers(',', &[cell, "7"], &[]).unwrap(), [-1234.5, 7.0], "{cell}");
     }
     assert_eq!(numbers(',', &["1e300", "1e-300", "+.5"], &[]).unwrap(), [1e300, 1e-300, 0.5]);
+    let whole = numbers(',', &["-0", "+7", "9007199254740993", "99999999999999999999"], &[]).unwrap();
+    assert_eq!(whole, [0.0, 7.0, 9_007_199_254_740_992.0, 1e20]);
+    assert!(whole[0].is_sign_negative());
     let missing = numbers(',', &["1", "", "NA", "?", "n/a", "NaN", "#N/A", "NULL"], &[]).unwrap();
     assert!(missing[1..].iter().all(|value| value.is_nan()));
 }

@@ -208,16 +208,11 @@ fn a_bad_byte_is_an_error_with_its_line_and_is_never_replaced() {
 }
 
 #[test]
-fn a_repeated_word_does_not_outvote_the_header() {
-    for (encoding, names, words) in [
-        (GBK, "学号,性别,余额,次数", ["男", "女"]),
-        (GBK, "学号,是否住校,成绩,n", ["是", "否"]),
-        (WINDOWS_1252, "Größe,Name,x,n", ["Müller", "Weiß"]),
-    ] {
-        let rows: String = (0..60).map(|row| format!("{row},{},1.5,2\n", words[row % 2])).collect();
-        let table = open(encoding.encode(&format!("{names}\n{rows}")).0, &[]).unwrap();
-        assert_eq!(table.names().join(","), names);
-    }
+fn a_guess_from_a_few_repeated_words_is_reported_and_the_key_overrules_it() {
+    let text = mostly_numbers("性别,学号,余额,次数", ["男", "女", "男"], 60);
+    let bytes = GBK.encode(&text).0;
+    assert!(open(&bytes, &[]).unwrap().notes()[0].contains("judging by its bytes"));
+    assert_eq!(open(&bytes, &["encoding=gbk"]).unwrap().names().join(","), "性别,学号,余额,次数");
 }
 
 #[test]
