@@ -16,19 +16,6 @@ impl Cells {
         self.ends.push(self.text.len());
     }
 
-    /// The rows of all `parts`, in order.
-    pub fn concat(parts: &[Self]) -> Self {
-        let mut all = Self {
-            text: String::with_capacity(parts.iter().map(|part| part.text.len()).sum()),
-            ends: Vec::with_capacity(parts.iter().map(Self::len).sum()),
-        };
-        for part in parts {
-            all.ends.extend(part.ends.iter().map(|end| all.text.len() + end));
-            all.text.push_str(&part.text);
-        }
-        all
-    }
-
     pub fn len(&self) -> usize {
         self.ends.len()
     }

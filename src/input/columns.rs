@@ -39,7 +39,7 @@ pub struct Columns {
 pub struct Tally {
     /// How many cells are of the type wanted.
     pub values: usize,
-    /// How many are neither that nor missing.
+    /// How many are strays: neither of that type nor missing.
     pub strays: usize,
     /// The error for the first stray.
     pub stray: Option<Error>,
@@ -47,12 +47,10 @@ pub struct Tally {
     pub fault: Option<Error>,
     /// Whether the numbers are written as only identifiers are: with leading zeros, or over 16 digits.
     pub is_coded: bool,
-    /// Whether every cell is digits alone, with no leading zero, so that its value gives its text.
-    pub is_plain_digits: bool,
     /// Whether every stray is a number with the same unit beside it, as in `1.5 kg`.
     pub has_units: bool,
     /// Whether the numbers were read with a decimal comma.
     pub has_decimal_comma: bool,
-    /// Whether they may have one, as in `1,234` where semicolons part the cells.
+    /// Whether they may have one, as in `1,234` where semicolons separate the cells.
     pub may_have_decimal_comma: bool,
 }

@@ -213,7 +213,7 @@ fn serial(text: &str) -> Option<DateTime> {
     DateTime::constant(1899, 12, 30, 0, 0, 0, 0).checked_add(since).ok()
 }
 
-/// Reads one column's cells, and gathers what they show.
+/// Parses one column's cells, and gathers the evidence for its order of day and month.
 #[derive(Debug, Clone, Default)]
 pub struct DateColumn {
     /// The order by which cells are read.

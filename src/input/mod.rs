@@ -84,7 +84,7 @@ pub fn counted(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
 
-/// A cell that a message may have to point at.
+/// The first cell of some kind in a column, kept for a message to point at.
 #[derive(Debug, Clone)]
 struct Example {
     row: usize,

@@ -129,7 +129,7 @@ fn is_grouped(whole: &str, between: char) -> bool {
         && groups.all(|group| group.len() == 3 && is_digits(group))
 }
 
-/// Reads one column's cells, and gathers what they show.
+/// Parses one column's cells, and gathers the evidence for its decimal mark and for any error.
 #[derive(Debug, Clone, Default)]
 pub struct NumberColumn {
     /// The mark by which cells are read.
@@ -151,7 +151,7 @@ pub struct NumberColumn {
     pub percents: usize,
     /// Whether a cell is digits that no measurement has: a leading zero, or more than a float can hold.
     pub has_code: bool,
-    /// How many cells are digits alone. Not kept up once a cell has shown the decimal mark.
+    /// How many cells are digits alone, until a cell shows the decimal mark.
     bare: usize,
 }
 
@@ -219,6 +219,7 @@ impl NumberColumn {
         self.has_code |= (cell.first() == Some(&b'0')) & (cell.len() > 1) | (17..=24).contains(&cell.len());
     }
 
+    /// The value of a cell that is not a plain number by this column's mark.
     #[cold]
     fn read_formatted(&mut self, text: &str, row: usize) -> f64 {
         if is_missing(text) {
@@ -289,10 +290,6 @@ impl NumberColumn {
     /// Whether the column looks like identifiers. One with fractions does not, however its rows were split.
     pub fn is_coded(&self) -> bool {
         self.has_code && self.needs.iter().all(Option::is_none)
-    }
-
-    pub fn is_plain_digits(&self, rows: usize) -> bool {
-        self.bare == rows && !self.has_code
     }
 
     /// The column's decimal mark, or `None` if only the user can say. `elsewhere` is the other columns' mark.

@@ -71,9 +71,11 @@ impl<'a> Records<'a> {
             self.pass_line_end(self.line_end(self.at));
         }
         let (start, line_end) = (self.at, self.line_end(self.at));
-        let first_line = self.bytes.get(start..line_end).filter(|_| start < self.bytes.len())?;
+        if start == self.bytes.len() {
+            return None;
+        }
         let other_quote = if self.dialect.is_arff { b'\'' } else { b'"' };
-        let (end, quote_error) = if memchr2(b'"', other_quote, first_line).is_some() {
+        let (end, quote_error) = if memchr2(b'"', other_quote, &self.bytes[start..line_end]).is_some() {
             self.split_quoted(line_end, ends)
         } else {
             self.split_unquoted(line_end, ends);
@@ -126,12 +128,14 @@ impl<'a> Records<'a> {
         let input = &self.bytes[start..self.bytes.len().min(limit + 1)];
         let quote = match input.first() {
             None | Some(b'\n' | b'\r') => return (start, None),
+            // csv-core would drop a U+FEFF here as a byte-order mark, and then any line end after it.
+            Some(0xEF) => return self.read_cell(start + 1, limit.max(start + 1)),
             Some(b'\'') if self.dialect.is_arff => b'\'',
             _ => b'"',
         };
         let reader = &mut self.readers[usize::from(quote == b'\'')];
         reader.reset();
-        // With room for one end, `read_record` stops after one cell, and is twice as fast as `read_field`.
+        // With room for one end, `read_record` stops after one cell, and is faster than `read_field`.
         let (result, consumed, written, cells) = reader.read_record(input, &mut self.unquoted, &mut [0]);
         if cells == 0 && result == ReadRecordResult::OutputFull {
             self.unquoted.resize(4 * written, 0);

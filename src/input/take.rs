@@ -191,7 +191,6 @@ impl Table {
             }),
             fault,
             is_coded: read.is_coded(),
-            is_plain_digits: read.is_plain_digits(self.rows()),
             has_units: read.has_units(),
             has_decimal_comma: read.mark == Decimal::Comma
                 && (read.needs[1].is_some() || read.ambiguous.is_some()),

@@ -57,8 +57,7 @@ impl<'a> Evidence<'a> {
         let (column, tally) = (self.candidates[at], &self.numbers.tallies[at]);
         let (name, declared) = (self.name(at), self.table.declared(column));
         let values = self.numbers.numbers.column(at);
-        let is_whole =
-            || tally.is_plain_digits || values.iter().all(|value| value.is_nan() || value.fract() == 0.0);
+        let is_whole = || values.iter().all(|value| value.is_nan() || value.fract() == 0.0);
         let is_text = tally.strays > tally.values && declared != Some(Declared::Numeric) && !tally.has_units;
         let id = name.map_or(IdName::No, id_name);
         let is_named_classes =
@@ -167,7 +166,7 @@ fn distinct(values: ArrayView1<f64>, most: usize) -> BTreeSet<i64> {
     seen
 }
 
-/// Whether the numbers are a spreadsheet's days, seconds or their thousandths since 1970, or like 20240131.
+/// Whether the numbers are a spreadsheet's serial dates, Unix timestamps, or like 20240131.
 fn are_dates(name: Option<&str>, values: ArrayView1<f64>) -> bool {
     let all = |test: &dyn Fn(f64) -> bool| values.iter().all(|&value| value.is_nan() || test(value));
     let is_timestamp = |value: f64| [1.0, 1e3, 1e6].iter().any(|unit| (3e8..4.2e9).contains(&(value / unit)));

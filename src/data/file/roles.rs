@@ -3,13 +3,13 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::evidence::{Evidence, Role};
-use super::ids::Ids;
+use super::ids::are_distinct;
 use super::labels::is_unlabelled;
 use super::names::{IdName, id_name, is_label_name};
 use crate::input::{Cells, Columns, Declared, Table, Text, how_to_set};
 use crate::{Error, Result};
 
-/// Trying a column as the identifier or the label may take a pass over the file.
+/// Trying a column as the identifier or the label takes a pass over its rows.
 const MOST_TRIED: usize = 4;
 
 /// The columns that the user named.
@@ -60,7 +60,7 @@ impl Roles {
         check_measurements(table, candidates, numbers, &used, asked.columns.is_none())?;
 
         let mut open: Vec<(usize, Role)> = candidates.iter().copied().zip(roles).collect();
-        let id = id_column(table, asked, &open, numbers)?;
+        let id = id_column(table, asked, &open)?;
         let id_at = id.as_ref().map(|(column, _)| *column);
         open.retain(|&(column, role)| role != Role::Measurement && Some(column) != id_at);
         let label = label_column(table, asked, &open, evidence.edges)?;
@@ -130,24 +130,19 @@ fn check_measurements(
 }
 
 /// The column asked for, or else the likeliest identifier in which every row differs.
-fn id_column(
-    table: &Table,
-    asked: &Asked,
-    roles: &[(usize, Role)],
-    numbers: &Columns,
-) -> Result<Option<(usize, Cells)>> {
-    let rank = |(at, &(column, role)): (usize, &(usize, Role))| match role {
+fn id_column(table: &Table, asked: &Asked, roles: &[(usize, Role)]) -> Result<Option<(usize, Cells)>> {
+    let rank = |&(column, role): &(usize, Role)| match role {
         _ if asked.id.is_some_and(|id| id != column) => None,
-        Role::Identifier => Some((0, column, at)),
-        Role::Text if column == 0 || id_name(&table.names()[column]) != IdName::No => Some((1, column, at)),
-        Role::RowNumber => Some((2, column, at)),
+        Role::Identifier => Some((0, column)),
+        Role::Text if column == 0 || id_name(&table.names()[column]) != IdName::No => Some((1, column)),
+        Role::RowNumber => Some((2, column)),
         _ => None,
     };
-    let ranked: BTreeSet<(u8, usize, usize)> = roles.iter().enumerate().filter_map(rank).collect();
-    for (_, column, at) in ranked.into_iter().take(MOST_TRIED) {
-        let ids = Ids::read(table, column, numbers, at)?;
-        if ids.are_distinct || asked.id.is_some() {
-            return Ok(Some((column, ids.cells)));
+    let ranked: BTreeSet<(u8, usize)> = roles.iter().filter_map(rank).collect();
+    for (_, column) in ranked.into_iter().take(MOST_TRIED) {
+        let ids = table.cells(column)?;
+        if asked.id.is_some() || are_distinct(&ids) {
+            return Ok(Some((column, ids)));
         }
     }
     Ok(None)

@@ -144,6 +144,16 @@ fn quoted_cells_may_stand_among_spaces_and_tabs() {
 }
 
 #[test]
+fn an_invisible_last_cell_does_not_join_two_lines() {
+    assert_eq!(open("x,t\n\"1\",\u{FEFF}\n2,b\n", &[]).unwrap().numbers(0).unwrap(), [1.0, 2.0]);
+}
+
+#[test]
+fn an_empty_first_cell_of_a_lone_column_is_a_row() {
+    assert_eq!(cells(&open("x\n\"\"\n1\n2\n", &[]).unwrap()), ["x", "", "1", "2"]);
+}
+
+#[test]
 fn a_doubled_tab_is_a_gap_unless_the_line_is_too_long() {
     let table = open("1\t2\t3\n4\t\t6\n7\t\t8\t9\n1\t2\t3\n", &[]).unwrap();
     assert_eq!(cells(&table)[2..4], ["4||6", "7|8|9"]);
