@@ -16,6 +16,7 @@ use super::spec::ClaimSpec;
 use crate::catalog::schema_of;
 use crate::exhibit::{file_stem, from_spreadsheet_text};
 use crate::input::{self, Format, Table, Tally, Text, Wanted};
+use crate::stats::Published;
 use crate::{Error, Result};
 
 /// The most claims that one entry stands for.
@@ -76,16 +77,26 @@ fn read_keys(table: &Table) -> Result<Vec<Text>> {
             let key = name.split('.').next().unwrap_or_default().to_lowercase();
             property(schema.as_value(), &key).map_err(|error| error.in_file(table.path()))?;
         }
-        if tally.may_have_decimal_comma {
+        let has_points = text.iter().any(|cell| cell.contains('.'));
+        let with_points = |cell: &str| cell.replace('.', "").replace(',', ".");
+        let is_number = |cell: &str| Published::split(cell).is_ok();
+        // To the reader of tables, a cell such as `89,33±0,04` is no number at all.
+        let shows_commas =
+            tally.has_decimal_comma && tally.strays == 0 && (!has_points || tally.fault.is_none())
+                || table.has_semicolons()
+                    && !has_points
+                    && text.iter().any(|cell| !is_number(cell) && is_number(&with_points(cell)));
+        if shows_commas {
+            return Ok(text.map(|cell| with_points(cell).into()));
+        }
+        if table.has_semicolons()
+            && !has_points
+            && text.iter().any(|cell| cell.contains(',') && is_number(cell))
+        {
             let error = Error::new(format!("the commas in column `{name}` may mark decimals or thousands"));
             return Err(error.in_file(table.path()).help("write a decimal point, or leave the comma out"));
         }
-        let has_commas = tally.has_decimal_comma && tally.strays == 0;
-        let has_points = text.iter().any(|it| it.contains('.'));
-        Ok(match has_commas && (!has_points || tally.fault.is_none()) {
-            true => text.map(|number| number.replace('.', "").replace(',', ".").into()),
-            false => text,
-        })
+        Ok(text)
     };
     Error::collect(table.names().iter().zip(read.text).zip(read.tallies).map(column))
 }

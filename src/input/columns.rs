@@ -51,6 +51,4 @@ pub struct Tally {
     pub has_units: bool,
     /// Whether the numbers were read with a decimal comma.
     pub has_decimal_comma: bool,
-    /// Whether they may have one, as in `1,234` where semicolons separate the cells.
-    pub may_have_decimal_comma: bool,
 }

@@ -48,11 +48,9 @@ pub fn check_unpacked(bytes: u64) -> Result<()> {
 
 /// Makes room for `count` more items, or gives an error where the memory cannot be had.
 pub fn reserve<T>(items: &mut Vec<T>, count: usize) -> Result<()> {
-    if items.try_reserve_exact(count).is_err() {
+    pages::try_reserve(items, count).ok_or_else(|| {
         let size = count.saturating_mul(size_of::<T>()) >> 20;
-        return Err(Error::new(format!("there is not enough memory for the table's {size} MiB"))
-            .help("take a sample of its rows, or fewer columns"));
-    }
-    pages::prefer_huge_pages(items);
-    Ok(())
+        Error::new(format!("there is not enough memory for the table's {size} MiB"))
+            .help("take a sample of its rows, or fewer columns")
+    })
 }

@@ -10,7 +10,7 @@ use super::body::Body;
 use super::number::decimal_in_sample;
 use super::preamble::Preamble;
 use super::sample::{self, Sampled};
-use super::{Decimal, Format, Repairs, counted, excerpt, how_to_set, totals};
+use super::{Decimal, Format, Repairs, Separator, counted, excerpt, how_to_set, totals};
 use crate::{Error, Result};
 
 /// A table whose rows have been counted and checked, and whose columns are parsed on request.
@@ -115,6 +115,11 @@ impl Table {
     /// Whether the file has a line of column names.
     pub fn has_header(&self) -> bool {
         self.has_header
+    }
+
+    /// Whether semicolons separate its cells, as they do where commas mark decimals.
+    pub fn has_semicolons(&self) -> bool {
+        self.body.separator() == Some(Separator::Semicolon)
     }
 
     /// Whether the file names this column.

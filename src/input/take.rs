@@ -194,9 +194,6 @@ impl Table {
             has_units: read.has_units(),
             has_decimal_comma: read.mark == Decimal::Comma
                 && (read.needs[1].is_some() || read.ambiguous.is_some()),
-            may_have_decimal_comma: !is_settled
-                && self.body.separator() == Some(Separator::Semicolon)
-                && read.ambiguous.as_ref().is_some_and(|example| example.text.contains(',')),
         }
     }
 

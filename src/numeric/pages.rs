@@ -14,18 +14,22 @@ pub(crate) fn with_capacity<T>(len: usize) -> Vec<T> {
     items
 }
 
+/// Makes room for `count` more items, unless the memory cannot be had.
+pub(crate) fn try_reserve<T>(items: &mut Vec<T>, count: usize) -> Option<()> {
+    items.try_reserve_exact(count).ok().map(|()| prefer_huge_pages(items))
+}
+
 /// `len` copies of `value`, or `None` if the memory cannot be had. Threads fill it, a page or more each.
 pub(crate) fn try_filled<T: Clone + Send>(value: T, len: usize) -> Option<Vec<T>> {
     let mut items = Vec::new();
-    items.try_reserve_exact(len).ok()?;
-    prefer_huge_pages(&mut items);
+    try_reserve(&mut items, len)?;
     items.par_extend(rayon::iter::repeat_n(value, len).with_min_len(HUGE_PAGE / size_of::<T>()));
     Some(items)
 }
 
 /// Asks that the spare room of `items` lie on huge pages. It is only a hint.
 #[cfg_attr(not(target_os = "linux"), allow(unused_variables, clippy::ptr_arg))]
-pub(crate) fn prefer_huge_pages<T>(items: &mut Vec<T>) {
+fn prefer_huge_pages<T>(items: &mut Vec<T>) {
     #[cfg(target_os = "linux")]
     {
         let room = items.spare_capacity_mut();

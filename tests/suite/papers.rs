@@ -105,8 +105,12 @@ fn a_file_of_claims_may_have_decimal_commas_and_a_wrong_column_is_one_mistake() 
     assert_eq!(sandbox.rows("out/claims.csv")[0]["published"], "244,188");
     sandbox.write("table.csv", "algorithm;value;runs\nrandom;0,52;1.000\n").run(&yaml, "out");
     assert_has(&sandbox.read("out/report.html"), &["the mean of 1000 runs"]);
-    sandbox.write("table.csv", "algorithm;value\nrandom;78,851\n");
-    assert_has(&sandbox.refusal(&yaml), &["may mark decimals or thousands"]);
+    sandbox.write("table.csv", "algorithm;value\nrandom;0,52±0,04\n").run(&yaml, "out");
+    assert_eq!(sandbox.claims("out", "published"), ["0.52", "0.04"]);
+    for value in ["78,851", "92,612±26,412"] {
+        sandbox.write("table.csv", format!("algorithm;value\nrandom;{value}\n"));
+        assert_has(&sandbox.refusal(&yaml), &["may mark decimals or thousands"]);
+    }
     sandbox.write("table.csv", "algorithm,valeu\nkmeans,0.5\nrandom,0.3\n");
     assert_eq!(sandbox.refusal(&yaml).matches("did you mean `value`?").count(), 1);
 }
