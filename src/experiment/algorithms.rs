@@ -31,6 +31,7 @@ pub(super) fn plan(
         .map_err(|error| at.key("use").blame(error))?;
     let name = spec.name.get_or_insert_with(|| spec.uses.clone()).clone();
     let mut schema = with_k(entry.schema().to_value());
+    // A required parameter need not be under `with` if the grid supplies it.
     if let Some(Value::Array(required)) = schema.get_mut("required") {
         required.retain(|key| grid::keys(&spec.grid).all(|varied| key != varied.as_str()));
     }
@@ -45,6 +46,7 @@ pub(super) fn plan(
     {
         return Err(at.key("with").key("k").blame_key(Error::new("`k` is given twice").help("keep one")));
     }
+    // In a union of grids, `with` may give the value for those of them that lack the key.
     if let Some(key) = grid::keys(&spec.grid).find(|key| spec.grid.len() == 1 && spec.with.contains_key(*key))
     {
         return Err(at
@@ -71,6 +73,8 @@ pub(super) fn plan(
                 .help("it finds the number of clusters itself");
             return Err(at.blame(error));
         }
+        // The defaults are written back, so that the saved experiment does not depend on later changes to
+        // them.
         let is_fixed = |key: &String| grid::keys(&spec.grid).all(|varied| varied != key);
         spec.with.extend(filled.into_iter().filter(|(key, value)| is_fixed(key) && !holds_nothing(value)));
         let (random, same_bits) = (algorithm.is_random(), algorithm.keeps_bits());
@@ -89,7 +93,8 @@ pub(super) fn plan(
     Error::gather(refused.into_iter().map(refusal)).map(|()| variants)
 }
 
-/// Writes out each path that has a default, so that it is found from the experiment's folder as any other.
+/// Copies default paths into `with`, so that the checker resolves them against the experiment's folder as it
+/// does a path that the user wrote.
 fn fill_default_paths(spec: &mut AlgorithmSpec, schema: &Value) {
     for (key, form) in schema["properties"].as_object().into_iter().flatten() {
         let has_default =
@@ -108,10 +113,12 @@ pub(super) fn with_k(mut schema: Value) -> Value {
     schema
 }
 
+/// Removes `k` from `params`. It reaches a fit through its context, and is no parameter of the algorithm.
 fn take_k(params: &mut Params) -> Option<Auto<usize>> {
     serde_json::from_value(params.shift_remove("k")?).ok()
 }
 
+/// Whether `value` is `null`, `[]` or `{}`.
 pub(super) fn holds_nothing(value: &Value) -> bool {
     value.is_null() || *value == serde_json::json!([]) || *value == serde_json::json!({})
 }

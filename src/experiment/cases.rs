@@ -3,7 +3,7 @@
 use indexmap::{IndexMap, IndexSet};
 
 use super::algorithms::Variant;
-use super::datasets::refusal;
+use super::datasets::wrong_kind;
 use super::place::At;
 use super::{Case, DatasetInfo, DatasetPlan, Experiment, grid};
 use crate::catalog::Auto;
@@ -34,12 +34,13 @@ pub(super) fn plan_cases(
     at: At,
 ) -> Result<Vec<Case>> {
     check_count(datasets.len(), variants.len(), at)?;
+    // Only the first error of each algorithm entry is kept, since its grid points would repeat it.
     let (mut cases, mut faults) = (Vec::new(), IndexMap::new());
     for (dataset, (info, plan)) in datasets.iter().enumerate() {
         for (algorithm, (entry, variant)) in variants.iter().enumerate() {
             let only = &experiment.algorithms[*entry].datasets;
             if only.is_empty() || only.contains(&info.name) {
-                match choose_k(info, plan, variant) {
+                match k_values(info, plan, variant) {
                     Ok(k) => cases.push(Case { dataset, algorithm, k, repeats: 0 }),
                     Err(fault) => _ = faults.entry(*entry).or_insert_with(|| at.item(*entry).blame(fault)),
                 }
@@ -49,15 +50,16 @@ pub(super) fn plan_cases(
     Error::gather(faults.into_values()).map(|()| cases)
 }
 
-/// The k of each fit of `variant` on a dataset, once it is known that the two go together.
-fn choose_k(info: &DatasetInfo, plan: &DatasetPlan, variant: &Variant) -> Result<Vec<Auto<usize>>> {
+/// Checks that `variant` can run on a dataset, and returns the values of k to fit: the algorithm's, or else
+/// the dataset's, or else each distinct number of classes among the labelings. It is empty if there is no k.
+fn k_values(info: &DatasetInfo, plan: &DatasetPlan, variant: &Variant) -> Result<Vec<Auto<usize>>> {
     let (algorithm, dataset) = (&variant.info.name, &info.name);
     if let Some(key) = variant.info.point.0.keys().find(|key| info.point.0.contains_key(*key)) {
         return Err(Error::new(format!("both `{algorithm}` and `{dataset}` vary `{key}`"))
             .help("keep it in one grid"));
     }
     if !variant.algorithm.takes(plan.kind()) {
-        return Err(refusal(&format!("`{algorithm}`"), dataset, plan.kind())
+        return Err(wrong_kind(&format!("`{algorithm}`"), dataset, plan.kind())
             .help("keep it to others with `datasets`"));
     }
     plan.reduce.as_ref().map_or(Ok(()), |_| variant.algorithm.suits_components())?;
@@ -66,17 +68,17 @@ fn choose_k(info: &DatasetInfo, plan: &DatasetPlan, variant: &Variant) -> Result
     }
     let classes =
         || info.classes.iter().copied().collect::<IndexSet<usize>>().into_iter().map(Auto::Given).collect();
-    let each: Vec<Auto<usize>> = variant.k.or(plan.k).map_or_else(classes, |k| vec![k]);
-    if each.is_empty() && variant.algorithm.needs_k() {
+    let ks: Vec<Auto<usize>> = variant.k.or(plan.k).map_or_else(classes, |k| vec![k]);
+    if ks.is_empty() && variant.algorithm.needs_k() {
         let error = Error::new(format!(
             "`{algorithm}` needs a number of clusters, and `{dataset}` has no classes to count"
         ));
         return Err(error.help("give the dataset `k: 3` or `k: auto`, or a `label`"));
     }
-    if each.contains(&Auto::Auto) && *plan.kind() != InputKind::Rows {
-        return Err(refusal("`k: auto`", dataset, plan.kind()));
+    if ks.contains(&Auto::Auto) && *plan.kind() != InputKind::Rows {
+        return Err(wrong_kind("`k: auto`", dataset, plan.kind()));
     }
-    for k in each.iter().map(Auto::given) {
+    for k in ks.iter().map(Auto::given) {
         if let Some(k) = k.filter(|k| !(1..=info.train_rows()).contains(k)) {
             return Err(Error::new(format!(
                 "k is {k}, but must be from 1 to {}, the rows of `{dataset}` to fit",
@@ -85,5 +87,5 @@ fn choose_k(info: &DatasetInfo, plan: &DatasetPlan, variant: &Variant) -> Result
         }
         variant.algorithm.suits(&info.columns, k)?;
     }
-    Ok(each)
+    Ok(ks)
 }

@@ -99,7 +99,7 @@ pub struct Margin {
     pub text: String,
     /// Its size. A percentage is a fraction.
     pub size: Published,
-    /// Whether the paper's scores are percentages too, so that this is a difference between them.
+    /// Whether it is in percentage points, as `unit: percent` says, and not relative to the rival's score.
     pub is_in_points: bool,
 }
 
@@ -109,7 +109,7 @@ impl Claim {
         Self::all_at(experiment, At::nowhere())
     }
 
-    /// The same for an experiment that stands at `at`.
+    /// The same, with errors that point into the experiment's file.
     pub(super) fn all_at(experiment: &Experiment, at: At) -> Result<Vec<Self>> {
         let of_entry = |(entry, spec)| Self::of_entry(spec, entry, at.key("claims").item(entry));
         Ok(Error::collect(experiment.claims.iter().enumerate().map(of_entry))?.concat())
@@ -185,7 +185,7 @@ impl Subject {
 }
 
 impl Value {
-    /// The figures in one `cell` of a paper's table.
+    /// The numbers in one `cell` of a paper's table: one, or a mean and its standard deviation.
     fn all(cell: &str, spec: &ClaimSpec, at: At) -> Result<Vec<Self>> {
         let blame = |error| at.key("value").blame(error);
         let (figure, deviation) = Published::split(cell).map_err(blame)?;
@@ -193,6 +193,7 @@ impl Value {
         if deviation.is_some() && !matches!(stat, Stat::Mean | Stat::Median) {
             return Err(blame(Error::new("a deviation goes only with a mean or a median")));
         }
+        // A lone `%` applies to both numbers, so `0.89 ± 2%` is read as 0.89%, though it may well mean 89%.
         let has_one_sign = cell.matches('%').count() == 1 && deviation.is_some() && spec.unit.is_none();
         if has_one_sign && figure.parse().is_ok_and(|mean: Published| mean.value.abs() <= 0.01) {
             let error = Error::new(format!("the mean in `{cell}` may be a fraction or a percentage"));
@@ -210,6 +211,7 @@ impl Value {
                     Error::new("a percentage is neither a count nor per row").help("drop `unit`"),
                 ));
             }
+            // A tolerance in percent is relative to the value, unless that is a percentage too.
             let tolerance = tolerance.map(|it| match it.percent && !number.percent {
                 true => it.value * number.value.abs(),
                 false => in_unit(it, spec.unit).value,

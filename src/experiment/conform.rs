@@ -1,7 +1,9 @@
-//! Holds values against their JSON Schema, to report every mistake at once and at its place.
+//! Validates values against their JSON Schema, to report every mistake at once and at its place.
 //!
-//! It also reads each scalar as its field's type: a column may be named `2020`, and `value: 0.60`
-//! keeps its digits. Only the part of JSON Schema that `schemars` writes is understood.
+//! It also converts each scalar to its field's type: a column may be named `2020`, and `value: 0.60` keeps
+//! its digits. Only the part of JSON Schema that `schemars` writes is understood.
+//!
+//! A *form* is one alternative of a schema: a single type, or a single constant such as `auto`.
 
 use std::path::{Path, PathBuf};
 
@@ -31,6 +33,7 @@ impl<'a> Checker<'a> {
         let mut forms = Vec::new();
         collect_forms(schema, &mut forms);
         let mut first_fault = None;
+        // The first form that accepts the value wins. Each is tried on a copy, since checking converts it.
         for form in forms.iter().filter(|form| form.get("const").is_none_or(|word| word == value)) {
             let Some(mut typed) = as_type(value, form, at) else { continue };
             match self.check_form(&mut typed, form, at).and_then(|()| check_bounds(&typed, schema, at)) {
@@ -53,7 +56,7 @@ impl<'a> Checker<'a> {
                 Error::gather(items.iter_mut().enumerate().filter_map(check))
             }
             Value::String(text) if form["format"] == "path" => {
-                let path = beside(self.folder, Path::new(text));
+                let path = resolve(self.folder, Path::new(text));
                 let path =
                     std::path::absolute(&path).map_err(|cause| at.blame(Error::io("find", &path, cause)))?;
                 *text = path.to_string_lossy().into_owned();
@@ -89,9 +92,9 @@ impl<'a> Checker<'a> {
     }
 }
 
-/// `path` as seen from `folder`. A leading `..` is resolved, so that a saved experiment's paths do not
-/// lead through the results folder that it was read from.
-fn beside(folder: &Path, path: &Path) -> PathBuf {
+/// `path`, taken as relative to `folder`. A leading `..` is resolved, so that a saved experiment's paths do
+/// not lead through the results folder that it was read from.
+fn resolve(folder: &Path, path: &Path) -> PathBuf {
     // Windows resolves `..` in making a path absolute, and no glob can start with its canonical paths.
     if cfg!(windows) {
         return folder.join(path);
@@ -145,6 +148,7 @@ pub(super) fn collect_forms(schema: &Value, forms: &mut Vec<Value>) {
 
 /// `value` as the type of `form`, if it can be read so.
 fn as_type(value: &Value, form: &Value, at: At) -> Option<Value> {
+    // Above this, an `f64` no longer holds every whole number.
     const EXACT_WHOLE: f64 = (1u64 << 53) as f64;
     match (form["type"].as_str(), value) {
         (Some("string"), Value::Number(_) | Value::Bool(_)) => {

@@ -23,11 +23,11 @@ pub(super) enum DataSource {
         params: Params,
         generator: Box<dyn Generator>,
     },
-    /// The feature table of a study at this position.
+    /// A study's records, and the index of one of their feature tables.
     StudyTable(Arc<dyn Cohort>, usize),
 }
 
-/// All that a dataset's `use` can name.
+/// Where a dataset's `use` is looked up: among the registry's generators, and the study's tables.
 #[derive(Clone, Copy)]
 pub(super) struct Usable<'a> {
     pub registry: &'a Registry,
@@ -85,7 +85,8 @@ impl DataSource {
         }
     }
 
-    /// The name and the parameters of what draws new rows for each repeat, if anything does.
+    /// The generator's name and parameters, if it draws new rows for each repeat. A file, a built-in dataset
+    /// and a study's table have the same rows every time.
     pub fn redraws(&self) -> Option<(&str, &Params)> {
         match self {
             Self::Generator { name, params, generator } if generator.is_synthetic() => Some((name, params)),

@@ -22,7 +22,7 @@ const K_MAX: usize = 10;
 /// A dataset at one grid point, and how each repeat prepares it.
 pub struct DatasetPlan {
     source: DataSource,
-    narrowing: Narrowing,
+    subset: ColumnSubset,
     /// The rows of the first repeat.
     first: Arc<Dataset>,
     /// The seed of its draws and shuffles.
@@ -40,13 +40,13 @@ pub struct DatasetPlan {
     pub(super) k: Option<Auto<usize>>,
 }
 
-/// The columns and the views that an entry names.
-struct Narrowing {
+/// The entry's `columns` and `views`. They are kept to be applied again to each new draw of a generator.
+struct ColumnSubset {
     columns: Option<Vec<String>>,
     views: IndexMap<String, Vec<String>>,
 }
 
-impl Narrowing {
+impl ColumnSubset {
     fn apply(&self, mut dataset: Arc<Dataset>) -> Result<Arc<Dataset>> {
         if let Some(columns) = &self.columns {
             Arc::make_mut(&mut dataset).keep_columns(columns)?;
@@ -62,7 +62,7 @@ impl DatasetPlan {
     /// The rows of a repeat, counted from 1, in their own order and units.
     pub fn rows_of(&self, repeat: usize) -> Result<Arc<Dataset>> {
         match repeat > 1 && self.source.redraws().is_some() {
-            true => self.narrowing.apply(self.source.rows(self.seed, repeat)?),
+            true => self.subset.apply(self.source.rows(self.seed, repeat)?),
             false => Ok(Arc::clone(&self.first)),
         }
     }
@@ -75,7 +75,7 @@ impl DatasetPlan {
         }
     }
 
-    /// The fewest rows whose mean may be shown. That of fewer would give their records away.
+    /// The smallest cluster whose mean a report may show. The mean of fewer rows would reveal their values.
     pub fn fewest_shown(&self) -> usize {
         if matches!(self.source, DataSource::StudyTable(..)) { FEWEST_SHOWN } else { 3 }
     }
@@ -85,15 +85,15 @@ impl DatasetPlan {
         &self.first.kind
     }
 
-    /// Whether some labeling calls some row noise.
+    /// Whether the true classes mark any row as noise.
     pub(super) fn has_true_noise(&self) -> bool {
         self.first.truths.iter().flat_map(|truth| &truth.labels).any(|&label| label < 0)
     }
 
-    /// All that decides a repeat's rows, apart from the values of the first.
+    /// This dataset's part of the key of a stored run. The values are left out, since the outline's checksum
+    /// covers those of the first repeat.
     pub(super) fn identity(&self) -> Value {
-        let Self { source, narrowing: _, first, seed, shuffle, scale, fills_gaps, reduce, k_max, k: _ } =
-            self;
+        let Self { source, subset: _, first, seed, shuffle, scale, fills_gaps, reduce, k_max, k: _ } = self;
         let classes: Vec<_> = first.truths.iter().map(|truth| &truth.classes).collect();
         let (generator, seed, views) = (source.redraws(), format!("{seed:?}"), &first.views);
         serde_json::json!([
@@ -102,8 +102,8 @@ impl DatasetPlan {
     }
 }
 
-/// The error for `what` cannot take the dataset of this `name` and `kind`.
-pub(super) fn refusal(what: &str, name: &str, kind: &InputKind) -> Error {
+/// The error that says that `what` cannot take the dataset of this `name`, because of its `kind`.
+pub(super) fn wrong_kind(what: &str, name: &str, kind: &InputKind) -> Error {
     Error::new(format!("{what} cannot take `{name}`, which is {}", kind.name()))
 }
 
@@ -156,6 +156,7 @@ impl<'a> Loader<'a> {
         for (point, values) in points {
             let mut variant = DatasetSpec { grid: Default::default(), ..spec.clone() };
             for (key, value) in values {
+                // A name that is both a generator's parameter and a dataset's key means the parameter.
                 if params["properties"].get(&key).is_some() || own_keys["properties"].get(&key).is_none() {
                     variant.with.insert(key, value);
                 } else {
@@ -163,6 +164,8 @@ impl<'a> Loader<'a> {
                 }
             }
             planned.push(self.plan_point(&mut variant, point, at)?);
+            // The defaults that were filled in may differ between grid points, so they are saved only if
+            // there is one.
             if spec.grid.is_empty() {
                 *spec = variant;
             }
@@ -182,7 +185,7 @@ impl<'a> Loader<'a> {
         let (synthetic, is_of_study) = (source.is_synthetic(), matches!(source, DataSource::StudyTable(..)));
         // A file's reader picks its columns itself.
         let columns = spec.columns.clone().filter(|_| spec.file.is_none());
-        let narrowing = Narrowing { columns, views: spec.views.clone() };
+        let subset = ColumnSubset { columns, views: spec.views.clone() };
         let dataset = match &source {
             DataSource::File(file) => {
                 self.read_file(file, spec).map_err(|error| at.key("file").blame(error))?
@@ -201,9 +204,9 @@ impl<'a> Loader<'a> {
         if let Some((key, _)) =
             needs_rows.iter().find(|(_, is_given)| *is_given && dataset.kind != InputKind::Rows)
         {
-            return Err(at.key(key).blame(refusal(&format!("`{key}`"), &name, &dataset.kind)));
+            return Err(at.key(key).blame(wrong_kind(&format!("`{key}`"), &name, &dataset.kind)));
         }
-        let dataset = narrowing.apply(dataset).map_err(|error| at.blame(error))?;
+        let dataset = subset.apply(dataset).map_err(|error| at.blame(error))?;
         if spec.scale == Scale::None {
             check_magnitude(Points::of(&dataset.values), &format!("`{name}`"))
                 .map_err(|error| at.blame(error.help("set `scale: standard`")))?;
@@ -232,7 +235,7 @@ impl<'a> Loader<'a> {
         };
         let plan = DatasetPlan {
             source,
-            narrowing,
+            subset,
             first: dataset,
             seed,
             shuffle: info.shuffled,

@@ -93,21 +93,23 @@ impl Registry {
     pub(crate) fn schema(&self) -> Value {
         let mut schema = schema_of::<Experiment>().to_value();
         let keys = &mut schema["properties"];
-        link(&mut keys["algorithms"]["items"], &self.algorithms, with_k);
-        link(&mut keys["datasets"]["items"], &self.datasets, |params| params);
-        link(&mut keys["study"], &self.studies, |params| params);
+        add_use_rules(&mut keys["algorithms"]["items"], &self.algorithms, with_k);
+        add_use_rules(&mut keys["datasets"]["items"], &self.datasets, |params| params);
+        add_use_rules(&mut keys["study"], &self.studies, |params| params);
         // A dataset may also be a study's table, which has no fixed name.
         keys["algorithms"]["items"]["properties"]["use"]["enum"] =
             self.algorithms.iter().map(|entry| entry.name).collect();
         keys["metrics"]["items"]["enum"] = self.metric_names().collect();
         // A printed table gives each cell its row and column.
         keys["claims"]["items"]["properties"]["cell"]["required"] = json!(["table"]);
-        loosen(&mut schema);
+        widen_strings(&mut schema);
         schema
     }
 }
 
-fn link<T: ?Sized + 'static>(item: &mut Value, entries: &[Entry<T>], extend: fn(Value) -> Value) {
+/// Adds to the schema of an `item` one rule for each of `entries`: if `use` names it, `with` has its
+/// parameters.
+fn add_use_rules<T: ?Sized + 'static>(item: &mut Value, entries: &[Entry<T>], extend: fn(Value) -> Value) {
     let rule = |entry: &Entry<T>| {
         let mut params = extend(entry.schema().to_value());
         // A required parameter may be in the grid instead.
@@ -121,12 +123,12 @@ fn link<T: ?Sized + 'static>(item: &mut Value, entries: &[Entry<T>], extend: fn(
     item["allOf"] = entries.iter().map(rule).chain([json!({})]).collect();
 }
 
-/// Lets a number or a flag stand where text is wanted, as the planner does.
-fn loosen(schema: &mut Value) {
+/// Lets a number or a boolean stand wherever the schema wants a string, since the planner converts those.
+fn widen_strings(schema: &mut Value) {
     match schema {
-        Value::Array(items) => items.iter_mut().for_each(loosen),
+        Value::Array(items) => items.iter_mut().for_each(widen_strings),
         Value::Object(keys) => {
-            keys.values_mut().for_each(loosen);
+            keys.values_mut().for_each(widen_strings);
             if let Some(types) =
                 keys.get_mut("type").filter(|types| **types == "string" || types[0] == "string")
             {

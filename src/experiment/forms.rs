@@ -1,4 +1,4 @@
-//! Checks that claims and exhibits have names of their own, and that the keys of each go together.
+//! Checks that claims and exhibits are well formed: their names are unique, and the keys of each go together.
 
 use indexmap::IndexSet;
 
@@ -27,18 +27,19 @@ pub(super) fn check(experiment: &Experiment, at: At) -> Result<Vec<Claim>> {
     let (mut ids, mut stems) = (IndexSet::new(), IndexSet::new());
     for (index, claim) in experiment.claims.iter().enumerate() {
         let at = at.key("claims").item(index);
-        faults.extend(claim_name(&mut ids, "claims", &claim.id_at(index), at.key("id")).err());
+        faults.extend(add_unique(&mut ids, "claims", &claim.id_at(index), at.key("id")).err());
         faults.extend(check_cell(claim, experiment, at).err());
     }
+    // `mean ± sd` makes a second claim, whose id ends in `-sd` and must be unique too.
     for deviation in claims.iter().flatten().filter(|it| it.id != experiment.claims[it.entry].id_at(it.entry))
     {
         faults.extend(
-            claim_name(&mut ids, "claims", &deviation.id, at.key("claims").item(deviation.entry)).err(),
+            add_unique(&mut ids, "claims", &deviation.id, at.key("claims").item(deviation.entry)).err(),
         );
     }
     for (list, index, spec) in exhibits(experiment) {
         let at = at.key(list).item(index);
-        faults.extend(claim_name(&mut stems, "exhibits", &spec.name, at.key("name")).err());
+        faults.extend(add_unique(&mut stems, "exhibits", &spec.name, at.key("name")).err());
         faults.extend(check_exhibit(spec, &ids, at).err());
         if !spec.kind.goes_under(list) {
             faults.push(at.key("kind").blame(Error::new(format!("this kind does not go under `{list}`"))));
@@ -52,6 +53,7 @@ pub(super) fn check(experiment: &Experiment, at: At) -> Result<Vec<Claim>> {
 
 fn check_exhibit(spec: &ExhibitSpec, claims: &IndexSet<String>, at: At) -> Result<()> {
     use ExhibitKind::{Claims, Copy, Curves, PrecisionRecall, Scatter};
+    // As (key, whether it is given, whether it is required, the kinds that allow it, those kinds in words).
     let keys = [
         ("x", spec.x.is_some(), spec.kind == Scatter, [Curves, Scatter], "`kind: curves` or `scatter`"),
         (
@@ -81,7 +83,7 @@ fn check_exhibit(spec: &ExhibitSpec, claims: &IndexSet<String>, at: At) -> Resul
     )
 }
 
-/// A `cell` is of a table that is not a copy.
+/// Refuses a `cell` of a `kind: copy` exhibit. Copies are made after the claims are judged.
 fn check_cell(claim: &ClaimSpec, experiment: &Experiment, at: At) -> Result<()> {
     let Some(cell) = &claim.cell else { return Ok(()) };
     match experiment.declared().find(|spec| spec.name == cell.table && spec.kind == ExhibitKind::Copy) {
@@ -93,8 +95,8 @@ fn check_cell(claim: &ClaimSpec, experiment: &Experiment, at: At) -> Result<()> 
     }
 }
 
-/// Adds `name` to those `taken` by things of a `kind`, unless it is among them.
-pub(super) fn claim_name(taken: &mut IndexSet<String>, kind: &str, name: &str, at: At) -> Result<()> {
+/// Adds `name` to those `taken` by things of a `kind`. It is an error if it is there already.
+pub(super) fn add_unique(taken: &mut IndexSet<String>, kind: &str, name: &str, at: At) -> Result<()> {
     if taken.insert(name.to_owned()) {
         return Ok(());
     }

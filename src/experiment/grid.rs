@@ -13,7 +13,7 @@ use crate::{Error, Result};
 const MOST_POINTS: usize = 10_000;
 
 /// Every point of `grid` with its values, the last key changing fastest. An empty grid has one point.
-/// `check` is given each key and value once, and may change the value.
+/// `check` gets each key, each of its values, and the places of the two. It may change the value.
 pub(super) fn expand(
     grid: &mut Grid,
     at: At,
@@ -69,7 +69,8 @@ pub(super) fn keys(grid: &Grid) -> impl Iterator<Item = &String> {
     grid.iter().flat_map(IndexMap::keys)
 }
 
-/// A value as it stands in a grid point. A file goes by its name, wherever the experiment is run from.
+/// A value as the results show it. A path is cut to its file name, so that the label is the same wherever the
+/// experiment is run.
 pub(super) fn label(value: &Value) -> String {
     match value {
         Value::String(text) if text.contains(['/', '\\']) => {

@@ -14,7 +14,7 @@ impl Plan {
         named_checksums(self.algorithms.iter().flat_map(|algorithm| algorithm.files()))
     }
 
-    /// For each case, everything but the executable that decides what its runs record.
+    /// For each case, everything apart from the build that decides what its runs record.
     pub(crate) fn identities(&self) -> Result<impl Iterator<Item = Value>> {
         // Every field is named, so that whoever adds one must decide whether runs depend on it.
         let Self {
@@ -25,9 +25,10 @@ impl Plan {
             algorithms: _,
             // The outline names them.
             metrics: _,
-            // Described runs are never stored, and the store holds each run to the time limit itself.
+            // Runs whose groups are described are never stored, and `Ledger::recall` checks the time limit.
             described: _,
-            // A stored run is held to the needs itself, so that one claim more redoes only what it must.
+            // `Ledger::recall` checks each stored run against the needs, so a new claim redoes only the runs
+            // that lack something.
             needs: _,
             claims: _,
             cohort: _,
@@ -47,7 +48,8 @@ impl Plan {
         }))
     }
 
-    /// An algorithm's parameters, files and installed software. A file counts by its content, so a project can move.
+    /// An algorithm's parameters, files and installed software. Each path is replaced by its file's checksum,
+    /// so that stored runs stay valid when a project is moved.
     fn algorithm_identity(&self, algorithm: usize) -> Result<Value> {
         let mut settings = self.settings[algorithm].clone();
         each_text(&mut settings, &mut |text| {

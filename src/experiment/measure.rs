@@ -57,7 +57,7 @@ impl Measure {
         self.is_one_of(&["clusters", "smallest", "iterations", "evaluations", "centroid-index"])
     }
 
-    /// Whether it is a number of rows over the number of all.
+    /// Whether it is a fraction of the rows, and so can also be given as a count of them.
     pub fn is_share_of_rows(&self) -> bool {
         self.is_one_of(&["noise", "accuracy", "purity"])
     }

@@ -1,4 +1,14 @@
 //! YAML → a checked, fully expanded [`Plan`]. Every mistake is found here, before any work.
+//!
+//! `source` parses the file, `conform` checks it against the schema of the types in `spec`, and `Plan::new`
+//! does the rest. The words that are used throughout:
+//!
+//! - An *entry* is one item of a list in the file, such as `datasets`.
+//! - A *grid point* is one combination of the values in an entry's `grid`.
+//! - A *case* is one algorithm on one dataset, each at one grid point. A *run* is one repeat of a case.
+//! - A *labeling* is one set of true classes. A benchmark dataset may have several.
+//! - A *reading* is one way to fill in what a paper leaves open: a grid point, or one of several metrics.
+//! - An *exhibit* is a table or a figure.
 
 mod algorithms;
 mod cases;

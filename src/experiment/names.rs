@@ -92,7 +92,8 @@ fn each_name(experiment: &Experiment, at: At, mut visit: impl FnMut(Kind, &str, 
 pub(super) fn check_names(experiment: &Experiment, registry: &Registry, at: At) -> Result<Vec<Claim>> {
     let mut datasets: Vec<&str> =
         experiment.datasets.iter().filter_map(|spec| spec.name.as_deref().or(spec.uses.as_deref())).collect();
-    // A suite that is not found has no names, and is one mistake however many claims are about it.
+    // A glob or folder that matched nothing gave no dataset names. That is reported elsewhere, so names are
+    // then left unchecked: otherwise every claim about it would add an error.
     if experiment.datasets.iter().filter_map(|spec| spec.file.as_ref()).any(|file| !file.0.is_file()) {
         datasets.clear();
     }
@@ -113,7 +114,8 @@ pub(super) fn check_names(experiment: &Experiment, registry: &Registry, at: At) 
     Ok(Error::both(Error::gather(faults), forms::check(experiment, at))?.1)
 }
 
-/// Whether `metric` can score a clustering of this `kind` of input. One that a user added may look at the rows.
+/// Whether `metric` can score a clustering of this `kind` of input. A user's own metric is assumed to need
+/// rows.
 pub(super) fn takes(metric: &Metric, kind: &InputKind) -> bool {
     *kind == InputKind::Rows || !Measure::from(metric).custom && !facts::needs_rows(metric)
 }

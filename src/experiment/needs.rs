@@ -7,7 +7,8 @@ use crate::exhibit::file_stem;
 use crate::metrics::{Metric, facts};
 use crate::stats::RUNS_TO_RULE_OUT;
 
-/// A result is exact if no random number is drawn, and this many orders of the rows give one partition.
+/// A deterministic algorithm may still depend on the order of the rows. Its result counts as exact if this
+/// many orders give the same partition.
 pub const ROW_ORDERS: usize = 10;
 /// The most repeats that `repeats: auto` goes on to.
 pub const MOST_REPEATS: usize = 10_000;
@@ -15,22 +16,25 @@ pub const MOST_REPEATS: usize = 10_000;
 /// What the runs of one case must also do.
 #[derive(Debug, Clone, Default)]
 pub struct Needs {
-    /// Score the other conventions of the metrics whose values are claimed.
+    /// Score these too: other definitions that papers use under the name of a claimed metric, such as purity
+    /// for accuracy. One of them may explain a value that we miss.
     pub conventions: Vec<Metric>,
-    /// Bound the SSE from below, in the first repeat.
+    /// Compute a lower bound on the SSE in the first repeat. A claimed SSE below it is impossible.
     pub sse_bound: bool,
-    /// Fit other orders of the rows in the first repeat, since the repeats will not try enough of them.
+    /// Refit on other orders of the rows in the first repeat, since the repeats will not try enough of them.
     pub row_orders: bool,
-    /// Go on one at a time, since their times are claimed.
+    /// Run with no other run beside them, since a claim is about their times.
     pub timed_alone: bool,
 }
 
-/// The repeats that `repeats: auto` gives a case whose result is not exact: about as many as the paper had.
+/// The first round's repeats under `repeats: auto`, for a case that is random: about as many as the paper
+/// had.
 pub fn first_repeats(paper_runs: usize) -> usize {
     paper_runs.clamp(30, 100)
 }
 
-/// The needs of each case. Those whose repeats are `auto` get their first number of them.
+/// The needs of each case. This also sets each case's repeats in `outline`: under `auto`, those of the first
+/// round.
 pub(super) fn plan(experiment: &Experiment, claims: &[Claim], outline: &mut Outline) -> Vec<Needs> {
     let count = outline.cases.len();
     let (mut needs, mut paper_runs) = (vec![Needs::default(); count], vec![0; count]);
@@ -38,7 +42,7 @@ pub(super) fn plan(experiment: &Experiment, claims: &[Claim], outline: &mut Outl
     let has_cells = claims.iter().any(|claim| matches!(claim.assertion, Assertion::Cell(..)));
     let mut is_judged = vec![has_cells || !experiment.gate.is_empty(); count];
     for claim in claims {
-        let (cases, metrics) = reach(claim, experiment, outline);
+        let (cases, metrics) = scope_of(claim, experiment, outline);
         for case in cases {
             let (needs, value) =
                 (&mut needs[case], claim.value().filter(|_| !outline.dataset(case).stand_in));
@@ -47,7 +51,8 @@ pub(super) fn plan(experiment: &Experiment, claims: &[Claim], outline: &mut Outl
             for measure in metrics.iter().filter_map(|name| outline.measure(name).ok()) {
                 needs.timed_alone |= measure.is_time();
                 if let Some(value) = value {
-                    // Repeats never follow the clock, so a time that can be ruled out gets enough from the start.
+                    // Later rounds must not depend on timings, or `runs.csv` would differ between machines.
+                    // So a time that can be contradicted gets all its repeats in the first round.
                     if measure.is_time() && value.tolerance.is_some() {
                         let enough = value.runs.unwrap_or(1).saturating_mul(RUNS_TO_RULE_OUT);
                         timed_runs[case] = timed_runs[case].max(enough.min(MOST_REPEATS));
@@ -73,8 +78,9 @@ pub(super) fn plan(experiment: &Experiment, claims: &[Claim], outline: &mut Outl
     needs
 }
 
-/// The cases and the metrics whose scores a claim may be about. A cell may be any in its table of means.
-fn reach(claim: &Claim, experiment: &Experiment, outline: &Outline) -> (Vec<usize>, Vec<String>) {
+/// The cases and the metrics that a claim may be about. A table is not laid out yet, so a claim on a cell
+/// covers the whole of its table.
+fn scope_of(claim: &Claim, experiment: &Experiment, outline: &Outline) -> (Vec<usize>, Vec<String>) {
     let all_metrics = || outline.metrics.iter().map(|metric| metric.name.clone()).collect();
     match &claim.assertion {
         Assertion::Score(subject, _) | Assertion::Beats(subject, _) => {

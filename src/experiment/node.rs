@@ -14,7 +14,7 @@ pub(super) enum Node {
     Scalar(Value),
     List(Vec<Spanned<Node>>),
     Map(Entries),
-    /// What was read from a line of another file.
+    /// A value that came from a file of claims, with its line there for errors to point at.
     OnLine(Line, Box<Spanned<Node>>),
 }
 

@@ -44,7 +44,7 @@ pub struct DatasetInfo {
     pub checksum: String,
     /// Whether the rows are generated.
     pub synthetic: bool,
-    /// Whether it stands in for a paper's data.
+    /// Whether it is a substitute for the paper's data, so that verdicts on it are marked as such.
     pub stand_in: bool,
     /// Whether each repeat fits other rows, not just the same ones in another order.
     pub redrawn: bool,
@@ -53,7 +53,7 @@ pub struct DatasetInfo {
     pub shuffled: bool,
     /// The repeats that were asked for.
     pub repeats: Auto<usize>,
-    /// What was said of it when it was read.
+    /// The reader's notes on it, such as which columns were left out.
     pub notes: Vec<String>,
 }
 
@@ -66,7 +66,7 @@ pub struct AlgorithmInfo {
     pub point: GridPoint,
     /// Whether its result depends on the seed.
     pub random: bool,
-    /// Whether it is within the promise of the same bits.
+    /// Whether its results are promised to be bit-identical on every machine. Those of external code are not.
     pub same_bits: bool,
 }
 

@@ -31,6 +31,7 @@ impl Document {
         self.text.lines().nth((location.line() as usize).checked_sub(1)?)
     }
 
+    /// Adds to `error` the file's path and, if `location` is known, its line with the span underlined.
     pub fn blame(&self, location: Option<Location>, error: Error) -> Error {
         match location.and_then(|location| Some((location, self.line(location)?))) {
             Some((location, line)) => {
@@ -44,7 +45,8 @@ impl Document {
     }
 }
 
-/// A place in a [`Document`]. Where a key is not written, the place of what encloses it stands in.
+/// A cursor into a [`Document`], passed down beside the value that is being checked, so that an error can
+/// point at it. For a key that the user left out, it points at the enclosing value.
 #[derive(Clone, Copy)]
 pub(super) struct At<'a> {
     document: &'a Document,
@@ -58,12 +60,13 @@ pub(super) struct At<'a> {
 }
 
 impl<'a> At<'a> {
-    /// The place of what comes from no file.
+    /// A cursor for values that come from no file. Errors get no location from it.
     pub fn nowhere() -> Self {
         static BLANK: Document = Document { path: PathBuf::new(), text: String::new(), root: None };
         BLANK.at()
     }
 
+    /// The place of the value under the key `name`.
     pub fn key<'b>(self, name: &'b str) -> At<'b>
     where
         'a: 'b,
@@ -88,7 +91,7 @@ impl<'a> At<'a> {
         self.node.is_some()
     }
 
-    /// Points `error` at the value.
+    /// Points `error` at the value if that is a scalar, and otherwise at its key.
     pub fn blame(self, error: Error) -> Error {
         let is_scalar =
             matches!(self.node.map(|node| &node.value), Some(Node::Scalar(value)) if !value.is_null());

@@ -10,8 +10,8 @@ use serde_json::Value;
 use super::algorithms::Variant;
 use super::cases::{MOST_RUNS, check_grids, plan_cases};
 use super::conform::Checker;
-use super::datasets::{Loader, refusal};
-use super::forms::claim_name;
+use super::datasets::{Loader, wrong_kind};
+use super::forms::add_unique;
 use super::names::takes;
 use super::place::At;
 use super::{
@@ -45,14 +45,15 @@ pub struct Plan {
     pub(crate) traced: Vec<Vec<usize>>,
     /// For each case, what its runs must do beyond that.
     pub(crate) needs: Vec<Needs>,
-    /// The cases whose groups are described.
+    /// The cases that `groups` selects. Their first repeats also write labels, centres and profiles.
     pub(crate) described: Vec<usize>,
-    /// The study's people, if there is a study.
+    /// The study's cleaned records and feature tables, if there is a study.
     pub(super) cohort: Option<Arc<dyn Cohort>>,
     /// The most time for one run.
     pub(crate) time_limit: Option<Duration>,
     /// The `use` and the parameters of each algorithm.
     pub(super) settings: Vec<Value>,
+    /// Every file that the experiment names, as an absolute path.
     pub(super) files: Vec<PathBuf>,
 }
 
@@ -84,6 +85,7 @@ impl Plan {
         let is_judged = !(experiment.claims.is_empty() && experiment.gate.is_empty());
         experiment.repeats.get_or_insert(if is_judged { Auto::Auto } else { Auto::Given(1) });
         let cohort = super::study::load(&mut experiment, registry, &mut checker, at.key("study"))?;
+        // These steps are independent, so all of them run before any error is returned.
         let datasets =
             plan_datasets(&mut experiment, registry, cohort.as_ref(), &mut checker, at.key("datasets"));
         let variants = plan_algorithms(&mut experiment, registry, &mut checker, at.key("algorithms"));
@@ -149,7 +151,7 @@ impl Plan {
         &self.files
     }
 
-    /// What was said of the datasets when they were read, each thing once.
+    /// The notes from reading the datasets. One that several datasets share is given once.
     pub(crate) fn notes(&self) -> Vec<String> {
         let mut notes: IndexMap<&String, IndexSet<&String>> = IndexMap::new();
         for dataset in &self.outline.datasets {
@@ -186,7 +188,7 @@ fn check_kinds(
 ) -> Result<()> {
     for (position, (info, plan)) in outline.datasets.iter().zip(datasets).enumerate() {
         if let Some(metric) = metrics.iter().find(|metric| !takes(metric, plan.kind())) {
-            return Err(at.key("metrics").blame(refusal(
+            return Err(at.key("metrics").blame(wrong_kind(
                 &format!("`{}`", metric.name),
                 &info.name,
                 plan.kind(),
@@ -195,7 +197,7 @@ fn check_kinds(
         if *plan.kind() != InputKind::Rows
             && described.iter().any(|&case| outline.cases[case].dataset == position)
         {
-            return Err(at.key("groups").blame(refusal("`groups`", &info.name, plan.kind())));
+            return Err(at.key("groups").blame(wrong_kind("`groups`", &info.name, plan.kind())));
         }
     }
     Ok(())
@@ -248,6 +250,7 @@ fn plan_datasets(
     for (index, spec) in written.iter().enumerate() {
         let at = at.item(index);
         let expanded = super::suites::expand(spec).map_err(|error| faults.push(at.key("file").blame(error)));
+        // An entry that failed to expand is kept, so that `check_names` sees its missing file.
         specs.extend(expanded.is_err().then(|| spec.clone()));
         for mut spec in expanded.unwrap_or_default() {
             match loader.plan(&mut spec, checker, at) {
@@ -255,7 +258,7 @@ fn plan_datasets(
                 Err(fault) => faults.push(fault),
             }
             faults.extend(
-                spec.name.as_ref().and_then(|name| claim_name(&mut names, "datasets", name, at).err()),
+                spec.name.as_ref().and_then(|name| add_unique(&mut names, "datasets", name, at).err()),
             );
             specs.push(spec);
         }
@@ -293,7 +296,7 @@ fn plan_algorithms(
     }
     for (index, spec) in experiment.algorithms.iter_mut().enumerate() {
         let name = spec.name.get_or_insert_with(|| spec.uses.clone());
-        faults.extend(claim_name(&mut names, "algorithms", name, at.item(index)).err());
+        faults.extend(add_unique(&mut names, "algorithms", name, at.item(index)).err());
         match algorithms::plan(spec, registry, checker, at.item(index)) {
             Ok(variants) => planned.extend(variants.into_iter().map(|variant| (index, variant))),
             Err(fault) => faults.push(fault),

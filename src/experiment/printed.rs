@@ -36,7 +36,7 @@ pub(super) fn expand(entry: &Spanned<Node>, folder: &Path, at: At) -> Result<Vec
     } else {
         return Ok(vec![entry.clone()]);
     };
-    Ok(claims.into_iter().map(|claim| beside(entry, claim)).collect())
+    Ok(claims.into_iter().map(|claim| at_span(entry, claim)).collect())
 }
 
 /// A claim for each row of a file whose columns are keys. `shared` holds for every row.
@@ -50,16 +50,17 @@ fn from_file(file: &Spanned<Node>, shared: Entries, folder: &Path, at: At) -> Re
     let columns = read_keys(&table)?;
     let claim = |row: usize| {
         let line = Line { path: table.path().to_owned(), number: table.line(row) };
-        let on_line = |node| beside(file, Node::OnLine(line.clone(), Box::new(beside(file, node))));
+        let on_line = |node| at_span(file, Node::OnLine(line.clone(), Box::new(at_span(file, node))));
         let mut keys = shared.clone();
         for (name, column) in table.names().iter().zip(&columns) {
             let text = from_spreadsheet_text(column.get(row)).trim();
             for (key, node) in cell(&name.to_lowercase(), text, file) {
-                set(&mut keys, &beside(file, key), on_line(node));
+                set(&mut keys, &at_span(file, key), on_line(node));
             }
         }
+        // A row with no id of its own gets the entry's, with its row number.
         if let Some(id) = text_of(&shared, "id").filter(|id| text_of(&keys, "id").as_ref() == Some(id)) {
-            set(&mut keys, &beside(file, "id".to_owned()), on_line(scalar(&format!("{id}-{}", row + 1))));
+            set(&mut keys, &at_span(file, "id".to_owned()), on_line(scalar(&format!("{id}-{}", row + 1))));
         }
         on_line(Node::Map(keys)).value
     };
@@ -90,7 +91,7 @@ fn read_keys(table: &Table) -> Result<Vec<Text>> {
     Error::collect(table.names().iter().zip(read.text).zip(read.tallies).map(column))
 }
 
-/// The keys that a file's cell sets. One under `where` reads like the `params` of `runs.csv`.
+/// The keys that one cell of a file sets. A cell under `where` may set several, as in `k=3, init=random`.
 fn cell(key: &str, text: &str, file: &Spanned<Node>) -> Vec<(String, Node)> {
     let choices: Option<Vec<_>> = text.split([',', ';']).map(|choice| choice.split_once('=')).collect();
     match choices {
@@ -101,7 +102,7 @@ fn cell(key: &str, text: &str, file: &Spanned<Node>) -> Vec<(String, Node)> {
         _ if LISTS.contains(&key) && text.contains(';') => {
             vec![(
                 key.to_owned(),
-                Node::List(text.split(';').map(|name| beside(file, scalar(name))).collect()),
+                Node::List(text.split(';').map(|name| at_span(file, scalar(name))).collect()),
             )]
         }
         _ => vec![(key.to_owned(), scalar(text))],
@@ -127,15 +128,15 @@ fn from_values(values: &Spanned<Node>, keys: &Entries, shared: Entries, at: At) 
         for (value, top) in items(row).iter().zip(&across).filter(|(it, _)| !is_blank(it)) {
             let (mut claim, headings) = (shared.clone(), left.iter().chain(top));
             headings.clone().for_each(|(key, node)| set(&mut claim, key, node.clone()));
-            set(&mut claim, &beside(value, "value".to_owned()), value.clone());
+            set(&mut claim, &at_span(value, "value".to_owned()), value.clone());
             if let Some(id) = text_of(&shared, "id") {
                 let words =
                     headings.filter(|(_, node)| !is_blank(node)).map(|(_, node)| file_stem(&text(node)));
                 let id = [id].into_iter().chain(words).collect::<Vec<_>>().join("-");
-                // Headings may differ only in their signs, as k-means and k-means++ do.
+                // Ids drop punctuation, so `k-means` and `k-means++` collide. The later one gets a number.
                 let uses = ids.entry(id.clone()).and_modify(|uses| *uses += 1).or_insert(1);
                 let id = if *uses > 1 { format!("{id}-{uses}") } else { id };
-                set(&mut claim, &beside(value, "id".to_owned()), beside(value, scalar(&id)));
+                set(&mut claim, &at_span(value, "id".to_owned()), at_span(value, scalar(&id)));
             }
             claims.push(Node::Map(claim));
         }
@@ -148,7 +149,8 @@ fn is_blank(node: &Spanned<Node>) -> bool {
     ["null", "", "-", "–", "—", "n/a"].contains(&text(node).to_lowercase().trim())
 }
 
-/// The keys that each row, or each column, gives its values. There is at least one.
+/// For each row (`down`) or column (`across`), the keys that its claims share. If `side` is not given, there
+/// is one heading with no keys.
 fn headings(keys: &Entries, side: &str, at: At) -> Result<Vec<Entries>> {
     let fault = || {
         let error = Error::new(format!("`{side}` takes keys with lists of one length"));
@@ -175,7 +177,7 @@ fn check_size(claims: usize, at: At) -> Result<()> {
     Err(at.blame(Error::new(format!("this makes {claims} claims, and the most is {MOST_CLAIMS}"))))
 }
 
-/// Gives `key` its `value`. A key such as `cell.row` is one within another.
+/// Sets `key` to `value`. A dotted key such as `cell.row` sets a key of a nested map.
 fn set(keys: &mut Entries, key: &Spanned<String>, mut value: Spanned<Node>) {
     let mut name = key.value.as_str();
     if let Some((outer, inner)) = name.split_once('.') {
@@ -184,11 +186,11 @@ fn set(keys: &mut Entries, key: &Spanned<String>, mut value: Spanned<Node>) {
             _ => Entries::new(),
         };
         within.retain(|(own, _)| own.value != inner);
-        within.push((beside(key, inner.to_owned()), value));
-        (name, value) = (outer, beside(key, Node::Map(within)));
+        within.push((at_span(key, inner.to_owned()), value));
+        (name, value) = (outer, at_span(key, Node::Map(within)));
     }
     keys.retain(|(own, _)| own.value != name);
-    keys.push((beside(key, name.to_owned()), value));
+    keys.push((at_span(key, name.to_owned()), value));
 }
 
 fn find<'a>(keys: &'a Entries, name: &str) -> Option<&'a Spanned<Node>> {
@@ -213,7 +215,7 @@ fn scalar(text: &str) -> Node {
     Node::Scalar(text.trim().into())
 }
 
-/// `value`, at the place of `other`.
-fn beside<T, U>(other: &Spanned<U>, value: T) -> Spanned<T> {
+/// `value` with the span of `other`, so that errors about a generated node point at the text it came from.
+fn at_span<T, U>(other: &Spanned<U>, value: T) -> Spanned<T> {
     Spanned::new(value, other.referenced, other.defined)
 }

@@ -1,4 +1,7 @@
-//! Widens an experiment to the protocols that need fits of their own: scalings, starts and restarts.
+//! The wider experiment that `recluster explain` runs.
+//!
+//! A *protocol* is a set of choices that a paper may have made without saying so. Those that need fits of
+//! their own (scaling, initialisation, restarts) are added to the grids here, which *opens* their keys.
 
 use indexmap::IndexSet;
 use serde_json::{Value, json};
@@ -28,17 +31,17 @@ impl Plan {
     /// The plan that runs the claimed values under every protocol, and the keys that it opens. Its entries
     /// keep their names, and so their seeds.
     pub(crate) fn widened(&self, registry: &Registry) -> Result<(Self, Vec<OpenedKey>)> {
-        let mut experiment = self.with_values_alone()?;
+        let mut experiment = self.value_claims_only()?;
         let mut opened = Vec::new();
         for spec in &mut experiment.datasets {
             let (name, written) = (spec.name.clone().unwrap_or_default(), json!(spec.scale));
-            opened.extend(open(&mut spec.grid, name, "scale", written, SCALES.map(Value::from).into()));
+            opened.extend(add_axis(&mut spec.grid, name, "scale", written, SCALES.map(Value::from).into()));
         }
         for spec in &mut experiment.algorithms {
-            for (key, values) in starts(spec, &self.experiment, registry)? {
+            for (key, values) in start_axes(spec, &self.experiment, registry)? {
                 let Some(written) = spec.with.get(key).cloned() else { continue };
                 if let Some(new) =
-                    open(&mut spec.grid, spec.name.clone().unwrap_or_default(), key, written, values)
+                    add_axis(&mut spec.grid, spec.name.clone().unwrap_or_default(), key, written, values)
                 {
                     spec.with.shift_remove(key);
                     opened.push(new);
@@ -48,8 +51,9 @@ impl Plan {
         Ok((Self::new(experiment, &Source::of(Value::Null), registry)?, opened))
     }
 
-    /// The experiment with only its values of metrics on the paper's own data, and what they are about.
-    fn with_values_alone(&self) -> Result<Experiment> {
+    /// The experiment cut down to the claims that give a metric's value on the paper's own data, and to the
+    /// datasets and algorithms that they name. Claims on time are dropped.
+    fn value_claims_only(&self) -> Result<Experiment> {
         let (outline, written) = (&self.outline, &self.experiment);
         let is_testable = |subject: &super::Subject| {
             let is_time = |name: &String| outline.measure(name).is_ok_and(|measure| measure.is_time());
@@ -73,9 +77,10 @@ impl Plan {
                 own.filter_map(|claim| claim.dataset.clone()).collect::<IndexSet<_>>().into_iter().collect();
         }
         algorithms.retain(|spec| !spec.datasets.is_empty());
-        // With several labelings, the first metric that needs one picks a run's.
+        // With several labelings, a run keeps the best by the first external metric. That metric must stay
+        // first, or the runs would keep other labelings than in the experiment as written.
         let has_labelings = outline.datasets.iter().any(|dataset| dataset.classes.len() > 1);
-        let picks = outline.metrics.iter().find(|metric| metric.needs_truth && has_labelings);
+        let selector = outline.metrics.iter().find(|metric| metric.needs_truth && has_labelings);
         Ok(Experiment {
             name: written.name.clone(),
             seed: written.seed,
@@ -84,7 +89,7 @@ impl Plan {
             split: written.split,
             time_limit: written.time_limit.clone(),
             study: written.study.clone(),
-            metrics: picks.map(|metric| metric.name.clone()).into_iter().collect(),
+            metrics: selector.map(|metric| metric.name.clone()).into_iter().collect(),
             datasets,
             algorithms,
             claims,
@@ -93,8 +98,8 @@ impl Plan {
     }
 }
 
-/// The values to try for those keys of `spec` that say how it starts.
-fn starts(
+/// The values to try for the `init` and `restarts` of `spec`, where its algorithm has them.
+fn start_axes(
     spec: &AlgorithmSpec,
     all: &Experiment,
     registry: &Registry,
@@ -105,7 +110,8 @@ fn starts(
     let inits: Vec<Value> = forms.iter().filter_map(|form| form.get("const").cloned()).collect();
     let takes_restarts = schema["properties"]["restarts"]["type"] == "integer";
     let restarts = RESTARTS.into_iter().filter(|_| takes_restarts).map(Value::from).collect();
-    // A key that tells two of the paper's methods apart is no mere protocol.
+    // If two entries of one algorithm differ in this key, the paper is comparing its values, so it stays
+    // fixed.
     let names_a_method = |key: &str| {
         all.algorithms
             .iter()
@@ -117,8 +123,8 @@ fn starts(
     Ok([("init", inits), ("restarts", restarts)].into_iter().filter(is_open).collect())
 }
 
-/// Adds `key` to a grid that lacks it, with the `written` value first.
-fn open(
+/// Adds `key` as an axis of the grid, with the `written` value first, unless the grid varies it already.
+fn add_axis(
     grid: &mut Grid,
     entry: String,
     key: &'static str,

@@ -1,4 +1,4 @@
-//! Checks that a ranking's algorithms all meet on all of its datasets.
+//! Checks that every algorithm of a ranking runs on every dataset of it, as Friedman's test requires.
 
 use indexmap::{IndexMap, IndexSet};
 
@@ -12,11 +12,12 @@ const MOST_RANKED: usize = 60;
 
 pub(super) fn check(spec: &RankingSpec, outline: &Outline, cases: &[usize], at: At) -> Result<()> {
     let refuse = |fault: String, help: &str| Err(at.blame(Error::new(fault).help(help)));
-    let mut entrants: IndexMap<usize, IndexSet<usize>> = IndexMap::new();
+    // The algorithms that run on each dataset.
+    let mut by_dataset: IndexMap<usize, IndexSet<usize>> = IndexMap::new();
     for &case in cases {
-        entrants.entry(outline.cases[case].dataset).or_default().insert(outline.cases[case].algorithm);
+        by_dataset.entry(outline.cases[case].dataset).or_default().insert(outline.cases[case].algorithm);
     }
-    let all: IndexSet<usize> = entrants.values().flatten().copied().collect();
+    let all: IndexSet<usize> = by_dataset.values().flatten().copied().collect();
     if spec.metric.is_empty() {
         return refuse("the ranking has no `metric`".to_owned(), "name one, such as `ari`");
     }
@@ -25,7 +26,7 @@ pub(super) fn check(spec: &RankingSpec, outline: &Outline, cases: &[usize], at: 
         return refuse(fault, "each grid point counts as one; `algorithm` and `where` pick among them");
     }
     let needs_truth = |name: &&String| outline.measure(name).is_ok_and(|measure| measure.needs_truth);
-    for (&dataset, own) in &entrants {
+    for (&dataset, own) in &by_dataset {
         let (dataset, help) =
             (&outline.datasets[dataset], "name those to rank with `dataset` and `algorithm`");
         if let Some(&absent) = all.difference(own).next() {

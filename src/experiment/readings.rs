@@ -4,22 +4,23 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::{GridPoint, Outline, Selection};
 
-/// An algorithm at one grid point on one dataset, and the rivals that it meets there.
+/// One case, and the cases of rivals on the same dataset that it is compared with.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Matchup {
     /// The algorithm's case.
     pub case: usize,
     /// Its choices, apart from those that the selection fixes.
     pub point: GridPoint,
-    /// Each case of a rival that it meets, once, with the choices that are the rival's own.
+    /// Each rival case, with those of its grid choices that this case does not share.
     pub rivals: Vec<(usize, GridPoint)>,
 }
 
 impl Outline {
     /// The selected cases, each against the algorithms named `rivals`.
     ///
-    /// A key that two entries vary over the same values is one choice, so that k = 5 meets k = 5. Any
-    /// other key of a rival is a choice of its own, and goes by the rival's name: `pam.init`.
+    /// Where two entries vary a key over the same values, their points are paired on it: k = 5 is compared
+    /// only with k = 5. Any other key of a rival is a separate choice, prefixed with the rival's name:
+    /// `pam.init`.
     pub fn matchups(&self, selection: Selection, rivals: &[String]) -> Vec<Matchup> {
         let mut values: BTreeMap<(&String, &String), BTreeSet<&String>> = BTreeMap::new();
         for algorithm in self.algorithms.iter().filter(|_| !rivals.is_empty()) {
@@ -28,7 +29,9 @@ impl Outline {
             }
         }
         let is_open = |key: &String| !selection.at.contains_key(key);
-        let meet = |own: usize, case: usize| {
+        // The rival `case` and its separate choices, unless it differs from `own` in a key that they are
+        // paired on.
+        let pair = |own: usize, case: usize| {
             let (ours, rival, mut choices) =
                 (self.algorithm(own), self.algorithm(case), GridPoint::default());
             for (key, value) in &rival.point.0 {
@@ -53,7 +56,7 @@ impl Outline {
             point.0.retain(|key, _| is_open(key));
             let on_same_data =
                 others.iter().filter(|&&other| self.cases[other].dataset == self.cases[case].dataset);
-            Matchup { case, point, rivals: on_same_data.filter_map(|&other| meet(case, other)).collect() }
+            Matchup { case, point, rivals: on_same_data.filter_map(|&other| pair(case, other)).collect() }
         };
         self.select(selection).into_iter().map(matchup).collect()
     }
@@ -62,7 +65,8 @@ impl Outline {
 impl Matchup {
     /// The rivals' choices and cases under each reading of a claim to beat them all.
     ///
-    /// Rivals' grids are not crossed. Each point of one is a reading, with the rivals that have no choices.
+    /// Each grid point of each rival is one reading, together with the rivals that have no separate choices.
+    /// The grids of several rivals are not crossed, since the readings would multiply.
     pub fn readings(&self) -> Vec<(GridPoint, Vec<usize>)> {
         let (fixed, varied): (Vec<_>, Vec<_>) =
             self.rivals.iter().partition(|(_, choices)| choices.0.is_empty());

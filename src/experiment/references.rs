@@ -55,10 +55,10 @@ pub(super) fn check_cases(
         if spec.against.is_empty() {
             faults.push(at.blame(Error::new(format!("`{}` has no rival to be compared with", spec.of))));
         }
-        faults.extend(check_contest(outline, own, &spec.against, &spec.metric, spec.part, at).err());
+        faults.extend(check_rivals(outline, own, &spec.against, &spec.metric, spec.part, at).err());
     }
     for claim in claims {
-        faults.extend(settle_claim(claim, outline, at.key("claims").item(claim.entry)).err());
+        faults.extend(resolve_claim(claim, outline, at.key("claims").item(claim.entry)).err());
         let spec = &mut experiment.claims[claim.entry];
         spec.id = Some(spec.id_at(claim.entry));
         if let Some(subject) = claim.subject() {
@@ -76,14 +76,15 @@ pub(super) fn check_cases(
     Error::gather(faults).map(|()| described)
 }
 
-/// Names the claim's dataset and algorithm where there is only one that it can mean.
-fn settle_claim(claim: &mut Claim, outline: &Outline, at: At) -> Result<()> {
+/// Checks a claim against the cases, and fills in its dataset and algorithm. Each must have only one
+/// candidate.
+fn resolve_claim(claim: &mut Claim, outline: &Outline, at: At) -> Result<()> {
     let (subject, rivals, by) = match &mut claim.assertion {
         Assertion::Score(subject, value) => (subject, &[][..], value.by.as_slice()),
         Assertion::Beats(subject, contest) => (subject, &contest.rivals[..], &[][..]),
         Assertion::Cell(..) | Assertion::Untestable { .. } => return Ok(()),
     };
-    let cases = check_contest(outline, subject.selection(), rivals, &subject.metrics, subject.part, at)?;
+    let cases = check_rivals(outline, subject.selection(), rivals, &subject.metrics, subject.part, at)?;
     check_truth(outline, &cases, by, at.key("by"))?;
     if by.iter().any(|name| outline.measure(name).is_ok_and(|measure| measure.is_time())) {
         return Err(at
@@ -102,8 +103,9 @@ fn settle_claim(claim: &mut Claim, outline: &Outline, at: At) -> Result<()> {
     Ok(())
 }
 
-/// Checks that the selected cases meet each of their rivals, and can be scored. Returns those cases.
-fn check_contest(
+/// Checks that each rival shares a dataset and grid point with some selected case, and that the `metrics` can
+/// be scored. Returns the selected cases.
+fn check_rivals(
     outline: &Outline,
     own: Selection,
     rivals: &[String],
@@ -156,7 +158,8 @@ fn check_exhibit(spec: &ExhibitSpec, experiment: &Experiment, outline: &Outline,
     }
 }
 
-/// The selected cases. There must be some, with each of the keys asked for, and with the `part`.
+/// The selected cases. It is an error if there are none, if `where` names an unknown key or value, or if the
+/// runs have no such `part`.
 fn select(outline: &Outline, selection: Selection, part: Option<Part>, at: At) -> Result<Vec<usize>> {
     let unfiltered = outline.select(Selection { at: &Default::default(), ..selection });
     let points: Vec<_> = unfiltered.iter().map(|&case| outline.point(case)).collect();
@@ -190,6 +193,7 @@ fn no_run_fits(at: At) -> Error {
     at.blame(Error::new("no run fits this entry").help("check its `dataset`, `algorithm` and `where`"))
 }
 
+/// Refuses a metric that needs true classes, if none of the `cases` has any.
 fn check_truth(outline: &Outline, cases: &[usize], metrics: &[String], at: At) -> Result<()> {
     let unlabelled = cases.iter().all(|&case| outline.dataset(case).classes.is_empty());
     let needs_truth = |name: &&String| outline.measure(name).is_ok_and(|measure| measure.needs_truth);

@@ -15,6 +15,7 @@ impl Plan {
     /// project can move as a whole. Otherwise it is absolute, so that the results can move alone.
     pub(crate) fn to_yaml(&self, folder: &Path) -> Result<String> {
         let here = std::env::current_dir().unwrap_or_default();
+        // How many levels `folder` lies below the current folder, if it does.
         let depth = here
             .join(folder)
             .strip_prefix(&here)
@@ -33,7 +34,8 @@ impl Plan {
         let mut value = serde_json::to_value(&self.experiment).expect("an experiment is plain data");
         let mut written = value["algorithms"].clone();
         tidy(&mut value, &relocate, false);
-        // To another program, a parameter that is `null` or empty is not one that is left out.
+        // An algorithm's `with` keeps its empty values: to an external program, `null` differs from a missing
+        // key.
         tidy(&mut written, &relocate, true);
         for (index, spec) in self.experiment.algorithms.iter().enumerate() {
             if !spec.with.is_empty() {
@@ -45,7 +47,8 @@ impl Plan {
     }
 }
 
-/// Drops the keys that hold nothing unless it `keeps_keys`, and rewrites the text for which `relocate` has other text.
+/// Rewrites each string for which `relocate` gives a new path. Unless it `keeps_keys`, it also drops the keys
+/// whose values are empty.
 fn tidy(value: &mut Value, relocate: &dyn Fn(&str) -> Option<String>, keeps_keys: bool) {
     match value {
         Value::String(text) => *text = relocate(text).unwrap_or_else(|| text.clone()),

@@ -1,4 +1,4 @@
-//! The experiments that are built into the binary, and the files that a user's word stands for.
+//! The experiments that are built into the binary, and what an EXPERIMENT argument resolves to.
 
 use std::path::{Path, PathBuf};
 
@@ -7,8 +7,9 @@ use include_dir::{Dir, include_dir};
 use super::Source;
 use crate::{Error, Result};
 
-/// The folder's own name stands for all of them.
+/// The shipped experiments. `build.rs` has them embedded again when the folder changes.
 static PAPERS: Dir = include_dir!("$CARGO_MANIFEST_DIR/experiments/papers");
+/// The name that stands for all of them.
 const ALL_PAPERS: &str = "papers";
 
 /// The name and the text of each shipped experiment, by name.

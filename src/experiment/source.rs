@@ -47,7 +47,8 @@ impl Source {
     pub fn parse(path: &Path, text: &str) -> Result<Self> {
         let document = Document { path: path.to_owned(), text: text.to_owned(), root: None };
         let mut source = Self { document, value: Value::Null };
-        // The limits on values and text bound what aliases can do, so any number of them will do.
+        // The limits on nodes and bytes count after aliases are expanded, so the aliases need no limits of
+        // their own.
         let budget = serde_saphyr::budget! {
             max_depth: DEEPEST,
             max_nodes: MOST_VALUES,

@@ -1,4 +1,4 @@
-//! A study's entry → its people, and the datasets and algorithms that it brings.
+//! A study's entry → its records, and the datasets and algorithms that it adds to the experiment.
 
 use std::sync::Arc;
 
@@ -18,7 +18,7 @@ pub(super) fn load(
     checker: &mut Checker,
     at: At,
 ) -> Result<Option<Arc<dyn Cohort>>> {
-    experiment.study = experiment.study.take().or_else(|| implied(experiment, registry));
+    experiment.study = experiment.study.take().or_else(|| implied_study(experiment, registry));
     let Some(spec) = &mut experiment.study else { return Ok(None) };
     let entry =
         Entry::find(&registry.studies, "study", &spec.uses).map_err(|error| at.key("use").blame(error))?;
@@ -39,7 +39,7 @@ pub(super) fn load(
                 ..DatasetSpec::default()
             });
             if brings_algorithms {
-                adopt(&mut experiment.algorithms, table.algorithm, &table.params, &name);
+                add_algorithm(&mut experiment.algorithms, table.algorithm, &table.params, &name);
                 experiment.groups.push(GroupsSpec { dataset: Some(name), ..GroupsSpec::default() });
             }
         }
@@ -47,10 +47,10 @@ pub(super) fn load(
     Ok(Some(cohort.into()))
 }
 
-/// Has the algorithm `uses` run on `dataset`, as an entry of its own unless a like one is there.
-fn adopt(specs: &mut Vec<AlgorithmSpec>, uses: &str, with: &Params, dataset: &str) {
-    if let Some(like) = specs.iter_mut().find(|spec| spec.uses == uses && spec.with == *with) {
-        like.datasets = OneOrMany::Many([&like.datasets[..], &[dataset.to_owned()]].concat());
+/// Makes the algorithm `uses` run on `dataset`. An entry with the same parameters is reused if there is one.
+fn add_algorithm(specs: &mut Vec<AlgorithmSpec>, uses: &str, with: &Params, dataset: &str) {
+    if let Some(same) = specs.iter_mut().find(|spec| spec.uses == uses && spec.with == *with) {
+        same.datasets = OneOrMany::Many([&same.datasets[..], &[dataset.to_owned()]].concat());
         return;
     }
     let name = specs.iter().any(|spec| spec.uses == uses).then(|| format!("{uses} on {dataset}"));
@@ -64,8 +64,8 @@ fn adopt(specs: &mut Vec<AlgorithmSpec>, uses: &str, with: &Params, dataset: &st
     });
 }
 
-/// The study whose table a dataset names, on its generator.
-fn implied(experiment: &Experiment, registry: &Registry) -> Option<StudySpec> {
+/// The study that a dataset such as `use: campus/dfm` implies. It has no files, so its records are generated.
+fn implied_study(experiment: &Experiment, registry: &Registry) -> Option<StudySpec> {
     let mut named =
         experiment.datasets.iter().filter_map(|spec| Some(spec.uses.as_ref()?.split_once('/')?.0));
     let study = named.find(|&name| registry.studies.iter().any(|entry| entry.name == name))?;

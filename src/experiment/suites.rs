@@ -24,7 +24,7 @@ pub(super) fn expand(spec: &DatasetSpec) -> Result<Vec<DatasetSpec>> {
     Ok(files.into_iter().map(entry).collect())
 }
 
-/// The folder that `path` starts from, and the files that it stands for, unless it is just one file's name.
+/// The base folder and the files of a glob or a folder. Nothing, if `path` is just one file's name.
 fn members(path: &Path) -> Result<Option<(&Path, Vec<PathBuf>)>> {
     // The folders that exist are literal, whatever characters their names have.
     let base = path.ancestors().find(|folder| folder.is_dir()).unwrap_or(Path::new(""));

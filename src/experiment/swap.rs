@@ -80,7 +80,7 @@ impl Swap {
     }
 }
 
-/// What a dataset answers to: its name in the results first.
+/// The names by which `--data` can refer to a dataset: its name in the results first, and then its `use`.
 fn names_of(spec: &DatasetSpec) -> Vec<String> {
     name_of(spec).into_iter().chain(spec.uses.clone()).collect()
 }

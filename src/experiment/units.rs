@@ -1,4 +1,4 @@
-//! What a published number means for the metric that it is of, and whether that metric can have its unit.
+//! The units and precision of published numbers, which depend on the metric that they are of.
 
 use std::borrow::Cow;
 
@@ -9,11 +9,12 @@ use crate::input::counted;
 use crate::stats::{Published, Stat};
 use crate::{Error, Result};
 
-/// Beside a percentage, a bare tolerance from this up is surely not meant as a fraction.
+/// Beside a value such as `89%`, a tolerance with no `%` is a fraction. From this size up it would be ten
+/// points or more, which is surely a forgotten `%`.
 const LEAST_TOLERANCE_IN_POINTS: f64 = 0.1;
 
 impl Value {
-    /// The value as one of `measure`.
+    /// The value with the precision that it has as one of `measure`, which is finer for a bare `1` or `0`.
     pub fn of(&self, measure: &Measure) -> Cow<'_, Self> {
         match with_implied_digits(self.number, measure) {
             number if self.unit.is_none() && number != self.number => {
@@ -23,7 +24,8 @@ impl Value {
         }
     }
 
-    /// What turns `measure`, on so many `rows` with no noise among them, into this value's unit.
+    /// The factor that converts `measure` to this value's unit, given the number of `rows` that are not
+    /// noise.
     pub fn factor(&self, measure: &Measure, rows: usize) -> f64 {
         match self.unit {
             Some(Unit::Count) if measure.is_share => rows as f64,
@@ -32,19 +34,20 @@ impl Value {
         }
     }
 
-    /// Why it cannot be a value of `measure` in the unit that it has, if it cannot.
+    /// Checks that a value of `measure` can have this value's unit.
     pub fn check_unit(&self, measure: &Measure) -> Result<()> {
         let name = &measure.name;
         let misfit =
             |what: &str| Err(Error::new(format!("`{name}` is no {what}, so it cannot have this unit")));
-        // A mean takes the sign of its deviation, which may be a percentage of it.
-        let may_borrow_sign = self.has_deviation && !is_at_most_one(measure) && !measure.is_share;
+        // In `1.66 ± 5%` the lone `%` is applied to the mean too, though the paper meant 5% of the mean. That
+        // shows where the metric is not one that is given in percent.
+        let is_relative_sd = self.has_deviation && !is_at_most_one(measure) && !measure.is_share;
         match self.unit {
             Some(Unit::PerRow) if !measure.is_sum() => misfit("sum over the rows"),
             Some(Unit::Count) if !(measure.is_count() || measure.is_share_of_rows()) => {
                 misfit("share of the rows")
             }
-            None if self.number.percent && (measure.is_sum() || measure.is_count() || may_borrow_sign) => {
+            None if self.number.percent && (measure.is_sum() || measure.is_count() || is_relative_sd) => {
                 Err(Error::new(format!("`{name}` is no percentage"))
                     .help("if the deviation is a percentage of the mean, write it in the mean's own unit"))
             }
@@ -64,14 +67,16 @@ impl Margin {
         with_implied_digits(self.size, measure).bounds().0.max(0.0)
     }
 
-    /// What a margin of 1 comes to in `measure`, over a rival with this `score`.
+    /// The factor that converts the margin to the units of `measure`: the size of the rival's `score` if the
+    /// margin is relative, and otherwise 1.
     pub fn scale(&self, measure: &Measure, score: f64) -> f64 {
         let is_difference = measure.is_share || self.is_in_points && is_at_most_one(measure);
         if self.size.percent && !is_difference { score.abs() } else { 1.0 }
     }
 }
 
-/// Tables print a perfect or a null score as 1 or 0, which is not 1 ± 0.5.
+/// Reads a whole number as exact to two decimals, for a metric that is at most 1. Tables print a perfect
+/// score as `1`, which does not mean 1 ± 0.5.
 fn with_implied_digits(number: Published, measure: &Measure) -> Published {
     let is_whole = number.half_digit == 0.5 && is_at_most_one(measure);
     Published { half_digit: if is_whole { 0.005 } else { number.half_digit }, ..number }
@@ -101,7 +106,7 @@ pub(super) fn check(
     datasets: &[DatasetPlan],
     at: At,
 ) -> Result<()> {
-    let (mut faults, mut bare) = (Vec::new(), Vec::new());
+    let (mut faults, mut unitless) = (Vec::new(), Vec::new());
     for claim in claims {
         let at = at.key("claims").item(claim.entry);
         faults.extend(
@@ -116,11 +121,11 @@ pub(super) fn check(
             match &claim.assertion {
                 Assertion::Beats(_, contest) => {
                     let margin = contest.margin.as_ref().filter(|margin| is_too_large(margin.size, &measure));
-                    bare.extend(margin.map(|margin| (&margin.text, measure, at.key("margin"))));
+                    unitless.extend(margin.map(|margin| (&margin.text, measure, at.key("margin"))));
                 }
                 Assertion::Score(_, value) if value.lacks_unit(&measure) => {
-                    if value.stat != Stat::Sd || bare.is_empty() {
-                        bare.push((&value.text, measure, at.key("value")));
+                    if value.stat != Stat::Sd || unitless.is_empty() {
+                        unitless.push((&value.text, measure, at.key("value")));
                     }
                     break;
                 }
@@ -143,8 +148,8 @@ pub(super) fn check(
             }
         }
     }
-    // A table that lacks its unit is one mistake.
-    if let Some(((text, measure, at), others)) = bare.split_first() {
+    // A table typed without its unit would give an error for every cell, so they are reported as one.
+    if let Some(((text, measure, at), others)) = unitless.split_first() {
         faults.push(at.blame(lack_of_unit(text, measure, others.len())));
     }
     Error::gather(faults)

@@ -22,7 +22,7 @@ use crate::input::counted;
 use crate::report::{self, Page};
 use crate::runner::{Files, Folder, Results, Store, Workers};
 
-/// Hears how an experiment goes. `()` is the observer that hears nothing.
+/// Receives an experiment's notes and progress. Pass `&()` to ignore both.
 pub trait Observer {
     /// Something that the user should know, such as which columns of a file were left out.
     fn note(&self, _text: &str) {}
@@ -50,7 +50,7 @@ pub struct Options {
 }
 
 impl Options {
-    /// A run on each core, with any stored runs of the same `build`.
+    /// The default options: one run at a time on each core, and stored runs of the same `build` are reused.
     pub fn new(build: Build) -> Self {
         Self { build, workers: Workers::default(), fresh: false }
     }
@@ -59,7 +59,7 @@ impl Options {
         Store::new(path, plan, &self.build.identity)
     }
 
-    /// Takes the results folder at `path`, before any work is done.
+    /// Locks the results folder at `path` before any work is done, and empties its store if `fresh` is set.
     pub(crate) fn claim(&self, path: &Path, plan: &Plan) -> Result<Folder> {
         let folder = Folder::claim(path, plan)?;
         if self.fresh {
@@ -151,10 +151,10 @@ pub(crate) fn complete(
     Ok((results, page))
 }
 
-/// The results of the runs that are done, and the files about single rows.
+/// The results of the runs that are done, and the files with a line for each row, such as `labels.csv`.
 fn close(rounds: Rounds, observer: &dyn Observer) -> Result<(Results, Files)> {
     let (results, files) = rounds.ledger.close()?;
-    // How generated records were cleaned is no news, and would push the verdicts off the screen.
+    // Notes on cleaning generated records tell the user nothing, and would push the verdicts off the screen.
     if !results.outline().synthetic_study || results.claims.is_empty() {
         results.manifest.notes.iter().for_each(|note| observer.note(note));
     }
@@ -198,6 +198,7 @@ pub(crate) fn explain(
     rounds.perform(observer)?;
     let mut results = rounds.ledger.results()?;
     let mut found = Explanation::new(&results, opened)?;
+    // The first ranking shows which cases need more repeats. Those are run, and the protocols ranked again.
     if rounds.ledger.set_repeats(found.closer_look(&results)) {
         rounds.perform(observer)?;
         results = rounds.ledger.results()?;

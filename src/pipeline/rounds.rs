@@ -43,7 +43,8 @@ impl Rounds {
         Self { ledger, store: Some(store), shard, workers, ..Self::unstored(plan) }
     }
 
-    /// With the stored runs that will do. Clean timings can come only from runs that were timed the same way.
+    /// With the reusable runs loaded from `store`. A case that is to be timed alone reuses only runs that
+    /// were timed the same way. That does not hold for a shard with no `--jobs`, which times nothing alone.
     pub fn resume(plan: &Arc<Plan>, store: Store, shard: Option<Shard>, workers: Workers) -> Result<Self> {
         let mut rounds = Self::new(plan, store, shard, workers);
         let timed_by = (shard.is_none() || workers.jobs.is_some()).then_some(workers);
@@ -51,12 +52,13 @@ impl Rounds {
         Ok(rounds)
     }
 
-    /// Takes the stored runs that will do.
+    /// Loads the stored runs that `reuse` allows.
     pub fn recall(&mut self, reuse: &Reuse) -> Result<()> {
         self.store.as_ref().map_or(Ok(()), |store| self.ledger.recall(store, reuse))
     }
 
-    /// Raises the repeats as far as the runs that are done call for.
+    /// Under `repeats: auto`, raises the repeats to what the verdicts ask for. It goes on while the store has
+    /// those runs too, so a resumed experiment passes through the same rounds as a fresh one.
     pub fn catch_up(&mut self) -> Result<()> {
         let has_auto = (0..self.plan.outline.cases.len()).any(|case| self.plan.outline.is_auto(case));
         while has_auto
@@ -66,13 +68,14 @@ impl Rounds {
         Ok(())
     }
 
-    /// Confines the work to some cases, if any are named, and gives each these repeats.
+    /// Limits the work to the cases in `repeats`, as (case, repeats), unless it is empty. Slurm's later
+    /// rounds use this.
     pub fn confine(&mut self, repeats: &[(usize, usize)]) {
         self.only = repeats.iter().map(|&(case, _)| case).collect();
         self.ledger.set_repeats(repeats.iter().copied());
     }
 
-    /// Does runs until no verdict wants more.
+    /// Does rounds of runs until no verdict needs more repeats.
     pub fn settle(&mut self, observer: &dyn Observer) -> Result<()> {
         while self.perform(observer)? > 0 {
             self.catch_up()?;
@@ -85,14 +88,15 @@ impl Rounds {
         let mut tasks = self.ledger.missing(self.shard);
         tasks.retain(|task| self.only.is_empty() || self.only.contains(&task.case));
         let (count, mut before) = (tasks.len(), 0);
-        // A shard cannot know what else goes on beside it, so it times no run alone unless it is told to.
+        // Runs whose times are claimed go first, one at a time. A shard cannot know what else is on its node,
+        // so it times no run alone unless `--jobs 1` says so.
         let is_timed = |task: &Task| {
             self.shard.is_none() && self.workers.for_case(&self.plan, task.case).jobs == Some(1)
         };
         let (timed, others): (Vec<Task>, Vec<Task>) = tasks.into_iter().partition(is_timed);
-        let lone = Workers { jobs: Some(1), ..self.workers };
+        let serial = Workers { jobs: Some(1), ..self.workers };
         for (tasks, workers) in
-            [(timed, lone), (others, self.workers)].into_iter().filter(|it| !it.0.is_empty())
+            [(timed, serial), (others, self.workers)].into_iter().filter(|it| !it.0.is_empty())
         {
             if let (Some(store), None) = (&self.store, &self.log) {
                 self.log = Some(Arc::new(store.log(self.shard)?));

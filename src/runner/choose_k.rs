@@ -1,4 +1,5 @@
-//! `k: auto`: the elbow of the k-means SSE, with two second opinions.
+//! `k: auto`: the elbow of the k-means SSE. The Calinski–Harabasz index and the silhouette are scored too,
+//! for the report, and do not affect the choice.
 
 use serde::{Deserialize, Serialize};
 
@@ -52,6 +53,7 @@ impl KChoice {
                 silhouette: score("silhouette", &Clustering::new(points.slice(0..few), &labels[..few]))?,
             })
         };
+        // A rough cost of one k, from which `map_ranges` decides whether threads pay.
         let steps = 100 * RESTARTS * points.values().len();
         let scores = parallel::map_ranges(k_max.min(points.len()), 1, steps, |index| score(index.start + 1));
         Ok(Self { scores: scores.into_iter().collect::<Result<_>>()?, rows: points.len() })

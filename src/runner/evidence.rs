@@ -1,4 +1,5 @@
-//! What a run finds out for the verdicts' sake, beyond its scores.
+//! Extra work in a case's first run that verdicts need: whether the order of the rows matters, and a lower
+//! bound on the SSE.
 
 use super::job::Job;
 use super::one_run::partition_hash;
@@ -18,7 +19,8 @@ impl Needs {
             && self.conventions.iter().all(|metric| details.conventions.contains_key(metric.name))
     }
 
-    /// Drops from a stored `run` what only earlier claims needed, lest it sway the repeats or the verdicts.
+    /// Drops from a stored `run` the extras that no present claim needs, so that the repeats and the verdicts
+    /// are the same as with an empty store.
     pub(super) fn trim(&self, run: &mut Run) {
         let details = &mut run.details;
         details.sse_bound.take_if(|_| !self.sse_bound);
@@ -32,9 +34,10 @@ impl Job<'_> {
     /// Adds what the claims need of a case's first `run`, which asked for `k` clusters.
     pub fn add_evidence(self, run: &mut Run, k: usize) {
         let needs = &self.plan.needs[self.case];
-        // Further work must not take a run that finished past its time limit.
-        let spent = run.fit_seconds.unwrap_or(0.0) * (2 * ROW_ORDERS) as f64;
-        if needs.row_orders && self.plan.time_limit.is_none_or(|limit| spent < limit.as_secs_f64()) {
+        // The refits are skipped if, at twice the first fit's time each, they would pass the time limit. They
+        // must not turn a finished run into a timeout.
+        let refit_seconds = run.fit_seconds.unwrap_or(0.0) * (2 * ROW_ORDERS) as f64;
+        if needs.row_orders && self.plan.time_limit.is_none_or(|limit| refit_seconds < limit.as_secs_f64()) {
             run.details.order_matters = self.order_matters(k, &run.parts[0].labels_hash);
         }
         if needs.sse_bound {
@@ -59,18 +62,19 @@ impl Job<'_> {
         Some(false)
     }
 
-    /// The total scatter, less its k − 1 largest eigenvalues (Ding and He, 2004).
+    /// A lower bound on the SSE of any partition into `k` clusters: the total sum of squares, less the k − 1
+    /// largest eigenvalues of the scatter matrix (Ding and He, 2004).
     fn sse_bound(self, k: usize) -> Option<SseBound> {
         /// The eigenvalues are found by iteration, and the bound must not err upward.
         const ALLOWANCE: f64 = 1e-6;
         let points = self.prepared.scaled(0);
-        let held: f64 = match k.checked_sub(1).filter(|&axes| axes < points.columns())? {
+        let explained: f64 = match k.checked_sub(1).filter(|&axes| axes < points.columns())? {
             0 => 0.0,
             axes => Reduction::pca(points, axes, &self.deadline).ok()?.contributions().iter().sum(),
         };
         let scatter =
             points.len() as f64 * column_variances(points, &column_means(points)).iter().sum::<f64>();
-        let share = (1.0 - held - ALLOWANCE).max(0.0);
+        let share = (1.0 - explained - ALLOWANCE).max(0.0);
         Some(SseBound { k, sse: share * scatter, share }).filter(|bound| bound.sse.is_finite())
     }
 }

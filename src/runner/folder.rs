@@ -5,7 +5,7 @@ use std::fs::{self, File};
 use std::io::ErrorKind;
 use std::path::{Component, Path, PathBuf};
 
-use super::store_files::{LOCK, Locking, STORE, is_store, lock_file, put};
+use super::store_files::{LOCK, Locking, STORE, is_store, lock_file, put_atomic};
 use super::{Files, Manifest, runs_csv};
 use crate::experiment::Plan;
 use crate::{Error, Result, checksum};
@@ -18,7 +18,7 @@ pub struct Folder {
     _lock: File,
 }
 
-/// The right to add runs to a folder's store, which several shards can have at once.
+/// A shared lock on a results folder. Several shards can hold one at once, to add runs to its store.
 pub struct Sharing {
     _lock: File,
 }
@@ -55,7 +55,7 @@ impl Folder {
         Manifest::read(path).and_then(|_| Self::take(path))
     }
 
-    /// Joins the shards that work in a folder.
+    /// Takes a shared lock on a folder, as a shard does.
     pub fn share(path: &Path) -> Result<Sharing> {
         Ok(Sharing { _lock: Self::lock(path, File::try_lock_shared)? })
     }
@@ -83,7 +83,7 @@ impl Folder {
 
     fn lock(path: &Path, how: Locking) -> Result<File> {
         Self::check(path)?;
-        let lock = locate(path, &format!("{STORE}/{LOCK}"))?;
+        let lock = path_within(path, &format!("{STORE}/{LOCK}"))?;
         fs::create_dir_all(path.join(STORE)).map_err(|cause| Error::io("write in", path, cause))?;
         lock_file(&lock, how)
     }
@@ -105,9 +105,10 @@ impl Folder {
         &self.path
     }
 
-    /// Moves a file of ours aside if someone has edited it, and says where to. It is then theirs.
+    /// Renames a file that we wrote if the user has since edited it, so that it is not overwritten. Returns
+    /// the new path, which the manifest does not list and which is thus never touched again.
     pub fn rescue(&self, name: &str) -> Result<Option<PathBuf>> {
-        let path = locate(&self.path, name)?;
+        let path = path_within(&self.path, name)?;
         let is_edited = |own: &String| fs::read(&path).is_ok_and(|bytes| checksum::of(&bytes) != *own);
         if !self.manifest.files.get(name).is_some_and(is_edited) {
             return Ok(None);
@@ -127,7 +128,7 @@ impl Folder {
     ) -> Result<()> {
         let written: BTreeSet<&String> = files.iter().map(|(name, _)| name).collect();
         for name in written.iter().filter(|name| !self.manifest.files.contains_key(**name)) {
-            if locate(&self.path, name)?.symlink_metadata().is_ok() {
+            if path_within(&self.path, name)?.symlink_metadata().is_ok() {
                 let error = Error::new(format!(
                     "{} is in the way, and recluster did not write it",
                     self.path.join(name).display()
@@ -135,11 +136,13 @@ impl Folder {
                 return Err(error.help("move it, or give `--out` another folder"));
             }
         }
-        // The files are listed before they exist, so that none is orphaned by a kill.
+        // The manifest lists the files before they are written. Otherwise a kill could leave files that a
+        // later run takes for the user's, and refuses to replace.
         let mut listed: BTreeMap<String, String> = self.manifest.files.clone();
         listed.extend(files.iter().map(|(name, bytes)| (name.clone(), checksum::of(bytes))));
         self.manifest.files = listed.clone();
-        // Nor may a kill leave new runs under the old outline.
+        // The results count as unfinished meanwhile, or a kill could leave a new `runs.csv` under the old
+        // outline.
         self.manifest.finished.take_if(|_| written.iter().any(|name| *name == runs_csv::RUNS_FILE));
         self.put(Manifest::FILE, &self.manifest.to_json())?;
         files.iter().try_for_each(|(name, bytes)| self.put(name, bytes))?;
@@ -159,11 +162,11 @@ impl Folder {
     }
 
     fn put(&self, name: &str, bytes: &[u8]) -> Result<()> {
-        put(&self.path, &locate(&self.path, name)?, bytes)
+        put_atomic(&self.path, &path_within(&self.path, name)?, bytes)
     }
 
     fn remove(&self, name: &str) -> Result<()> {
-        let path = locate(&self.path, name)?;
+        let path = path_within(&self.path, name)?;
         match fs::remove_file(&path) {
             Err(cause) if cause.kind() != ErrorKind::NotFound => {
                 return Err(Error::io("delete", &path, cause));
@@ -178,7 +181,7 @@ impl Folder {
 }
 
 /// The path of a file of ours in `folder`. Neither its name nor a link may lead out of there.
-fn locate(folder: &Path, name: &str) -> Result<PathBuf> {
+fn path_within(folder: &Path, name: &str) -> Result<PathBuf> {
     let is_plain = Path::new(name).components().all(|part| matches!(part, Component::Normal(_)));
     let is_link = |within: &Path| !within.as_os_str().is_empty() && folder.join(within).is_symlink();
     if !is_plain || Path::new(name).ancestors().skip(1).any(is_link) {

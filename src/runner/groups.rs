@@ -27,7 +27,7 @@ pub struct GroupsFound {
     pub means: Vec<f64>,
     /// Their standard deviations.
     pub deviations: Vec<f64>,
-    /// Whether the groups are more than a cut through one cloud.
+    /// The evidence that the groups are real, and not an arbitrary cut through one cloud of rows.
     pub structure: Structure,
     /// The mean of fewer rows would give away their records, so a report does not show it.
     pub fewest_shown: usize,
@@ -82,7 +82,7 @@ pub(super) fn describe(
     Ok((found, files))
 }
 
-/// The first clustering to be described has the results folder itself, and each other one of its own.
+/// Where a clustering's files go: the first in the results folder itself, and each other under `groups/`.
 fn folder_of(job: Job) -> String {
     let (described, outline) = (&job.plan.described, &job.plan.outline);
     let stem = |case: usize| file_stem(&outline.dataset(case).name);

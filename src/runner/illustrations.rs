@@ -28,11 +28,12 @@ pub(super) fn of(model: &Model, points: Points, deadline: &Deadline) -> Result<V
     Ok(figures.into_iter().map(Exhibit::from).collect())
 }
 
-/// The top merges, if there are any, with the cut that gave the `labels`.
+/// The last merges, if there are any, with the cut that gave the `labels`.
 fn dendrogram(tree: &Dendrogram, labels: &[i32]) -> Option<Figure> {
     let k = labels.iter().max().map_or(0, |&last| last as usize + 1);
     let count = Some(tree.distinct_rows.min(LEAVES)).filter(|&count| count > 1)?;
     let leaf_of = tree.cut(count);
+    // As (cluster, number of rows) for each leaf.
     let mut leaves = vec![(0, 0); count];
     for (&leaf, &cluster) in leaf_of.iter().zip(labels) {
         leaves[leaf as usize] = (cluster, leaves[leaf as usize].1 + 1);
@@ -40,6 +41,8 @@ fn dendrogram(tree: &Dendrogram, labels: &[i32]) -> Option<Figure> {
     let name = |(cluster, rows)| if k <= count { format!("{cluster} ({rows})") } else { format!("({rows})") };
     let leaves = leaves.into_iter().map(name).collect();
 
+    // Nodes are numbered as in SciPy's linkage matrix: the leaves first, and then each merge. `nodes` holds
+    // the present node of each set, under its lowest leaf.
     let (sets, mut nodes) = (DisjointSets::new(count), Vec::from_iter(0..count));
     let mut merges = Vec::new();
     for link in &tree.links[tree.rows() - count..] {
@@ -63,6 +66,7 @@ fn dendrogram(tree: &Dendrogram, labels: &[i32]) -> Option<Figure> {
     Some(Figure { heading: Heading::new("dendrogram", "Dendrogram", caption), panels: vec![panel] })
 }
 
+/// The cumulative explained variance of the kernel's components, beside that of `plain` PCA.
 fn contributions(components: &Components, plain: &[f64]) -> Figure {
     let name = match components.kernel {
         Kernel::Gaussian(sigma) => format!("Kernel PCA, σ = {}", format_number(sigma)),

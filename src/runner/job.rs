@@ -24,7 +24,7 @@ impl<'a> Job<'a> {
         let mut context = Context::new(k, seed);
         context.deadline = self.deadline;
         context.preprocessing = Some((&self.prepared.preprocessing, &self.prepared.dataset.columns));
-        // Components are not the dataset's columns.
+        // After `reduce`, the fit sees components, to which the columns' names and the views do not apply.
         if self.prepared.reduce_seconds.is_none() {
             context.columns = &self.prepared.dataset.columns;
             context.views = Some(&self.prepared.dataset.views);

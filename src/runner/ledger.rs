@@ -16,21 +16,25 @@ pub struct Ledger {
     build: String,
     /// The plan's outline, with the repeats that each case has by now.
     outline: Outline,
-    /// The position of each case's first repeat among the plan's runs.
-    firsts: Vec<usize>,
-    /// By case and repeat, as far as the last that is done. The store may have more than are wanted yet.
+    /// The position of each case's first repeat among the runs as first planned. It does not move when the
+    /// repeats grow, so that every process assigns a run to the same shard.
+    offsets: Vec<usize>,
+    /// Indexed by case and then by repeat. There may be more than the outline asks for so far, since the
+    /// store can hold the runs of later rounds.
     records: Vec<Vec<Option<Box<Record>>>>,
     files: Files,
 }
 
-/// Which stored runs will do. By default those that finished within the plan's time limit.
+/// Which stored runs may be reused. By default those that succeeded within the plan's time limit.
 #[derive(Default)]
 pub struct Reuse<'a> {
-    /// Only those that were timed as these workers would, where timings matter.
+    /// Where these workers would run a case one at a time, only runs that were timed so on the same kind of
+    /// machine.
     pub timed_by: Option<Workers>,
     /// Only those that had a machine to themselves, of whatever kind.
     pub alone: bool,
-    /// Also whatever this Slurm job recorded, since its failures are news.
+    /// Also the failures of this Slurm job. Other failures are tried again, but these are the results just
+    /// waited for.
     pub slurm_job: Option<&'a str>,
 }
 
@@ -39,13 +43,13 @@ impl Ledger {
     pub fn new(plan: &Arc<Plan>, build: &str) -> Self {
         let outline = plan.outline.clone();
         let first = |next: &mut usize, repeats| Some(std::mem::replace(next, *next + repeats));
-        let firsts = outline.repeats().into_iter().scan(0, first).collect();
+        let offsets = outline.repeats().into_iter().scan(0, first).collect();
         let records = vec![Vec::new(); outline.cases.len()];
         Self {
             plan: Arc::clone(plan),
             build: build.to_owned(),
             outline,
-            firsts,
+            offsets,
             records,
             files: Files::new(),
         }
@@ -70,22 +74,22 @@ impl Ledger {
         has_changed
     }
 
-    /// Takes the runs in `store` that will do.
+    /// Loads the runs in `store` that `reuse` allows, and that have all that the claims need.
     pub fn recall(&mut self, store: &Store, reuse: &Reuse) -> Result<()> {
         let lone_machine = reuse.timed_by.map(|workers| Workers { jobs: Some(1), ..workers }.machine(1));
         store.read(|mut record| {
             let (plan, task) = (&*self.plan, Task { case: record.run.case, repeat: record.run.repeat });
             let most = plan.outline.dataset(task.case).repeats.given().unwrap_or(MOST_REPEATS);
-            let is_news = reuse.slurm_job.is_some() && record.slurm_job.as_deref() == reuse.slurm_job;
+            let is_this_job = reuse.slurm_job.is_some() && record.slurm_job.as_deref() == reuse.slurm_job;
             let is_timed = reuse.timed_by.is_some_and(|it| it.for_case(plan, task.case).jobs == Some(1));
-            let stands = record.run.status == Status::Ok
+            let is_reusable = record.run.status == Status::Ok
                 && plan.time_limit.is_none_or(|limit| record.seconds <= limit.as_secs_f64())
                 && plan.needs[task.case].are_met_by(&record.run)
                 && (record.is_alone || !reuse.alone)
                 && (!is_timed || record.is_alone && lone_machine.as_ref() == Some(&*record.machine));
-            if (1..=most).contains(&task.repeat) && task.is_storable(plan) && (is_news || stands) {
+            if (1..=most).contains(&task.repeat) && task.is_storable(plan) && (is_this_job || is_reusable) {
                 plan.needs[task.case].trim(&mut record.run);
-                self.enter(record);
+                self.insert(record);
             }
         })
     }
@@ -101,9 +105,11 @@ impl Ledger {
         (0..self.records.len()).flat_map(repeats).filter(is_wanted).collect()
     }
 
-    /// The one of so many shards that does `task`. A run that is not stored is left to whoever gathers.
+    /// Which of so many `shards` does `task`. None does a run that cannot be stored: that is left to the
+    /// process that writes the results.
     pub fn shard_of(&self, task: Task, shards: usize) -> Option<Shard> {
-        task.is_storable(&self.plan).then(|| Shard::holding(self.firsts[task.case] + task.repeat - 1, shards))
+        task.is_storable(&self.plan)
+            .then(|| Shard::holding(self.offsets[task.case] + task.repeat - 1, shards))
     }
 
     /// Does `tasks`, adds each to `log` as it ends, and tells `progress` how many have ended.
@@ -117,16 +123,16 @@ impl Ledger {
         let mut done = schedule::perform_all(&self.plan, tasks, workers, log.cloned(), progress)?;
         done.sort_by_key(|(record, _)| (record.run.case, record.run.repeat));
         for (record, files) in done {
-            self.enter(record);
+            self.insert(record);
             self.files.extend(files);
         }
         Ok(())
     }
 
-    /// Enters `task` as failed for `reason`.
+    /// Records `task` as failed for `reason`.
     pub fn give_up(&mut self, task: Task, reason: &str) {
         let run = Run::unfinished(&self.plan.outline, task.case, task.repeat, Status::Failed, reason);
-        self.enter(Record::new(run, Arc::new(Machine::here(1, 1)), 0.0));
+        self.insert(Record::new(run, Arc::new(Machine::here(1, 1)), 0.0));
     }
 
     /// The runs that are done.
@@ -139,7 +145,7 @@ impl Ledger {
         Ok(self.with_runs(self.manifest()?, self.runs().cloned().collect()))
     }
 
-    /// The results of the runs that are done, and the files about single rows.
+    /// The results of the runs that are done, and the files with a line for each row, such as `labels.csv`.
     pub fn close(mut self) -> Result<(Results, Files)> {
         let study = self.plan.describe_records()?;
         let manifest = Manifest { notes: study.notes, ..self.manifest()? };
@@ -153,7 +159,8 @@ impl Ledger {
     fn manifest(&self) -> Result<Manifest> {
         let timed = || self.wanted_records().filter(|record| record.run.status == Status::Ok);
         let machines: BTreeSet<&Machine> = timed().map(|record| &*record.machine).collect();
-        // Of several machines, the one that counts is that of the runs whose times are claimed.
+        // Times are comparable only on one kind of machine. If runs were timed alone on several, that of the
+        // runs whose times are claimed is preferred, and runs from the others do not count as timed alone.
         let is_claimed = |record: &&Record| self.plan.needs[record.run.case].timed_alone;
         let first_alone = timed().filter(|record| record.is_alone).min_by_key(|record| !is_claimed(record));
         let lone_machine = first_alone.map(|record| &record.machine);
@@ -177,7 +184,8 @@ impl Ledger {
         by_case.flat_map(|(records, case)| records.iter().take(case.repeats)).flatten().map(Box::as_ref)
     }
 
-    fn enter(&mut self, record: Record) {
+    /// Adds `record`, unless there is a later one of the same run.
+    fn insert(&mut self, record: Record) {
         let (records, repeat) = (&mut self.records[record.run.case], record.run.repeat);
         if records.len() < repeat {
             records.resize(repeat, None);

@@ -43,8 +43,9 @@ impl Machine {
     }
 }
 
-/// How fast the machine is just after a run that took `spent`: the megabytes a second that the pool's
-/// threads hash together. It tells a busy machine from slower code. A short run is not worth it.
+/// A probe of the machine's speed just after a run that took `spent`: the megabytes a second that the pool's
+/// threads hash together. `compare` uses it to tell a busy machine from slower code. Very short runs get
+/// none.
 pub(super) fn pace_after(spent: Duration) -> Option<f64> {
     const SHORTEST_RUN: Duration = Duration::from_millis(2);
     const LONGEST_PROBE: Duration = Duration::from_millis(20);

@@ -24,7 +24,7 @@ pub struct Manifest {
     pub executable: String,
     /// When the results were complete, in UTC. Nothing while they are being written.
     pub finished: Option<String>,
-    /// Where the runs were timed. If they differ in that, where the most went on at once.
+    /// The machine on which the runs were timed. Of several, the one with the most jobs at once.
     pub machine: Machine,
     /// Where the rest were timed, if the store or several shards gave runs from other settings.
     pub other_machines: Vec<Machine>,
@@ -44,7 +44,7 @@ pub struct Manifest {
     pub files: BTreeMap<String, String>,
 }
 
-/// Runs of one case that are outside the promise of the same bits.
+/// Runs of one case that are not promised to be bit-identical elsewhere, and why.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Exemption {
     /// The dataset's name.
@@ -99,7 +99,7 @@ impl Manifest {
         Self { other_machines: machines, ..self }
     }
 
-    /// Adds those of `runs` that are outside the promise of the same bits.
+    /// Lists those of `runs` that are not promised to be bit-identical elsewhere.
     pub(super) fn with_exemptions(mut self, runs: &[Run]) -> Self {
         let cases = runs.chunk_by(|a, b| a.case == b.case);
         self.outside_same_bits = cases.flat_map(|runs| exemptions(&self.outline, runs)).collect();
@@ -115,7 +115,7 @@ impl Manifest {
         self.files.contains_key(runs_csv::RUNS_FILE)
     }
 
-    /// Whether `folder` has shards that nobody has gathered, and so no manifest yet.
+    /// Whether only shards have worked in `folder`, so that it has a store and no manifest yet.
     pub(super) fn is_awaited(folder: &Path) -> bool {
         folder.join(STORE).join(LOCK).exists() && !folder.join(Self::FILE).exists()
     }
@@ -140,6 +140,7 @@ impl Manifest {
             .map_err(|cause| Error::io("read", &path, cause).help("this is not a results folder"))?;
         let not_ours =
             |cause| Error::new(format!("this is not a manifest of recluster's: {cause}")).in_file(&path);
+        // The version is read alone first, since a later format may not parse as this one.
         let Version { format, release } = serde_json::from_slice(&bytes).map_err(not_ours)?;
         if format > FORMAT {
             let error = Error::new(format!(
@@ -165,7 +166,7 @@ impl Manifest {
     }
 }
 
-/// Those of one case's `runs` that are outside the promise of the same bits.
+/// Those of one case's `runs` that depend on external code, on the clock or on the machine's memory.
 fn exemptions(outline: &Outline, runs: &[Run]) -> Vec<Exemption> {
     let case = runs[0].case;
     let exemption = |repeats: Option<Vec<usize>>, reason: &str| Exemption {

@@ -42,6 +42,8 @@ impl Memory {
     }
 }
 
+/// The bytes for one run: the prepared rows, and the larger of the reduction and the fit, which never
+/// overlap.
 fn need(plan: &Plan, case: usize) -> usize {
     let (own, info) = (&plan.outline.cases[case], plan.outline.dataset(case));
     let (dataset, rows, columns) = (&plan.datasets[own.dataset], info.train_rows(), info.columns.len());
@@ -52,6 +54,7 @@ fn need(plan: &Plan, case: usize) -> usize {
     prepared.saturating_add(reducing.max(plan.algorithms[own.algorithm].memory(rows, fitted_columns, k)))
 }
 
+/// The most memory that this process may have, and how much is free now, in bytes.
 fn limit_and_free() -> Option<(u64, u64)> {
     let (mut system, own) = (System::new().ok()?, sysinfo::get_current_pid().ok()?);
     system.refresh_memory();

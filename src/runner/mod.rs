@@ -1,4 +1,8 @@
 //! Plan → stored runs: prepare the rows, fit, score and store.
+//!
+//! The [`Ledger`] knows which runs are done, in memory or in the [`Store`]. `schedule` shares the missing
+//! ones among threads. For each, `prepare` makes the repeat's rows and `one_run` fits and scores them. The
+//! [`Results`] are then written to a [`Folder`].
 
 mod choose_k;
 mod evidence;

@@ -12,19 +12,20 @@ use crate::metrics::{Better, Clustering, Metric};
 use crate::numeric::{Deadline, Points, argmax};
 use crate::{Error, Result};
 
-/// A run against one labeling.
-struct Attempt {
+/// One fit scored against one labeling. Where a dataset has several labelings, the run keeps its best
+/// candidate.
+struct Candidate {
     run: Run,
     k: usize,
     /// The labels of each part.
     labels: Vec<Vec<i32>>,
 }
 
-/// Does a run. Whatever goes wrong in it, an error or a panic, becomes its row.
+/// Does a run. An error or a panic in it gives a run that is marked as failed, so the experiment goes on.
 pub(super) fn perform(plan: &Plan, prepared: Result<&Prepared>, case: usize, repeat: usize) -> (Run, Files) {
     let deadline = Deadline::after(plan.time_limit);
-    let attempt = || Job { plan, prepared: prepared?, case, repeat, deadline }.run();
-    Error::catching(attempt).unwrap_or_else(|error| {
+    let run = || Job { plan, prepared: prepared?, case, repeat, deadline }.run();
+    Error::catching(run).unwrap_or_else(|error| {
         let status = if deadline.has_passed() { Status::Timeout } else { Status::Failed };
         (Run::unfinished(&plan.outline, case, repeat, status, &error.brief()), Files::new())
     })
@@ -33,17 +34,19 @@ pub(super) fn perform(plan: &Plan, prepared: Result<&Prepared>, case: usize, rep
 impl<'a> Job<'a> {
     fn run(self) -> Result<(Run, Files)> {
         let each_k = &self.plan.outline.cases[self.case].k;
-        let mut attempts = Vec::new();
+        let mut candidates = Vec::new();
+        // An algorithm with no k is fitted once, with 0.
         for &k in if each_k.is_empty() { &[Auto::Given(0)] } else { &each_k[..] } {
-            // Where the labelings set k, each is held against the fit with its own.
+            // If k comes from the labelings, each is scored only against the fit with its own number of
+            // classes.
             let truths = self.prepared.dataset.truths.iter().enumerate();
             let suits = |classes: usize| each_k.len() <= 1 || k == Auto::Given(classes);
             let labelings: Vec<usize> =
                 truths.filter(|(_, truth)| suits(truth.classes.len())).map(|(at, _)| at).collect();
-            attempts.extend(self.attempts(k, &labelings)?);
+            candidates.extend(self.fit_and_score(k, &labelings)?);
         }
-        let best = argmax(attempts.iter().map(|attempt| self.merit(&attempt.run))).unwrap_or(0);
-        let Attempt { mut run, k, labels } = attempts.swap_remove(best);
+        let best = argmax(candidates.iter().map(|candidate| self.agreement(&candidate.run))).unwrap_or(0);
+        let Candidate { mut run, k, labels } = candidates.swap_remove(best);
         self.deadline.check()?;
         if self.repeat == 1 {
             self.add_evidence(&mut run, k);
@@ -56,8 +59,8 @@ impl<'a> Job<'a> {
         Ok((run, files))
     }
 
-    /// How well a run matches its labeling, by the first metric that says.
-    fn merit(&self, run: &Run) -> f64 {
+    /// How well a run matches its labeling, by the first external metric on the last part. Higher is better.
+    fn agreement(&self, run: &Run) -> f64 {
         let scores = self.plan.metrics.iter().zip(&run.parts[run.parts.len() - 1].metrics);
         let signed = |(metric, value): (&Metric, &Option<f64>)| {
             value.map(|value| if metric.better == Better::Higher { value } else { -value })
@@ -70,7 +73,7 @@ impl<'a> Job<'a> {
     }
 
     /// Fits once, and scores the result against each of `labelings`, or against none.
-    fn attempts(self, wanted: Auto<usize>, labelings: &[usize]) -> Result<Vec<Attempt>> {
+    fn fit_and_score(self, wanted: Auto<usize>, labelings: &[usize]) -> Result<Vec<Candidate>> {
         let choice = (wanted == Auto::Auto).then(|| self.prepared.k_choice(self.deadline)).transpose()?;
         let k = wanted.given().or(choice.map(|choice| choice.elbow())).unwrap_or(0);
         let (mut model, mut run) = self.fit(k, labelings.first().copied())?;
@@ -82,21 +85,21 @@ impl<'a> Job<'a> {
             .then(|| model.predict(self.prepared.working(0), self.prepared.working(1)));
         let labels: Vec<Vec<i32>> =
             [Some(std::mem::take(&mut model.labels)), held_out].into_iter().flatten().collect();
-        let placing = start.elapsed().as_secs_f64();
-        let attempt = |labeling: Option<usize>| {
-            let mut run = Run { score_seconds: Some(placing), ..run.clone() };
+        let predict_seconds = start.elapsed().as_secs_f64();
+        let candidate = |labeling: Option<usize>| {
+            let mut run = Run { score_seconds: Some(predict_seconds), ..run.clone() };
             for (part, labels) in labels.iter().enumerate() {
                 self.score(&mut run, &model, k, part, labels, labeling);
             }
             let last = labels.len() - 1;
             run.details.recall_curves =
                 recall::curves(self.plan, || self.clustering(last, &labels[last], labeling));
-            Attempt { run, k, labels: labels.clone() }
+            Candidate { run, k, labels: labels.clone() }
         };
         Ok(if labelings.is_empty() {
-            vec![attempt(None)]
+            vec![candidate(None)]
         } else {
-            labelings.iter().copied().map(Some).map(attempt).collect()
+            labelings.iter().copied().map(Some).map(candidate).collect()
         })
     }
 
@@ -119,7 +122,7 @@ impl<'a> Job<'a> {
         let start = Instant::now();
         let mut model = algorithms::fit(self.algorithm(), self.prepared.input(), &mut context)?;
         let fit_seconds = start.elapsed().saturating_sub(context.time_observing()).as_secs_f64();
-        // A trace ends on the result, also where that came from an earlier start.
+        // The trace must end on the labels that are returned, which may be those of an earlier restart.
         context.observe(|| &model.labels);
 
         let (evaluations, best_so_far) = (context.evaluations, context.best_so_far().to_vec());
@@ -209,7 +212,8 @@ impl<'a> Job<'a> {
     }
 }
 
-/// A hash of the `labels` of some `rows` of `all`, in the dataset's order and numbered as they appear.
+/// A hash of the partition that `labels` gives some `rows` of `all`. The labels are put in the dataset's
+/// order and renumbered by first appearance, so neither a shuffle nor the clusters' numbers change it.
 pub(super) fn partition_hash(labels: &[i32], rows: &[usize], all: usize) -> String {
     const ABSENT: i32 = i32::MIN;
     let mut ordered = vec![ABSENT; all];

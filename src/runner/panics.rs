@@ -1,4 +1,5 @@
-//! A panic in a run becomes its row, so it needs no backtrace, and no message for each repeat.
+//! A panic in a run is recorded as that run's failure, so it needs no backtrace, and no message for each
+//! repeat.
 
 use std::collections::BTreeSet;
 use std::io::Write;
@@ -7,7 +8,8 @@ use std::sync::{Mutex, Once};
 /// The name of every thread that does runs.
 pub(super) const THREAD_NAME: &str = "recluster-run";
 
-/// From now on, a panic on such a thread prints only its place, once. Other threads keep their hook.
+/// Installs a process-wide hook under which a panic on such a thread prints only its location, once for each.
+/// Panics on other threads go to the earlier hook.
 pub(super) fn quieten() {
     static INSTALLED: Once = Once::new();
     static PLACES: Mutex<BTreeSet<String>> = Mutex::new(BTreeSet::new());

@@ -43,12 +43,14 @@ impl Prepared {
         let (info, plan) = (&plan.outline.datasets[dataset], &plan.datasets[dataset]);
         let dataset = plan.rows_of(repeat)?;
         let all = Points::of(&dataset.values);
-        // The seed leaves the algorithm out, so that all algorithms are paired.
+        // The seed does not depend on the algorithm, so all get the same rows in a repeat, as paired tests
+        // need.
         let order = match plan.shuffle {
             true => permutation(all.len(), &mut plan.seed.derive("shuffle").nth(repeat).rng()),
             false => (0..all.len()).collect(),
         };
         let has_gaps = plan.fills_gaps && all.values().iter().any(|value| value.is_nan());
+        // If nothing would change the rows, the fits read the dataset's own and no copy is made.
         let is_untouched = !plan.shuffle && info.test_rows == 0 && plan.scale == Scale::None && !has_gaps;
         let (train, test) = order.split_at(all.len().saturating_sub(info.test_rows));
         let part = |(&part, rows): (&Part, &[usize])| PartRows {
@@ -64,6 +66,7 @@ impl Prepared {
         };
         let mut parts: Vec<PartRows> = info.parts().iter().zip([train, test]).map(part).collect();
 
+        // Medians and scaling are fitted on the training part alone, and then applied to the test part.
         let mut copies = parts.iter_mut().filter_map(|part| part.values.as_mut());
         let with_gaps = has_gaps.then_some(&dataset.columns[..]);
         let fitted = copies.next().map(|train| Preprocessing::fit_named(train, with_gaps, plan.scale));
@@ -95,7 +98,8 @@ impl Prepared {
         Points::of(self.parts[part].values.as_ref().unwrap_or(&self.dataset.values))
     }
 
-    /// A part as the algorithms see it.
+    /// A part as the algorithms see it: its components if there is a `reduce` step, and otherwise its scaled
+    /// columns.
     pub fn working(&self, part: usize) -> Points<'_> {
         self.parts[part].reduced.as_ref().map_or_else(|| self.scaled(part), Points::of)
     }

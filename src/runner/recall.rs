@@ -10,10 +10,10 @@ pub(super) fn curves<'a>(
     plan: &Plan,
     clustering: impl FnOnce() -> Clustering<'a>,
 ) -> IndexMap<String, Vec<f64>> {
-    let is_scored = |&height: &usize| plan.metrics.iter().any(|metric| metric.name == AREAS[height].name);
-    let heights: Vec<usize> = (0..AREAS.len()).filter(is_scored).collect();
-    let Some(Ok(retrieval)) = (!heights.is_empty()).then(|| Retrieval::of(&clustering())) else {
+    let is_scored = |&area: &usize| plan.metrics.iter().any(|metric| metric.name == AREAS[area].name);
+    let areas: Vec<usize> = (0..AREAS.len()).filter(is_scored).collect();
+    let Some(Ok(retrieval)) = (!areas.is_empty()).then(|| Retrieval::of(&clustering())) else {
         return IndexMap::new();
     };
-    heights.into_iter().map(|height| (AREAS[height].name.to_owned(), retrieval.curve(height))).collect()
+    areas.into_iter().map(|area| (AREAS[area].name.to_owned(), retrieval.curve(area))).collect()
 }

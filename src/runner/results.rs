@@ -44,7 +44,8 @@ impl Results {
         let entries = path.read_dir().map_err(|cause| Error::io("read", path, cause))?;
         let mut within: Vec<PathBuf> =
             entries.flatten().map(|it| it.path()).filter(|it| is_results(it)).collect();
-        // A history, or a study's features alone, has no runs to look at.
+        // The folders of a history report and of `--features-only` have a manifest but no runs, and are left
+        // out.
         within
             .retain(|folder| !Manifest::read(folder).is_ok_and(|it| it.finished.is_some() && !it.has_runs()));
         within.sort();
@@ -117,7 +118,7 @@ impl Results {
         self.runs_of(case).iter().filter_map(|run| run.value(self.outline(), measure, part)).collect()
     }
 
-    /// What the partitions of a case's runs can differ by.
+    /// Whether a case's result is exact, is known for only one order of the rows, or varies between runs.
     pub(crate) fn variation(&self, case: usize) -> Variation {
         let (outline, runs) = (self.outline(), self.runs_of(case));
         let is_alike =

@@ -24,7 +24,7 @@ pub struct Run {
     pub fit_seconds: Option<f64>,
     /// The time to place the held-out rows and to score.
     pub score_seconds: Option<f64>,
-    /// With `--jobs 1`, how fast the machine did a fixed task just after a run of some length.
+    /// For a run that was timed alone, the machine's speed just after it, in megabytes hashed a second.
     pub pace: Option<f64>,
     /// The scores of each part of the rows.
     pub parts: Vec<Scores>,
@@ -105,7 +105,7 @@ pub struct Details {
     pub groups: Option<Box<GroupsFound>>,
 }
 
-/// What no partition of the rows into so many clusters can get below.
+/// A lower bound on the SSE of any partition of the rows into `k` clusters.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
 pub struct SseBound {
     /// The number of clusters.
@@ -154,13 +154,13 @@ impl Run {
         matches!(self.status, Status::Failed | Status::Timeout)
     }
 
-    /// What its fit says of itself, by name.
+    /// The fit's diagnostics by name, with the chosen k first if there is one.
     pub fn diagnostics(&self) -> impl Iterator<Item = (&str, f64)> {
         let own = self.details.diagnostics.iter().map(|(name, &value)| (name.as_str(), value));
         self.details.chosen_k.map(|k| ("k chosen", k as f64)).into_iter().chain(own)
     }
 
-    /// The one of those with this name.
+    /// The diagnostic with this name.
     pub fn diagnostic(&self, name: &str) -> Option<f64> {
         self.diagnostics().find(|(own, _)| *own == name).map(|(_, value)| value)
     }

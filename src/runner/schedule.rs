@@ -1,4 +1,7 @@
 //! Sharing runs among threads, within the memory that is free and the time that each may take.
+//!
+//! Worker threads, called jobs here, take runs from one queue. The calling thread supervises: it reports
+//! progress, and if a fit ignores its time limit, it abandons that job and starts another in its place.
 
 use std::collections::{BTreeMap, VecDeque};
 use std::sync::{Arc, Condvar, Mutex, MutexGuard, Weak};
@@ -13,13 +16,13 @@ use super::{Files, Log, Machine, Memory, Run, Status, panics};
 use crate::experiment::Plan;
 use crate::{Error, Result};
 
-/// How often progress is told and the time limit is looked at.
+/// How often progress is reported and the time limit is checked.
 const TICK: Duration = Duration::from_millis(50);
-/// How long a fit has to notice that its time is up. After that it is left behind.
+/// How long a fit has to notice that its time is up. After that it is abandoned.
 const GRACE: Duration = Duration::from_secs(1);
-/// A thread cannot be stopped from outside, so a fit that is left behind keeps its core and memory.
-/// With this many of them, their cases get no further runs.
-const MOST_LEFT_BEHIND: usize = 8;
+/// A thread cannot be stopped from outside, so an abandoned fit keeps its core and memory. With this many of
+/// them, their cases get no further runs.
+const MOST_ABANDONED: usize = 8;
 
 /// How many threads there are, and how they are used. Neither changes any result.
 #[derive(Debug, Clone, Copy, Default)]
@@ -56,28 +59,30 @@ struct Schedule {
     is_over: Condvar,
 }
 
-/// A dataset in one repeat. It is prepared once, and freed when no job holds it.
-type Rows = Mutex<Weak<Result<Prepared>>>;
+/// The prepared rows of a dataset in one repeat, shared by its runs. The reference is weak, so they are freed
+/// as soon as no job holds them.
+type RowCache = Mutex<Weak<Result<Prepared>>>;
 
 #[derive(Default)]
 struct State {
-    waiting: VecDeque<(Task, Arc<Rows>)>,
-    /// By job, with the moment at which the time limit began to count.
+    waiting: VecDeque<(Task, Arc<RowCache>)>,
+    /// Each job's task, and when its fit started. There is no start while it prepares rows or stores its run,
+    /// since the limit does not count that time.
     running: BTreeMap<usize, (Task, Option<Instant>)>,
-    /// The case of each job that was left behind and has not ended.
-    left_behind: BTreeMap<usize, usize>,
+    /// The case of each job that was abandoned and has not ended.
+    abandoned: BTreeMap<usize, usize>,
     done: Vec<(Record, Files)>,
     failure: Option<Error>,
 }
 
 impl Workers {
-    /// Those that do the runs of a `case`: one at a time if its times are claimed, unless the jobs are given.
+    /// The workers for a `case`: one job if its times are claimed, unless the number of jobs is given.
     #[must_use]
     pub(crate) fn for_case(self, plan: &Plan, case: usize) -> Self {
         Self { jobs: self.jobs.or(plan.needs[case].timed_alone.then_some(1)), ..self }
     }
 
-    /// This machine as it would do so many `runs`.
+    /// This machine, with the threads and jobs that it would use for so many `runs`.
     pub(crate) fn machine(self, runs: usize) -> Machine {
         let threads = self.threads.unwrap_or_else(rayon::current_num_threads).max(1);
         Machine::here(threads, self.jobs.unwrap_or(runs).clamp(1, threads))
@@ -85,7 +90,8 @@ impl Workers {
 }
 
 impl Task {
-    /// A run whose groups are described also makes files about single rows, so it is always done anew.
+    /// A run whose groups are described also makes files such as `labels.csv`, which the store does not hold.
+    /// So it is always done anew.
     pub(super) fn is_storable(self, plan: &Plan) -> bool {
         self.repeat > 1 || !plan.described.contains(&self.case)
     }
@@ -112,12 +118,13 @@ pub(super) fn perform_all(
         is_over: Condvar::new(),
     });
     let supervised = schedule.supervise(progress);
+    // After an error the jobs are still alive. With an empty queue, each ends after its present run.
     schedule.state().waiting.clear();
     supervised
 }
 
-/// The order in which runs start: those that share rows are adjacent.
-fn in_order(plan: &Plan, mut tasks: Vec<Task>) -> VecDeque<(Task, Arc<Rows>)> {
+/// The order in which runs start. Those that share rows are adjacent, so that the rows are prepared once.
+fn in_order(plan: &Plan, mut tasks: Vec<Task>) -> VecDeque<(Task, Arc<RowCache>)> {
     let rows_of = |task: &Task| (plan.outline.cases[task.case].dataset, task.repeat);
     tasks.sort_by_key(rows_of);
     let sharing = tasks.chunk_by(|a, b| rows_of(a) == rows_of(b));
@@ -136,7 +143,7 @@ impl Schedule {
         while state.failure.is_none() && !(state.waiting.is_empty() && state.running.is_empty()) {
             state = self.is_over.wait_timeout(state, TICK).expect("no run goes on under the lock").0;
             while let Some((job, task)) = self.overdue(&state) {
-                self.leave_behind(&mut state, job, task);
+                self.abandon(&mut state, job, task);
                 jobs.push(self.start(jobs.len())?);
             }
             let ended = state.done.len();
@@ -145,10 +152,11 @@ impl Schedule {
             state = self.state();
         }
         state.failure.take().map_or(Ok(()), Err)?;
-        let (done, left_behind) = (std::mem::take(&mut state.done), state.left_behind.clone());
+        let (done, abandoned) = (std::mem::take(&mut state.done), state.abandoned.clone());
         drop(state);
-        // Once the jobs have let go of the plan, dropping it ends any program that it started.
-        let ending = jobs.into_iter().enumerate().filter(|(job, _)| !left_behind.contains_key(job));
+        // The jobs hold references to the plan. They are joined so that the caller's is the last, and
+        // dropping it ends any external program that an algorithm started.
+        let ending = jobs.into_iter().enumerate().filter(|(job, _)| !abandoned.contains_key(job));
         ending.for_each(|(_, thread)| _ = thread.join());
         Ok(done)
     }
@@ -157,6 +165,7 @@ impl Schedule {
         let (schedule, &Machine { threads, jobs, .. }) = (Arc::clone(self), &*self.machine);
         let fault =
             |cause: &dyn std::error::Error| Error::new(format!("cannot start {threads} threads: {cause}"));
+        // The threads are divided among the jobs as evenly as possible.
         let pool = rayon::ThreadPoolBuilder::new().num_threads((threads + job % jobs) / jobs);
         let pool = pool.thread_name(|_| panics::THREAD_NAME.to_owned()).build().map_err(|it| fault(&it))?;
         let work = move || {
@@ -169,21 +178,21 @@ impl Schedule {
     }
 
     fn overdue(&self, state: &State) -> Option<(usize, Task)> {
-        let patience = self.plan.time_limit?.saturating_add(GRACE);
-        let is_overdue = |start: &Option<Instant>| start.is_some_and(|start| start.elapsed() > patience);
+        let cutoff = self.plan.time_limit?.saturating_add(GRACE);
+        let is_overdue = |start: &Option<Instant>| start.is_some_and(|start| start.elapsed() > cutoff);
         state.running.iter().find(|(_, (_, start))| is_overdue(start)).map(|(&job, &(task, _))| (job, task))
     }
 
-    fn leave_behind(&self, state: &mut State, job: usize, task: Task) {
+    fn abandon(&self, state: &mut State, job: usize, task: Task) {
         state.running.remove(&job);
-        state.left_behind.insert(job, task.case);
+        state.abandoned.insert(job, task.case);
         self.end_early(state, task, Status::Timeout, "the time limit was reached");
         // Its other repeats go last, where they take no core from a run that could finish.
         state.waiting.make_contiguous().sort_by_key(|(other, _)| other.case == task.case);
         self.has_room.notify_all();
     }
 
-    /// Does runs until none is left, or this job has been left behind.
+    /// Does runs until none is left, or this job has been abandoned.
     fn work(&self, job: usize) -> Result<()> {
         // Holding the last run's rows keeps them alive for the next.
         let mut held = None;
@@ -191,19 +200,20 @@ impl Schedule {
             let prepared = self.prepare(task, &rows, &mut held);
             let (start, mut state) = (Instant::now(), self.state());
             state.running.insert(job, (task, Some(start)));
-            let crowd = state.left_behind.len();
+            let stragglers = state.abandoned.len();
             drop(state);
 
             let (mut run, files) = perform(&self.plan, prepared, task.case, task.repeat);
             let (spent, mut state) = (start.elapsed(), self.state());
-            if state.left_behind.remove(&job).is_some() {
+            // The supervisor has recorded this run as a timeout, and has replaced this job.
+            if state.abandoned.remove(&job).is_some() {
                 break;
             }
             state.running.insert(job, (task, None));
             drop(state);
 
             run.pace = self.is_one_at_a_time.then(|| pace_after(spent)).flatten();
-            let record = self.record(run, spent, crowd)?;
+            let record = self.record(run, spent, stragglers)?;
             let mut state = self.state();
             state.running.remove(&job);
             state.done.push((record, files));
@@ -213,13 +223,13 @@ impl Schedule {
     }
 
     /// The next run, as soon as it fits in memory beside those that are going on.
-    fn take(&self, job: usize) -> Option<(Task, Arc<Rows>)> {
+    fn take(&self, job: usize) -> Option<(Task, Arc<RowCache>)> {
         let mut state = self.state();
         loop {
             let task = state.waiting.front()?.0;
             let cases = state.running.values().map(|(other, _)| other.case).chain([task.case]);
             let together = cases.fold(0, |sum: usize, case| sum.saturating_add(self.memory.needs[case]));
-            if let Some(reason) = self.refusal(&state, task.case) {
+            if let Some(reason) = self.skip_reason(&state, task.case) {
                 state.waiting.pop_front();
                 self.end_early(&mut state, task, Status::Skipped, &reason);
             } else if state.running.is_empty() || together <= self.memory.free {
@@ -231,20 +241,22 @@ impl Schedule {
         }
     }
 
-    fn refusal(&self, state: &State, case: usize) -> Option<String> {
-        let cases = || state.left_behind.values();
+    /// Why a run of `case` must be skipped: it cannot fit in memory, or its abandoned fits hold too much.
+    fn skip_reason(&self, state: &State, case: usize) -> Option<String> {
+        let cases = || state.abandoned.values();
         let held =
             cases().chain([&case]).fold(0, |sum: usize, &it| sum.saturating_add(self.memory.needs[it]));
-        let is_hopeless = cases().any(|&other| other == case)
-            && (cases().len() >= MOST_LEFT_BEHIND || held > self.memory.free);
+        let is_clogged = cases().any(|&other| other == case)
+            && (cases().len() >= MOST_ABANDONED || held > self.memory.free);
         let reason = || "earlier repeats passed the time limit, and cannot be stopped".to_owned();
-        self.memory.refusal(case).or_else(|| is_hopeless.then(reason))
+        self.memory.refusal(case).or_else(|| is_clogged.then(reason))
     }
 
+    /// The rows of `task`. The first job to need them prepares them, while any others wait on the lock.
     fn prepare<'a>(
         &self,
         task: Task,
-        rows: &Rows,
+        rows: &RowCache,
         held: &'a mut Option<Arc<Result<Prepared>>>,
     ) -> Result<&'a Prepared> {
         let mut shared = rows.lock().expect("preparing catches its panics");
@@ -265,14 +277,15 @@ impl Schedule {
         }
     }
 
-    /// Stores a run that went on beside a `crowd` of fits that were left behind.
-    fn record(&self, run: Run, spent: Duration, crowd: usize) -> Result<Record> {
-        let machine = match crowd {
+    /// Stores a run that shared the machine with so many `stragglers`: abandoned fits, which spoil its
+    /// timing.
+    fn record(&self, run: Run, spent: Duration, stragglers: usize) -> Result<Record> {
+        let machine = match stragglers {
             0 => Arc::clone(&self.machine),
-            _ => Arc::new(Machine { jobs: self.machine.jobs + crowd, ..Machine::clone(&self.machine) }),
+            _ => Arc::new(Machine { jobs: self.machine.jobs + stragglers, ..Machine::clone(&self.machine) }),
         };
         let is_storable = Task { case: run.case, repeat: run.repeat }.is_storable(&self.plan);
-        let (slurm_job, is_alone) = (self.slurm_job.clone(), self.is_one_at_a_time && crowd == 0);
+        let (slurm_job, is_alone) = (self.slurm_job.clone(), self.is_one_at_a_time && stragglers == 0);
         let record = Record { slurm_job, is_alone, ..Record::new(run, machine, spent.as_secs_f64()) };
         self.log.iter().filter(|_| is_storable).try_for_each(|log| log.add(&record))?;
         Ok(record)

@@ -13,7 +13,7 @@ pub struct Shard {
 }
 
 impl Shard {
-    /// The one of so many shards that has the run at `position`. Runs are dealt out in the order of
+    /// Which of so many shards has the run at `position`. Runs are assigned round-robin in the order of
     /// `runs.csv`, so each shard gets its share of a slow algorithm's repeats.
     pub(super) fn holding(position: usize, of: usize) -> Self {
         Self { number: position % of + 1, of }

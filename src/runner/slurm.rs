@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
 
-use super::store_files::{SLURM_EXPERIMENT, SLURM_JOB, STORE, lock_file, put};
+use super::store_files::{SLURM_EXPERIMENT, SLURM_JOB, STORE, lock_file, put_atomic};
 use super::{Folder, Ledger, Sharing};
 use crate::experiment::Plan;
 use crate::{Error, Result};
@@ -27,12 +27,14 @@ const ENDED: [&str; 9] = [
 ];
 
 /// How long `squeue` may keep failing, as it does while a controller restarts.
-const PATIENCE: Duration = Duration::from_secs(300);
+const LONGEST_OUTAGE: Duration = Duration::from_secs(300);
 
-/// The right to submit tasks for a results folder, which one process has at a time.
+/// An exclusive lock on submitting Slurm jobs for a results folder, so that two commands never submit the
+/// same runs.
 pub struct Desk {
     folder: PathBuf,
-    /// Holds the number of the job that is under way, for whoever comes back to it.
+    /// The locked file. It holds the number of the job that is under way, so that a later command can wait
+    /// for it.
     job_file: File,
     _sharing: Sharing,
 }
@@ -60,7 +62,7 @@ pub struct JobArray {
 }
 
 impl Desk {
-    /// Takes the desk of the results folder at `path`.
+    /// Takes the lock for the results folder at `path`.
     pub fn take(path: &Path) -> Result<Self> {
         let _sharing = Folder::share(path)?;
         let folder = std::path::absolute(path).map_err(|cause| Error::io("find", path, cause))?;
@@ -82,7 +84,7 @@ impl Desk {
         written.map_err(|cause| Error::io("write", &self.folder.join(STORE).join(SLURM_JOB), cause))
     }
 
-    /// Where a task's messages go, if this is the first desk of its submission.
+    /// Where a task's messages go. A job for several experiments writes them all in the first one's folder.
     pub fn output_of(&self, task: usize) -> PathBuf {
         self.folder.join(STORE).join(format!("slurm-{task}.log"))
     }
@@ -112,28 +114,29 @@ impl Submission<'_> {
         sbatch.arg(format!("--array={}", tasks.join(",")));
         sbatch.args(self.threads.map(|threads| format!("--cpus-per-task={threads}")));
         sbatch.args(self.sbatch_options);
-        let answer = ask(&mut sbatch, &script)?;
+        let answer = stdout_of(&mut sbatch, &script)?;
         JobArray::new(answer.lines().last().unwrap_or_default())
             .ok_or_else(|| Error::new(format!("sbatch named no job, but said `{}`", answer.trim())))
     }
 
-    /// The tasks read a copy of each experiment, so the original may be edited while they wait.
+    /// The batch script. The tasks read a copy of each experiment, so the original may be edited while they
+    /// wait.
     fn script(&self, experiments: &[(&Plan, &Ledger, &Desk)]) -> Result<String> {
         let threads = self.threads.map_or("\"${SLURM_CPUS_ON_NODE:-1}\"".to_owned(), |it| it.to_string());
         let program = Error::collect(self.launcher.iter().map(|word| quote(word)))?.join(" ");
         let options = self.run_options.join(" ");
         let mut script = "#!/bin/sh\nstatus=0\n".to_owned();
         for (plan, ledger, Desk { folder, .. }) in experiments {
-            let open: BTreeSet<usize> = ledger.missing(None).iter().map(|task| task.case).collect();
-            if open.is_empty() {
+            let unfinished: BTreeSet<usize> = ledger.missing(None).iter().map(|task| task.case).collect();
+            if unfinished.is_empty() {
                 continue;
             }
             let (store, copy) = (folder.join(STORE), folder.join(STORE).join(SLURM_EXPERIMENT));
-            put(folder, &copy, plan.to_yaml(&store)?.as_bytes())?;
+            put_atomic(folder, &copy, plan.to_yaml(&store)?.as_bytes())?;
             let (copy, out, shards) = (quote(&copy)?, quote(folder)?, self.shards);
             // A later round names its cases, so that no task tries again what failed in an earlier one.
             let cases = &ledger.outline().cases;
-            let named = open.iter().filter(|_| *cases != plan.outline.cases);
+            let named = unfinished.iter().filter(|_| *cases != plan.outline.cases);
             let raised: String =
                 named.map(|&case| format!(" --case-repeats {case} {}", cases[case].repeats)).collect();
             script += &format!(
@@ -156,14 +159,14 @@ impl JobArray {
         self.handle.split(';').next().unwrap_or_default()
     }
 
-    /// Waits until every task has ended, and calls `tick` whenever it has looked.
+    /// Waits until every task has ended, and calls `tick` after each poll.
     pub fn wait(&mut self, mut tick: impl FnMut(&Self) -> Result<()>) -> Result<()> {
         let (start, mut answered) = (Instant::now(), Instant::now());
         loop {
-            match self.look() {
+            match self.poll() {
                 Ok(false) => return tick(self),
                 Ok(true) => answered = Instant::now(),
-                Err(error) if answered.elapsed() > PATIENCE => return Err(error),
+                Err(error) if answered.elapsed() > LONGEST_OUTAGE => return Err(error),
                 Err(_) => {}
             }
             tick(self)?;
@@ -185,7 +188,7 @@ impl JobArray {
     }
 
     /// Asks for the tasks' states, and says whether any has yet to end.
-    fn look(&mut self) -> Result<bool> {
+    fn poll(&mut self) -> Result<bool> {
         let mut squeue = Command::new("squeue");
         squeue.args(["--noheader", "--array", "--states=all", "--format=%K %T", "--jobs", self.number()]);
         squeue.args(self.handle.split_once(';').map(|(_, cluster)| format!("--clusters={cluster}")));
@@ -194,7 +197,7 @@ impl JobArray {
         {
             squeue.env_remove(name);
         }
-        let listing = match ask(&mut squeue, "") {
+        let listing = match stdout_of(&mut squeue, "") {
             // Slurm forgets a job some minutes after its end.
             Err(error) if error.brief().contains("Invalid job id") => String::new(),
             answer => answer?,
@@ -216,8 +219,8 @@ fn quote(path: &Path) -> Result<String> {
     quoted.map(String::from).ok_or_else(fault)
 }
 
-/// What one of Slurm's commands prints, given `input`.
-fn ask(command: &mut Command, input: &str) -> Result<String> {
+/// Runs one of Slurm's commands with `input` on its stdin, and returns its stdout.
+fn stdout_of(command: &mut Command, input: &str) -> Result<String> {
     let name = command.get_program().to_string_lossy().into_owned();
     let unusable = |cause| {
         Error::new(format!("cannot run {name}: {cause}"))

@@ -54,7 +54,7 @@ impl Record {
 pub struct Store {
     path: PathBuf,
     build: String,
-    /// The key of each case.
+    /// The key of each case: a checksum of the build and of all that its runs depend on.
     keys: Vec<String>,
 }
 
@@ -77,7 +77,7 @@ impl Store {
         &self.build
     }
 
-    /// Shows `visit` each whole record of the plan's cases.
+    /// Calls `visit` with each intact record of the plan's cases.
     pub(super) fn read(&self, mut visit: impl FnMut(Record)) -> Result<()> {
         let cases: BTreeMap<&[u8], usize> = self.keys.iter().map(String::as_bytes).zip(0..).collect();
         for path in self.logs(|name| name.starts_with(&self.build)) {
@@ -143,10 +143,12 @@ fn parse(line: &[u8], cases: &BTreeMap<&[u8], usize>) -> Option<Record> {
     let (key, json) = first_word(entry)?;
     let &case = cases.get(key).filter(|_| checksum::of(entry).as_bytes() == expected)?;
     let mut record: Record = serde_json::from_slice(json).ok()?;
+    // The case's position may have changed since the run was stored, if entries were added or reordered.
     record.run.case = case;
     Some(record)
 }
 
+/// Splits off the checksum or key at the start of `line`. Both have a fixed width.
 fn first_word(line: &[u8]) -> Option<(&[u8], &[u8])> {
     Some((line.get(..checksum::DIGITS)?, line.get(checksum::DIGITS + 1..)?))
 }

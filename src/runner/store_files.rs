@@ -11,7 +11,8 @@ use crate::{Error, Result, checksum};
 pub(super) const STORE: &str = "store";
 /// Held by whoever uses the results folder.
 pub(super) const LOCK: &str = "lock";
-/// A file that is being written. The next one takes its place, so a kill leaves no litter.
+/// The temporary file of an atomic write. It has one fixed name, so what a kill leaves is replaced by the
+/// next.
 const DRAFT: &str = "draft";
 /// The number of the Slurm job that is under way.
 pub(super) const SLURM_JOB: &str = "slurm-job";
@@ -54,7 +55,7 @@ pub(super) fn is_store(path: &Path) -> bool {
 }
 
 /// Writes the file at `path` in the results `folder`, whole or not at all.
-pub(super) fn put(folder: &Path, path: &Path, bytes: &[u8]) -> Result<()> {
+pub(super) fn put_atomic(folder: &Path, path: &Path, bytes: &[u8]) -> Result<()> {
     let draft = folder.join(STORE).join(DRAFT);
     let write = || {
         fs::create_dir_all(path.parent().unwrap_or(folder))?;

@@ -1,4 +1,7 @@
-//! Any data can be cut into groups. These checks ask whether the cut means anything.
+//! Any data can be cut into groups. Two checks ask whether the cut means anything:
+//!
+//! - Stability: refit on subsamples, and compare each result with the groups by the adjusted Rand index.
+//! - A permutation baseline: shuffle each column on its own, refit, and compare the silhouettes.
 
 use ndarray::{Array2, aview1};
 use serde::{Deserialize, Serialize};
@@ -15,7 +18,8 @@ const RESAMPLES: usize = 10;
 const SHUFFLES: usize = 4;
 /// The share of the rows in a resample.
 const RESAMPLED: f64 = 0.8;
-/// The most rows that are refitted. An algorithm that takes no k goes by density, so it gets them all.
+/// The most rows that are refitted. An algorithm that takes no k gets no such cap, since it goes by density,
+/// which a small sample would change.
 const MOST_REFITTED: usize = 10_000;
 const MOST_FOR_SILHOUETTE: usize = 5000;
 const MOST_DRAWN: usize = 3000;
@@ -60,25 +64,25 @@ impl Structure {
             (points.select(&rows), rows.iter().map(|&row| labels[row]).collect::<Vec<i32>>())
         };
 
-        let (rows, own) = draw(most, seed.derive("sample"));
-        let stability = each_of(RESAMPLES, seed.derive("resample"), |seed| {
-            let (rows, own) = draw(resampled_rows, seed.derive("rows"));
+        let (rows, groups) = draw(most, seed.derive("sample"));
+        let stability = replicate(RESAMPLES, seed.derive("resample"), |seed| {
+            let (rows, groups) = draw(resampled_rows, seed.derive("rows"));
             // Shifted, so that noise is a class like any other.
-            let own: Vec<i32> = own.iter().map(|label| label + 1).collect();
-            (ari.score)(&Clustering::new(Points::of(&rows), &refit(&rows, seed)?.labels).with_truth(&own))
+            let groups: Vec<i32> = groups.iter().map(|label| label + 1).collect();
+            (ari.score)(&Clustering::new(Points::of(&rows), &refit(&rows, seed)?.labels).with_truth(&groups))
                 .ok()
         });
-        let shuffled = each_of(SHUFFLES, seed.derive("shuffle"), |seed| {
+        let shuffled = replicate(SHUFFLES, seed.derive("shuffle"), |seed| {
             let rows = shuffle_columns(Points::of(&rows), seed.derive("rows"));
             silhouette_of(&rows, &refit(&rows, seed)?.labels)
         });
         job.deadline.check()?;
         let (view, view_shares) =
-            flatten(Points::of(&rows).slice(0..own.len().min(MOST_DRAWN)), &own, &job.deadline)?;
+            project_2d(Points::of(&rows).slice(0..groups.len().min(MOST_DRAWN)), &groups, &job.deadline)?;
         Ok(Self {
             stability,
             resampled_rows,
-            silhouette: silhouette_of(&rows, &own),
+            silhouette: silhouette_of(&rows, &groups),
             shuffled,
             view,
             view_shares,
@@ -86,15 +90,15 @@ impl Structure {
     }
 }
 
-/// The values that `trial` gives from `count` seeds.
-fn each_of(count: usize, seed: Seed, trial: impl Fn(Seed) -> Option<f64> + Sync) -> Vec<f64> {
+/// The values of `count` trials, each with its own seed. Those that fail are left out.
+fn replicate(count: usize, seed: Seed, trial: impl Fn(Seed) -> Option<f64> + Sync) -> Vec<f64> {
     parallel::map_ranges(count, 1, usize::MAX, |index| trial(seed.nth(index.start)))
         .into_iter()
         .flatten()
         .collect()
 }
 
-/// Each column keeps its values, and loses its ties to the others.
+/// Permutes each column on its own, which keeps its distribution and removes its dependence on the others.
 fn shuffle_columns(points: Points, seed: Seed) -> Array2<f64> {
     let mut rng = seed.rng();
     let orders: Vec<Vec<usize>> =
@@ -105,7 +109,7 @@ fn shuffle_columns(points: Points, seed: Seed) -> Array2<f64> {
 }
 
 /// The rows on their first two principal components, and the share of the variance on each.
-fn flatten(points: Points, labels: &[i32], deadline: &Deadline) -> Result<(Vec<Dot>, [f64; 2])> {
+fn project_2d(points: Points, labels: &[i32], deadline: &Deadline) -> Result<(Vec<Dot>, [f64; 2])> {
     let components = points.columns().min(points.len()).min(2);
     let reduction = if points.columns() <= points.len() {
         Reduction::pca(points, components, deadline)?
@@ -128,7 +132,7 @@ mod tests {
     fn very_wide_rows_get_their_view() {
         // Three rows on a line, 500 apart: the square root of 250,000 columns.
         let rows = Array2::from_shape_fn((3, 250_000), |(row, _)| 1e9 + row as f64);
-        let (view, shares) = flatten(Points::of(&rows), &[0, 0, 1], &Deadline::default()).unwrap();
+        let (view, shares) = project_2d(Points::of(&rows), &[0, 0, 1], &Deadline::default()).unwrap();
         assert!(view.iter().zip([500.0, 0.0, 500.0]).all(|(dot, x)| (dot.0.abs() - x).abs() < 1e-9));
         assert!(shares[0] > 1.0 - 1e-12 && shares[1] == 0.0);
     }

@@ -1,4 +1,4 @@
-//! Holding stored results against a new run of their experiment.
+//! Comparing stored results with a new run of their experiment.
 
 use std::path::Path;
 
@@ -15,7 +15,7 @@ pub struct Verification {
     pub same: usize,
     /// How each run differs that should not, in the order of `runs.csv`.
     pub differences: Vec<String>,
-    /// How many runs differ that are outside the promise of the same bits.
+    /// How many runs differ that were never promised to be bit-identical, such as timeouts.
     pub excused: usize,
     /// The CSV files of results that are not as recluster wrote them.
     pub edited: Vec<String>,
@@ -42,7 +42,8 @@ impl Verification {
         let changes: Vec<String> = sources.map(|name| format!("{name} was edited")).chain(inputs).collect();
 
         let mut found = Self { edited, ..Self::default() };
-        // Once an input has changed, a difference is no longer put down to other people's code.
+        // A difference in external code's results is excused only while no input has changed, which could
+        // also explain it.
         found.compare(stored, again, changes.is_empty());
         found.changes =
             changes.into_iter().chain(changed_build(&stored.manifest, &again.manifest, build)).collect();
