@@ -86,6 +86,7 @@ mod report;
 mod runner;
 mod stats;
 mod studies;
+mod versioned;
 
 pub use analysis::ClaimVerdict;
 pub use arrays::{Fit, SavedModel, cluster, score};

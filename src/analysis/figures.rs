@@ -220,11 +220,9 @@ impl Drawing<'_> {
     /// Marks at the published values of a `series`, which has its `own` of `all` the cases.
     fn guides(self, series: &str, own: &[usize], all: &[usize]) -> Vec<Guide> {
         let guide = |value, group| Guide {
-            label: "published".to_owned(),
-            value,
-            on_x: false,
             series: Some(series.to_owned()),
             group,
+            ..Guide::horizontal("published", value)
         };
         let mut values: Vec<Option<f64>> = own.iter().map(|&case| self.published(case)).collect();
         values.dedup();
@@ -261,13 +259,7 @@ impl Drawing<'_> {
         let case = cases
             .into_iter()
             .find(|&case| outline.cases[case].dataset == outline.cases[self.cases[0]].dataset)?;
-        Some(Guide {
-            label: name.clone(),
-            value: self.sample(case).mean()?,
-            on_x: false,
-            series: None,
-            group: None,
-        })
+        Some(Guide::horizontal(name, self.sample(case).mean()?))
     }
 }
 

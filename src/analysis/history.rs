@@ -38,11 +38,7 @@ pub fn history(all: &[(String, Results)]) -> Option<Vec<Section>> {
         Section { title: "Results".to_owned(), text: Vec::new(), exhibits: vec![folders(all).into()] },
         section("Quality", Vec::new(), metrics.into_values().collect()),
         section("Speed", timing_caution(all).into_iter().collect(), vec![&time]),
-        Section {
-            title: "Means".to_owned(),
-            text: Vec::new(),
-            exhibits: vec![means(all, &series, &measures).into()],
-        },
+        Section::new("Means", Vec::new(), vec![means(all, &series, &measures).into()]),
     ];
     (!series.is_empty()).then_some(sections)
 }

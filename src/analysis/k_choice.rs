@@ -35,13 +35,7 @@ pub fn exhibits(choice: &KChoice, heading: impl Fn(&str, &str, &str) -> Heading)
             .zip(1..)
             .filter_map(|(score, k)| Some((f64::from(k), index(score)?.into())))
             .collect();
-        let chosen = Guide {
-            label: "the elbow".to_owned(),
-            value: choice.elbow() as f64,
-            on_x: true,
-            series: None,
-            group: None,
-        };
+        let chosen = Guide::vertical("the elbow", choice.elbow() as f64);
         let chart = Chart::Lines(vec![Line { name: String::new(), points }]);
         Panel {
             guides: vec![chosen],

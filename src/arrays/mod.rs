@@ -12,7 +12,7 @@ use serde_json::Value;
 
 use crate::algorithms::{self, Algorithm, Context, Model};
 use crate::catalog::Params;
-use crate::data::check_magnitude;
+use crate::data::{check_magnitude, check_width};
 use crate::experiment::checked;
 use crate::metrics::{Clustering, Metric};
 use crate::numeric::{Points, Seed};
@@ -119,13 +119,6 @@ impl Fit<'_> {
 impl std::fmt::Debug for Fit<'_> {
     fn fmt(&self, out: &mut std::fmt::Formatter) -> std::fmt::Result {
         out.debug_struct("Fit").field("labels", &self.labels()).field("centers", &self.centers()).finish()
-    }
-}
-
-fn check_width(new: usize, fitted: usize) -> Result<()> {
-    match new == fitted {
-        true => Ok(()),
-        false => Err(Error::new(format!("the new rows have {new} columns, but those fitted had {fitted}"))),
     }
 }
 

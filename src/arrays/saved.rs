@@ -7,18 +7,19 @@ use ndarray::{AsArray, Ix2};
 use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 
-use super::{Fit, check_width, usable};
+use super::{Fit, usable};
 use crate::algorithms::Predictor;
-use crate::data::Preprocessing;
+use crate::data::{Preprocessing, check_width};
 use crate::numeric::Points;
-use crate::{Error, Result, checksum};
+use crate::{Error, Result, checksum, versioned};
 
 /// The version of the format that this release writes.
 const FORMAT: u32 = 1;
 
 /// All that it takes to place new rows: the fitted preprocessing, and the clusters. It borrows nothing.
 ///
-/// A model of DBSCAN, of a linkage or of kernel PCA holds training rows, so share it only as you would them.
+/// A model that places rows by medoids, a kernel or the nearest training row holds such rows, so its file is
+/// readable by its owner alone.
 ///
 /// ```
 /// use recluster::SavedModel;
@@ -67,12 +68,7 @@ impl SavedModel {
     /// If the algorithm places rows by code of its own, or the preprocessing is of other columns.
     pub fn new(fit: &Fit, preprocessing: Preprocessing) -> Result<Self> {
         let columns = fit.rows.ncols();
-        if let Some(other) = preprocessing.medians.as_ref().map(|it| it.columns()).filter(|&it| it != columns)
-        {
-            return Err(Error::new(format!(
-                "the preprocessing is of {other} columns, but the fit of {columns}"
-            )));
-        }
+        preprocessing.medians.iter().try_for_each(|medians| check_width(columns, medians.columns()))?;
         let predictor = fit.model.predictor(Points::of(&fit.rows)).ok_or_else(|| {
             Error::new("this algorithm places new rows by code of its own, which cannot be saved")
         })?;
@@ -86,7 +82,7 @@ impl SavedModel {
     pub fn predict<'a>(&self, rows: impl AsArray<'a, f64, Ix2>) -> Result<Vec<i32>> {
         let (Contents { columns, preprocessing, predictor }, rows) = (&self.0, rows.into());
         check_width(rows.ncols(), *columns)?;
-        let rows = preprocessing.apply(rows.as_standard_layout().into_owned())?;
+        let rows = preprocessing.transform(rows)?;
         Ok(predictor.predict(Points::of(&usable(rows.view())?)))
     }
 
@@ -99,10 +95,14 @@ impl SavedModel {
             (path.as_ref(), serde_json::value::to_raw_value(&self.0).expect("a model is plain data"));
         let (release, checksum) =
             (env!("CARGO_PKG_VERSION").to_owned(), checksum::of(model.get().as_bytes()));
-        let json = serde_json::to_vec(&ModelFile { format: FORMAT, release, checksum, model });
+        let file = ModelFile { format: FORMAT, release, checksum, model };
+        // JSON would write a number that is not finite as `null`.
+        if serde_json::from_str::<Contents>(file.model.get()).is_err() {
+            return Err(Error::new("this model holds a number that is not finite").help("scale the data"));
+        }
         let write = || {
             let mut draft = tempfile::NamedTempFile::new_in(std::path::absolute(path)?.with_file_name(""))?;
-            draft.write_all(&json?)?;
+            draft.write_all(&serde_json::to_vec(&file)?)?;
             draft.persist_noclobber(path).map(drop).map_err(|failure| failure.error)
         };
         write().map_err(|cause| Error::io("write", path, cause))
@@ -114,20 +114,11 @@ impl SavedModel {
     /// If the file is not such a model, or has been changed.
     pub fn load(path: impl AsRef<Path>) -> Result<Self> {
         let path = path.as_ref();
-        let bytes = std::fs::read(path).map_err(|cause| Error::io("read", path, cause))?;
-        let not_ours =
-            |cause| Error::new(format!("this is not a model of recluster's: {cause}")).in_file(path);
-        let ModelFile { format, release, checksum, model } =
-            serde_json::from_slice(&bytes).map_err(not_ours)?;
-        if format > FORMAT {
-            let error =
-                Error::new(format!("this model has format {format}, and this release reads up to {FORMAT}"));
-            return Err(error.in_file(path).help(format!("use recluster {release} or later")));
-        }
+        let ModelFile { checksum, model, .. } = versioned::read(path, "model", FORMAT)?;
         if checksum != checksum::of(model.get().as_bytes()) {
             return Err(Error::new("this model has been edited, reformatted or damaged since it was saved")
                 .in_file(path));
         }
-        serde_json::from_str(model.get()).map(Self).map_err(not_ours)
+        serde_json::from_str(model.get()).map(Self).map_err(|cause| Error::io("read", path, cause))
     }
 }

@@ -9,6 +9,7 @@ use crate::analysis::failures;
 use crate::experiment::{Plan, Registry, Source, Swap};
 use crate::pipeline::{self, Build, Options};
 use crate::report::{self, terminal};
+use crate::runner::Folder;
 use crate::{Error, Result};
 
 const FILE: &str = "explanations.csv";
@@ -41,7 +42,7 @@ impl Explain {
         let written = Plan::new(experiment, source, registry)?;
         let (plan, opened) = written.widened(registry).map_err(|error| error.in_file(&self.experiment))?;
         let options = Options::new(Build::of_executable()?);
-        let mut folder = options.claim(&running::folder_or_default(self.out, &plan), &plan)?;
+        let mut folder = Folder::claim(&running::folder_or_default(self.out, &plan), &plan)?;
         running::tell_notes(&written);
         drop(written);
 

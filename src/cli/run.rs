@@ -84,7 +84,6 @@ impl Run {
     fn start(&self, experiments: &[(Arc<Plan>, PathBuf)], registry: &Registry) -> Result<Exit> {
         let workers = Workers { jobs: self.jobs.map(NonZeroUsize::get), ..Workers::default() };
         let options = Options { build: Build::of_executable()?, workers, fresh: self.fresh };
-        let claim_all = || Error::collect(experiments.iter().map(|(plan, path)| options.claim(path, plan)));
         if self.dry_run {
             return running::each(experiments, |plan, path| {
                 dry_run::show(self.rounds(plan, path, &options)?, path, self.shard, workers)
@@ -98,10 +97,10 @@ impl Run {
         }
         if let Some(tasks) = self.slurm {
             // Tasks of an earlier submission may still be at work, so the folders are not claimed for long.
-            self.fresh.then(claim_all).transpose()?;
+            self.fresh.then(|| options.claim(experiments)).transpose()?;
             return slurm::run(experiments, self.submission(tasks.get(), registry)?, &options);
         }
-        let mut folders = claim_all()?.into_iter();
+        let mut folders = options.claim(experiments)?.into_iter();
         running::each(experiments, |plan, _| {
             running::run(
                 plan,

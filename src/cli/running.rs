@@ -91,7 +91,7 @@ pub fn each(
 /// Runs an experiment that has the screen to itself, with the default options.
 pub fn run_alone(plan: Plan, out: Option<PathBuf>) -> Result<Exit> {
     let options = Options::new(Build::of_executable()?);
-    let folder = options.claim(&folder_or_default(out, &plan), &plan)?;
+    let folder = Folder::claim(&folder_or_default(out, &plan), &plan)?;
     run(&Arc::new(plan), folder, &options, Room::Whole)
 }
 

@@ -1,6 +1,6 @@
 //! What is done to rows before an algorithm sees them. This is part of the format of saved models.
 
-use ndarray::Array2;
+use ndarray::{Array2, AsArray, Ix2};
 use serde::{Deserialize, Serialize};
 
 use super::{Medians, Scale, Scaler};
@@ -53,9 +53,26 @@ impl Preprocessing {
         scaler.check(Points::of(rows))
     }
 
+    /// Other `rows`, as the training rows were left: for scoring them, or for [`Fit::predict`](crate::Fit::predict).
+    ///
+    /// # Errors
+    /// If they have another number of columns, or values that are too large when scaled.
+    pub fn transform<'a>(&self, rows: impl AsArray<'a, f64, Ix2>) -> Result<Array2<f64>> {
+        let rows = rows.into();
+        self.medians.iter().try_for_each(|medians| check_width(rows.ncols(), medians.columns()))?;
+        self.apply(rows.as_standard_layout().into_owned())
+    }
+
     /// Takes them through every step.
     pub(crate) fn apply(&self, mut rows: Array2<f64>) -> Result<Array2<f64>> {
         self.fill_and_scale(&mut rows)?;
         Ok(self.reduction.as_ref().map(|reduction| reduction.project(Points::of(&rows))).unwrap_or(rows))
+    }
+}
+
+pub(crate) fn check_width(new: usize, fitted: usize) -> Result<()> {
+    match new == fitted {
+        true => Ok(()),
+        false => Err(Error::new(format!("the new rows have {new} columns, but those fitted had {fitted}"))),
     }
 }

@@ -67,6 +67,18 @@ pub struct Guide {
     pub group: Option<usize>,
 }
 
+impl Guide {
+    /// A line across the whole panel, at this `value` of the y axis.
+    pub fn horizontal(label: impl Into<String>, value: f64) -> Self {
+        Self { label: label.into(), value, on_x: false, series: None, group: None }
+    }
+
+    /// The same at a `value` of the x axis.
+    pub fn vertical(label: impl Into<String>, value: f64) -> Self {
+        Self { on_x: true, ..Self::horizontal(label, value) }
+    }
+}
+
 /// A value, and how far off it may be.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub struct Interval {

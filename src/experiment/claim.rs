@@ -195,7 +195,9 @@ impl Value {
         }
         // A lone `%` applies to both numbers, so `0.89 ± 2%` is read as 0.89%, though it may well mean 89%.
         let has_one_sign = cell.matches('%').count() == 1 && deviation.is_some() && spec.unit.is_none();
-        if has_one_sign && figure.parse().is_ok_and(|mean: Published| mean.value.abs() <= 0.01) {
+        if has_one_sign
+            && figure.parse().is_ok_and(|mean: Published| mean.value != 0.0 && mean.value.abs() <= 0.01)
+        {
             let error = Error::new(format!("the mean in `{cell}` may be a fraction or a percentage"));
             return Err(blame(error.help("write `%` after both numbers, or after neither")));
         }

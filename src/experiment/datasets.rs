@@ -197,6 +197,7 @@ impl<'a> Loader<'a> {
         }
         let needs_rows = [
             ("columns", spec.columns.is_some()),
+            ("views", !spec.views.is_empty()),
             ("scale", spec.scale != Scale::None),
             ("reduce", spec.reduce.is_some()),
             ("split", self.experiment.split.is_some()),

@@ -22,68 +22,49 @@ enum Kind {
 
 /// Calls `visit` with every name that the experiment refers to, and its place.
 fn each_name(experiment: &Experiment, at: At, mut visit: impl FnMut(Kind, &str, At)) {
-    let mut names = |list: &str, index: usize, keys: &[(&str, Kind, &[String])]| {
-        for &(key, kind, names) in keys {
-            let at = at.key(list).item(index);
-            let at = if key.is_empty() { at } else { at.key(key) };
-            names.iter().enumerate().for_each(|(index, name)| visit(kind, name, at.item(index)));
+    let mut names = |entry: At, keys: &[(&str, &[String])]| {
+        for &(key, names) in keys {
+            let kind = match key {
+                "dataset" | "datasets" => Kind::Dataset,
+                "metric" | "metrics" | "by" | "x" => Kind::Metric,
+                _ => Kind::Algorithm,
+            };
+            names.iter().enumerate().for_each(|(index, name)| visit(kind, name, entry.key(key).item(index)));
         }
     };
-    let (dataset, algorithm, metric) = (Kind::Dataset, Kind::Algorithm, Kind::Metric);
-    for (index, name) in experiment.metrics.iter().enumerate() {
-        names("metrics", index, &[("", metric, std::slice::from_ref(name))]);
-    }
+    names(at, &[("metrics", &experiment.metrics)]);
     for (index, spec) in experiment.algorithms.iter().enumerate() {
-        names("algorithms", index, &[("datasets", dataset, &spec.datasets)]);
+        names(at.key("algorithms").item(index), &[("datasets", &spec.datasets)]);
     }
     for (index, spec) in experiment.groups.iter().enumerate() {
-        names(
-            "groups",
-            index,
-            &[
-                ("dataset", dataset, spec.dataset.as_slice()),
-                ("algorithm", algorithm, spec.algorithm.as_slice()),
-            ],
-        );
+        let keys = [("dataset", spec.dataset.as_slice()), ("algorithm", spec.algorithm.as_slice())];
+        names(at.key("groups").item(index), &keys);
     }
     for (index, spec) in experiment.comparisons.iter().enumerate() {
-        names("comparisons", index, &[("metric", metric, &spec.metric), ("dataset", dataset, &spec.dataset)]);
-        names(
-            "comparisons",
-            index,
-            &[("of", algorithm, std::slice::from_ref(&spec.of)), ("against", algorithm, &spec.against)],
-        );
+        let at = at.key("comparisons").item(index);
+        names(at, &[("metric", &spec.metric), ("dataset", &spec.dataset)]);
+        names(at, &[("of", std::slice::from_ref(&spec.of)), ("against", &spec.against)]);
     }
     for (index, spec) in experiment.claims.iter().enumerate().filter(|(_, spec)| spec.is_about_runs()) {
+        let at = at.key("claims").item(index);
         names(
-            "claims",
-            index,
-            &[("metric", metric, &spec.metric), ("dataset", dataset, spec.dataset.as_slice())],
+            at,
+            &[("metric", &spec.metric), ("dataset", spec.dataset.as_slice()), ("by", spec.by.as_slice())],
         );
-        names(
-            "claims",
-            index,
-            &[("algorithm", algorithm, spec.algorithm.as_slice()), ("beats", algorithm, &spec.beats)],
-        );
-        names("claims", index, &[("by", metric, spec.by.as_slice())]);
+        names(at, &[("algorithm", spec.algorithm.as_slice()), ("beats", &spec.beats)]);
     }
     for (list, index, spec) in exhibits(experiment) {
-        names(list, index, &[("metric", metric, &spec.metric), ("dataset", dataset, &spec.dataset)]);
-        if spec.kind == ExhibitKind::Scatter {
-            names(list, index, &[("x", metric, spec.x.as_slice())]);
-        }
-        names(
-            list,
-            index,
-            &[("algorithm", algorithm, &spec.algorithm), ("baseline", algorithm, spec.baseline.as_slice())],
-        );
+        let (at, x) =
+            (at.key(list).item(index), spec.x.clone().filter(|_| spec.kind == ExhibitKind::Scatter));
+        names(at, &[("metric", &spec.metric), ("dataset", &spec.dataset), ("x", x.as_slice())]);
+        names(at, &[("algorithm", &spec.algorithm), ("baseline", spec.baseline.as_slice())]);
     }
     if let Some(spec) = &experiment.ranking {
-        names("ranking", 0, &[("metric", metric, &spec.metric), ("dataset", dataset, &spec.dataset)]);
-        names("ranking", 0, &[("algorithm", algorithm, &spec.algorithm)]);
+        let keys = [("metric", &*spec.metric), ("dataset", &spec.dataset), ("algorithm", &spec.algorithm)];
+        names(at.key("ranking"), &keys);
     }
     for (index, rule) in experiment.gate.iter().enumerate() {
-        names("gate", index, &[("metric", metric, std::slice::from_ref(&rule.metric))]);
+        names(at.key("gate").item(index), &[("metric", std::slice::from_ref(&rule.metric))]);
     }
 }
 

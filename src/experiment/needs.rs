@@ -54,7 +54,7 @@ pub(super) fn plan(experiment: &Experiment, claims: &[Claim], outline: &mut Outl
                     // Later rounds must not depend on timings, or `runs.csv` would differ between machines.
                     // So a time that can be contradicted gets all its repeats in the first round.
                     if measure.is_time() && value.tolerance.is_some() {
-                        let enough = value.runs.unwrap_or(1).saturating_mul(RUNS_TO_RULE_OUT);
+                        let enough = value.runs.unwrap_or(2).saturating_mul(2 * RUNS_TO_RULE_OUT);
                         timed_runs[case] = timed_runs[case].max(enough.min(MOST_REPEATS));
                     }
                     needs.sse_bound |= measure.is_sse() && !outline.dataset(case).redrawn;

@@ -57,6 +57,12 @@ pub struct Plan {
     pub(super) files: Vec<PathBuf>,
 }
 
+impl std::fmt::Debug for Plan {
+    fn fmt(&self, out: &mut std::fmt::Formatter) -> std::fmt::Result {
+        self.outline.fmt(out)
+    }
+}
+
 impl Plan {
     /// Plans the experiment in a YAML file. The names in it are those of `registry`.
     ///

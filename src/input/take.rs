@@ -8,8 +8,7 @@ use super::body::Value;
 use super::date::DateColumn;
 use super::number::{NumberColumn, is_missing, is_percent, shared_decimal};
 use super::{
-    Cells, Columns, DateOrder, Decimal, Example, Separator, Table, Tally, Text, Wanted, excerpt, how_to_set,
-    limits,
+    Cells, Columns, DateOrder, Decimal, Example, Table, Tally, Text, Wanted, excerpt, how_to_set, limits,
 };
 use crate::{Error, Result};
 

@@ -4,8 +4,9 @@
 //! cluster that is matched to the class, and e that to the nearest other mean. Rows are retrieved from the
 //! lowest score up, and those that tie come together. Every class counts equally.
 
+use super::built_in::external;
 use super::groups::Groups;
-use super::{Better, Clustering, Metric, Undefined};
+use super::{Clustering, Metric, Undefined};
 use crate::numeric::{Norm, Tiles, parallel};
 
 /// The number of evenly spaced recalls, up to 1, at which a curve is given.
@@ -13,24 +14,18 @@ const RECALLS: usize = 20;
 
 /// The areas under the two curves. They are of a ranking, not of the labels alone.
 pub const AREAS: [Metric; 2] = [
-    Metric {
-        name: "pr-area",
-        about: "Mean over the classes of the area under the stepped precision–recall curve, with rows ranked \
+    external(
+        "pr-area",
+        |clustering| Ok(clustering.retrieval()?.area(0)),
+        "Mean over the classes of the area under the stepped precision–recall curve, with rows ranked \
                 by relative distance to the class's matched cluster",
-        better: Better::Higher,
-        needs_truth: true,
-        is_share: false,
-        score: |clustering| Ok(clustering.retrieval()?.area(0)),
-    },
-    Metric {
-        name: "ar-area",
-        about: "Mean over the classes of the area under the stepped accuracy–recall curve, with rows ranked \
+    ),
+    external(
+        "ar-area",
+        |clustering| Ok(clustering.retrieval()?.area(1)),
+        "Mean over the classes of the area under the stepped accuracy–recall curve, with rows ranked \
                 by relative distance to the class's matched cluster",
-        better: Better::Higher,
-        needs_truth: true,
-        is_share: false,
-        score: |clustering| Ok(clustering.retrieval()?.area(1)),
-    },
+    ),
 ];
 
 /// What is on the vertical axis of each of [`AREAS`].

@@ -1,26 +1,26 @@
 //! The one way from a plan to its results, for the command line and for other programs.
 //!
-//! Nothing here prints, handles a signal or asks which program is running. The caller brings an
-//! [`Observer`] and a [`Build`].
+//! The caller brings an [`Observer`] and a [`Build`]. No signal is handled here, and all that is ever printed
+//! is the place of a panic in a run, once.
 
 mod build;
 mod queries;
 mod rounds;
 
 use std::collections::BTreeMap;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 pub use build::Build;
 pub use queries::CaseScores;
 pub(crate) use rounds::Rounds;
 
-use crate::Result;
 use crate::analysis::{Explanation, analyse};
 use crate::experiment::{OpenedKey, Outline, Plan};
 use crate::input::counted;
 use crate::report::{self, Page};
 use crate::runner::{Files, Folder, Results, Store, Workers};
+use crate::{Error, Result};
 
 /// Receives an experiment's notes and progress. Pass `&()` to ignore both.
 pub trait Observer {
@@ -30,7 +30,7 @@ pub trait Observer {
     /// So many of a round's runs have ended. `repeats: auto` may go on to more rounds.
     ///
     /// # Errors
-    /// An error stops the experiment, and is passed on to its caller. Runs that are stored stay so.
+    /// An error stops the experiment once the runs under way have ended, and is passed on to its caller.
     fn progress(&self, _ended: usize, _all: usize) -> Result<()> {
         Ok(())
     }
@@ -40,6 +40,7 @@ impl Observer for () {}
 
 /// How [`run_into`] does its runs. None of this changes a score.
 #[derive(Debug, Clone)]
+#[non_exhaustive]
 pub struct Options {
     /// The code that does the runs. Those of any other build are never reused.
     pub build: Build,
@@ -106,9 +107,15 @@ pub fn run(plan: Plan, observer: &dyn Observer) -> Result<Results> {
 ///
 /// # Errors
 /// Also if the folder holds other files, is in use, or cannot be written.
-pub fn run_into(plan: Plan, folder: &Path, options: &Options, observer: &dyn Observer) -> Result<Results> {
-    let folder = options.claim(folder, &plan)?;
-    Ok(run_in(&Arc::new(plan), folder, options, observer)?.0)
+pub fn run_into(
+    plan: Plan,
+    folder: impl AsRef<Path>,
+    options: &Options,
+    observer: &dyn Observer,
+) -> Result<Results> {
+    let plan = Arc::new(plan);
+    let folder = options.claim(&[(Arc::clone(&plan), folder.as_ref().to_owned())])?.remove(0);
+    Ok(run_in(&plan, folder, options, observer)?.0)
 }
 
 /// The same in a `folder` that is claimed already. It also gives the report's page.

@@ -103,7 +103,7 @@ impl Rounds {
             }
             let after = before + tasks.len();
             // The end is told below, and so only once.
-            let progress = |ended| observer.progress((before + ended).min(after - 1), count);
+            let progress = |ended: usize| observer.progress((before + ended).min(after - 1), count);
             self.ledger.perform(tasks, workers, self.log.as_ref(), &progress)?;
             observer.progress(after, count)?;
             before = after;

@@ -144,7 +144,7 @@ impl<'a> Claim<'a> {
     }
 }
 
-/// Claims, counted by overall.
+/// Claims, counted by their overall verdict.
 pub fn tally(claims: &[Claim]) -> BTreeMap<Overall, Count> {
     count(claims.iter().map(|claim| (claim.overall(), claim.stand_in())))
 }

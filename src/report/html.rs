@@ -192,7 +192,7 @@ fn row(title: Markup, [published, ours]: [&str; 2], verdict: Markup, reason: &st
             div.says { (title) }
             div.published data-label="Published" { (printable(published)) }
             div.ours data-label="Ours" { (printable(ours)) }
-            div.overall { (verdict) }
+            div.outcome { (verdict) }
             @if !reason.is_empty() { p.reason { (printable(reason)) } }
         }
     }

@@ -30,7 +30,7 @@ pub(super) fn of(model: &Model, points: Points, deadline: &Deadline) -> Result<V
 
 /// The last merges, if there are any, with the cut that gave the `labels`.
 fn dendrogram(tree: &Dendrogram, labels: &[i32]) -> Option<Figure> {
-    let k = labels.iter().max().map_or(0, |&last| last as usize + 1);
+    let k = labels.iter().max().map_or(0, |&last| (last + 1) as usize).max(1);
     let count = Some(tree.distinct_rows.min(LEAVES)).filter(|&count| count > 1)?;
     let leaf_of = tree.cut(count);
     // As (cluster, number of rows) for each leaf.
@@ -55,13 +55,9 @@ fn dendrogram(tree: &Dendrogram, labels: &[i32]) -> Option<Figure> {
     let across = Axis::Plain(if k <= count { "cluster (rows)" } else { "(rows)" }.to_owned());
     let mut panel =
         Panel::new(across, Axis::Plain("height".to_owned()), Chart::Dendrogram { leaves, merges });
-    panel.guides.extend(tree.cut_height(k).map(|value| Guide {
-        label: format!("cut into {k} clusters"),
-        value,
-        on_x: false,
-        series: None,
-        group: None,
-    }));
+    panel
+        .guides
+        .extend(tree.cut_height(k).map(|value| Guide::horizontal(format!("cut into {k} clusters"), value)));
     let caption = format!("The last {} of {} merges.", count - 1, tree.links.len());
     Some(Figure { heading: Heading::new("dendrogram", "Dendrogram", caption), panels: vec![panel] })
 }
@@ -73,13 +69,7 @@ fn contributions(components: &Components, plain: &[f64]) -> Figure {
         Kernel::Polynomial(degree) => format!("Kernel PCA, q = {degree}"),
     };
     let lines = Chart::Lines(vec![cumulative(name, &components.shares), cumulative("PCA".to_owned(), plain)]);
-    let limit = |(components, value)| Guide {
-        label: format!("Limit for {components} components"),
-        value,
-        on_x: false,
-        series: None,
-        group: None,
-    };
+    let limit = |(components, value)| Guide::horizontal(format!("Limit for {components} components"), value);
     let panel = Panel::new(
         Axis::Whole("Components".to_owned()),
         Axis::Percent("Cumulative contribution".to_owned()),
@@ -105,8 +95,11 @@ fn cumulative(name: String, shares: &[f64]) -> Line {
 
 fn groups(rows: Points, labels: &[i32]) -> Figure {
     let axis = |component: usize| Axis::Plain(format!("Component {}", component + 1));
-    let mut groups = vec![Vec::new(); labels.iter().max().map_or(0, |&last| last as usize + 1)];
-    rows.rows().zip(labels).for_each(|(row, &label)| groups[label as usize].push(row));
+    let mut groups = vec![Vec::new(); labels.iter().max().map_or(0, |&last| (last + 1) as usize)];
+    rows.rows()
+        .zip(labels)
+        .filter(|(_, label)| **label >= 0)
+        .for_each(|(row, &label)| groups[label as usize].push(row));
     // The report numbers its groups from the largest.
     groups.sort_by_key(|members| std::cmp::Reverse(members.len()));
     let panel = |component: usize| {

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use super::store_files::{LOCK, STORE};
 use super::{Machine, Run, Status, runs_csv};
 use crate::experiment::{MOST_RUNS, Outline, Plan};
-use crate::{Error, Result};
+use crate::{Error, Result, versioned};
 
 /// The version of the results format that this release writes.
 const FORMAT: u32 = 2;
@@ -20,7 +20,7 @@ pub struct Manifest {
     pub format: u32,
     /// The release of recluster that made the results.
     pub release: String,
-    /// The identity of its build: for the command line, the checksum of the executable.
+    /// The identity of its build: for the command line, the checksum of the executable. Empty if no run is listed.
     pub executable: String,
     /// When the results were complete, in UTC. Nothing while they are being written.
     pub finished: Option<String>,
@@ -127,28 +127,13 @@ impl Manifest {
 
     /// Reads the manifest of the results in `folder`.
     pub fn read(folder: &Path) -> Result<Self> {
-        #[derive(Deserialize)]
-        struct Version {
-            format: u32,
-            release: String,
-        }
         if Self::is_awaited(folder) {
             return Err(Self::unfinished(folder));
         }
         let path = folder.join(Self::FILE);
-        let bytes = std::fs::read(&path)
-            .map_err(|cause| Error::io("read", &path, cause).help("this is not a results folder"))?;
-        let not_ours =
-            |cause| Error::new(format!("this is not a manifest of recluster's: {cause}")).in_file(&path);
-        // The version is read alone first, since a later format may not parse as this one.
-        let Version { format, release } = serde_json::from_slice(&bytes).map_err(not_ours)?;
-        if format > FORMAT {
-            let error = Error::new(format!(
-                "these results have format {format}, and this release reads up to {FORMAT}"
-            ));
-            return Err(error.in_file(&path).help(format!("use recluster {release} or later")));
-        }
-        let manifest: Self = serde_json::from_slice(&bytes).map_err(not_ours)?;
+        let hint =
+            |error: Error| if path.exists() { error } else { error.help("this is not a results folder") };
+        let manifest: Self = versioned::read(&path, "manifest", FORMAT).map_err(hint)?;
         let Outline { datasets, algorithms, cases, .. } = &manifest.outline;
         if cases.iter().any(|case| case.dataset >= datasets.len() || case.algorithm >= algorithms.len()) {
             return Err(Error::new("a case names a dataset or algorithm that is not listed").in_file(&path));

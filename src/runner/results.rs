@@ -56,7 +56,8 @@ impl Results {
     ///
     /// # Errors
     /// If it holds no finished results, or those of a later release.
-    pub fn open(folder: &Path) -> Result<Self> {
+    pub fn open(folder: impl AsRef<Path>) -> Result<Self> {
+        let folder = folder.as_ref();
         let mut manifest = Manifest::read(folder)?;
         if !manifest.has_runs() || manifest.finished.is_none() {
             return Err(Manifest::unfinished(folder));

@@ -139,7 +139,7 @@ impl Schedule {
     /// Starts the jobs, replaces any whose fit ignores the time limit, and waits for the last run.
     fn supervise(self: &Arc<Self>, progress: &dyn Fn(usize) -> Result<()>) -> Result<Vec<(Record, Files)>> {
         let mut jobs = (0..self.machine.jobs).map(|job| self.start(job)).collect::<Result<Vec<_>>>()?;
-        let mut state = self.state();
+        let (mut state, mut stopped) = (self.state(), Ok(()));
         while state.failure.is_none() && !(state.waiting.is_empty() && state.running.is_empty()) {
             state = self.is_over.wait_timeout(state, TICK).expect("no run goes on under the lock").0;
             while let Some((job, task)) = self.overdue(&state) {
@@ -148,8 +148,11 @@ impl Schedule {
             }
             let ended = state.done.len();
             drop(state);
-            progress(ended)?;
+            stopped = stopped.and_then(|()| Error::catching(|| progress(ended)));
             state = self.state();
+            if stopped.is_err() {
+                state.waiting.clear();
+            }
         }
         state.failure.take().map_or(Ok(()), Err)?;
         let (done, abandoned) = (std::mem::take(&mut state.done), state.abandoned.clone());
@@ -158,7 +161,7 @@ impl Schedule {
         // dropping it ends any external program that an algorithm started.
         let ending = jobs.into_iter().enumerate().filter(|(job, _)| !abandoned.contains_key(job));
         ending.for_each(|(_, thread)| _ = thread.join());
-        Ok(done)
+        stopped.map(|()| done)
     }
 
     fn start(self: &Arc<Self>, job: usize) -> Result<JoinHandle<()>> {

@@ -51,9 +51,9 @@ fn a_program_gets_the_results_of_the_command_line() {
         sandbox.rows("cli/runs.csv").iter().map(|run| Some(number(run, "accuracy"))).collect();
     assert_eq!(results.scores("accuracy").unwrap()[0].values, expected);
     assert_eq!(listener.ended.get(), expected.len(), "each round ends once");
-    assert_eq!(results.verdicts().unwrap(), Results::open(&sandbox.path("cli")).unwrap().verdicts().unwrap());
+    assert_eq!(results.verdicts().unwrap(), Results::open(sandbox.path("cli")).unwrap().verdicts().unwrap());
 
-    recluster::run_into(plan(), &sandbox.path("own"), &Options::new(Build::of("one")), &()).unwrap();
+    recluster::run_into(plan(), sandbox.path("own"), &Options::new(Build::of("one")), &()).unwrap();
     for file in ["runs.csv", "claims.csv", "experiment.yaml"] {
         assert_eq!(sandbox.read(&format!("own/{file}")), sandbox.read(&format!("cli/{file}")));
     }
@@ -64,15 +64,17 @@ fn stored_runs_are_of_the_build_that_is_passed_in_and_an_observer_can_stop() {
     let sandbox = Sandbox::new();
     let notes = |build: &str| {
         let listener = Listener::default();
-        recluster::run_into(plan(), &sandbox.path("out"), &Options::new(Build::of(build)), &listener)
-            .unwrap();
+        recluster::run_into(plan(), sandbox.path("out"), &Options::new(Build::of(build)), &listener).unwrap();
         listener.notes.take().concat()
     };
     assert_eq!(notes("one"), "");
     assert_has(&notes("one"), &["reused"]);
     assert_has(&notes("two"), &["another build's"]);
-    let stopped = recluster::run(plan(), &Listener { stops: true, ..Listener::default() });
+    let (options, stopper) =
+        (Options::new(Build::of("three")), Listener { stops: true, ..Listener::default() });
+    let stopped = recluster::run_into(plan(), sandbox.path("out"), &options, &stopper);
     assert_eq!(stopped.unwrap_err().brief(), "stopped");
+    assert_has(&notes("three"), &["reused"]);
 }
 
 /// Rows around (0, 0), (10, 100) and (20, 0), in turn.
@@ -114,13 +116,7 @@ fn a_loaded_model_places_rows_as_its_fit_does() {
         SavedModel::new(&fit, scaling.clone()).unwrap().save(sandbox.path(name)).unwrap();
         let placed = SavedModel::load(sandbox.path(name)).unwrap().predict(&new).unwrap();
         assert_eq!(placed, fit.predict(&((&new - &means) / &deviations)).unwrap(), "{name}");
-        if std::env::var_os("RECLUSTER_UPDATE_SAMPLES").is_some() {
-            std::fs::copy(
-                sandbox.path(name),
-                shipped(&format!("tests/fixtures/models-format-1/{name}.json")),
-            )
-            .unwrap();
-        }
+        assert_eq!(placed, fit.predict(&scaling.transform(&new).unwrap()).unwrap());
     }
 }
 
@@ -152,7 +148,7 @@ fn a_model_is_never_replaced_nor_used_once_it_has_changed() {
         (load(&json.replace("\"format\":1", "\"format\":99")), "format 99"),
         (model.predict(&array![[1.0, 2.0]]).map(drop), "2 columns"),
         (model.predict(&array![[f64::NAN]]).map(drop), "NaN"),
-        (SavedModel::new(&fit, wider).map(drop), "of 2 columns"),
+        (SavedModel::new(&fit, wider).map(drop), "those fitted had 2"),
     ] {
         assert_has(&result.unwrap_err().brief(), &[fault]);
     }

@@ -92,7 +92,7 @@ impl Standings<'_> {
         }
     }
 
-    /// The pair_test of `a` and `b`, with its record as `a` sees it. None has a pair_test with itself.
+    /// The test of `a` against `b`, with its record as `a` sees it. None is tested against itself.
     fn pair_test(&self, a: usize, b: usize) -> Option<PairTest> {
         let mut pair_test =
             *self.ranking.pair_tests.iter().find(|pair_test| pair_test.pair == (a.min(b), a.max(b)))?;

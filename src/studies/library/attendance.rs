@@ -84,7 +84,7 @@ impl<'a> Attendance<'a> {
         let rates = self.rates(|day| (period_of(day), day.weekday().to_monday_zero_offset() as usize));
         // One guide in all the panels also gives them one scale.
         let value = rates.values().flatten().copied().fold(0.0, f64::max);
-        let highest = Guide { label: "Highest".into(), value, on_x: false, series: None, group: None };
+        let highest = Guide::horizontal("Highest", value);
         let (mut panels, mut rows) = (Vec::new(), Vec::new());
         for period in Period::ALL.map(Some).into_iter().chain([None]) {
             let week: [Option<&Vec<f64>>; 7] = std::array::from_fn(|weekday| rates.get(&(period, weekday)));
@@ -129,12 +129,8 @@ impl<'a> Attendance<'a> {
         };
         let starts = self.records.calendar.iter().flat_map(|calendar| &calendar.0);
         let guides =
-            starts.filter(|(_, start, _)| (first..=last).contains(start)).map(|&(period, start, _)| Guide {
-                label: format!("Start of {}", period.name().to_lowercase()),
-                value: week(start) as f64,
-                on_x: true,
-                series: None,
-                group: None,
+            starts.filter(|(_, start, _)| (first..=last).contains(start)).map(|&(period, start, _)| {
+                Guide::vertical(format!("Start of {}", period.name().to_lowercase()), week(start) as f64)
             });
         let chart = Chart::Lines(self.circles.iter().enumerate().map(line).collect());
         let panel = Panel::new(
