@@ -60,13 +60,13 @@ impl Options {
         Store::new(path, plan, &self.build.identity)
     }
 
-    /// Locks the results folder at `path` before any work is done, and empties its store if `fresh` is set.
-    pub(crate) fn claim(&self, path: &Path, plan: &Plan) -> Result<Folder> {
-        let folder = Folder::claim(path, plan)?;
+    /// Takes each experiment's results folder, before any work is done. Nothing is forgotten unless all can be had.
+    pub(crate) fn claim(&self, experiments: &[(Arc<Plan>, PathBuf)]) -> Result<Vec<Folder>> {
+        let folders = Error::collect(experiments.iter().map(|(plan, path)| Folder::claim(path, plan)))?;
         if self.fresh {
-            self.store(path, plan)?.forget_all()?;
+            experiments.iter().try_for_each(|(plan, path)| self.store(path, plan)?.forget_all())?;
         }
-        Ok(folder)
+        Ok(folders)
     }
 }
 
