@@ -99,7 +99,7 @@ pub struct Margin {
     pub text: String,
     /// Its size. A percentage is a fraction.
     pub size: Published,
-    /// Whether it is in percentage points, as `unit: percent` says, and not relative to the rival's score.
+    /// Whether the claim has a `unit`. For a metric of at most 1, that puts the margin in percentage points.
     pub is_in_points: bool,
 }
 
@@ -193,7 +193,7 @@ impl Value {
         if deviation.is_some() && !matches!(stat, Stat::Mean | Stat::Median) {
             return Err(blame(Error::new("a deviation goes only with a mean or a median")));
         }
-        // A lone `%` applies to both numbers, so `0.89 ± 2%` is read as 0.89%, though it may well mean 89%.
+        // A lone `%` applies to both numbers, so `0.89 ± 2%` would be 0.89%, though it may well mean 89%.
         let has_one_sign = cell.matches('%').count() == 1 && deviation.is_some() && spec.unit.is_none();
         if has_one_sign
             && figure.parse().is_ok_and(|mean: Published| mean.value != 0.0 && mean.value.abs() <= 0.01)

@@ -4,13 +4,15 @@ use std::borrow::Cow;
 
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 use encoding_rs::{Encoding, UTF_8};
+use indexmap::IndexSet;
 
 use super::records::line_breaks;
 use super::source::Source;
 use super::{Format, how_to_set};
 use crate::{Error, Result};
 
-/// The detector reads under 10 MB a second, so it gets this much, from where the text stops being ASCII.
+/// The detector reads under 10 MB a second, so it gets no more than the distinct ones among so many words, and so many bytes.
+const DETECTED_WORDS: usize = 20_000;
 const DETECTED_BYTES: usize = 64 << 10;
 
 /// The file's text, and a note if it was guessed to be anything but UTF-8.
@@ -38,12 +40,16 @@ fn by_name(name: &str) -> Result<&'static Encoding> {
     Encoding::for_label_no_replacement(name.as_bytes()).ok_or_else(|| Error::unknown("encoding", name, usual))
 }
 
+/// chardetng expects prose. In a table one repeated word, such as 男, would outvote all the rest, so it is given
+/// each word once. No encoding has these marks inside a character.
 fn guess(bytes: &[u8], format: &Format) -> &'static Encoding {
-    // chardetng takes two bytes before the first that is not ASCII as context.
-    let start = Encoding::ascii_valid_up_to(bytes).saturating_sub(2);
-    let end = bytes.len().min(start + DETECTED_BYTES);
+    if Encoding::utf8_valid_up_to(bytes) == bytes.len() {
+        return UTF_8;
+    }
+    let words = bytes.split(|byte| b",;\t\r\n\"".contains(byte)).filter(|word| !word.is_ascii());
+    let text = Vec::from_iter(words.take(DETECTED_WORDS).collect::<IndexSet<_>>()).join(&b'\n');
     let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
-    detector.feed(&bytes[start..end], end == bytes.len());
+    detector.feed(&text[..text.len().min(DETECTED_BYTES)], text.len() <= DETECTED_BYTES);
     detector.guess(format.expect_chinese.then_some(b"cn"), Utf8Detection::Allow)
 }
 
@@ -65,5 +71,8 @@ fn malformed(bytes: &[u8], encoding: &'static Encoding) -> Error {
     let valid = lossy.split(char::REPLACEMENT_CHARACTER).next().unwrap_or_default();
     Error::new(format!("the text is not valid {}", encoding.name()))
         .at_line(line_breaks(valid.as_bytes()) + 1)
-        .help(format!("save the file as UTF-8, or {}", how_to_set(&["encoding"])))
+        .help(format!(
+            "correct or delete that line; if the file is in another encoding, {}",
+            how_to_set(&["encoding"])
+        ))
 }

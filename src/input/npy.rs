@@ -42,6 +42,8 @@ pub fn read(mut bytes: Vec<u8>) -> Result<Table> {
         "u4" => convert::<u32>(header, data, f64::from),
         "u2" => convert::<u16>(header, data, f64::from),
         "u1" => convert::<u8>(header, data, f64::from),
+        // NumPy takes any byte but 0 for true, and npyz only 1.
+        "b1" if data.len() == rows * columns => Ok(data.iter().map(|&byte| f64::from(byte != 0)).collect()),
         "b1" => convert::<bool>(header, data, f64::from),
         _ => Err(not_numbers(&code)),
     }?;
@@ -70,7 +72,7 @@ fn screen_header(bytes: &mut [u8]) -> Result<()> {
         }
         digits += usize::from(byte.is_ascii_alphanumeric());
     }
-    // Fifteen digits, even in hexadecimal, cannot multiply past 64 bits.
+    // Fifteen digits, even in hexadecimal, cannot multiply past 64 bits. More are past the limit on cells.
     if digits > 15 { limits::check_shape(usize::MAX, 1) } else { Ok(()) }
 }
 

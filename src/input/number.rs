@@ -151,6 +151,8 @@ pub struct NumberColumn {
     pub percents: usize,
     /// Whether a cell is digits that no measurement has: a leading zero, or more than a float can hold.
     pub has_code: bool,
+    /// Whether a cell that is stored as a number is not whole.
+    has_fraction: bool,
     /// How many cells are digits alone, until a cell shows the decimal mark.
     bare: usize,
 }
@@ -167,6 +169,10 @@ impl NumberColumn {
             Value::Text(text) => self.read_text(&text, row),
             Value::Number(value) if value.is_finite() => {
                 self.numbers += 1;
+                self.has_fraction |= value != value as i64 as f64 && value.abs() < 1e16;
+                // A card number fills all the digits of a float, and a large measurement such as 1.25e17 does not.
+                self.has_code =
+                    self.has_code || (1e16..1e24).contains(&value) && format!("{value:e}").len() > 16;
                 value
             }
             other => self.read_formatted(&other.into_text(), row),
@@ -175,7 +181,7 @@ impl NumberColumn {
 
     #[inline(always)]
     fn read_text(&mut self, text: &str, row: usize) -> f64 {
-        // Until a column shows a decimal mark, one pass gives both the value and the fact that it is digits.
+        // Until a column shows a decimal mark its cells are likely whole numbers, which parse faster as such.
         let may_be_whole = self.needs[self.mark as usize].is_none() && self.ambiguous.is_none();
         if may_be_whole && let Ok(whole) = text.parse::<i64>() {
             self.numbers += 1;
@@ -270,6 +276,7 @@ impl NumberColumn {
         self.with_unit += if self.strays == 0 || self.unit() == later.unit() { later.with_unit } else { 0 };
         self.strays += later.strays;
         self.has_code |= later.has_code;
+        self.has_fraction |= later.has_fraction;
         self.bare += later.bare;
         self.percents += later.percents;
         Example::merge(&mut self.stray, later.stray);
@@ -287,9 +294,9 @@ impl NumberColumn {
         self.strays > 0 && self.with_unit == self.strays
     }
 
-    /// Whether the column looks like identifiers. One with fractions does not, however its rows were split.
+    /// Whether the column looks like identifiers. One that has fractions never does.
     pub fn is_coded(&self) -> bool {
-        self.has_code && self.needs.iter().all(Option::is_none)
+        self.has_code && !self.has_fraction && self.needs.iter().all(Option::is_none)
     }
 
     /// The column's decimal mark, or `None` if only the user can say. `elsewhere` is the other columns' mark.
@@ -298,7 +305,8 @@ impl NumberColumn {
             return self.needed().or(Some(self.mark));
         };
         if ambiguous.text.contains(',') {
-            return elsewhere;
+            // In a sheet, text among the numbers is too stray to speak for another column.
+            return elsewhere.filter(|_| !self.has_fraction);
         }
         // 1.234 is a thousand only where decimal commas are at home.
         match (separator, elsewhere) {

@@ -129,6 +129,7 @@ impl<'a> Records<'a> {
         let quote = match input.first() {
             None | Some(b'\n' | b'\r') => return (start, None),
             // csv-core would drop a U+FEFF here as a byte-order mark, and then any line end after it.
+            // Such a cell is not quoted and only its end is wanted, so its first byte can be passed over.
             Some(0xEF) => return self.read_cell(start + 1, limit.max(start + 1)),
             Some(b'\'') if self.dialect.is_arff => b'\'',
             _ => b'"',
@@ -151,7 +152,7 @@ impl<'a> Records<'a> {
         (self.stray_cell_end(end, quote), Some(QuoteError::Stray))
     }
 
-    /// For mending, a cell with a stray quote goes on to a quote before a separator, or to the line's end.
+    /// For mending, a cell with a stray quote ends at the next separator that follows a quote, or with the line.
     fn stray_cell_end(&self, from: usize, quote: u8) -> usize {
         let stops = memchr3_iter(self.dialect.separator.byte(), b'\n', b'\r', &self.bytes[from..]);
         let is_end = |&at: &usize| matches!(self.bytes[at], b'\n' | b'\r') || self.bytes[at - 1] == quote;
@@ -172,7 +173,8 @@ impl<'a> Records<'a> {
     }
 }
 
-/// Whether a quote ends the `cell`, and csv-core dropped both outer quotes and an escape for each inner one.
+/// Whether `cell` is like `"a""b"`, and not like `"a"b"` or `"a"b`. csv-core accepts all three, but drops fewer
+/// bytes of the last two. ARFF's other escapes may hide a stray quote from this count.
 fn is_well_quoted(cell: &[u8], unquoted: &[u8]) -> bool {
     let quote = cell[0];
     // After a stray quote csv-core copies every byte, so a last quote that it dropped has closed the cell.

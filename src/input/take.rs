@@ -33,13 +33,7 @@ impl Table {
             self.take_numbers(wanted.numbers).map_err(|error| error.in_file(&self.path))?;
         let ((times, date_tallies), text): ((_, Vec<Tally>), _) = rayon::join(
             || wanted.times.par_iter().map(|&column| self.take_dates(column)).unzip(),
-            || {
-                wanted
-                    .text
-                    .par_iter()
-                    .map(|&column| self.values(column).map(Value::into_text).collect())
-                    .collect()
-            },
+            || wanted.text.par_iter().map(|&column| self.text(column)).collect(),
         );
         tallies.extend(date_tallies);
         let filled =
@@ -48,13 +42,13 @@ impl Table {
     }
 
     /// One column as text.
-    pub fn text(&self, column: usize) -> Result<Text> {
-        Ok(self.values(column).map(Value::into_text).collect())
+    pub fn text(&self, column: usize) -> Text {
+        self.values(column).map(Value::into_text).collect()
     }
 
-    /// The same where most rows differ, which is then quicker and smaller.
-    pub fn cells(&self, column: usize) -> Result<Cells> {
-        Ok(self.values(column).map(Value::into_text).collect())
+    /// One column as text, stored cell by cell. Where most cells differ, that is quicker and smaller than a [`Text`].
+    pub fn cells(&self, column: usize) -> Cells {
+        self.values(column).map(Value::into_text).collect()
     }
 
     /// One column as numbers, with NaN for a missing value.
@@ -189,7 +183,7 @@ impl Table {
                 false => self.stray(example, column, "number"),
             }),
             fault,
-            is_coded: read.is_coded(),
+            is_coded: read.is_coded() && !self.is_array(),
             has_units: read.has_units(),
             has_decimal_comma: read.mark == Decimal::Comma
                 && (read.needs[1].is_some() || read.ambiguous.is_some()),
@@ -198,7 +192,7 @@ impl Table {
 
     /// Beside `21%`, `68` may be 68 or 0.68. Only such a column pays for the pass that finds the lines.
     fn mixed_percents(&self, read: &NumberColumn, column: usize) -> Option<Error> {
-        let text = (1..read.numbers).contains(&read.percents).then(|| self.text(column))?.ok()?;
+        let text = (1..read.numbers).contains(&read.percents).then(|| self.text(column))?;
         let mut signs = text.iter().enumerate().filter_map(|(row, cell)| Some((row, is_percent(cell)?)));
         let (first, has_sign) = signs.next()?;
         let (row, _) = signs.find(|&(_, other)| other != has_sign)?;

@@ -1,4 +1,5 @@
-//! The maximum-weight matching of a sparse bipartite graph, by the Hungarian method (Kuhn, 1955).
+//! The maximum-weight matching of a sparse bipartite graph, by the Hungarian method (Kuhn, 1955) in its
+//! shortest-path form.
 //!
 //! Left nodes are added one at a time, each by the shortest augmenting path, which Dijkstra's algorithm finds on
 //! reduced weights. Only the edges that exist are visited, so 100,000 clusters need no table of 100,000² cells.

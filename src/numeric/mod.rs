@@ -1,7 +1,8 @@
 //! What several algorithms share: rows, distances, neighbour searches, linear algebra, ordered sums and seeds.
 //!
 //! Everything here gives the same bits at any thread count and SIMD level: a row has a lane to itself, sums run
-//! over fixed-size chunks in index order, and the lowest index wins a tie.
+//! over fixed-size chunks in index order, and the lowest index wins a tie. The exception is the sketch, whose bounds
+//! only filter.
 
 mod deadline;
 pub(crate) mod distances;

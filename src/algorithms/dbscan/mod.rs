@@ -135,11 +135,11 @@ struct Density<'a> {
 
 impl Density<'_> {
     fn labels(&self, deadline: Deadline) -> Result<Vec<i32>> {
-        let tree_of = |rows: &[usize]| KdTree::new(Points::of(&self.points.subset(rows)), self.norm);
-        let cores = tree_of(&self.cores);
+        let cores = KdTree::of_rows(self.points, &self.cores, self.norm);
         let clusters = connected_components(&cores, self.eps, deadline)?;
         // A border point joins its nearest core point. A row with none within `eps` is noise.
-        let nearest_cores = cores.nearest_within(&tree_of(&self.non_cores), self.eps, deadline)?;
+        let others = KdTree::of_rows(self.points, &self.non_cores, self.norm);
+        let nearest_cores = cores.nearest_within(&others, self.eps, deadline)?;
 
         let mut labels = vec![NOISE; self.points.len()];
         for (&row, &cluster) in self.cores.iter().zip(&clusters) {

@@ -30,7 +30,7 @@ pub struct Gaussian {
 }
 
 /// An inverse covariance, as the whitening map that takes offsets from the mean to a standard normal.
-/// This is scikit-learn's `precisions_cholesky_`.
+/// This is the transpose of scikit-learn's `precisions_cholesky_`.
 #[derive(Debug, Clone, Serialize, Deserialize)]
 #[serde(try_from = "Array2<f64>", into = "Array2<f64>")]
 pub(crate) struct Precision {

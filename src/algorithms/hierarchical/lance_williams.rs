@@ -113,7 +113,7 @@ impl DistanceMatrix {
         let sizes = padded.as_flattened();
         if formula == LanceWilliams::Ward {
             // Ward's distance is 2·|a|·|b| / (|a| + |b|) times the square, which changes nothing for two single
-            // rows. Every other pair is scaled once: by its larger slot, if both have several rows.
+            // rows. Each remaining pair is scaled once, which for two larger clusters `b < a` ensures.
             for a in (0..count).filter(|&a| sizes[a] > 1.0) {
                 for b in (0..count).filter(|&b| sizes[b] == 1.0 || b < a) {
                     *distances.get_mut(a, b) /= 0.5 / sizes[a] + 0.5 / sizes[b];
@@ -204,7 +204,8 @@ impl Clusters for DistanceMatrix {
         }
         // The weight of `gone` in the merged cluster.
         let share = if self.by_size { b / (a + b) } else { 0.5 };
-        // By Stewart's theorem, the merged centre is this much nearer to any point than the mean of the squares.
+        // By Stewart's theorem, the squared distance to the merged centre is this much less than the
+        // weighted mean of the two squares.
         let inward = share * (1.0 - share) * distance;
         vectorized!(_ => match self.formula {
             LanceWilliams::Single => self.update(kept, gone, |ac, bc, _| -larger(-ac, -bc)),

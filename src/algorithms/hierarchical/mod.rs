@@ -195,8 +195,7 @@ impl Linkage {
     }
 }
 
-/// Up to this many distinct rows, every linkage uses a distance matrix.
-/// In many columns that is quicker than
+/// Up to this many distinct rows, every linkage uses a distance matrix. In many columns that is quicker than
 /// any search, and the matrix takes at most 16 times the rows' own memory, and 2 GB.
 fn most_rows_in_matrix(columns: usize) -> usize {
     if columns >= 100 { columns.saturating_mul(32).min(22_000) } else { 0 }

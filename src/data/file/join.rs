@@ -84,12 +84,12 @@ impl Subjects<'_> {
         let likeliest =
             || others().rev().filter(named).filter(|it| strength(it) != IdName::No).max_by_key(strength);
         if let Some(column) = same.or_else(likeliest) {
-            return Ok(Some((column, table.text(column)?)));
+            return Ok(Some((column, table.text(column))));
         }
         let Some(column) = others().next().filter(|&column| column == 0 || table.is_named(column)) else {
             return Ok(None);
         };
-        let cells = table.text(column)?;
+        let cells = table.text(column);
         let own = || self.ids.into_iter().flat_map(|(_, ids)| ids.iter());
         let is_id = if is_index(table, column) {
             // pandas and R number the lines of whatever they write, which says nothing of the records.

@@ -48,7 +48,7 @@ impl LabelFile {
                 !is_label_name(name) && self.truth.classes.iter().any(|class| class.parse::<f64>().is_err())
             }
             // pandas calls a column with no name `0`.
-            [_] => !self.table.is_array() && self.table.text(0)?.get(0) == "0",
+            [_] => !self.table.is_array() && self.table.text(0).get(0) == "0",
             _ => false,
         })
     }
@@ -72,15 +72,15 @@ fn label_column(table: &Table) -> Result<(usize, Text)> {
     let column = match (names.len(), named.as_slice()) {
         (1, _) => 0,
         (_, &[only]) => only,
-        (2, _) if table.text(1)?.values == [""] => 0,
-        (2, []) if table.text(0)?.values.len() == table.rows() => 1,
+        (2, _) if table.text(1).values == [""] => 0,
+        (2, []) if table.text(0).values.len() == table.rows() => 1,
         _ => {
             return Err(Error::new(format!("cannot tell which of {} columns holds the labels", names.len()))
                 .in_file(table.path())
                 .help("give one label a line, or name just one column `label` or `cluster`"));
         }
     };
-    Ok((column, table.text(column)?))
+    Ok((column, table.text(column)))
 }
 
 /// Narrower than a missing number, since `-` and `None` are the names of real classes.

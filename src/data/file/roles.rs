@@ -140,7 +140,7 @@ fn id_column(table: &Table, asked: &Asked, roles: &[(usize, Role)]) -> Result<Op
     };
     let ranked: BTreeSet<(u8, usize)> = roles.iter().filter_map(rank).collect();
     for (_, column) in ranked.into_iter().take(MOST_TRIED) {
-        let ids = table.cells(column)?;
+        let ids = table.cells(column);
         if asked.id.is_some() || are_distinct(&ids) {
             return Ok(Some((column, ids)));
         }
@@ -156,7 +156,7 @@ fn label_column(
     edges: [Option<usize>; 2],
 ) -> Result<Option<(usize, Text)>> {
     if asked.has_truth {
-        return asked.label.map(|column| Ok((column, table.text(column)?))).transpose();
+        return Ok(asked.label.map(|column| (column, table.text(column))));
     }
     let last = table.names().len() - 1;
     let is_named = |column: usize| is_label_name(&table.names()[column]);
@@ -170,7 +170,7 @@ fn label_column(
     };
     let ranked: BTreeSet<(u8, usize)> = open.iter().filter_map(rank).collect();
     for column in ranked.into_iter().map(|(_, from_end)| last - from_end).take(MOST_TRIED) {
-        let text = table.text(column)?;
+        let text = table.text(column);
         let most = if is_named(column) { table.rows() - 1 } else { table.rows() / 2 };
         if (2..=most).contains(&text.values.len()) && !text.values.iter().any(|label| is_unlabelled(label)) {
             return Ok(Some((column, text)));

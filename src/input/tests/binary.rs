@@ -145,8 +145,17 @@ fn the_cells_of_a_sheet_keep_their_types() {
     assert!(!read.tallies[0].is_coded);
     assert_eq!(read.numbers, ndarray::array![[1e17, 1.234], [2e17, 0.5]]);
     assert_eq!(read.times[0][0].unwrap().to_string(), "2019-04-20T12:00:00.25");
-    assert_eq!(table.text(2).unwrap().values, ["2019-04-20 12:00:00.250", "18:00:00"]);
+    assert_eq!(table.text(2).values, ["2019-04-20 12:00:00.250", "18:00:00"]);
     refused(table.numbers(2), &[":2\n", "not a number"]);
+}
+
+#[test]
+fn card_numbers_in_a_sheet_are_codes_and_one_text_among_fractions_is_not() {
+    let sheet = [[("A1", "card"), ("B1", "y")], [("A2", "6222021234567890000"), ("B2", "1.5")]];
+    let table =
+        open(xlsx(&[&[&sheet.concat()[..], &[("A3", "6222029876543210000"), ("B3", " 05")]].concat()]), &[]);
+    let read = table.unwrap().take(Wanted { numbers: &[0, 1], ..Wanted::default() }).unwrap();
+    assert_eq!((read.tallies[0].is_coded, read.tallies[1].is_coded), (true, false));
 }
 
 #[test]

@@ -168,7 +168,7 @@ fn legacy_encodings_are_guessed_from_text_that_comes_late() {
     {
         let text = format!("n,t\n{}2,{word}\n", format!("1,{}\n", "a".repeat(1000)).repeat(300));
         let table = open(encoding.encode(&text).0, &[]).unwrap();
-        assert_eq!(table.text(1).unwrap().get(300), word);
+        assert_eq!(table.text(1).get(300), word);
         assert!(table.notes()[0].contains(encoding.name()));
     }
 }
@@ -218,11 +218,16 @@ fn a_bad_byte_is_an_error_with_its_line_and_is_never_replaced() {
 }
 
 #[test]
-fn a_guess_from_a_few_repeated_words_is_reported_and_the_key_overrules_it() {
-    let text = mostly_numbers("性别,学号,余额,次数", ["男", "女", "男"], 60);
-    let bytes = GBK.encode(&text).0;
-    assert!(open(&bytes, &[]).unwrap().notes()[0].contains("judging by its bytes"));
-    assert_eq!(open(&bytes, &["encoding=gbk"]).unwrap().names().join(","), "性别,学号,余额,次数");
+fn a_repeated_word_does_not_outvote_the_header() {
+    for (encoding, names, words) in [
+        (GBK, "学号,性别,余额,次数", ["男", "女"]),
+        (GBK, "学号,是否住校,成绩,n", ["是", "否"]),
+        (WINDOWS_1252, "Größe,Name,x,n", ["Müller", "Weiß"]),
+    ] {
+        let rows: String = (0..60).map(|row| format!("{row},{},1.5,2\n", words[row % 2])).collect();
+        let table = open(encoding.encode(&format!("{names}\n{rows}")).0, &[]).unwrap();
+        assert_eq!(table.names().join(","), names);
+    }
 }
 
 #[test]
@@ -247,9 +252,9 @@ fn empty_lines_inside_the_table_are_counted() {
 #[test]
 fn a_key_or_a_hint_settles_a_short_text() {
     let bytes = GBK.encode("n,t\n1,男\n2,女\n").0;
-    assert_eq!(open(&bytes, &["encoding=gbk"]).unwrap().text(1).unwrap().values, ["男", "女"]);
+    assert_eq!(open(&bytes, &["encoding=gbk"]).unwrap().text(1).values, ["男", "女"]);
     let hinted = input::read(file(&bytes).path(), &Format { expect_chinese: true, ..Format::default() });
-    assert_eq!(hinted.unwrap().text(1).unwrap().values, ["男", "女"]);
+    assert_eq!(hinted.unwrap().text(1).values, ["男", "女"]);
     refused(open(&bytes, &["encoding=utf-8"]), &[":2\n", "not valid UTF-8", "`encoding`"]);
     refused(open(&bytes, &["encoding=gkb"]), &["unknown encoding"]);
     refused(open(&bytes, &["encodng=gbk"]), &["encodng", "`encoding`"]);

@@ -89,8 +89,8 @@ impl Sketch {
         });
         // An infinite squared length keeps the padding from ever being nearest.
         words[len - width + 1].0[(rows - 1) % LANES + 1..].fill(f32::INFINITY.to_bits());
-        // Each value is off by at most a half, and meets a row whose sizes add up to at most √d times its
-        // length. The rest covers the rounding of the blocks' sums to single precision.
+        // Each value is off by at most a half, so the dot product of a and b is off by about ½‖a‖₁ + ½‖b‖₁, and
+        // ‖a‖₁ ≤ √d·‖a‖₂ by Cauchy–Schwarz. The rest covers the rounding of the blocks' sums to single precision.
         let block_error = (32_767.0 * (origin.len().min(BLOCK) as f64).sqrt()) as i32
             + 128 * (blocks.min(1 << 20) as i32 + 6);
         Self { error: blocks as f32 * block_error as f32, origin, words, width, block_error }
@@ -112,8 +112,8 @@ impl Sketch {
     }
 }
 
-/// Writes one tile of a sketch. A row that is out of range gets zeros,
-/// and a square of −∞, which makes every lower bound −∞.
+/// Writes one tile of a sketch. A row that is out of range gets zeros, and a square of −∞, which makes every
+/// lower bound −∞.
 fn quantize(tile: Tile, origin: &[f64], words: &mut [Words]) {
     vectorized!(simd => {
         let zero = Lanes::splat(simd, 0.0);
@@ -199,7 +199,8 @@ impl SketchTile<'_> {
     ///
     /// The score of a row x against another y is a lower bound on ‖y‖² − 2·x·y. It ranks the others for one row,
     /// and added to [`Self::squares`] it is at most the squared distance. It falls short of that by at most
-    /// 4 × [`Sketch::error`] × both scales, and twice [`ROUNDING`] of both squared lengths.
+    /// 4 × [`Sketch::error`] × both scales, and twice [`ROUNDING`] of both squared lengths. The 4 is the 2 of
+    /// 2·x·y times twice the error, which is allowed for in advance and may also fall the other way.
     #[inline(always)]
     pub fn each_score<S: Simd>(
         self,
@@ -264,6 +265,7 @@ impl SketchTile<'_> {
         let mut sums = [[i32x16::splat(simd, self.block_error); 2]; N];
         for (own, others) in self.words[pairs.clone()].iter().zip(&others[pairs]) {
             let [low, high]: [i16x32<S>; 2] = own.halves(simd);
+            // The `%` and the `/` change nothing, but remove a bounds check.
             for (sums, &pair) in sums.iter_mut().zip(&others.0[first % LANES / N * N..][..N]) {
                 let pair: i16x32<S> = u32x16::splat(simd, pair).bitcast();
                 *sums = [sums[0] + low.pairwise_dot_product(pair), sums[1] + high.pairwise_dot_product(pair)];

@@ -1,7 +1,7 @@
 //! Kernel functions, and the Gram matrix of their values between all pairs of rows.
 //!
-//! Invariant: every value is stored less 1. Kernel PCA centres the matrix, which removes any constant, and
-//! without this one a wide Gaussian keeps its digits.
+//! Invariant: k(x, y) − 1 is what is stored. Kernel PCA centres the matrix, which removes any constant. For a
+//! large σ the values are just below 1, and only their difference from it keeps its digits.
 
 use fearless_simd::f64x8;
 use fearless_simd::prelude::*;

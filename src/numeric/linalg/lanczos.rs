@@ -6,6 +6,8 @@
 //! Ritz pairs. When the basis has grown large, it is cut back to the leading Ritz vectors.
 //!
 //! Invariant: the basis is orthonormal, and `products[j]` is the matrix times block j, in terms of the basis.
+//! A restart keeps only its diagonal. The coupling to later blocks returns with their products, which is why the
+//! Ritz pairs come from the upper triangle alone.
 
 use fearless_simd::f64x8;
 use fearless_simd::prelude::*;
@@ -41,6 +43,7 @@ pub(crate) fn leading_eigen(
     deadline: &Deadline,
 ) -> Result<Eigen> {
     let mut found = search(size, wanted, 1, multiply, deadline)?;
+    // Copies that were missed matter only if a smaller eigenvalue follows them.
     if found.as_ref().is_some_and(|(values, _)| may_hide_copies(&values[..wanted - 1])) {
         found = search(size, wanted, wanted.div_ceil(WIDTH), multiply, deadline)?;
     }
@@ -62,6 +65,7 @@ fn search(
     deadline: &Deadline,
 ) -> Result<Option<Eigen>> {
     let most_blocks = (size / WIDTH).saturating_sub(start_blocks + 1);
+    // The first check comes once convergence is plausible.
     let mut next_check = 4 + 2 * wanted.div_ceil(WIDTH);
     if next_check > most_blocks {
         return Ok(None);

@@ -1,7 +1,7 @@
 //! The sums of the products of every two columns, Xᵀ·X, from which covariances come. BLAS calls it `syrk`.
 //!
 //! It is blocked for the registers and for the cache, and only the lower half is computed. Invariant: each sum
-//! runs over eight fixed lanes that are added in a fixed order, so the size of the blocks changes no bit.
+//! runs over eight fixed lanes that are added in a fixed order, so `SQUARE` and `PANEL` change no bit. `BATCH` does.
 
 use fearless_simd::f64x8;
 use fearless_simd::prelude::*;
@@ -91,7 +91,8 @@ fn square_of_products<S: Simd, const N: usize>(
     }
     let mut sums = [[0.0; N]; N];
     for (sums, products) in sums.iter_mut().zip(products) {
-        // Adding neighbouring lanes of two vectors at once takes a fraction of the shuffles.
+        // Adding neighbouring lanes of two vectors at once takes a fraction of the shuffles. Three rounds
+        // leave four vectors as four totals. With N = 2, `% N` repeats the two.
         let quarters = add_neighbors(
             add_neighbors(products[0], products[1]),
             add_neighbors(products[2 % N], products[3 % N]),

@@ -1,6 +1,6 @@
 //! A k-d tree (Bentley, 1975) whose leaves are tiles, and whose nodes have 32 children, one to a lane.
 //!
-//! Rows are split in two along their widest column, again and again. Every five levels of splits make one level of
+//! Rows are split in two along the column that varies most, again and again. Every five levels of splits make one level of
 //! nodes, so that a search tests 32 bounding boxes at once.
 //!
 //! Invariant: each node covers one run of positions, and all but the last of a level are full. So the tree needs
@@ -33,7 +33,8 @@ pub(crate) struct KdTree {
     pub(crate) sketch: Option<Sketch>,
 }
 
-/// Bounding boxes. Their corners are laid out as rows are in tiles.
+/// Bounding boxes. Their corners are laid out as rows are in tiles: column c of box i is
+/// `low[i / 32 * columns + c].0[i % 32]`.
 pub(crate) struct Boxes {
     pub low: Vec<Column>,
     pub high: Vec<Column>,

@@ -1,6 +1,6 @@
-//! Lock-free union-find, with path halving (Anderson and Woll, 1991) and linking by index.
+//! Lock-free union-find (Anderson and Woll, 1991), with path halving and linking by index.
 //!
-//! Invariant: a parent is never above its child. So there are no cycles, a stale read still leads toward the root,
+//! Invariant: a parent's index never exceeds its child's. So there are no cycles, a stale read still leads toward the root,
 //! and a set's root is its lowest item whatever the order of joining.
 
 use std::sync::atomic::AtomicU32;
@@ -45,7 +45,7 @@ impl DisjointSets {
         }
     }
 
-    /// A cheaper [`Self::join`], for an `item` that is alone, not below `root`, and unseen by other threads.
+    /// A cheaper [`Self::join`], for an `item` that is alone, has an index from `root` up, and is unseen by other threads.
     #[inline]
     pub(crate) fn adopt(&self, root: usize, item: usize) {
         self.parents[item].store(root as u32, Relaxed);

@@ -140,6 +140,7 @@ impl<'a, S: Simd> Walk<'a, S> {
         }
         let mut ranks = ranks.to_column();
         // In a search of the queries' own tree, the child that holds them goes first: it shrinks reaches most.
+        // If no child holds them, `home` wraps round or is past the last lane.
         let home = (self.tile * LANES / first.positions().len()).wrapping_sub(first.index);
         if std::ptr::eq(self.tree, self.queries) && home < LANES {
             ranks.0[home] = -1.0;

@@ -1,7 +1,7 @@
 //! The exponential function on lanes, by Cody and Waite's range reduction (1980) and a Taylor series.
 //!
 //! x = n·ln 2 + r with |r| ≤ ln(2)/2, so eˣ = 2ⁿ·eʳ. Only additions and multiplications are used, so the bits
-//! are the same everywhere. The result is within two roundings of the truth.
+//! are the same everywhere. From −400 to 0, the result is within two roundings of libm's.
 
 use std::f64::consts::{LN_2, LOG2_E};
 
@@ -13,7 +13,8 @@ use super::lanes::Lanes;
 const LEAST_ARGUMENT: f64 = -400.0;
 /// What `LN_2` lacks of ln 2.
 const LN_2_REST: f64 = 2.319_046_813_846_299_6e-17;
-/// Adding this rounds to a whole number, and leaves that number's biased exponent in the low bits.
+/// At 1.5·2⁵² floats are 1 apart, so adding this rounds to a whole n. The sum's low bits are then n + 1023, which
+/// is the exponent field of 2ⁿ.
 const ROUNDER: f64 = (3_u64 << 51) as f64 + 1023.0;
 /// 1/13! down to 1/2!: enough of the series for |x| ≤ ln(2)/2.
 const SERIES: [f64; 12] = {

@@ -6,6 +6,8 @@
 //! | lane | One row's place in a tile. A set of lanes is a `u32` with a bit for each |
 //! | [`Column`], [`Lanes`] | One value for each lane: in memory, and in registers |
 //! | padding | The lanes of the last tile that hold no real row. They must be kept out of sums and results |
+//! | `S::f64s::LEN` | How many values one of the processor's own vectors holds: 8 under AVX-512 |
+//! | sketch | A copy of the rows in 16-bit integers, from which distances are bounded |
 //! | steps | An estimate of work, which decides whether threads pay: see [`super::parallel::worth_sharing`] |
 //!
 //! Invariant: arithmetic runs within a lane, and sums across lanes have a fixed order. So the width of the

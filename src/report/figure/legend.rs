@@ -1,5 +1,6 @@
 //! One legend for a figure, above its panels and so clear of the data.
 
+use crate::report::text::printable;
 use indexmap::IndexMap;
 
 use super::canvas::{Align, Canvas, INK, PAPER, Point, Rect};
@@ -75,7 +76,7 @@ fn guide_keys<'a>(figure: &'a Figure, palette: &Palette) -> Vec<(&'a str, Key)> 
 }
 
 fn entry_width(label: &str) -> f64 {
-    INDENT + BODY.width(label) + SPACING
+    INDENT + BODY.width(&printable(label)) + SPACING
 }
 
 fn fits_one_row(entries: &[(&str, Key)], width: f64) -> bool {

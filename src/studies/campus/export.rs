@@ -77,7 +77,7 @@ impl Layout {
         let text = [card, place].into_iter().chain(kind).collect();
         let (time, clock) = match (DATE.find(table, mapping)?, CLOCK.find(table, mapping)?) {
             (Some(date), Some(clock)) if date != clock => {
-                let cells = table.text(clock)?;
+                let cells = table.text(clock);
                 let is_clock = cells.values.iter().any(|cell| time_of_day(cell).is_some());
                 if is_clock { (date, Some((clock, cells))) } else { (time, None) }
             }

@@ -57,9 +57,9 @@ pub fn read(study: &Library, loader: &mut Loader) -> Result<Vec<Reader>> {
     for FilePath(path) in study.readers.iter() {
         let table = input::read(path, &study.format())?;
         loader.hear(&table);
-        let ids = table.text(READER.require(&table, &mapping)?)?;
+        let ids = table.text(READER.require(&table, &mapping)?);
         let optional =
-            |field: Field| field.find(&table, &mapping)?.map(|column| table.text(column)).transpose();
+            |field: Field| field.find(&table, &mapping).map(|found| found.map(|column| table.text(column)));
         let (levels, majors) = (optional(LEVEL)?, optional(MAJOR)?);
         for (row, id) in ids.iter().enumerate() {
             let Some(position) = loader.ids.add(id).map(|number| number as usize) else { continue };

@@ -86,7 +86,7 @@ impl Answers {
         let amounts = |column: Option<usize>| column.map(|column| table.numbers(column)).transpose();
         Ok(Self {
             path: path.clone(),
-            ids: id.map(|id| table.cells(id)).transpose()?,
+            ids: id.map(|id| table.cells(id)),
             names: columns.iter().map(|&column| table.names()[column].clone()).collect(),
             online: online_items(&table, &columns, study)?,
             grades: items.columns().into_iter().map(grades).collect(),

@@ -135,9 +135,9 @@ mod tests {
         for value in
             (0..4000).map(|step| 1.0 + step as f32 / 1000.0).flat_map(|it| [it, it * 1e-30, it * 1e29])
         {
-            let chunk =
+            let share =
                 vectorized!(simd => half_inverse_root(f32x16::splat(simd, value))[0]) * 2.0 * value.sqrt();
-            assert!((0.9..0.9999).contains(&chunk), "{value} {chunk}");
+            assert!((0.9..0.9999).contains(&share), "{value} {share}");
         }
     }
 }
