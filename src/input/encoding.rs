@@ -12,7 +12,7 @@ use super::{Format, how_to_set};
 use crate::{Error, Result};
 
 /// The detector reads under 10 MB a second, so it gets no more than the distinct ones among so many words, and so many bytes.
-const DETECTED_WORDS: usize = 20_000;
+const DETECTED_WORDS: usize = 2000;
 const DETECTED_BYTES: usize = 64 << 10;
 
 /// The file's text, and a note if it was guessed to be anything but UTF-8.

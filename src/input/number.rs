@@ -181,15 +181,19 @@ impl NumberColumn {
 
     #[inline(always)]
     fn read_text(&mut self, text: &str, row: usize) -> f64 {
+        // The parsers branch on the sign, which in real data is a coin toss.
+        let is_negative =
+            matches!(text.as_bytes(), [first, second, ..] if (*first == b'-') & second.is_ascii_digit());
+        let unsigned = text.get(usize::from(is_negative)..).unwrap_or_default();
+        let signed = |value: f64| f64::from_bits(value.to_bits() | u64::from(is_negative) << 63);
         // Until a column shows a decimal mark its cells are likely whole numbers, which parse faster as such.
         let may_be_whole = self.needs[self.mark as usize].is_none() && self.ambiguous.is_none();
-        if may_be_whole && let Ok(whole) = text.parse::<i64>() {
+        if may_be_whole && let Ok(whole) = unsigned.parse::<i64>() {
             self.numbers += 1;
             self.note_digits(text.as_bytes());
-            // Only a float keeps the sign of `-0`.
-            return if whole == 0 && text.starts_with('-') { -0.0 } else { whole as f64 };
+            return signed(whole as f64);
         }
-        match plain(text.as_bytes(), self.mark) {
+        match plain(unsigned.as_bytes(), self.mark).map(signed) {
             Some(value) if value.is_finite() => {
                 self.numbers += 1;
                 if self.needs[self.mark as usize].is_none() {

@@ -6,7 +6,7 @@
 use std::borrow::Cow;
 
 use csv_core::{ReadRecordResult, Reader, ReaderBuilder};
-use memchr::{memchr, memchr_iter, memchr2, memchr2_iter, memchr3_iter};
+use memchr::{memchr, memchr_iter, memchr2, memchr2_iter, memchr3, memchr3_iter};
 
 use super::{Separator, limits};
 
@@ -70,12 +70,13 @@ impl<'a> Records<'a> {
         while self.dialect.is_arff && self.bytes.get(self.after_spaces(self.at)) == Some(&b'%') {
             self.pass_line_end(self.line_end(self.at));
         }
-        let (start, line_end) = (self.at, self.line_end(self.at));
-        if start == self.bytes.len() {
-            return None;
-        }
-        let other_quote = if self.dialect.is_arff { b'\'' } else { b'"' };
-        let (end, quote_error) = if memchr2(b'"', other_quote, &self.bytes[start..line_end]).is_some() {
+        let (start, rest) = (self.at, &self.bytes[self.at..]);
+        // One search finds the end of a line that has no quote.
+        let stop = start + memchr3(b'\n', b'\r', b'"', rest)?;
+        let is_quoted =
+            self.bytes[stop] == b'"' || self.dialect.is_arff && self.bytes[start..stop].contains(&b'\'');
+        let line_end = if is_quoted { self.line_end(stop) } else { stop };
+        let (end, quote_error) = if is_quoted {
             self.split_quoted(line_end, ends)
         } else {
             self.split_unquoted(line_end, ends);
@@ -168,7 +169,7 @@ impl<'a> Records<'a> {
     }
 
     fn pass_line_end(&mut self, end: usize) {
-        self.at = next_line(self.text, end);
+        self.at = if self.bytes.get(end) == Some(&b'\n') { end + 1 } else { next_line(self.text, end) };
         self.line += 1;
     }
 }
