@@ -21,17 +21,13 @@ pub struct Centers {
 impl Centers {
     /// The values in the order of the data's `columns` if those are all named, and otherwise as they stand.
     pub fn arranged(&self, columns: &[String]) -> Result<Array2<f64>> {
-        if self.names == columns {
+        if self.names == columns || columns.is_empty() {
             return Ok(self.values.clone());
         }
         let found: Vec<Option<usize>> = columns.iter().map(|name| column_named(&self.names, name)).collect();
         let Some(lacking) = found.iter().position(Option::is_none) else {
             let order: Vec<usize> = found.into_iter().flatten().collect();
-            return Ok(if order.is_empty() {
-                self.values.clone()
-            } else {
-                Points::of(&self.values).select_columns(&order)
-            });
+            return Ok(Points::of(&self.values).select_columns(&order));
         };
         match (0..columns.len()).find(|&at| found[at].is_some_and(|own| own != at)) {
             Some(moved) => Err(Error::new(format!(

@@ -127,6 +127,13 @@ pub struct Truth {
     pub classes: Vec<String>,
 }
 
+impl Truth {
+    /// The labeling of some `rows`, in that order. Every class stays, even if none of them has it.
+    pub(crate) fn select(&self, rows: &[usize]) -> Self {
+        Self { labels: rows.iter().map(|&row| self.labels[row]).collect(), classes: self.classes.clone() }
+    }
+}
+
 /// The records of a source, including those that were dropped.
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct Records {

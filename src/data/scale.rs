@@ -6,8 +6,7 @@ use ndarray::Array2;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::numeric::quantile;
-use crate::numeric::{Extent, Points, column_means, column_variances};
+use crate::numeric::{Extent, Points, column_means, column_variances, quantile};
 use crate::{Error, Result};
 
 /// The sizes whose squares can be added up with room to spare.

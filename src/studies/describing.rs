@@ -1,6 +1,8 @@
 //! Small pieces for reading and describing people's records.
 
-use crate::exhibit::Cell;
+use crate::data::Truth;
+use crate::exhibit::{Cell, csv_bytes};
+use crate::input::Table;
 use crate::stats::wilson;
 
 /// A report describes no fewer people than this together, lest it describe a person.
@@ -10,6 +12,22 @@ pub const FEWEST_SHOWN: usize = 5;
 pub fn mentions(text: &str, words: &[&str]) -> bool {
     let text = text.to_lowercase();
     words.iter().any(|word| text.contains(word))
+}
+
+/// A `note` on one of a study's files, led by the file's name.
+pub fn note_on(table: &Table, note: &str) -> String {
+    format!("{}: {note}", table.path().file_name().unwrap_or_default().display())
+}
+
+/// A generator's `groups.csv`: each person's identifier and true group.
+pub fn groups_csv(ids: impl Iterator<Item = String>, truth: &Truth) -> Vec<u8> {
+    let rows = ids.zip(&truth.labels).map(|(id, &label)| [id, truth.classes[label as usize].clone()]);
+    csv_bytes(["id", "group"], rows)
+}
+
+/// A table's row: `name`, and then the `cells`.
+pub fn named_row(name: &str, cells: impl IntoIterator<Item = impl Into<Cell>>) -> Vec<Cell> {
+    std::iter::once(name.into()).chain(cells.into_iter().map(Into::into)).collect()
 }
 
 /// A table's row: `name`, the `trials`, how many were `right`, and that share with its 95% interval.
@@ -29,4 +47,13 @@ pub fn best<T: Ord + Copy>(scored: impl IntoIterator<Item = (T, f64)>, count: us
     }
     scored.sort_unstable_by(order);
     scored
+}
+
+/// The names of the [`best`] items, separated by semicolons.
+pub fn list_best<'a>(
+    scored: impl Iterator<Item = (usize, f64)>,
+    count: usize,
+    name: impl Fn(usize) -> &'a str,
+) -> String {
+    best(scored, count).into_iter().map(|(item, _)| name(item)).collect::<Vec<_>>().join("; ")
 }

@@ -12,7 +12,7 @@ pub mod survey;
 mod testing;
 
 pub(crate) use describing::FEWEST_SHOWN;
-use describing::{best, hit_rate, mentions};
+use describing::{best, groups_csv, hit_rate, list_best, mentions, named_row, note_on};
 pub use fields::{ColumnMap, Field};
 pub use scratch::Scratch;
 
@@ -21,11 +21,14 @@ use schemars::JsonSchema;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use crate::Result;
 use crate::catalog::{Auto, Entry, Params};
 use crate::data::{Dataset, Scale};
 use crate::exhibit::Section;
 use crate::numeric::Seed;
+use crate::{Error, Result};
+
+/// Files, as (name, content).
+type Files = Vec<(String, Vec<u8>)>;
 
 /// The studies that come with recluster.
 pub fn built_in() -> Vec<Entry<dyn Study>> {
@@ -90,6 +93,18 @@ pub struct FeatureTable {
 }
 
 impl FeatureTable {
+    /// A main table, which is standardised and then clustered with the algorithm's default parameters.
+    fn new(name: &'static str, dataset: Dataset, algorithm: &'static str, k: Auto<usize>) -> Self {
+        let (dataset, params) = (dataset.into(), Params::new());
+        Self { name, dataset, algorithm, params, k, scale: Scale::Standard, is_main: true }
+    }
+
+    /// The position among `tables` of the one with this `name`.
+    fn position(tables: &[Self], name: &str) -> Result<usize> {
+        let names = || tables.iter().map(|table| table.name);
+        names().position(|own| own == name).ok_or_else(|| Error::unknown("table", name, names()))
+    }
+
     /// The table as `features/NAME.csv`: `id`, and then its columns.
     pub fn file(&self) -> (String, Vec<u8>) {
         (format!("features/{}.csv", self.name), self.dataset.to_csv(None))

@@ -6,7 +6,7 @@ use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 
 use super::{Cohort, Groups, Output, Scratch};
-use crate::exhibit::{Cell, Exhibit};
+use crate::exhibit::{Cell, Exhibit, Table};
 
 /// Runs `work` on a study's `settings`, in which a text that ends in a line break stands for a file with it.
 pub fn with_files<S: DeserializeOwned, R>(mut settings: Value, work: impl FnOnce(S) -> R) -> R {
@@ -35,12 +35,18 @@ pub fn profile(cohort: &dyn Cohort, labels: &[i32]) -> Output {
     cohort.profile(cohort.tables()[0].name, &groups).unwrap()
 }
 
-pub fn rows(output: &Output, table: &str) -> Vec<Vec<Cell>> {
+pub fn exhibit(output: &Output, name: &str) -> Exhibit {
     let mut exhibits = output.sections.iter().flat_map(|section| &section.exhibits);
-    match exhibits.find(|exhibit| exhibit.heading().name == table) {
-        Some(Exhibit::Table(table)) => table.rows.clone(),
-        _ => panic!("no table `{table}`"),
-    }
+    exhibits.find(|exhibit| exhibit.heading().name == name).expect(name).clone()
+}
+
+pub fn table(output: &Output, name: &str) -> Table {
+    let Exhibit::Table(table) = exhibit(output, name) else { panic!("{name} is a figure") };
+    table
+}
+
+pub fn rows(output: &Output, name: &str) -> Vec<Vec<Cell>> {
+    table(output, name).rows
 }
 
 pub fn file(output: &Output, name: &str) -> String {

@@ -34,10 +34,7 @@ impl Labelled {
         } else if kept.len() < rows {
             dataset.notes.push(format!("Left out {} with no cluster.", counted(rows - kept.len(), "row")));
             dataset.values = Points::of(&dataset.values).select(&kept);
-            dataset
-                .truths
-                .iter_mut()
-                .for_each(|truth| truth.labels = kept.iter().map(|&row| truth.labels[row]).collect());
+            dataset.truths = dataset.truths.iter().map(|truth| truth.select(&kept)).collect();
         }
         Ok(Self { dataset, clusters })
     }

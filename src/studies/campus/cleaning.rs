@@ -4,13 +4,46 @@ use std::cmp::Ordering;
 
 use super::calendar::clock;
 use super::export::Record;
-use super::fate::{Counts, Fate};
 use super::money::Money;
 use super::settings::Campus;
 use crate::exhibit::{Cell, Heading, Table};
 use crate::{Error, Result};
 
+/// What becomes of a row. Steps are taken in this order, and a row counts under the first that fits.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Fate {
+    Incomplete,
+    Duplicate,
+    OtherType,
+    Night,
+    HighCounter,
+    UnknownCard,
+    Kept,
+}
+
 impl Fate {
+    pub const ALL: [Self; 7] = [
+        Self::Incomplete,
+        Self::Duplicate,
+        Self::OtherType,
+        Self::Night,
+        Self::HighCounter,
+        Self::UnknownCard,
+        Self::Kept,
+    ];
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Incomplete => "Incomplete",
+            Self::Duplicate => "Duplicates",
+            Self::OtherType => "Not purchases",
+            Self::Night => "At night",
+            Self::HighCounter => "High counter",
+            Self::UnknownCard => "Unknown card",
+            Self::Kept => "Kept",
+        }
+    }
+
     fn rule(self, settings: &Campus) -> String {
         match (self, settings.max_counter) {
             (Self::Incomplete, _) => "No card or time, or a purchase with no amount or balance".to_owned(),
@@ -38,7 +71,27 @@ impl Fate {
     }
 }
 
+/// How many rows met each [`Fate`].
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub struct Counts([usize; Fate::ALL.len()]);
+
 impl Counts {
+    pub fn of(&self, fate: Fate) -> usize {
+        self.0[fate as usize]
+    }
+
+    pub fn add(&mut self, fate: Fate, rows: usize) {
+        self.0[fate as usize] += rows;
+    }
+
+    pub fn merge(&mut self, other: Self) {
+        Fate::ALL.into_iter().for_each(|fate| self.add(fate, other.of(fate)));
+    }
+
+    pub fn total(&self) -> usize {
+        self.0.iter().sum()
+    }
+
     /// Refuses records of which nothing is left, and names the step that took the most.
     pub fn check(&self, settings: &Campus) -> Result<()> {
         match Fate::ALL.into_iter().max_by_key(|&fate| self.of(fate)) {

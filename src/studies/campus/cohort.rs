@@ -5,18 +5,17 @@ use std::collections::HashMap;
 use foldhash::fast::RandomState;
 
 use super::calendar::Day;
-use super::cleaning;
+use super::cleaning::{self, Counts, Fate};
 use super::dining::Dining;
 use super::export::Record;
-use super::fate::{Counts, Fate};
 use super::features::{Account, Rows};
-use super::generator::TrueGroups;
 use super::ledger::Ledger;
 use super::meals::{Meal, meals};
 use super::period::Period;
 use super::profile;
 use super::settings::{Campus, Diners};
 use super::students::{Roster, Student};
+use crate::data::Truth;
 use crate::exhibit::Section;
 use crate::input::{Text, counted};
 use crate::studies::{Cohort, FeatureTable, Groups, Output};
@@ -25,11 +24,8 @@ use crate::{Error, Result};
 /// The students of a campus, and what their cards show.
 pub struct Students {
     settings: Campus,
-    is_synthetic: bool,
-    counts: Counts,
-    empty_columns: Vec<String>,
-    /// Who and what the tables cover, in a sentence.
-    coverage: String,
+    /// The report's section on cleaning.
+    cleaning: Section,
     dining: Dining,
     tables: Vec<FeatureTable>,
     /// The columns of `profile_by`, for the rows of the tables.
@@ -77,7 +73,7 @@ fn digest(ledger: &Ledger, holders: &[Option<Student>], settings: &Campus) -> Ve
 
 impl Students {
     /// Reads the files that `settings` name. `truth` comes with generated ones.
-    pub fn read(settings: Campus, truth: Option<&TrueGroups>) -> Result<Self> {
+    pub fn read(settings: Campus, truth: Option<&Truth>) -> Result<Self> {
         let ledger = Ledger::read(&settings)?;
         let roster = Roster::read(&settings, &ledger)?;
         let holders = roster.holders(&ledger);
@@ -94,23 +90,22 @@ impl Students {
         students.sort_unstable_by_key(|&(student, _)| (student.id.len(), &student.id));
         let meals = digests.iter().flat_map(|digest| &digest.meals);
         let dining = Dining::new(&ledger.canteens, meals, accounts().map(|(_, it)| &it.meals), &settings);
+        let roster_rows: Vec<usize> = students.iter().map(|(student, _)| student.row).collect();
         let rows = Rows {
             ids: students.iter().map(|(student, _)| student.id.clone()).collect(),
             accounts: students.iter().map(|&(_, account)| account).collect(),
-            truth: truth.map(|truth| truth.of(students.iter().map(|(student, _)| student.row))),
+            truth: truth.map(|truth| truth.select(&roster_rows)),
         };
         check_spending(&rows, &dining, &settings)?;
 
         let period = Period::new(digests.iter().flat_map(|digest| &digest.days), settings.months);
-        let of_students =
-            |values: &Text| students.iter().map(|(student, _)| values.get(student.row)).collect();
+        let coverage = period.in_words(students.len(), roster.len());
+        let of_students = |values: &Text| roster_rows.iter().map(|&row| values.get(row)).collect();
         // What the reader says of generated files is of no use to anyone.
-        let notes = ledger.notes.iter().chain(&roster.notes).filter(|_| truth.is_none()).cloned().collect();
+        let notes = ledger.notes.iter().chain(&roster.notes).filter(|_| truth.is_none()).cloned();
+        let notes = notes.chain([counts.in_words(), coverage.clone()]).collect();
         Ok(Self {
-            is_synthetic: truth.is_some(),
-            counts,
-            empty_columns: ledger.empty_columns.into_iter().collect(),
-            coverage: period.in_words(students.len(), roster.len()),
+            cleaning: cleaning_section(&counts, &ledger, coverage, &settings),
             dining,
             tables: rows.tables(period.months, &settings),
             traits: roster.traits.iter().map(|(name, values)| (name.clone(), of_students(values))).collect(),
@@ -118,23 +113,17 @@ impl Students {
             settings,
         })
     }
+}
 
-    fn cleaning(&self) -> Section {
-        let mut table = self.counts.table(&self.settings);
-        table.notes.push(match self.empty_columns.len() {
-            0 => "No unused column is mostly empty.".to_owned(),
-            count => format!(
-                "Dropped {} as mostly empty: {}.",
-                counted(count, "column"),
-                self.empty_columns.join(", ")
-            ),
-        });
-        Section {
-            title: "Card records".to_owned(),
-            text: vec![self.coverage.clone()],
-            exhibits: vec![table.into()],
-        }
-    }
+/// `coverage` is the sentence that says whom and which days the tables cover.
+fn cleaning_section(counts: &Counts, ledger: &Ledger, coverage: String, settings: &Campus) -> Section {
+    let mut table = counts.table(settings);
+    let empty: Vec<&str> = ledger.empty_columns.iter().map(String::as_str).collect();
+    table.notes.push(match empty.len() {
+        0 => "No unused column is mostly empty.".to_owned(),
+        count => format!("Dropped {} as mostly empty: {}.", counted(count, "column"), empty.join(", ")),
+    });
+    Section::new("Card records", vec![coverage], vec![table.into()])
 }
 
 /// Refuses records that would give tables of nonsense.
@@ -153,7 +142,7 @@ fn check_spending(rows: &Rows, dining: &Dining, settings: &Campus) -> Result<()>
 
 impl Cohort for Students {
     fn is_synthetic(&self) -> bool {
-        self.is_synthetic
+        !self.tables[0].dataset.truths.is_empty()
     }
 
     fn tables(&self) -> &[FeatureTable] {
@@ -162,24 +151,14 @@ impl Cohort for Students {
 
     fn describe(&self) -> Result<Output> {
         Ok(Output {
-            sections: vec![self.cleaning(), self.dining.section(&self.settings)],
+            sections: vec![self.cleaning.clone(), self.dining.section(&self.settings)],
             files: self.tables.iter().map(FeatureTable::file).collect(),
-            notes: self
-                .notes
-                .iter()
-                .cloned()
-                .chain([self.counts.in_words(), self.coverage.clone()])
-                .collect(),
+            notes: self.notes.clone(),
         })
     }
 
     fn profile(&self, table: &str, groups: &Groups) -> Result<Output> {
-        let names = || self.tables.iter().map(|table| table.name);
-        let table = self
-            .tables
-            .iter()
-            .find(|it| it.name == table)
-            .ok_or_else(|| Error::unknown("table", table, names()))?;
+        let table = &self.tables[FeatureTable::position(&self.tables, table)?];
         let section = profile::section(table, groups, &self.traits, &self.settings);
         Ok(Output { sections: vec![section], ..Output::default() })
     }

@@ -11,6 +11,7 @@ use crate::exhibit::{Axis, BarGroup, Cell, Chart, Exhibit, Figure, Heading, Line
 use crate::input::counted;
 use crate::numeric::argmax;
 use crate::stats::{Correlation, pearson};
+use crate::studies::named_row;
 
 const SLOT_MINUTES: usize = 10;
 const SLOTS: usize = 24 * 60 / SLOT_MINUTES;
@@ -121,7 +122,7 @@ impl Dining {
         exhibits.extend([false, true].into_iter().filter_map(|rest| self.curves(rest)).map(Exhibit::from));
         exhibits.push(correlations("canteens", "canteen", &self.across_canteens).into());
         exhibits.push(correlations("students", diner, &self.across_diners).into());
-        Section { title: "Meals".to_owned(), text: vec![text], exhibits }
+        Section::new("Meals", vec![text], exhibits)
     }
 
     fn total(&self, kind: usize) -> usize {
@@ -135,10 +136,8 @@ impl Dining {
 
     fn by_canteen(&self, heading: Heading, cell: impl Fn(&Canteen, usize) -> Cell) -> Table {
         let columns = std::iter::once("Meal").chain(self.canteens.iter().map(|it| it.name.as_str()));
-        let rows = MEALS.iter().enumerate().map(|(kind, &meal)| {
-            std::iter::once(meal.into()).chain(self.canteens.iter().map(|it| cell(it, kind))).collect()
-        });
-        Table::new(heading, columns, rows)
+        let row = |kind: usize| named_row(MEALS[kind], self.canteens.iter().map(|it| cell(it, kind)));
+        Table::new(heading, columns, (0..MEALS.len()).map(row))
     }
 
     fn counts(&self) -> Table {

@@ -1,15 +1,13 @@
 //! The paper's three models: what each says of one student, and the tables of all of them.
 
-use std::sync::Arc;
-
 use ndarray::Array2;
 
 use super::export::Record;
 use super::meals::{Meal, MealTotals, follows};
 use super::money::Money;
 use super::settings::{Campus, Frequency, Surplus};
-use crate::catalog::{Auto, Params};
-use crate::data::{Dataset, Records, Scale, Truth};
+use crate::catalog::Auto;
+use crate::data::{Dataset, Records, Truth};
 use crate::studies::FeatureTable;
 
 /// One card's totals over all the records.
@@ -108,15 +106,6 @@ impl Rows<'_> {
             records: Records { ids: Some(self.ids.iter().collect()), dropped: Vec::new() },
             ..Dataset::default()
         };
-        let (algorithm, params) = ("ffa-kmeans", Params::new());
-        FeatureTable {
-            name,
-            dataset: Arc::new(dataset),
-            algorithm,
-            params,
-            k,
-            scale: Scale::Standard,
-            is_main: true,
-        }
+        FeatureTable::new(name, dataset, "ffa-kmeans", k)
     }
 }

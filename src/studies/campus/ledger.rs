@@ -10,6 +10,7 @@ use super::settings::Campus;
 use crate::catalog::FilePath;
 use crate::input::{self, Format, Table};
 use crate::numeric::{pages, parallel};
+use crate::studies::note_on;
 use crate::{Error, Result};
 
 /// The cards that are filed together. Few enough places are written at once to stay in the cache, and so do
@@ -41,12 +42,8 @@ pub struct Ledger {
 /// Opens one of the study's files, and passes on what the reader says of it.
 pub fn open(path: &Path, settings: &Campus, notes: &mut Vec<String>) -> Result<Table> {
     let table = input::read(path, &Format { expect_chinese: true, ..settings.format.clone() })?;
-    notes.extend(table.notes().iter().map(|note| about(path, note)));
+    notes.extend(table.notes().iter().map(|note| note_on(&table, note)));
     Ok(table)
-}
-
-pub fn about(path: &Path, note: &str) -> String {
-    format!("{}: {note}", path.file_name().unwrap_or_default().display())
 }
 
 impl Cabinet {

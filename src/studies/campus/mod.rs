@@ -6,7 +6,6 @@ mod cleaning;
 mod cohort;
 mod dining;
 mod export;
-mod fate;
 mod features;
 mod generator;
 mod ledger;

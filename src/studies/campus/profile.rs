@@ -31,7 +31,7 @@ pub fn section(
         _ => "the price and number of meals",
     };
     let text = "A description is of a group's average. It is not a finding about any student in it.";
-    Section { title: format!("Groups by {subject}"), text: vec![text.to_owned()], exhibits }
+    Section::new(&format!("Groups by {subject}"), vec![text.to_owned()], exhibits)
 }
 
 /// Each row that is in a group, and that group.

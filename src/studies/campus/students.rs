@@ -8,7 +8,7 @@ use super::ledger::{self, Ledger};
 use super::settings::Campus;
 use crate::Result;
 use crate::input::{Table, Text, Wanted, counted};
-use crate::studies::{ColumnMap, Field};
+use crate::studies::{ColumnMap, Field, note_on};
 
 const CARD: Field = Field::new("student_card", CARD_NAMES);
 const SEX: Field = Field::new("sex", &["Sex", "性别", "gender"]);
@@ -45,17 +45,14 @@ impl Roster {
         }
         let mut text = table.take(Wanted { text: &wanted, ..Wanted::default() })?.text;
         let traits = settings.profile_by.iter().cloned().zip(text.split_off(1)).collect();
-        let roster = Self { cards: card_number::restored(text.remove(0), &table, wanted[0])?, traits, notes };
-        Ok(roster.noting_spare_rows(&table))
-    }
-
-    fn noting_spare_rows(mut self, table: &Table) -> Self {
-        let spare = table.rows() - self.len();
+        let mut roster =
+            Self { cards: card_number::restored(text.remove(0), &table, wanted[0])?, traits, notes };
+        let spare = table.rows() - roster.len();
         if spare > 0 {
             let note = format!("Passed over {} with no card, or an earlier row's.", counted(spare, "row"));
-            self.notes.push(ledger::about(table.path(), &note));
+            roster.notes.push(note_on(&table, &note));
         }
-        self
+        Ok(roster)
     }
 
     /// How many students there are.

@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 use super::generator::CampusRecords;
 use super::*;
 use crate::exhibit::{Cell, Chart, Exhibit, Table};
-use crate::studies::testing::with_files;
+use crate::studies::testing::{exhibit, table, with_files};
 use crate::studies::{Groups, Output};
 
 const HEADER: &str = "CardNo,Date,Money,FundMoney,Surplus,CardCount,Type,Note,Dept\n";
@@ -55,16 +55,6 @@ fn refusal(records: &str, students: &str, settings: Value) -> String {
 
 fn features(cohort: &dyn Cohort) -> Vec<String> {
     cohort.describe().unwrap().files.into_iter().map(|(_, bytes)| String::from_utf8(bytes).unwrap()).collect()
-}
-
-fn exhibit(output: &Output, name: &str) -> Exhibit {
-    let mut exhibits = output.sections.iter().flat_map(|section| &section.exhibits);
-    exhibits.find(|exhibit| exhibit.heading().name == name).expect(name).clone()
-}
-
-fn table(output: &Output, name: &str) -> Table {
-    let Exhibit::Table(table) = exhibit(output, name) else { panic!("{name} is a figure") };
-    table
 }
 
 fn numbers(table: &Table) -> Vec<Vec<f64>> {

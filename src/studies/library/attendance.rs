@@ -4,9 +4,9 @@ use std::collections::BTreeMap;
 
 use jiff::civil::Date;
 
-use super::Circle;
 use super::calendar::Period;
 use super::records::Records;
+use super::{Circle, named_row};
 use crate::exhibit::{
     Axis, BarGroup, Cell, Chart, Exhibit, Figure, Guide, Heading, Line, Panel, Section, Table,
 };
@@ -37,7 +37,7 @@ pub fn by_group(records: &Records, circles: &[Circle]) -> Option<Section> {
         .calendar
         .is_none()
         .then(|| "With no calendar, term and exam weeks are not set apart.".to_owned());
-    Some(Section { title: "Attendance".into(), text: caveat.into_iter().collect(), exhibits })
+    Some(Section::new("Attendance", caveat.into_iter().collect(), exhibits))
 }
 
 struct Attendance<'a> {
@@ -83,8 +83,7 @@ impl<'a> Attendance<'a> {
         let period_of = |day| self.records.calendar.as_ref().map(|calendar| calendar.period(day));
         let rates = self.rates(|day| (period_of(day), day.weekday().to_monday_zero_offset() as usize));
         // One guide in all the panels also gives them one scale.
-        let value = rates.values().flatten().copied().fold(0.0, f64::max);
-        let highest = Guide::horizontal("Highest", value);
+        let highest = Guide::horizontal("Highest", rates.values().flatten().copied().fold(0.0, f64::max));
         let (mut panels, mut rows) = (Vec::new(), Vec::new());
         for period in Period::ALL.map(Some).into_iter().chain([None]) {
             let week: [Option<&Vec<f64>>; 7] = std::array::from_fn(|weekday| rates.get(&(period, weekday)));
@@ -95,9 +94,7 @@ impl<'a> Attendance<'a> {
             for (at, circle) in self.circles.iter().enumerate() {
                 let name = period
                     .map_or(circle.name.clone(), |_| format!("{}, {}", circle.name, title.to_lowercase()));
-                let shares =
-                    week.iter().map(|rates| rates.map_or(Cell::Empty, |rates| Cell::Share(rates[at])));
-                rows.push(std::iter::once(name.into()).chain(shares).collect());
+                rows.push(named_row(&name, week.map(|rates| rates.map(|rates| Cell::Share(rates[at])))));
             }
             panels.push(Panel { title, guides: vec![highest.clone()], ..self.bars(&week) });
         }

@@ -4,10 +4,10 @@ use super::features::{self, View};
 use super::logs::Account;
 use super::readership::Readership;
 use super::records::Records;
-use super::{Circle, FEWEST_SHOWN, attendance, best, portraits, recommend};
+use super::{Circle, FEWEST_SHOWN, attendance, list_best, named_row, portraits, recommend};
+use crate::Result;
 use crate::exhibit::{Cell, Heading, Section, Table};
 use crate::studies::{Cohort, FeatureTable, Groups, Output};
-use crate::{Error, Result};
 
 impl Readership {
     fn cleaning(&self) -> Table {
@@ -23,11 +23,7 @@ impl Readership {
             ("Kept", |account| account.kept),
         ];
         let accounts = &self.records.accounts;
-        let row = |(name, count): Step| {
-            std::iter::once(name.into())
-                .chain(accounts.iter().map(|(_, account)| count(account).into()))
-                .collect()
-        };
+        let row = |(name, count): Step| named_row(name, accounts.iter().map(|(_, account)| count(account)));
         let caption = "What became of each log's lines. A repaired line goes on to the steps below, which add up \
                        to the lines read. Study rooms that are lent like books count as bookings.";
         let columns = std::iter::once("Step").chain(accounts.iter().map(|(log, _)| log.name()));
@@ -41,12 +37,7 @@ impl Readership {
             let shared = component.iter().enumerate().filter(|&(term, _)| holders[term].1 >= FEWEST_SHOWN);
             let strong =
                 shared.map(|(term, weight)| (term, sign * weight)).filter(|&(_, weight)| weight > 0.1);
-            best(strong, 4)
-                .iter()
-                .map(|&(term, _)| interests.term(term))
-                .collect::<Vec<_>>()
-                .join("; ")
-                .into()
+            list_best(strong, 4, |term| interests.term(term)).into()
         };
         let row = |(component, number): (&Vec<f64>, usize)| {
             vec![format!("interest_{number}").into(), end(component, 1.0), end(component, -1.0)]
@@ -91,29 +82,20 @@ impl Cohort for Readership {
 
     fn describe(&self) -> Result<Output> {
         let Records { readers, books, loans, .. } = &self.records;
-        let mut section = Section {
-            title: "The library's records".into(),
-            text: vec![format!(
-                "Readers: {}. Loans: {}. Titles: {}.",
-                readers.len(),
-                loans.len(),
-                books.len()
-            )],
-            exhibits: vec![self.cleaning().into()],
-        };
+        let text = format!("Readers: {}. Loans: {}. Titles: {}.", readers.len(), loans.len(), books.len());
+        let mut exhibits = vec![self.cleaning().into()];
         if !self.features.interests.components.is_empty() {
-            section.exhibits.push(self.components().into());
+            exhibits.push(self.components().into());
         }
-        section.exhibits.extend(attendance::by_major(&self.records));
+        exhibits.extend(attendance::by_major(&self.records));
+        let section = Section::new("The library's records", vec![text], exhibits);
         // The file has every view, also those that do not shape the groups.
         let everything = features::table("readers", self.features.dataset(&self.records, &View::ALL), true);
         Ok(Output { sections: vec![section], files: vec![everything.file()], notes: self.notes() })
     }
 
     fn profile(&self, table: &str, groups: &Groups) -> Result<Output> {
-        let names = || self.tables.iter().map(|table| table.name);
-        let position =
-            names().position(|name| name == table).ok_or_else(|| Error::unknown("table", table, names()))?;
+        let position = FeatureTable::position(&self.tables, table)?;
         let count = groups.labels.iter().max().map_or(0, |&last| (last + 1) as usize);
         let mut circles: Vec<Circle> =
             (0..count).map(|group| Circle { name: format!("Group {group}"), readers: Vec::new() }).collect();
@@ -123,24 +105,21 @@ impl Cohort for Readership {
             circles[label as usize].readers.push(reader);
         }
 
-        let mut output = Output::default();
-        output.sections.push(portraits::of_groups(self, &circles, groups.diagnostics));
+        let mut section = portraits::of_groups(self, &circles, groups.diagnostics);
         if position > 0 {
-            let section = &mut output.sections[0];
             section.title = format!("{}: {table}", section.title);
-            section
-                .exhibits
-                .iter_mut()
-                .for_each(|exhibit| exhibit.heading_mut().name.push_str(&format!("-{table}")));
-            return Ok(output);
+            for exhibit in &mut section.exhibits {
+                exhibit.heading_mut().name.push_str(&format!("-{table}"));
+            }
+            return Ok(Output { sections: vec![section], ..Output::default() });
         }
-        output.files.push(portraits::of_readers(self, groups.labels));
-        output.sections.extend(attendance::by_group(&self.records, &circles));
+        let (mut sections, mut files) = (vec![section], vec![portraits::of_readers(self, groups.labels)]);
+        sections.extend(attendance::by_group(&self.records, &circles));
         if !self.records.loans.is_empty() {
-            output.files.push(recommend::file(self, groups.labels));
-            output.sections.push(recommend::scored(self, count)?);
+            files.push(recommend::file(self, groups.labels));
+            sections.push(recommend::scored(self, count)?);
         }
-        Ok(output)
+        Ok(Output { sections, files, notes: Vec::new() })
     }
 }
 

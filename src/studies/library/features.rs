@@ -1,7 +1,5 @@
 //! The five views of a reader.
 
-use std::sync::Arc;
-
 use indexmap::IndexMap;
 use ndarray::Array2;
 use schemars::JsonSchema;
@@ -142,6 +140,10 @@ pub fn method(dataset: &Dataset) -> (MultiviewKmeans, Scale) {
 pub fn table(name: &'static str, dataset: Dataset, is_main: bool) -> FeatureTable {
     let (algorithm, scale) = method(&dataset);
     let params = Params::from_iter([("distance".to_owned(), serde_json::json!(algorithm.distance))]);
-    let dataset = Arc::new(dataset);
-    FeatureTable { name, dataset, algorithm: "multiview-kmeans", params, k: Auto::Auto, scale, is_main }
+    FeatureTable {
+        params,
+        scale,
+        is_main,
+        ..FeatureTable::new(name, dataset, "multiview-kmeans", Auto::Auto)
+    }
 }

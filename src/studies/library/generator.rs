@@ -9,6 +9,7 @@ use serde::{Deserialize, Serialize};
 use crate::data::Truth;
 use crate::exhibit::csv_bytes;
 use crate::numeric::{Rng, Seed, normal};
+use crate::studies::{Files, groups_csv};
 use crate::{Error, Result};
 
 /// About 2 GB of records.
@@ -76,13 +77,8 @@ impl Default for LibraryRecords {
     }
 }
 
-pub struct Simulation {
-    pub files: Vec<(String, Vec<u8>)>,
-    pub truth: Truth,
-}
-
 impl LibraryRecords {
-    pub(super) fn simulate(&self, seed: Seed) -> Result<Simulation> {
+    pub(super) fn simulate(&self, seed: Seed) -> Result<(Files, Truth)> {
         let count = self.undergraduates.saturating_add(self.postgraduates);
         if count == 0
             || !(3..=520).contains(&self.weeks)
@@ -116,17 +112,17 @@ impl LibraryRecords {
         let last = days[days.len() - 1].as_str();
         let calendar = [["term", &days[0], last], ["exams", &days[first_exam], last]];
         let readers = people.iter().map(|one| [&one.id, ["本科生", "研究生"][one.level], MAJORS[one.major]]);
-        let groups = people.iter().map(|one| [&one.id, KINDS[one.kind].name]);
+        let labels = people.iter().map(|one| one.kind as i32).collect();
+        let truth = Truth { labels, classes: KINDS.map(|kind| kind.name.into()).into() };
         let planted = ["log", "repaired", "incomplete", "duplicates", "unknown_readers"];
         let mut files = vec![
             ("readers.csv".to_owned(), csv_bytes(["reader", "level", "major"], readers)),
             ("calendar.csv".to_owned(), csv_bytes(["period", "from", "to"], calendar)),
-            ("groups.csv".to_owned(), csv_bytes(["id", "group"], groups)),
+            ("groups.csv".to_owned(), groups_csv(people.iter().map(|one| one.id.clone()), &truth)),
             ("planted.csv".to_owned(), csv_bytes(planted, logs.iter().map(LogFile::planted))),
         ];
         files.extend(logs.map(|log| (format!("{}.csv", log.name), log.text.into_bytes())));
-        let labels = people.iter().map(|one| one.kind as i32).collect();
-        Ok(Simulation { files, truth: Truth { labels, classes: KINDS.map(|kind| kind.name.into()).into() } })
+        Ok((files, truth))
     }
 }
 

@@ -9,8 +9,8 @@ use jiff::civil::DateTime;
 use super::identifiers::Identifiers;
 use super::{Library, mentions};
 use crate::catalog::FilePath;
-use crate::input::{self, Format, Table, Text, Wanted};
-use crate::studies::{ColumnMap, Field};
+use crate::input::{self, Format, Table, Wanted};
+use crate::studies::{ColumnMap, Field, note_on};
 use crate::{Error, Result};
 
 #[rustfmt::skip]
@@ -119,20 +119,22 @@ pub struct Loader {
     pub ids: Identifiers,
     pub texts: IndexSet<String, RandomState>,
     pub notes: Vec<String>,
+    /// One for each log, in the order in which they were read.
+    pub accounts: Vec<(Log, Account)>,
     /// With a table of readers: how many of the first `ids` are in it.
     pub enrolled: Option<usize>,
 }
 
 impl Loader {
     /// The clean records of all of a log's `files`, by reader and time.
-    pub fn read(&mut self, log: Log, files: &[FilePath], study: &Library) -> Result<(Vec<Event>, Account)> {
+    pub fn read(&mut self, log: Log, files: &[FilePath], study: &Library) -> Result<Vec<Event>> {
         let (mut events, mut account) = (Vec::new(), Account::default());
         for FilePath(path) in files {
             let table = open(log, path, &study.format())?;
             let repairs = table.repairs();
             account.read += table.rows();
             account.repaired += repairs.quotes + repairs.padded + repairs.tabs;
-            self.hear(&table);
+            self.notes.extend(table.notes().iter().map(|note| note_on(&table, note)));
             self.append(log, &table, &study.columns_of(log.name()), &mut events)?;
         }
         account.incomplete = account.read - events.len();
@@ -143,16 +145,11 @@ impl Loader {
             removed(&mut events, |all| all.retain(|event| (event.reader as usize) < enrolled));
         account.reversals = removed(&mut events, |all| all.retain(|event| !event.is_reversal));
         account.kept = events.len();
+        self.accounts.push((log, account));
         match files.first() {
             Some(FilePath(path)) if events.is_empty() => Err(nothing_left(&account).in_file(path)),
-            _ => Ok((events, account)),
+            _ => Ok(events),
         }
-    }
-
-    /// Keeps what the reader of a file has to say of it.
-    pub fn hear(&mut self, table: &Table) {
-        let file = table.path().file_name().unwrap_or_default().to_string_lossy();
-        self.notes.extend(table.notes().iter().map(|note| format!("{file}: {note}")));
     }
 
     /// Adds the rows that have a reader, a time and, for a loan, a title.
@@ -171,15 +168,12 @@ impl Loader {
         let (details, readers) = (&columns.text[..text.len() - 1], &columns.text[text.len() - 1]);
         let blank = intern(&mut self.texts, "");
 
-        let mut known = |slot: usize, column: &Text| -> Vec<(u32, bool)> {
-            column
-                .values
-                .iter()
-                .map(|text| (intern(&mut self.texts, text), log.is_reversal(slot, text)))
-                .collect()
-        };
-        let known: Vec<_> =
-            layout.details.iter().zip(details).map(|(&(slot, _), text)| known(slot, text)).collect();
+        // Each distinct text is interned and tested once, not once for each row.
+        let mut known: Vec<Vec<(u32, bool)>> = Vec::new();
+        for (&(slot, _), column) in layout.details.iter().zip(details) {
+            let look_up = |text: &String| (intern(&mut self.texts, text), log.is_reversal(slot, text));
+            known.push(column.values.iter().map(look_up).collect());
+        }
 
         // Only a complete row makes its reader known.
         let mut ids = vec![None; readers.values.len()];

@@ -26,7 +26,7 @@ pub use generator::LibraryRecords;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{Cohort, ColumnMap, FEWEST_SHOWN, Field, Scratch, Study, best, mentions};
+use super::{Cohort, ColumnMap, FEWEST_SHOWN, Field, Scratch, Study, best, list_best, mentions, named_row};
 use crate::catalog::{FilePath, OneOrMany};
 use crate::input::Format;
 use crate::numeric::Seed;
@@ -89,7 +89,7 @@ impl Default for Library {
 
 impl Study for Library {
     fn generate(&self, seed: Seed) -> Result<Vec<(String, Vec<u8>)>> {
-        Ok(self.generate.simulate(seed)?.files)
+        Ok(self.generate.simulate(seed)?.0)
     }
 
     fn load(&self, seed: Seed) -> Result<Box<dyn Cohort>> {
@@ -107,9 +107,9 @@ impl Library {
             return Err(Error::new("the library study has no log to read")
                 .help("name at least one of `loans`, `visits`, `bookings` and `eresources`"));
         }
-        let made = self.generate.simulate(seed)?;
-        let scratch = Scratch::new(&made.files)?;
-        Readership::new(Records::read(&Self::of_generated(&scratch))?, self, Some(made.truth), seed)
+        let (files, truth) = self.generate.simulate(seed)?;
+        let scratch = Scratch::new(&files)?;
+        Readership::new(Records::read(&Self::of_generated(&scratch))?, self, Some(truth), seed)
     }
 
     /// The study of the generator's files.

@@ -7,7 +7,7 @@ use super::interests::Interests;
 use super::readership::Readership;
 use super::records::{Loan, Records, by_reader};
 use super::subjects::Subject;
-use super::{Circle, FEWEST_SHOWN, best};
+use super::{Circle, FEWEST_SHOWN, best, list_best, named_row};
 use crate::exhibit::{Axis, Cell, Chart, Figure, Heading, Panel, Section, Table, csv_bytes, format_share};
 use crate::numeric::quantile;
 use crate::stats::Summary;
@@ -27,7 +27,7 @@ pub fn of_groups(cohort: &Readership, circles: &[Circle], diagnostics: &IndexMap
     let rule = format!(
         "Nothing is said of a group, a subject or a term that has fewer than {FEWEST_SHOWN} readers."
     );
-    Section { title: "Portraits of the groups".into(), text: vec![rule], exhibits }
+    Section::new("Portraits of the groups", vec![rule], exhibits)
 }
 
 /// `portraits.csv`. A reader is tagged with "many" of whatever puts them in the top quarter.
@@ -44,11 +44,11 @@ pub fn of_readers(cohort: &Readership, labels: &[i32]) -> (String, Vec<u8>) {
         };
         let level = reader.level.map(|level| level.name().to_owned());
         let tags: Vec<String> = level.into_iter().chain(measures.iter().zip(&bars).filter_map(tag)).collect();
-        let subjects = best(subject_shares(records, loans[row]).into_iter().enumerate(), SUBJECTS_NAMED);
-        let subjects: Vec<&str> = subjects.iter().map(|&(subject, _)| Subject(subject).name()).collect();
+        let shares = subject_shares(records, loans[row]).into_iter().enumerate();
+        let subjects = list_best(shares, SUBJECTS_NAMED, |subject| Subject(subject).name());
         let terms = top_words(interests, interests.weights[row].iter().copied());
         let group = labels[row].to_string();
-        [reader.id.clone(), group, reader.major.clone(), tags.join("; "), subjects.join("; "), terms]
+        [reader.id.clone(), group, reader.major.clone(), tags.join("; "), subjects, terms]
     };
     let header = ["id", "cluster", "major", "tags", "subjects", "terms"];
     ("portraits.csv".into(), csv_bytes(header, (0..records.readers.len()).map(row)))
@@ -97,10 +97,7 @@ fn mean(measure: &Measure, circle: &Circle) -> f64 {
 
 fn habits(cohort: &Readership, circles: &[Circle]) -> Table {
     let measures = &cohort.features.measures;
-    let row = |circle: &Circle| {
-        let means = measures.iter().map(|measure| mean(measure, circle).into());
-        std::iter::once(circle.name.as_str().into()).chain(means).collect()
-    };
+    let row = |circle: &Circle| named_row(&circle.name, measures.iter().map(|it| mean(it, circle)));
     let heading =
         Heading::new("group-habits", "How each group uses the library", "The mean of the group's readers.");
     let columns = std::iter::once("Group").chain(measures.iter().map(|measure| measure.unit.as_str()));
@@ -159,6 +156,5 @@ fn subject_shares(records: &Records, loans: &[Loan]) -> Vec<f64> {
 }
 
 fn top_words(interests: &Interests, weights: impl Iterator<Item = (usize, f64)>) -> String {
-    let words = best(weights.filter(|&(term, _)| Interests::is_word(term)), TERMS_NAMED);
-    words.iter().map(|&(term, _)| interests.term(term)).collect::<Vec<_>>().join("; ")
+    list_best(weights.filter(|&(term, _)| Interests::is_word(term)), TERMS_NAMED, |term| interests.term(term))
 }

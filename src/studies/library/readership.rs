@@ -61,14 +61,10 @@ fn chosen_views(wanted: &[View], given: Vec<View>) -> Result<Vec<View>> {
 
 fn subset(all: &Dataset, rows: &[usize]) -> Dataset {
     let ids = all.records.ids.as_ref().map(|ids| rows.iter().map(|&row| &ids[row]).collect());
-    let truth = |truth: &Truth| Truth {
-        labels: rows.iter().map(|&row| truth.labels[row]).collect(),
-        classes: truth.classes.clone(),
-    };
     Dataset {
         columns: all.columns.clone(),
         values: Points::of(&all.values).select(rows),
-        truths: all.truths.iter().map(truth).collect(),
+        truths: all.truths.iter().map(|truth| truth.select(rows)).collect(),
         views: all.views.clone(),
         records: data::Records { ids, dropped: Vec::new() },
         ..Dataset::default()

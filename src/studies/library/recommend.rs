@@ -39,13 +39,11 @@ pub fn file(cohort: &Readership, labels: &[i32]) -> (String, Vec<u8>) {
 
 /// Both methods, tried on each reader's latest loans. There are `k` groups.
 pub fn scored(cohort: &Readership, k: usize) -> Result<Section> {
+    const TITLE: &str = "Recommendations";
     let (earlier, latest) = hold_out(&cohort.records.loans);
-    let mut section = Section { title: "Recommendations".into(), ..Section::default() };
     if latest.len() < super::FEWEST_SHOWN {
-        section
-            .text
-            .push("Too few readers borrowed on more than one day to score the recommendations.".into());
-        return Ok(section);
+        let text = "Too few readers borrowed on more than one day to score the recommendations.";
+        return Ok(Section::new(TITLE, vec![text.into()], Vec::new()));
     }
     let labels = regroup(cohort, &earlier, k)?;
     let recommender = Recommender::new(&cohort.records.books, &earlier, &labels);
@@ -55,7 +53,7 @@ pub fn scored(cohort: &Readership, k: usize) -> Result<Section> {
     };
     let ours = hits(&|reader| recommender.by_group(reader, count));
     let plain = hits(&|reader| recommender.most_borrowed(reader, count));
-    section.text.extend(comparison(&ours, &plain));
+    let text = Vec::from_iter(comparison(&ours, &plain));
 
     let row =
         |(name, hits): (&str, Vec<bool>)| hit_rate(name, hits.iter().filter(|&&hit| hit).count(), hits.len());
@@ -65,10 +63,8 @@ pub fn scored(cohort: &Readership, k: usize) -> Result<Section> {
     );
     let heading = Heading::new("recommendations", "Recommendations against the latest loans", caption);
     let rows = [("Group and history", ours), ("Most borrowed", plain)].map(row);
-    section
-        .exhibits
-        .push(Table::new(heading, ["Method", "Readers", "Hits", "Hit rate", "Low", "High"], rows).into());
-    Ok(section)
+    let table = Table::new(heading, ["Method", "Readers", "Hits", "Hit rate", "Low", "High"], rows);
+    Ok(Section::new(TITLE, text, vec![table.into()]))
 }
 
 fn comparison(ours: &[bool], plain: &[bool]) -> Option<String> {

@@ -49,14 +49,15 @@ impl Records {
     pub fn read(study: &Library) -> Result<Self> {
         let mut loader = Loader::default();
         let enrolled = roster::read(study, &mut loader)?;
-        let (lent, mut loan_account) = loader.read(Log::Loans, &study.loans, study)?;
-        let (visits, visit_account) = loader.read(Log::Visits, &study.visits, study)?;
-        let (mut bookings, booking_account) = loader.read(Log::Bookings, &study.bookings, study)?;
-        let (eresources, eresource_account) = loader.read(Log::Eresources, &study.eresources, study)?;
+        let lent = loader.read(Log::Loans, &study.loans, study)?;
+        let visits = loader.read(Log::Visits, &study.visits, study)?;
+        let mut bookings = loader.read(Log::Bookings, &study.bookings, study)?;
+        let eresources = loader.read(Log::Eresources, &study.eresources, study)?;
 
         let is_room: Vec<bool> = loader.texts.iter().map(|title| titles::is_room(title)).collect();
         let (rooms, lent): (Vec<Event>, Vec<Event>) =
             lent.into_iter().partition(|event| is_room[event.details[0] as usize]);
+        let (_, loan_account) = &mut loader.accounts[0]; // The loans were read first.
         (loan_account.rooms, loan_account.kept) = (rooms.len(), lent.len());
         bookings.extend(rooms);
 
@@ -72,12 +73,6 @@ impl Records {
             day: event.time.date(),
             count: event.uses,
         };
-        let accounts = [
-            (Log::Loans, loan_account),
-            (Log::Visits, visit_account),
-            (Log::Bookings, booking_account),
-            (Log::Eresources, eresource_account),
-        ];
         Ok(Self {
             readers,
             books,
@@ -86,7 +81,7 @@ impl Records {
             bookings: sorted(bookings.iter().map(used)),
             eresources: sorted(eresources.iter().map(used)),
             calendar: study.calendar.as_ref().map(|file| Calendar::read(file, study)).transpose()?,
-            accounts: accounts.into_iter().filter(|(_, account)| account.read > 0).collect(),
+            accounts: loader.accounts.into_iter().filter(|(_, account)| account.read > 0).collect(),
             notes: loader.notes,
         })
     }

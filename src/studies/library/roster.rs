@@ -5,7 +5,7 @@ use super::{Library, mentions};
 use crate::Result;
 use crate::catalog::FilePath;
 use crate::input;
-use crate::studies::Field;
+use crate::studies::{Field, note_on};
 
 const LEVEL: Field = Field::new(
     "level",
@@ -56,7 +56,7 @@ pub fn read(study: &Library, loader: &mut Loader) -> Result<Vec<Reader>> {
     let (mut readers, mapping) = (Vec::new(), study.columns_of("readers"));
     for FilePath(path) in study.readers.iter() {
         let table = input::read(path, &study.format())?;
-        loader.hear(&table);
+        loader.notes.extend(table.notes().iter().map(|note| note_on(&table, note)));
         let ids = table.text(READER.require(&table, &mapping)?);
         let optional =
             |field: Field| field.find(&table, &mapping).map(|found| found.map(|column| table.text(column)));

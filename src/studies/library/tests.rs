@@ -13,7 +13,7 @@ fn load(settings: Value) -> Result<Readership> {
 
 fn generated() -> IndexMap<String, String> {
     let generator = LibraryRecords { undergraduates: 40, postgraduates: 20, weeks: 5, dirt: 0.05 };
-    let files = generator.simulate(Seed::new(2)).unwrap().files.into_iter();
+    let files = generator.simulate(Seed::new(2)).unwrap().0.into_iter();
     files.map(|(name, bytes)| (name.replace(".csv", ""), String::from_utf8(bytes).unwrap())).collect()
 }
 

@@ -103,18 +103,14 @@ impl Answers {
     }
 
     /// The same questionnaire with only these `rows`, which keep their identifiers.
-    pub fn select(&self, rows: &[usize]) -> Self {
+    pub fn select(self, rows: &[usize]) -> Self {
         let select = |all: &Vec<f64>| rows.iter().map(|&row| all[row]).collect();
         Self {
-            path: self.path.clone(),
             ids: Some(rows.iter().map(|&row| self.id(row)).collect()),
-            names: self.names.clone(),
             items: self.items.select(Axis(0), rows).as_standard_layout().into_owned(),
-            online: self.online.clone(),
-            grades: self.grades.clone(),
             spending: self.spending.as_ref().map(select),
             income: self.income.as_ref().map(select),
-            notes: self.notes.clone(),
+            ..self
         }
     }
 }

@@ -108,7 +108,7 @@ pub fn section(answers: &Answers, is_synthetic: bool) -> Option<Section> {
     let text =
         format!("The baseline accounts for {} of the variance in spending.", format_share(fit.r_squared));
     let exhibits = vec![fit.table().into(), fit.figure(is_synthetic).into()];
-    Some(Section { title: "Baseline".into(), text: vec![text], exhibits })
+    Some(Section::new("Baseline", vec![text], exhibits))
 }
 
 #[cfg(test)]

@@ -1,16 +1,14 @@
 //! A questionnaire's respondents, as the pipeline sees them.
 
-use std::sync::Arc;
-
 use super::answers::Answers;
 use super::screening::{Reason, screen};
 use super::warnings::Tagging;
 use super::{Survey, baseline, correlations};
-use crate::catalog::{Auto, Params};
-use crate::data::{Dataset, Records, Scale, Truth};
+use crate::catalog::Auto;
+use crate::data::{Dataset, Records, Truth};
 use crate::exhibit::{Heading, Section, Table, csv_bytes};
 use crate::input::counted;
-use crate::studies::{Cohort, FeatureTable, Groups, Output};
+use crate::studies::{Cohort, FeatureTable, Groups, Output, named_row};
 use crate::{Error, Result};
 
 /// One for each of the paper's warnings: none, excess spending and excess online spending.
@@ -19,8 +17,8 @@ const SAMPLE_ROWS: usize = 5;
 
 pub struct Respondents {
     kept: Answers,
-    /// The row, from 0, and identifier of each answer that was screened out.
-    screened: Vec<(usize, String, Reason)>,
+    /// The row, from 0, of each answer that was screened out, and the reason.
+    screened: Vec<(usize, Reason)>,
     tagging: Tagging,
     table: FeatureTable,
 }
@@ -29,13 +27,11 @@ impl Respondents {
     pub fn new(all: Answers, study: &Survey, truth: Option<Truth>) -> Result<Self> {
         let reasons = screen(&all);
         let rows: Vec<usize> = (0..reasons.len()).filter(|&row| reasons[row].is_none()).collect();
-        let screened =
-            reasons.iter().enumerate().filter_map(|(row, &reason)| Some((row, all.id(row), reason?)));
-        let screened: Vec<_> = screened.collect();
+        let screened: Vec<_> = (0..reasons.len()).filter_map(|row| Some((row, reasons[row]?))).collect();
         if rows.len() < GROUPS {
             let (passed, answers) = (rows.len(), counted(reasons.len(), "answer"));
             return Err(Error::new(match screened.first() {
-                Some((.., reason)) => format!(
+                Some((_, reason)) => format!(
                     "only {passed} of {answers} pass screening (first fault: {})",
                     reason.name().to_lowercase()
                 ),
@@ -44,30 +40,21 @@ impl Respondents {
             .in_file(&all.path)
             .help(format!("the study needs {GROUPS}: add answers, or check `items` and `grades`")));
         }
+        let records = Records { ids: all.ids.clone(), dropped: screened.iter().map(|one| one.0).collect() };
         let kept = all.select(&rows);
-        let truth =
-            truth.map(|truth| Truth { labels: rows.iter().map(|&row| truth.labels[row]).collect(), ..truth });
         let dataset = Dataset {
             columns: kept.names.clone(),
             values: kept.items.clone(),
-            truths: truth.into_iter().collect(),
-            records: Records { ids: all.ids, dropped: screened.iter().map(|one| one.0).collect() },
+            truths: truth.iter().map(|truth| truth.select(&rows)).collect(),
+            records,
             ..Dataset::default()
         };
-        let table = FeatureTable {
-            name: "answers",
-            dataset: Arc::new(dataset),
-            algorithm: "kpag",
-            params: Params::new(),
-            k: Auto::Given(GROUPS),
-            scale: Scale::Standard,
-            is_main: true,
-        };
+        let table = FeatureTable::new("answers", dataset, "kpag", Auto::Given(GROUPS));
         Ok(Self { tagging: Tagging::new(&kept, study.tag_share), kept, screened, table })
     }
 
     fn screening(&self) -> Table {
-        let count = |reason| self.screened.iter().filter(|one| one.2 == reason).count();
+        let count = |reason| self.screened.iter().filter(|one| one.1 == reason).count();
         let kept = self.kept.items.nrows();
         let reasons = Reason::ALL.map(|reason| (reason.name(), count(reason)));
         let rows =
@@ -80,8 +67,7 @@ impl Respondents {
     fn sample(&self) -> Table {
         let shown = 0..self.kept.items.nrows().min(SAMPLE_ROWS);
         let row = |(item, name): (usize, &String)| {
-            let grades = shown.clone().map(|row| self.kept.items[(row, item)].into());
-            std::iter::once(name.as_str().into()).chain(grades).collect()
+            named_row(name, shown.clone().map(|row| self.kept.items[(row, item)]))
         };
         let columns =
             std::iter::once("Item".to_owned()).chain(shown.clone().map(|row| format!("Answer {}", row + 1)));
@@ -106,8 +92,8 @@ impl Cohort for Respondents {
     fn describe(&self) -> Result<Output> {
         let mut exhibits = vec![self.screening().into()];
         exhibits.extend(self.is_synthetic().then(|| self.sample().into()));
-        let first = Section { title: "The answers".into(), text: Vec::new(), exhibits };
-        let mut sections = vec![first, correlations::section(&self.kept)];
+        let mut sections =
+            vec![Section::new("The answers", Vec::new(), exhibits), correlations::section(&self.kept)];
         let mut notes = self.kept.notes.clone();
         if !self.screened.is_empty() {
             let (out, kept) = (self.screened.len(), self.kept.items.nrows());
@@ -122,10 +108,11 @@ impl Cohort for Respondents {
             None => notes
                 .push("There is no regression baseline: it needs a column of `spending` that varies.".into()),
         }
+        let records = &self.table.dataset.records;
         let screened = self
             .screened
             .iter()
-            .map(|(row, id, reason)| [id.clone(), (row + 1).to_string(), reason.name().into()]);
+            .map(|&(row, reason)| [records.id(row), (row + 1).to_string(), reason.name().into()]);
         let files =
             vec![self.table.file(), ("screened.csv".into(), csv_bytes(["id", "row", "reason"], screened))];
         Ok(Output { sections, files, notes })

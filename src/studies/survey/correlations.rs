@@ -3,6 +3,7 @@
 use super::answers::Answers;
 use crate::exhibit::{Axis, Cell, Chart, Figure, Heading, Panel, Section, Table};
 use crate::stats::{Correlation, pearson};
+use crate::studies::named_row;
 
 pub fn section(answers: &Answers) -> Section {
     let items: Vec<Vec<f64>> = answers.items.columns().into_iter().map(|item| item.to_vec()).collect();
@@ -13,15 +14,9 @@ pub fn section(answers: &Answers) -> Section {
     }
     let (names, title) = (&answers.names, "Correlations between the items");
     let caption = format!("Pearson's r over the {} answers that were kept.", answers.items.nrows());
-    let row = |(name, values): (&String, &Vec<Option<f64>>)| {
-        std::iter::once(name.as_str().into()).chain(values.iter().map(|&r| r.into())).collect()
-    };
+    let rows = names.iter().zip(&values).map(|(name, values)| named_row(name, values.iter().copied()));
     let columns = std::iter::once("Item").chain(names.iter().map(String::as_str));
-    let table = Table::new(
-        Heading::new("correlations", title, &caption),
-        columns,
-        names.iter().zip(&values).map(row),
-    );
+    let table = Table::new(Heading::new("correlations", title, &caption), columns, rows);
     let map =
         Chart::HeatMap { rows: names.clone(), columns: names.clone(), values, measure: "Pearson's r".into() };
     let panels = vec![Panel::new(Axis::Plain("Item".into()), Axis::Plain("Item".into()), map)];
@@ -29,7 +24,7 @@ pub fn section(answers: &Answers) -> Section {
 
     let mut exhibits = vec![figure.into(), table.into()];
     exhibits.extend(answers.spending.as_ref().map(|spending| with_spending(names, &items, spending).into()));
-    Section { title: "Correlations".into(), text: Vec::new(), exhibits }
+    Section::new("Correlations", Vec::new(), exhibits)
 }
 
 fn with_spending(names: &[String], items: &[Vec<f64>], spending: &[f64]) -> Table {

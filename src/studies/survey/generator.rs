@@ -8,6 +8,7 @@ use super::screening::Reason;
 use crate::data::Truth;
 use crate::exhibit::{csv_bytes, csv_number};
 use crate::numeric::{Rng, Seed, normal, sample};
+use crate::studies::{Files, groups_csv};
 use crate::{Error, Result};
 
 const MOST_ANSWERS: usize = 5_000_000;
@@ -57,8 +58,6 @@ impl Default for SurveyRecords {
     }
 }
 
-type Files = Vec<(String, Vec<u8>)>;
-
 impl SurveyRecords {
     pub(super) fn simulate(&self, seed: Seed) -> Result<(Files, Truth)> {
         let count = self.respondents;
@@ -83,15 +82,15 @@ impl SurveyRecords {
             let values = answer.grades.into_iter().chain([answer.spending, answer.income]);
             std::iter::once(id(row)).chain(values.map(csv_number))
         });
-        let truth = groups.iter().enumerate().map(|(row, &group)| [id(row), GROUPS[group].into()]);
+        let labels = groups.iter().map(|&group| group as i32).collect();
+        let truth = Truth { labels, classes: GROUPS.map(str::to_owned).into() };
         let planted = planted().map(|(row, fault)| [id(row), (row + 1).to_string(), fault.name().into()]);
         let files = vec![
             ("answers.csv".into(), csv_bytes(header, rows)),
-            ("groups.csv".into(), csv_bytes(["id", "group"], truth)),
+            ("groups.csv".into(), groups_csv((0..count).map(id), &truth)),
             ("planted.csv".into(), csv_bytes(["id", "row", "reason"], planted)),
         ];
-        let labels = groups.iter().map(|&group| group as i32).collect();
-        Ok((files, Truth { labels, classes: GROUPS.map(str::to_owned).into() }))
+        Ok((files, truth))
     }
 }
 

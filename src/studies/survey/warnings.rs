@@ -3,7 +3,7 @@
 use super::answers::Answers;
 use crate::exhibit::{Cell, Heading, Section, Table, csv_bytes, csv_number, format_share};
 use crate::stats::{Summary, wilson};
-use crate::studies::{FEWEST_SHOWN, Output, hit_rate};
+use crate::studies::{FEWEST_SHOWN, Output, hit_rate, list_best};
 
 /// To be warned, a group's mean must lie this many standard deviations above that of everyone else.
 /// Otherwise a few tags could put a warning on a group that holds nearly all respondents.
@@ -109,7 +109,7 @@ impl Tagging {
         let groups = 0..labels.iter().max().map_or(0, |last| last + 1);
         let names: Vec<Tag> = groups.map(|group| self.name_of(|row| labels[row] == group)).collect();
         let exhibits = vec![self.group_table(answers, labels, &names).into()];
-        let mut section = Section { title: "What the groups mean".into(), text: Vec::new(), exhibits };
+        let mut section = Section::new("What the groups mean", Vec::new(), exhibits);
         if self.tags.iter().all(Option::is_none) {
             return Output { sections: vec![section], ..Output::default() };
         }
@@ -237,8 +237,7 @@ fn standing_out(answers: &Answers, members: &[usize]) -> [Cell; 2] {
     };
     let gaps: Vec<(usize, f64)> = answers.items.columns().into_iter().enumerate().filter_map(gap).collect();
     [1.0, -1.0].map(|sign| {
-        let items =
-            crate::studies::best(gaps.iter().map(|&(at, gap)| (at, sign * gap - LEAST_GAP)), ITEMS_NAMED);
-        items.iter().map(|&(at, _)| answers.names[at].as_str()).collect::<Vec<_>>().join("; ").into()
+        let beyond = gaps.iter().map(|&(at, gap)| (at, sign * gap - LEAST_GAP));
+        list_best(beyond, ITEMS_NAMED, |at| &answers.names[at]).into()
     })
 }

@@ -4,23 +4,17 @@ use rand::RngExt;
 
 use super::habits::{CANTEENS, Persona, SHOPS, SITTINGS, Sitting, pick, stray};
 use crate::numeric::{Rng, normal};
-use crate::studies::campus::fate::Fate;
+use crate::studies::campus::cleaning::Fate;
 
 /// The first and last minute in which a visit starts. The last leaves time for all its swipes.
 const OPEN: (f64, f64) = (360.0, 1420.0);
 
 /// What all the cards share.
 pub struct Setting {
-    rest_days: Vec<bool>,
-    dirt: f64,
+    pub rest_days: Vec<bool>,
+    pub dirt: f64,
     /// Drawn by lot, so that no link between a canteen's prices and its custom is built in.
-    canteen_prices: [f64; CANTEENS.len()],
-}
-
-impl Setting {
-    pub fn new(rest_days: Vec<bool>, dirt: f64, rng: &mut Rng) -> Self {
-        Self { rest_days, dirt, canteen_prices: CANTEENS.map(|_| stray(0.06, rng)) }
-    }
+    pub canteen_prices: [f64; CANTEENS.len()],
 }
 
 #[derive(Clone, Copy)]

@@ -14,13 +14,14 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::calendar::Calendar;
-use super::fate::{Counts, Fate};
+use super::cleaning::{Counts, Fate};
 use crate::data::Truth;
 use crate::exhibit::csv_bytes;
 use crate::numeric::Seed;
+use crate::studies::{Files, groups_csv};
 use crate::{Error, Result};
 use card::{Card, Line, Setting};
-use habits::{CANTEENS, PERSONAS, pick};
+use habits::{CANTEENS, PERSONAS, pick, stray};
 
 pub const TRANSACTIONS: &str = "transactions.csv";
 pub const STUDENTS: &str = "students.csv";
@@ -59,29 +60,20 @@ impl Default for CampusRecords {
     }
 }
 
-/// The persona behind each row of the student table.
-pub struct TrueGroups(Vec<usize>);
-
-impl TrueGroups {
-    pub fn of(&self, rows: impl Iterator<Item = usize>) -> Truth {
-        let classes = PERSONAS.iter().map(|persona| persona.name.to_owned()).collect();
-        Truth { labels: rows.map(|row| self.0[row] as i32).collect(), classes }
-    }
-}
-
 /// What the paper calls the generated canteens.
 pub fn english_names() -> IndexMap<String, String> {
     CANTEENS.iter().map(|&(written, english)| (written.to_owned(), english.to_owned())).collect()
 }
 
-type Files = Vec<(String, Vec<u8>)>;
-
 impl CampusRecords {
-    pub(super) fn make(&self, seed: Seed) -> Result<(Files, TrueGroups)> {
+    /// The files, and the persona behind each row of the student table.
+    pub(super) fn make(&self, seed: Seed) -> Result<(Files, Truth)> {
         let dates = self.dates()?;
         let calendar = Calendar::default();
         let rest_days = dates.iter().map(|&date| calendar.is_rest_day(date)).collect();
-        let setting = Setting::new(rest_days, self.dirt, &mut seed.derive("campus").rng());
+        let rng = &mut seed.derive("campus").rng();
+        let setting =
+            Setting { rest_days, dirt: self.dirt, canteen_prices: CANTEENS.map(|_| stray(0.06, rng)) };
 
         let cards = self.students + (self.students as f64 * self.other_cards) as usize;
         let history = |number: usize| {
@@ -90,21 +82,22 @@ impl CampusRecords {
             let is_student = number < self.students;
             let is_idle = is_student && rng.random_bool(IDLE);
             let card = Card::new(number as u32, is_student, &PERSONAS[persona], &setting, rng);
-            (persona, if is_idle { Vec::new() } else { card.history() })
+            (persona as i32, if is_idle { Vec::new() } else { card.history() })
         };
-        let (mut personas, histories): (Vec<usize>, Vec<Vec<Line>>) =
+        let (mut labels, histories): (Vec<i32>, Vec<Vec<Line>>) =
             (0..cards).into_par_iter().map(history).unzip();
-        personas.truncate(self.students);
+        labels.truncate(self.students);
+        let truth = Truth { labels, classes: PERSONAS.map(|persona| persona.name.into()).into() };
         let mut lines: Vec<Line> = histories.into_iter().flatten().collect();
         lines.shuffle(&mut seed.derive("order").rng());
 
         let files = [
             (TRANSACTIONS, layout::transactions(&lines, &dates)),
             (STUDENTS, layout::students(self.students, &mut seed.derive("students").rng())),
-            ("groups.csv", groups(&personas)),
+            ("groups.csv", groups_csv((0..).map(|card| layout::card_number(card).to_string()), &truth)),
             ("planted.csv", planted(&lines)),
         ];
-        Ok((files.map(|(name, content)| (name.to_owned(), content)).into(), TrueGroups(personas)))
+        Ok((files.map(|(name, content)| (name.to_owned(), content)).into(), truth))
     }
 
     /// The days to cover, if the parameters are within their limits.
@@ -124,13 +117,6 @@ impl CampusRecords {
         }
         Ok(self.start.series(1.day()).take(self.days.into()).collect())
     }
-}
-
-fn groups(personas: &[usize]) -> Vec<u8> {
-    let row = |(&persona, card): (&usize, u32)| {
-        [layout::card_number(card).to_string(), PERSONAS[persona].name.to_owned()]
-    };
-    csv_bytes(["id", "group"], personas.iter().zip(0..).map(row))
 }
 
 /// What cleaning should find, under the names of its steps.
