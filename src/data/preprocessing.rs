@@ -32,7 +32,8 @@ impl Preprocessing {
         Self::fit_named(training, Some(&columns), scale)
     }
 
-    /// The same, where gaps are filled only if there are names for the columns `with_gaps`.
+    /// As [`Self::fit`], but fills gaps only if `with_gaps` is given. It holds the names of the columns, for
+    /// errors.
     pub(crate) fn fit_named(
         training: &mut Array2<f64>,
         with_gaps: Option<&[String]>,

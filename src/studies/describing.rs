@@ -5,7 +5,7 @@ use crate::exhibit::{Cell, csv_bytes};
 use crate::input::Table;
 use crate::stats::wilson;
 
-/// A report describes no fewer people than this together, lest it describe a person.
+/// The smallest group that a report describes. Figures for fewer people could identify one of them.
 pub const FEWEST_SHOWN: usize = 5;
 
 /// Whether `text` has one of `words`, which are in lower case.

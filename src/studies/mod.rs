@@ -128,6 +128,6 @@ pub struct Output {
     pub sections: Vec<Section>,
     /// Files about persons, as (path within the results folder, content).
     pub files: Vec<(String, Vec<u8>)>,
-    /// Sentences that the user must hear.
+    /// Notes to show to the user, such as what was left out and why.
     pub notes: Vec<String>,
 }

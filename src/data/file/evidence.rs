@@ -93,7 +93,8 @@ impl<'a> Evidence<'a> {
         self.table.is_named(column).then(|| self.table.names()[column].as_str())
     }
 
-    /// Being distinct or sorted is never enough: many measurements are.
+    /// The role of a column, supposing that it holds whole numbers. Being distinct or sorted does not make it
+    /// an identifier, since many measurements are too.
     fn role_of_whole_numbers(&self, at: usize, id: IdName) -> Role {
         let values = self.numbers.numbers.column(at);
         let rows = values.len();
@@ -131,7 +132,8 @@ impl<'a> Evidence<'a> {
             return false;
         };
         let blocks = 1 + values.iter().zip(values.iter().skip(1)).filter(|(a, b)| a != b).count();
-        // Among ratings or counts, one more column of small numbers is no class.
+        // If many columns hold small whole numbers, they are ratings or counts, and this is probably one of
+        // them.
         let coded = *self
             .coded
             .get_or_init(|| (0..self.candidates.len()).filter(|&at| self.codes(at).is_some()).count());
@@ -193,7 +195,7 @@ fn counts_rows(values: ArrayView1<f64>) -> bool {
     values.len() > 1 && (values[0] == 0.0 || values[0] == 1.0) && rises_by_one(values)
 }
 
-/// Whether whole numbers under a name such as `No` were handed out rather than measured.
+/// Whether whole numbers under a name such as `No` look like assigned identifiers, not measurements.
 fn look_like_identifiers(values: ArrayView1<f64>) -> bool {
     let (rows, numbers) = (values.len(), distinct(values, values.len()));
     let (Some(&lowest), Some(&highest)) = (numbers.first(), numbers.last()) else { return false };

@@ -15,7 +15,7 @@ fn filled(cells: &Cells) -> impl Iterator<Item = &str> {
     cells.iter().filter(|cell| !cell.is_empty())
 }
 
-/// Hashes sort faster than text, which is looked at only if two of them are equal.
+/// Sorts hashes, which is faster than sorting text. The text is compared only if two hashes are equal.
 fn all_differ(cells: &Cells) -> bool {
     let hasher = foldhash::quality::RandomState::default();
     let mut hashes: Vec<u64> = filled(cells).map(|cell| hasher.hash_one(cell)).collect();

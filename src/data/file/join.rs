@@ -14,7 +14,7 @@ use crate::input::{Cells, Format, Table, Text, counted, excerpt};
 use crate::{Error, Result};
 
 /// The records that labels are for.
-pub(super) struct Subjects<'a> {
+pub(super) struct LabelTargets<'a> {
     pub count: usize,
     /// The name of their column of identifiers, and its cells.
     pub ids: Option<(&'a str, &'a Cells)>,
@@ -22,7 +22,7 @@ pub(super) struct Subjects<'a> {
     pub dropped: &'a [usize],
 }
 
-impl Subjects<'_> {
+impl LabelTargets<'_> {
     /// One label for each record, read as by [`LabelFile::read`].
     pub fn read_labels(
         &self,
@@ -113,7 +113,7 @@ impl Subjects<'_> {
     }
 
     fn by_id(&self, table: &Table, column: usize, ids: &Text) -> Result<Vec<usize>> {
-        // In the same order, even identifiers that repeat leave no doubt.
+        // If both files list the same identifiers in the same order, match by position, which allows repeats.
         if self.ids.is_some_and(|(_, own)| ids.iter().map(from_spreadsheet_text).eq(own.iter())) {
             return self.by_position(table);
         }
@@ -131,6 +131,7 @@ impl Subjects<'_> {
 
     /// The record of each of `ids`, which must name every kept record once.
     fn find_all(&self, table: &Table, column: usize, ids: &Text) -> Result<Vec<usize>> {
+        // Data with no identifiers goes by row numbers, which start from 0 only if the label file has a 0.
         let first = usize::from(ids.values.iter().all(|id| id != "0"));
         let own = self
             .ids
@@ -171,7 +172,7 @@ fn is_index(table: &Table, column: usize) -> bool {
     !table.is_named(column) || table.find(&["Unnamed: 0", "index", "row"]) == Some(column)
 }
 
-/// What is left of an identifier once a spreadsheet has sorted and saved it: `007` and `7.0` are `7`.
+/// An identifier as a spreadsheet would save it again: `007` and `7.0` both become `7`.
 fn as_resaved(id: &str) -> Cow<'_, str> {
     match from_spreadsheet_text(id) {
         id if id.len() > 1 && id.bytes().all(|byte| byte.is_ascii_digit()) => {

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use super::FileSource;
-use super::join::Subjects;
+use super::join::LabelTargets;
 use super::labels::{UNLABELLED, keep_rows};
 use crate::data::{Dataset, Records};
 use crate::input::{Format, counted};
@@ -24,9 +24,9 @@ impl Labelled {
         let mut dataset = source.load()?;
         let (rows, Records { ids, dropped }) = (dataset.values.nrows(), &dataset.records);
         let ids = dataset.id_column.as_deref().zip(ids.as_ref());
-        let subjects = Subjects { count: rows + dropped.len(), ids, dropped };
+        let targets = LabelTargets { count: rows + dropped.len(), ids, dropped };
         let clusters =
-            keep_rows(&subjects.read_labels(labels, Some("-1"), format, &mut dataset.notes)?, dropped);
+            keep_rows(&targets.read_labels(labels, Some("-1"), format, &mut dataset.notes)?, dropped);
         let (kept, clusters): (Vec<usize>, Vec<i32>) =
             clusters.labels.into_iter().enumerate().filter(|&(_, label)| label != UNLABELLED).unzip();
         if kept.is_empty() {

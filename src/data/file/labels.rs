@@ -83,7 +83,8 @@ fn label_column(table: &Table) -> Result<(usize, Text)> {
     Ok((column, table.text(column)))
 }
 
-/// Narrower than a missing number, since `-` and `None` are the names of real classes.
+/// Whether a cell means "no label". Fewer spellings count than for a missing number, since `-` and `None` can
+/// be real classes.
 pub(super) fn is_unlabelled(label: &str) -> bool {
     ["", "?", "NA", "N/A", "n/a", "#N/A", "<NA>", "NaN", "nan", "null", "NULL"].contains(&label)
 }

@@ -19,7 +19,7 @@ use ndarray::Array2;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use self::join::Subjects;
+use self::join::LabelTargets;
 use self::labels::{UNLABELLED, keep_rows, truth_from_column};
 use self::roles::{Asked, Roles};
 use super::{Dataset, Records, Truth};
@@ -80,9 +80,9 @@ impl FileSource {
         }
         let mut notes = [table.notes(), &role_notes].concat();
         let ids = id.as_ref().map(|(column, ids)| (table.names()[*column].as_str(), ids));
-        let subjects = Subjects { count: table.rows(), ids, dropped: &[] };
+        let targets = LabelTargets { count: table.rows(), ids, dropped: &[] };
         for path in &self.labels {
-            truths.push(subjects.read_labels(
+            truths.push(targets.read_labels(
                 path,
                 self.noise_label.as_deref(),
                 &self.labels_format,
@@ -179,11 +179,11 @@ struct Gaps {
 impl Gaps {
     fn find(columns: &Columns, used: &[usize], truths: &[Truth]) -> Self {
         let rows = columns.numbers.nrows();
-        let gappy: Vec<usize> =
+        let with_gaps: Vec<usize> =
             (0..used.len()).filter(|&at| columns.tallies[used[at]].values < rows).collect();
         let mut gaps = Self::default();
         for row in 0..rows {
-            let mut missing = gappy.iter().filter(|&&at| columns.numbers[[row, used[at]]].is_nan());
+            let mut missing = with_gaps.iter().filter(|&&at| columns.numbers[[row, used[at]]].is_nan());
             if let Some(&first) = missing.next() {
                 gaps.first.get_or_insert((row, first));
                 gaps.cells += 1 + missing.count();

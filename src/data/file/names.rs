@@ -12,7 +12,7 @@ pub(super) enum IdName {
     Yes,
 }
 
-/// Things that get numbered. They find the words in `cardno`, and tell `userid` from `acid`.
+/// Nouns that precede `id`, `no` and the like. They let `cardno` and `userid` match, but not `acid`.
 const NUMBERED: &str = "account card case client code cust customer employee invoice item member oper order \
     participant passenger patient peo person phone product reader record reference registration respondent roll \
     room row sample serial stu student subject term terminal ticket transaction user";

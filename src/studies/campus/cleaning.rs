@@ -9,9 +9,10 @@ use super::settings::Campus;
 use crate::exhibit::{Cell, Heading, Table};
 use crate::{Error, Result};
 
-/// What becomes of a row. Steps are taken in this order, and a row counts under the first that fits.
+/// The cleaning step that removes a row, or `Kept`. Steps run in this order, and the first that applies
+/// counts.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Fate {
+pub enum Step {
     Incomplete,
     Duplicate,
     OtherType,
@@ -21,7 +22,7 @@ pub enum Fate {
     Kept,
 }
 
-impl Fate {
+impl Step {
     pub const ALL: [Self; 7] = [
         Self::Incomplete,
         Self::Duplicate,
@@ -58,7 +59,7 @@ impl Fate {
     }
 
     /// What to check when this step leaves nothing.
-    fn way_out(self) -> &'static str {
+    fn advice(self) -> &'static str {
         match self {
             Self::OtherType => "list the types that mean a purchase under `purchase_types`",
             Self::Night => {
@@ -71,21 +72,21 @@ impl Fate {
     }
 }
 
-/// How many rows met each [`Fate`].
+/// How many rows ended at each [`Step`].
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
-pub struct Counts([usize; Fate::ALL.len()]);
+pub struct Counts([usize; Step::ALL.len()]);
 
 impl Counts {
-    pub fn of(&self, fate: Fate) -> usize {
-        self.0[fate as usize]
+    pub fn of(&self, step: Step) -> usize {
+        self.0[step as usize]
     }
 
-    pub fn add(&mut self, fate: Fate, rows: usize) {
-        self.0[fate as usize] += rows;
+    pub fn add(&mut self, step: Step, rows: usize) {
+        self.0[step as usize] += rows;
     }
 
     pub fn merge(&mut self, other: Self) {
-        Fate::ALL.into_iter().for_each(|fate| self.add(fate, other.of(fate)));
+        Step::ALL.into_iter().for_each(|step| self.add(step, other.of(step)));
     }
 
     pub fn total(&self) -> usize {
@@ -94,14 +95,14 @@ impl Counts {
 
     /// Refuses records of which nothing is left, and names the step that took the most.
     pub fn check(&self, settings: &Campus) -> Result<()> {
-        match Fate::ALL.into_iter().max_by_key(|&fate| self.of(fate)) {
-            Some(worst) if self.of(Fate::Kept) == 0 && self.total() > 0 => {
+        match Step::ALL.into_iter().max_by_key(|&step| self.of(step)) {
+            Some(worst) if self.of(Step::Kept) == 0 && self.total() > 0 => {
                 let (rows, rule) = (self.of(worst), worst.rule(settings).to_lowercase());
                 Err(Error::new(format!(
                     "cleaning leaves no purchases; {rows} of {} records went as: {rule}",
                     self.total()
                 ))
-                .help(worst.way_out()))
+                .help(worst.advice()))
             }
             _ => Ok(()),
         }
@@ -109,12 +110,12 @@ impl Counts {
 
     /// Each step's name and count, in one sentence.
     pub fn in_words(&self) -> String {
-        let steps = Fate::ALL.into_iter().filter(|&fate| fate != Fate::Kept && self.of(fate) > 0);
+        let steps = Step::ALL.into_iter().filter(|&step| step != Step::Kept && self.of(step) > 0);
         let steps: Vec<_> =
-            steps.map(|fate| format!("{} {}", fate.name().to_lowercase(), self.of(fate))).collect();
+            steps.map(|step| format!("{} {}", step.name().to_lowercase(), self.of(step))).collect();
         let removed =
             if steps.is_empty() { String::new() } else { format!(" (removed: {})", steps.join(", ")) };
-        format!("Kept {} of {} records{removed}.", self.of(Fate::Kept), self.total())
+        format!("Kept {} of {} records{removed}.", self.of(Step::Kept), self.total())
     }
 
     pub fn table(&self, settings: &Campus) -> Table {
@@ -122,7 +123,7 @@ impl Counts {
         let row = |name: &str, rows: usize, rule: String| {
             vec![name.into(), rows.into(), Cell::Share(rows as f64 / total as f64), rule.into()]
         };
-        let steps = Fate::ALL.map(|fate| row(fate.name(), self.of(fate), fate.rule(settings)));
+        let steps = Step::ALL.map(|step| row(step.name(), self.of(step), step.rule(settings)));
         Table::new(
             Heading::new("cleaning", "Cleaning", "A record counts under the first step that removes it."),
             ["Step", "Records", "Share", "Rule"],
@@ -136,15 +137,15 @@ pub fn clean(records: &mut Vec<Record>, settings: &Campus, counts: &mut Counts) 
     let before = records.len();
     records.sort_by(by_time);
     records.dedup_by(|later, earlier| by_time(later, earlier).is_eq());
-    counts.add(Fate::Duplicate, before - records.len());
+    counts.add(Step::Duplicate, before - records.len());
 
     let deposited = records.iter().map(|record| record.deposit).filter(|&deposit| deposit != 0.0).collect();
-    records.retain(|record| flaw(record, settings).inspect(|&fate| counts.add(fate, 1)).is_none());
+    records.retain(|record| removing_step(record, settings).inspect(|&step| counts.add(step, 1)).is_none());
     deposited
 }
 
-/// Within a minute the counter tells the order, or else the falling balance. Only duplicates are equal:
-/// two like purchases in one minute differ in their balance.
+/// Orders records by time. Exports may give only the minute, so ties go by the counter and then by falling
+/// balance. Only duplicates compare equal: two purchases of one amount in one minute differ in their balance.
 fn by_time(a: &Record, b: &Record) -> Ordering {
     a.time.cmp(&b.time).then_with(|| {
         a.counter
@@ -154,12 +155,12 @@ fn by_time(a: &Record, b: &Record) -> Ordering {
     })
 }
 
-fn flaw(record: &Record, settings: &Campus) -> Option<Fate> {
+fn removing_step(record: &Record, settings: &Campus) -> Option<Step> {
     if !record.is_purchase {
-        Some(Fate::OtherType)
+        Some(Step::OtherType)
     } else if settings.hours.is_night(record.time) {
-        Some(Fate::Night)
+        Some(Step::Night)
     } else {
-        settings.max_counter.filter(|&most| record.counter > f64::from(most)).map(|_| Fate::HighCounter)
+        settings.max_counter.filter(|&most| record.counter > f64::from(most)).map(|_| Step::HighCounter)
     }
 }

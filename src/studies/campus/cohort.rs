@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use foldhash::fast::RandomState;
 
 use super::calendar::Day;
-use super::cleaning::{self, Counts, Fate};
+use super::cleaning::{self, Counts, Step};
 use super::dining::Dining;
 use super::export::Record;
 use super::features::{Account, Rows};
@@ -33,7 +33,7 @@ pub struct Students {
     notes: Vec<String>,
 }
 
-/// What is left of a run of cards once their records are summed up.
+/// The totals of one bucket of cards. Buckets are summed up in parallel, and their records then dropped.
 #[derive(Default)]
 struct Digest {
     counts: Counts,
@@ -47,7 +47,7 @@ struct Digest {
 impl Digest {
     fn add(&mut self, card: usize, mut records: Vec<Record>, is_student: bool, settings: &Campus) {
         let deposited = cleaning::clean(&mut records, settings, &mut self.counts);
-        self.counts.add(if is_student { Fate::Kept } else { Fate::UnknownCard }, records.len());
+        self.counts.add(if is_student { Step::Kept } else { Step::UnknownCard }, records.len());
         if is_student {
             for day in records.chunk_by(|a, b| a.time.day() == b.time.day()) {
                 *self.days.entry(day[0].time.day()).or_default() += day.len();
@@ -81,7 +81,8 @@ impl Students {
 
         let mut counts = Counts::default();
         digests.iter().for_each(|digest| counts.merge(digest.counts));
-        counts.add(Fate::Incomplete, ledger.rows - counts.total());
+        // Incomplete rows never became records, so they are the rows that no step has counted.
+        counts.add(Step::Incomplete, ledger.rows - counts.total());
         counts.check(&settings)?;
 
         let accounts = || digests.iter().flat_map(|digest| &digest.accounts);
@@ -101,7 +102,7 @@ impl Students {
         let period = Period::new(digests.iter().flat_map(|digest| &digest.days), settings.months);
         let coverage = period.in_words(students.len(), roster.len());
         let of_students = |values: &Text| roster_rows.iter().map(|&row| values.get(row)).collect();
-        // What the reader says of generated files is of no use to anyone.
+        // Notes on the encoding and layout of generated files would tell the user nothing.
         let notes = ledger.notes.iter().chain(&roster.notes).filter(|_| truth.is_none()).cloned();
         let notes = notes.chain([counts.in_words(), coverage.clone()]).collect();
         Ok(Self {

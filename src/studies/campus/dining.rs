@@ -66,7 +66,7 @@ impl PriceAndCount {
             // In a fixed order, so that the order of the file's rows cannot move the last digit.
             pairs.sort_unstable_by(|a, b| a.0.total_cmp(&b.0).then(a.1.total_cmp(&b.1)));
             let (prices, counts): (Vec<f64>, Vec<f64>) = pairs.into_iter().unzip();
-            // Any two points lie on a line.
+            // Two points always give r = ±1, so a correlation needs at least three.
             Self { n: prices.len(), correlation: pearson(&prices, &counts).filter(|it| it.n > 2) }
         })
     }
@@ -199,7 +199,7 @@ impl Dining {
     }
 }
 
-/// The `days` that are of their kind by the calendar setting, and not by their weekday.
+/// A clause that names the holidays, or the make-up workdays, among `days`.
 fn exceptions(days: &[Date], rest: bool) -> String {
     const MOST_NAMED: usize = 5;
     let dates: Vec<String> =
@@ -228,7 +228,7 @@ fn as_shown(mut canteens: Vec<Canteen>, settings: &Campus) -> Vec<Canteen> {
     canteens
 }
 
-/// Unicode would put 第三食堂 before 第二食堂.
+/// A sort key with Chinese numerals as digits. By code point, 第三食堂 (third) would precede 第二食堂 (second).
 fn with_digits(name: &str) -> String {
     let digit = |letter| "一二三四五六七八九".chars().zip('1'..).find(|pair| pair.0 == letter);
     name.chars().map(|letter| digit(letter).map_or(letter, |pair| pair.1)).collect()

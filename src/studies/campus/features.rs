@@ -26,7 +26,8 @@ pub struct Account {
 impl Account {
     /// Sums up `purchases`, which are in order of time, unless there are none.
     pub fn new(purchases: &[Record], meals: &[Meal], deposited: Money, settings: &Campus) -> Option<Self> {
-        // A terminal that was offline reports late, so the card's own counter outranks the clock.
+        // The last purchase is found by the card's counter, not by time, since an offline terminal reports
+        // late.
         let last = purchases.iter().max_by(|a, b| a.counter.total_cmp(&b.counter))?;
         let balances: Money = purchases.iter().map(|purchase| purchase.balance).collect();
         let spent = |in_canteen: bool| {
@@ -53,6 +54,7 @@ impl Account {
         spent
     }
 
+    /// Deposit, frequency and monetary value: the RFM model, with the mean balance in place of recency.
     fn dfm(&self, months: f64, settings: &Campus) -> [f64; 3] {
         let frequency = match settings.frequency {
             Frequency::Purchases => self.purchases,

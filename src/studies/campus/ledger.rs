@@ -1,4 +1,8 @@
-//! The records of all the files, filed by card.
+//! The records of all the files, grouped by card.
+//!
+//! Grouping is a radix partition in two passes. Each chunk of rows is counting-sorted into buckets of
+//! consecutive cards, and then each bucket is split by card. Both passes are stable, so a card's records keep
+//! the order of the files, whatever the number of threads.
 
 use std::path::Path;
 
@@ -13,16 +17,17 @@ use crate::numeric::{pages, parallel};
 use crate::studies::note_on;
 use crate::{Error, Result};
 
-/// The cards that are filed together. Few enough places are written at once to stay in the cache, and so do
-/// a drawer's records while they are dealt out.
-const CARDS_A_DRAWER: usize = 128;
-/// The rows that one thread files at a time.
-const ROWS_A_CABINET: usize = 1 << 18;
+/// The cards in one bucket. Writing to buckets, not to single cards, keeps the write positions of the first
+/// pass in the cache, and one bucket's records fit there in the second.
+const CARDS_PER_BUCKET: usize = 128;
+/// The rows that one thread partitions at a time.
+const ROWS_PER_CHUNK: usize = 1 << 18;
 
-/// The records of some rows, drawer after drawer, each with its card's place in the drawer.
-struct Cabinet {
+/// The records of a range of rows, sorted by bucket, each with its card's offset in the bucket. An incomplete
+/// row is `None`.
+struct Chunk {
     records: Vec<Option<(u8, Record)>>,
-    /// Where each drawer ends.
+    /// Where each bucket ends.
     ends: Vec<usize>,
 }
 
@@ -30,7 +35,7 @@ struct Cabinet {
 pub struct Ledger {
     pub cards: IndexSet<String, RandomState>,
     /// In the order of the files and their rows.
-    cabinets: Vec<Cabinet>,
+    chunks: Vec<Chunk>,
     pub canteens: IndexSet<String>,
     /// How many rows the files have, including those too incomplete to be records.
     pub rows: usize,
@@ -46,9 +51,9 @@ pub fn open(path: &Path, settings: &Campus, notes: &mut Vec<String>) -> Result<T
     Ok(table)
 }
 
-impl Cabinet {
-    /// It is empty if its cards first came in a later file.
-    fn drawer(&self, index: usize) -> &[Option<(u8, Record)>] {
+impl Chunk {
+    /// The records of one bucket. There are none if its cards first appear in a later file than this chunk.
+    fn bucket(&self, index: usize) -> &[Option<(u8, Record)>] {
         let end = |index: usize| self.ends.get(index).copied().unwrap_or(self.records.len());
         &self.records[index.checked_sub(1).map_or(0, end)..end(index)]
     }
@@ -82,49 +87,51 @@ impl Ledger {
         let canteens = export.places().values.iter().map(|place| self.canteen(place, settings));
         let canteens = canteens.collect::<Result<Vec<_>>>()?;
 
-        // An empty card number gets no card, and so its rows are never filed.
+        // Rows with an empty card number are marked `usize::MAX` and skipped. They count as incomplete.
         let cards = export.cards();
         let number = |card: &String| match card.is_empty() {
             true => usize::MAX,
             false => self.cards.insert_full(card.clone()).0,
         };
         let numbers: Vec<usize> = cards.values.iter().map(number).collect();
-        let drawers = self.cards.len().div_ceil(CARDS_A_DRAWER);
-        self.cabinets.extend(parallel::map_ranges(cards.codes.len(), ROWS_A_CABINET, 256, |rows| {
-            let filed = || {
+        let buckets = self.cards.len().div_ceil(CARDS_PER_BUCKET);
+        self.chunks.extend(parallel::map_ranges(cards.codes.len(), ROWS_PER_CHUNK, 256, |rows| {
+            let entries = || {
                 rows.clone()
                     .map(|row| (row, numbers[cards.codes[row] as usize]))
                     .filter(|it| it.1 != usize::MAX)
             };
-            let mut starts = vec![0; drawers + 1];
-            filed().for_each(|(_, card)| starts[card / CARDS_A_DRAWER + 1] += 1);
-            (0..drawers).for_each(|drawer| starts[drawer + 1] += starts[drawer]);
-            let mut records = pages::with_capacity(starts[drawers]);
-            records.resize(starts[drawers], None);
-            for (row, card) in filed() {
-                let next = &mut starts[card / CARDS_A_DRAWER];
+            let mut starts = vec![0; buckets + 1];
+            entries().for_each(|(_, card)| starts[card / CARDS_PER_BUCKET + 1] += 1);
+            (0..buckets).for_each(|bucket| starts[bucket + 1] += starts[bucket]);
+            let mut records = pages::with_capacity(starts[buckets]);
+            records.resize(starts[buckets], None);
+            for (row, card) in entries() {
+                let next = &mut starts[card / CARDS_PER_BUCKET];
                 records[*next] =
-                    export.record(row, &canteens).map(|record| ((card % CARDS_A_DRAWER) as u8, record));
+                    export.record(row, &canteens).map(|record| ((card % CARDS_PER_BUCKET) as u8, record));
                 *next += 1;
             }
-            Cabinet { records, ends: starts }
+            // Filling has advanced each start to the end of its bucket.
+            Chunk { records, ends: starts }
         }));
         Ok(())
     }
 
-    /// What `digest` makes of each run of cards. It is given the first one's number, and each one's records.
+    /// Calls `digest` on each bucket in parallel, with the number of its first card and each card's records.
     pub fn map_cards<R: Send>(&self, digest: impl Fn(usize, Vec<Vec<Record>>) -> R + Sync) -> Vec<R> {
-        parallel::map_ranges(self.cards.len(), CARDS_A_DRAWER, 1 << 16, |cards| {
-            let drawer = cards.start / CARDS_A_DRAWER;
-            let filed = || self.cabinets.iter().flat_map(|cabinet| cabinet.drawer(drawer)).flatten();
+        parallel::map_ranges(self.cards.len(), CARDS_PER_BUCKET, 1 << 16, |cards| {
+            let bucket = cards.start / CARDS_PER_BUCKET;
+            let entries = || self.chunks.iter().flat_map(|chunk| chunk.bucket(bucket)).flatten();
             let mut sizes = vec![0; cards.len()];
-            filed().for_each(|&(card, _)| sizes[usize::from(card)] += 1);
+            entries().for_each(|&(card, _)| sizes[usize::from(card)] += 1);
             let mut records: Vec<Vec<Record>> = sizes.into_iter().map(Vec::with_capacity).collect();
-            filed().for_each(|&(card, record)| records[usize::from(card)].push(record));
+            entries().for_each(|&(card, record)| records[usize::from(card)].push(record));
             digest(cards.start, records)
         })
     }
 
+    /// The number of the canteen at `place`, or `None` if the place is not a canteen.
     fn canteen(&mut self, place: &str, settings: &Campus) -> Result<Option<u16>> {
         let lowered = place.to_lowercase();
         if !settings.canteens.iter().any(|word| lowered.contains(&word.to_lowercase())) {

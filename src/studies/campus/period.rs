@@ -1,4 +1,4 @@
-//! The time that the records cover, by which totals become monthly.
+//! The length of time that the records cover, which turns totals into monthly figures.
 
 use std::collections::BTreeMap;
 
@@ -66,7 +66,8 @@ fn months_covered(days: &[(Date, usize)]) -> f64 {
     if (months - whole).abs() <= SLACK { whole } else { months }
 }
 
-/// The count of the median purchase's day, which any number of stray days hardly moves.
+/// The median of the daily counts, weighted by purchases, so that days with a few stray records hardly move
+/// it.
 fn usual_count(days: &[(Date, usize)]) -> usize {
     let mut counts: Vec<usize> = days.iter().map(|&(_, count)| count).collect();
     counts.sort_unstable();

@@ -10,7 +10,7 @@ use crate::studies::{FEWEST_SHOWN, FeatureTable, Groups};
 
 /// A centre is typical within this many standard deviations of the mean of all students.
 const TYPICAL: f64 = 0.4;
-/// From this many on, it is very high or very low.
+/// A centre is very high or very low from this many standard deviations on.
 const MARKED: f64 = 1.5;
 
 pub fn section(
@@ -44,13 +44,13 @@ fn descriptions(table: &FeatureTable, groups: &Groups, sizes: &[usize], settings
     let everyone: Vec<_> = values.columns().into_iter().filter_map(|it| Summary::of(&it.to_vec())).collect();
     let rows = groups.centers.rows().into_iter().zip(sizes).enumerate().map(|(group, (center, &size))| {
         let is_shown = size >= FEWEST_SHOWN;
-        let standings = columns.iter().zip(center).zip(&everyone);
-        let standings: Vec<_> =
-            standings.map(|((column, &value), all)| Standing::new(column, value, all)).collect();
+        let deviations = columns.iter().zip(center).zip(&everyone);
+        let deviations: Vec<_> =
+            deviations.map(|((column, &value), all)| Deviation::new(column, value, all)).collect();
         let mut row = vec![format!("Group {group}").into(), size.into()];
         row.extend(center.iter().map(|&value| Cell::from(is_shown.then_some(value))));
         row.push(match is_shown {
-            true => describe(&standings, settings).into(),
+            true => describe(&deviations, settings).into(),
             false => "Too few students to describe.".into(),
         });
         row
@@ -69,18 +69,18 @@ fn descriptions(table: &FeatureTable, groups: &Groups, sizes: &[usize], settings
     Table::new(heading, names, rows)
 }
 
-/// Where a centre stands among all students, in one column.
-struct Standing<'a> {
+/// How far a group's centre lies from the mean of all students, in one column.
+struct Deviation<'a> {
     column: &'a str,
     /// In standard deviations from the average.
-    distance: f64,
+    z_score: f64,
     average: f64,
 }
 
-impl<'a> Standing<'a> {
+impl<'a> Deviation<'a> {
     fn new(column: &'a str, value: f64, all: &Summary) -> Self {
-        let distance = all.sd.filter(|&sd| sd > 0.0).map_or(0.0, |sd| (value - all.mean) / sd);
-        Self { column, distance, average: all.mean }
+        let z_score = all.sd.filter(|&sd| sd > 0.0).map_or(0.0, |sd| (value - all.mean) / sd);
+        Self { column, z_score, average: all.mean }
     }
 
     fn in_words(&self, settings: &Campus) -> String {
@@ -102,31 +102,31 @@ impl<'a> Standing<'a> {
             "dinner" => (PRICES, "dinners"),
             _ => (NUMBERS, "canteen meals"),
         };
-        let very = if self.distance.abs() >= MARKED { "very " } else { "" };
-        let adjective = adjectives[usize::from(self.distance > 0.0)];
+        let very = if self.z_score.abs() >= MARKED { "very " } else { "" };
+        let adjective = adjectives[usize::from(self.z_score > 0.0)];
         format!("{very}{adjective} {noun} (against {} overall)", format_number(self.average))
     }
 }
 
 /// What sets a group apart, the most marked first.
-fn describe(standings: &[Standing], settings: &Campus) -> String {
-    let mut marked: Vec<&Standing> = standings.iter().filter(|it| it.distance.abs() > TYPICAL).collect();
-    marked.sort_by(|a, b| b.distance.abs().total_cmp(&a.distance.abs()));
+fn describe(deviations: &[Deviation], settings: &Campus) -> String {
+    let mut marked: Vec<&Deviation> = deviations.iter().filter(|it| it.z_score.abs() > TYPICAL).collect();
+    marked.sort_by(|a, b| b.z_score.abs().total_cmp(&a.z_score.abs()));
     if marked.is_empty() {
         return "Typical in every column.".to_owned();
     }
     let mut words = marked.iter().map(|it| it.in_words(settings)).collect::<Vec<_>>().join(", ");
     words[..1].make_ascii_uppercase();
-    let rest = if marked.len() < standings.len() { "; otherwise typical" } else { "" };
-    format!("{words}{rest}.{}", reason_to_look(standings))
+    let rest = if marked.len() < deviations.len() { "; otherwise typical" } else { "" };
+    format!("{words}{rest}.{}", reason_to_look(deviations))
 }
 
 /// The two patterns to which the paper draws a university's attention.
-fn reason_to_look(standings: &[Standing]) -> &'static str {
-    let distance = |column| standings.iter().find(|it| it.column == column).map_or(0.0, |it| it.distance);
-    if distance("meals") > TYPICAL && distance("lunch") + distance("dinner") < -TYPICAL {
+fn reason_to_look(deviations: &[Deviation]) -> &'static str {
+    let z_score = |column| deviations.iter().find(|it| it.column == column).map_or(0.0, |it| it.z_score);
+    if z_score("meals") > TYPICAL && z_score("lunch") + z_score("dinner") < -TYPICAL {
         " Eating in often and cheaply can be a reason to check that financial aid is known and within reach."
-    } else if distance("meals").min(distance("canteen")) < -1.0 {
+    } else if z_score("meals").min(z_score("canteen")) < -1.0 {
         " The records say little of how these students eat, which can be a reason to ask."
     } else {
         ""

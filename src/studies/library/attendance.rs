@@ -6,7 +6,7 @@ use jiff::civil::Date;
 
 use super::calendar::Period;
 use super::records::Records;
-use super::{Circle, named_row};
+use super::{Group, named_row};
 use crate::exhibit::{
     Axis, BarGroup, Cell, Chart, Exhibit, Figure, Guide, Heading, Line, Panel, Section, Table,
 };
@@ -22,15 +22,15 @@ pub fn by_major(records: &Records) -> Vec<Exhibit> {
     for (row, reader) in records.readers.iter().enumerate().filter(|(_, reader)| !reader.major.is_empty()) {
         majors.entry(&reader.major).or_default().push(row);
     }
-    let mut circles: Vec<Circle> =
-        majors.into_iter().map(|(name, readers)| Circle { name: name.into(), readers }).collect();
-    circles.sort_by_key(|circle| std::cmp::Reverse(circle.readers.len()));
-    circles.truncate(MAJORS_SHOWN);
-    Attendance::new(records, &circles).map_or(Vec::new(), |attendance| attendance.by_weekday("major"))
+    let mut groups: Vec<Group> =
+        majors.into_iter().map(|(name, readers)| Group { name: name.into(), readers }).collect();
+    groups.sort_by_key(|group| std::cmp::Reverse(group.readers.len()));
+    groups.truncate(MAJORS_SHOWN);
+    Attendance::new(records, &groups).map_or(Vec::new(), |attendance| attendance.by_weekday("major"))
 }
 
-pub fn by_group(records: &Records, circles: &[Circle]) -> Option<Section> {
-    let attendance = Attendance::new(records, circles)?;
+pub fn by_group(records: &Records, groups: &[Group]) -> Option<Section> {
+    let attendance = Attendance::new(records, groups)?;
     let mut exhibits = attendance.by_weekday("group");
     exhibits.push(attendance.by_week()?.into());
     let caveat = records
@@ -42,47 +42,48 @@ pub fn by_group(records: &Records, circles: &[Circle]) -> Option<Section> {
 
 struct Attendance<'a> {
     records: &'a Records,
-    circles: Vec<&'a Circle>,
-    /// How many of each circle came on each day.
+    groups: Vec<&'a Group>,
+    /// How many of each group came on each day.
     days: BTreeMap<Date, Vec<usize>>,
 }
 
 impl<'a> Attendance<'a> {
-    fn new(records: &'a Records, circles: &'a [Circle]) -> Option<Self> {
-        let circles: Vec<&Circle> = circles.iter().filter(|circle| circle.is_shown()).collect();
-        let mut circle_of = vec![None; records.readers.len()];
-        for (position, circle) in circles.iter().enumerate() {
-            circle.readers.iter().for_each(|&reader| circle_of[reader] = Some(position));
+    fn new(records: &'a Records, groups: &'a [Group]) -> Option<Self> {
+        let groups: Vec<&Group> = groups.iter().filter(|group| group.is_shown()).collect();
+        let mut group_of = vec![None; records.readers.len()];
+        for (position, group) in groups.iter().enumerate() {
+            group.readers.iter().for_each(|&reader| group_of[reader] = Some(position));
         }
         let mut days = BTreeMap::new();
         for visit in records.visit_days() {
-            let counts = days.entry(visit.day).or_insert_with(|| vec![0; circles.len()]);
-            if let Some(circle) = circle_of[visit.reader] {
-                counts[circle] += 1;
+            let counts = days.entry(visit.day).or_insert_with(|| vec![0; groups.len()]);
+            if let Some(group) = group_of[visit.reader] {
+                counts[group] += 1;
             }
         }
-        (!days.is_empty() && !circles.is_empty()).then_some(Self { records, circles, days })
+        (!days.is_empty() && !groups.is_empty()).then_some(Self { records, groups, days })
     }
 
-    /// Each circle's attendance in each of the parts into which `part` sorts days.
+    /// Each group's mean attendance over the days that share a key, such as a weekday. `part` gives a day's
+    /// key.
     fn rates<P: Ord>(&self, part: impl Fn(Date) -> P) -> BTreeMap<P, Vec<f64>> {
         let mut parts: BTreeMap<P, Vec<&Vec<usize>>> = BTreeMap::new();
         self.days.iter().for_each(|(&day, counts)| parts.entry(part(day)).or_default().push(counts));
         let rates = |days: Vec<&Vec<usize>>| {
-            let rate = |(at, circle): (usize, &&Circle)| {
+            let rate = |(at, group): (usize, &&Group)| {
                 days.iter().map(|counts| counts[at]).sum::<usize>() as f64
-                    / (days.len() * circle.readers.len()) as f64
+                    / (days.len() * group.readers.len()) as f64
             };
-            self.circles.iter().enumerate().map(rate).collect()
+            self.groups.iter().enumerate().map(rate).collect()
         };
         parts.into_iter().map(|(part, days)| (part, rates(days))).collect()
     }
 
-    /// A figure and a table, with the calendar's periods apart. `kind` says what the circles are.
+    /// A figure and a table, with the calendar's periods apart. `kind` says what the groups are.
     fn by_weekday(&self, kind: &str) -> Vec<Exhibit> {
         let period_of = |day| self.records.calendar.as_ref().map(|calendar| calendar.period(day));
         let rates = self.rates(|day| (period_of(day), day.weekday().to_monday_zero_offset() as usize));
-        // One guide in all the panels also gives them one scale.
+        // An axis is fitted to its guides too, so the same guide in every panel gives them a common scale.
         let highest = Guide::horizontal("Highest", rates.values().flatten().copied().fold(0.0, f64::max));
         let (mut panels, mut rows) = (Vec::new(), Vec::new());
         for period in Period::ALL.map(Some).into_iter().chain([None]) {
@@ -91,9 +92,9 @@ impl<'a> Attendance<'a> {
                 continue;
             }
             let title = period.map_or("", Period::name).to_owned();
-            for (at, circle) in self.circles.iter().enumerate() {
+            for (at, group) in self.groups.iter().enumerate() {
                 let name = period
-                    .map_or(circle.name.clone(), |_| format!("{}, {}", circle.name, title.to_lowercase()));
+                    .map_or(group.name.clone(), |_| format!("{}, {}", group.name, title.to_lowercase()));
                 rows.push(named_row(&name, week.map(|rates| rates.map(|rates| Cell::Share(rates[at])))));
             }
             panels.push(Panel { title, guides: vec![highest.clone()], ..self.bars(&week) });
@@ -108,7 +109,7 @@ impl<'a> Attendance<'a> {
     fn bars(&self, week: &[Option<&Vec<f64>>; 7]) -> Panel {
         let day = |(name, rates): (&str, &Option<&Vec<f64>>)| {
             let bars =
-                self.circles.iter().zip((*rates)?).map(|(circle, &rate)| (circle.name.clone(), rate.into()));
+                self.groups.iter().zip((*rates)?).map(|(group, &rate)| (group.name.clone(), rate.into()));
             Some(BarGroup { name: name.into(), bars: bars.collect() })
         };
         let chart = Chart::Bars(WEEKDAYS.into_iter().zip(week).filter_map(day).collect());
@@ -120,8 +121,8 @@ impl<'a> Attendance<'a> {
         let lead = i64::from(first.weekday().to_monday_zero_offset());
         let week = |day: Date| (day.duration_since(first).as_hours() / 24 + lead) / 7 + 1;
         let rates = self.rates(week);
-        let line = |(at, circle): (usize, &&Circle)| Line {
-            name: circle.name.clone(),
+        let line = |(at, group): (usize, &&Group)| Line {
+            name: group.name.clone(),
             points: rates.iter().map(|(&week, rates)| (week as f64, rates[at].into())).collect(),
         };
         let starts = self.records.calendar.iter().flat_map(|calendar| &calendar.0);
@@ -129,7 +130,7 @@ impl<'a> Attendance<'a> {
             starts.filter(|(_, start, _)| (first..=last).contains(start)).map(|&(period, start, _)| {
                 Guide::vertical(format!("Start of {}", period.name().to_lowercase()), week(start) as f64)
             });
-        let chart = Chart::Lines(self.circles.iter().enumerate().map(line).collect());
+        let chart = Chart::Lines(self.groups.iter().enumerate().map(line).collect());
         let panel = Panel::new(
             Axis::Whole(format!("Week, counted from that of {first}")),
             Axis::Percent("Attendance".into()),

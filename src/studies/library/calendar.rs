@@ -15,7 +15,8 @@ const TO: Field = Field::new("to", &["to", "end", "end_date", "结束日期", "�
 
 pub const FIELDS: [Field; 3] = [PERIOD, FROM, TO];
 
-/// Where periods overlap, the later one here counts: exams, or a holiday, within a term.
+/// A kind of period. Where several overlap, the last variant wins, since exams and holidays fall within
+/// terms.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Period {
     Term,

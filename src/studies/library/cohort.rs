@@ -1,40 +1,40 @@
 //! What the library study says of its records and of its groups.
 
 use super::features::{self, View};
-use super::logs::Account;
+use super::logs::Counts;
 use super::readership::Readership;
 use super::records::Records;
-use super::{Circle, FEWEST_SHOWN, attendance, list_best, named_row, portraits, recommend};
+use super::{FEWEST_SHOWN, Group, attendance, list_best, named_row, portraits, recommend};
 use crate::Result;
 use crate::exhibit::{Cell, Heading, Section, Table};
 use crate::studies::{Cohort, FeatureTable, Groups, Output};
 
 impl Readership {
     fn cleaning(&self) -> Table {
-        type Step = (&'static str, fn(&Account) -> usize);
+        type Step = (&'static str, fn(&Counts) -> usize);
         const STEPS: [Step; 8] = [
-            ("Lines read", |account| account.read),
-            ("Repaired", |account| account.repaired),
-            ("Incomplete", |account| account.incomplete),
-            ("Duplicates", |account| account.duplicates),
-            ("Unknown readers", |account| account.strangers),
-            ("Exits and returns", |account| account.reversals),
-            ("Study rooms", |account| account.rooms),
-            ("Kept", |account| account.kept),
+            ("Lines read", |counts| counts.read),
+            ("Repaired", |counts| counts.repaired),
+            ("Incomplete", |counts| counts.incomplete),
+            ("Duplicates", |counts| counts.duplicates),
+            ("Unknown readers", |counts| counts.unenrolled),
+            ("Exits and returns", |counts| counts.reversals),
+            ("Study rooms", |counts| counts.rooms),
+            ("Kept", |counts| counts.kept),
         ];
-        let accounts = &self.records.accounts;
-        let row = |(name, count): Step| named_row(name, accounts.iter().map(|(_, account)| count(account)));
+        let cleaning = &self.records.cleaning;
+        let row = |(name, count): Step| named_row(name, cleaning.iter().map(|(_, counts)| count(counts)));
         let caption = "What became of each log's lines. A repaired line goes on to the steps below, which add up \
                        to the lines read. Study rooms that are lent like books count as bookings.";
-        let columns = std::iter::once("Step").chain(accounts.iter().map(|(log, _)| log.name()));
+        let columns = std::iter::once("Step").chain(cleaning.iter().map(|(log, _)| log.name()));
         Table::new(Heading::new("cleaning", "Cleaning the logs", caption), columns, STEPS.map(row))
     }
 
     fn components(&self) -> Table {
         let interests = &self.features.interests;
-        let holders = interests.among(&self.members[0]);
+        let usage = interests.among(&self.members[0]);
         let end = |component: &[f64], sign: f64| -> Cell {
-            let shared = component.iter().enumerate().filter(|&(term, _)| holders[term].1 >= FEWEST_SHOWN);
+            let shared = component.iter().enumerate().filter(|&(term, _)| usage[term].1 >= FEWEST_SHOWN);
             let strong =
                 shared.map(|(term, weight)| (term, sign * weight)).filter(|&(_, weight)| weight > 0.1);
             list_best(strong, 4, |term| interests.term(term)).into()
@@ -50,8 +50,7 @@ impl Readership {
 
     fn notes(&self) -> Vec<String> {
         let mut notes = self.records.notes.clone();
-        notes
-            .extend(self.records.accounts.iter().map(|(log, account)| account_in_words(log.name(), account)));
+        notes.extend(self.records.cleaning.iter().map(|(log, counts)| counts_in_words(log.name(), counts)));
         let given = self.features.views();
         let absent: Vec<&str> =
             View::ALL.iter().filter(|view| !given.contains(view)).map(|view| view.name()).collect();
@@ -97,15 +96,16 @@ impl Cohort for Readership {
     fn profile(&self, table: &str, groups: &Groups) -> Result<Output> {
         let position = FeatureTable::position(&self.tables, table)?;
         let count = groups.labels.iter().max().map_or(0, |&last| (last + 1) as usize);
-        let mut circles: Vec<Circle> =
-            (0..count).map(|group| Circle { name: format!("Group {group}"), readers: Vec::new() }).collect();
+        let mut reader_groups: Vec<Group> =
+            (0..count).map(|group| Group { name: format!("Group {group}"), readers: Vec::new() }).collect();
         for (&reader, &label) in
             self.members[position].iter().zip(groups.labels).filter(|&(_, &label)| label >= 0)
         {
-            circles[label as usize].readers.push(reader);
+            reader_groups[label as usize].readers.push(reader);
         }
 
-        let mut section = portraits::of_groups(self, &circles, groups.diagnostics);
+        let mut section = portraits::of_groups(self, &reader_groups, groups.diagnostics);
+        // The tables of undergraduates and postgraduates get only portraits, under names of their own.
         if position > 0 {
             section.title = format!("{}: {table}", section.title);
             for exhibit in &mut section.exhibits {
@@ -114,7 +114,7 @@ impl Cohort for Readership {
             return Ok(Output { sections: vec![section], ..Output::default() });
         }
         let (mut sections, mut files) = (vec![section], vec![portraits::of_readers(self, groups.labels)]);
-        sections.extend(attendance::by_group(&self.records, &circles));
+        sections.extend(attendance::by_group(&self.records, &reader_groups));
         if !self.records.loans.is_empty() {
             files.push(recommend::file(self, groups.labels));
             sections.push(recommend::scored(self, count)?);
@@ -123,18 +123,18 @@ impl Cohort for Readership {
     }
 }
 
-fn account_in_words(log: &str, account: &Account) -> String {
-    let fates = [
-        (account.kept, "kept"),
-        (account.rooms, "kept as bookings of study rooms"),
-        (account.duplicates, "duplicate"),
-        (account.incomplete, "incomplete"),
-        (account.strangers, "of unknown readers"),
-        (account.reversals, "exits or returns"),
+fn counts_in_words(log: &str, counts: &Counts) -> String {
+    let parts = [
+        (counts.kept, "kept"),
+        (counts.rooms, "kept as bookings of study rooms"),
+        (counts.duplicates, "duplicate"),
+        (counts.incomplete, "incomplete"),
+        (counts.unenrolled, "of unknown readers"),
+        (counts.reversals, "exits or returns"),
     ];
-    let fates: Vec<String> =
-        fates.iter().filter(|fate| fate.0 > 0).map(|(count, fate)| format!("{count} {fate}")).collect();
+    let parts: Vec<String> =
+        parts.iter().filter(|part| part.0 > 0).map(|(count, part)| format!("{count} {part}")).collect();
     let repaired =
-        if account.repaired > 0 { format!(", {} of them repaired", account.repaired) } else { String::new() };
-    format!("Lines of {log} read: {}{repaired}; {}.", account.read, fates.join(", "))
+        if counts.repaired > 0 { format!(", {} of them repaired", counts.repaired) } else { String::new() };
+    format!("Lines of {log} read: {}{repaired}; {}.", counts.read, parts.join(", "))
 }

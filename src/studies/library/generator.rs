@@ -197,6 +197,7 @@ impl Person {
     }
 }
 
+/// A Poisson draw by Knuth's method: multiplies uniform draws until the product falls to exp(−mean).
 fn poisson(mean: f64, rng: &mut Rng) -> usize {
     let floor = libm::exp(-mean);
     let mut product = 1.0;

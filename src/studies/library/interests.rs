@@ -24,7 +24,8 @@ pub struct Interests {
 }
 
 impl Interests {
-    /// Nothing here depends on a book that is not in `loans`, which has a list for each reader.
+    /// `loans` has a list for each reader. Books that are not in it are ignored, so that held-out loans
+    /// cannot leak into the features.
     pub fn new(books: &[Book], loans: &[&[Loan]], components: usize) -> Result<Self> {
         let mut is_lent = vec![false; books.len()];
         loans.iter().copied().flatten().for_each(|loan| is_lent[loan.book] = true);
@@ -37,28 +38,31 @@ impl Interests {
             let terms = segmenter.terms(&book.title).into_iter();
             let terms = terms.map(|word| (Subject::COUNT + words.insert_full(word).0, 1.0));
             let subject = (book.subject != Subject::UNCLASSIFIED).then_some((book.subject.0, SUBJECT_WEIGHT));
-            counts[position] = added_up(terms.chain(subject).collect());
+            counts[position] = sum_by_term(terms.chain(subject).collect());
         }
         let subjects = (0..Subject::COUNT).map(|subject| Subject(subject).name().to_owned());
         let terms: Vec<String> = subjects.chain(words).collect();
 
-        let mut holders = vec![0.0; terms.len()];
-        counts.iter().flatten().for_each(|&(term, _)| holders[term] += 1.0);
+        // The document frequency of each term: how many of the lent books have it.
+        let mut df = vec![0.0; terms.len()];
+        counts.iter().flatten().for_each(|&(term, _)| df[term] += 1.0);
         let lent = lent().count() as f64;
-        let idf: Vec<f64> = holders.iter().map(|holders| libm::log(lent / holders + 0.01)).collect();
+        let idf: Vec<f64> = df.iter().map(|df| libm::log(lent / df + 0.01)).collect();
         let weights: Vec<SparseRow> = loans.iter().map(|own| tf_idf(own, &counts, &idf)).collect();
         // With nearly as many components as readers, whitening would set all readers equally far apart.
         let components = components.min((loans.len() / 2).max(1));
         Ok(Self { components: svd::right_vectors(&weights, terms.len(), components)?, terms, weights })
     }
 
-    /// Each reader's place among the components, scaled to unit length: what is read, not how much.
+    /// Each reader's scores on the components, scaled to unit length so that they reflect what is read, not
+    /// how much.
     pub fn scores(&self) -> Array2<f64> {
         let mut scores = Array2::zeros((self.weights.len(), self.components.len()));
         for (mut out, weights) in scores.rows_mut().into_iter().zip(&self.weights) {
             let mut row: Vec<f64> =
                 self.components.iter().map(|vector| svd::project(weights, vector)).collect();
-            // What is left of a reader who shares no term with the components is rounding error.
+            // A reader who shares no term with the components scores only rounding error, which must not be
+            // scaled up.
             if svd::normalize(&mut row) > 1e-6 {
                 out.assign(&ndarray::aview1(&row));
             }
@@ -86,14 +90,15 @@ impl Interests {
 }
 
 fn tf_idf(loans: &[Loan], counts: &[SparseRow], idf: &[f64]) -> SparseRow {
-    let own = added_up(loans.iter().flat_map(|loan| &counts[loan.book]).copied().collect());
+    let own = sum_by_term(loans.iter().flat_map(|loan| &counts[loan.book]).copied().collect());
     let mut weights: Vec<f64> = own.iter().map(|&(term, count)| count * idf[term]).collect();
     svd::normalize(&mut weights);
     own.iter().map(|&(term, _)| term).zip(weights).collect()
 }
 
-/// One entry for each term, in order. The counts are whole, so their order does not matter.
-fn added_up(mut counts: SparseRow) -> SparseRow {
+/// Sums the counts of each term, and sorts by term. Counts are whole numbers, so the sums are exact in any
+/// order.
+fn sum_by_term(mut counts: SparseRow) -> SparseRow {
     counts.sort_unstable_by_key(|&(term, _)| term);
     counts.chunk_by(|a, b| a.0 == b.0).map(|same| (same[0].0, same.iter().map(|one| one.1).sum())).collect()
 }

@@ -103,12 +103,12 @@ pub struct Event {
 
 /// What became of a log's lines. `read` is the sum of all the rest but `repaired`.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
-pub struct Account {
+pub struct Counts {
     pub read: usize,
     pub repaired: usize,
     pub incomplete: usize,
     pub duplicates: usize,
-    pub strangers: usize,
+    pub unenrolled: usize,
     pub reversals: usize,
     pub rooms: usize,
     pub kept: usize,
@@ -120,7 +120,7 @@ pub struct Loader {
     pub texts: IndexSet<String, RandomState>,
     pub notes: Vec<String>,
     /// One for each log, in the order in which they were read.
-    pub accounts: Vec<(Log, Account)>,
+    pub cleaning: Vec<(Log, Counts)>,
     /// With a table of readers: how many of the first `ids` are in it.
     pub enrolled: Option<usize>,
 }
@@ -128,26 +128,26 @@ pub struct Loader {
 impl Loader {
     /// The clean records of all of a log's `files`, by reader and time.
     pub fn read(&mut self, log: Log, files: &[FilePath], study: &Library) -> Result<Vec<Event>> {
-        let (mut events, mut account) = (Vec::new(), Account::default());
+        let (mut events, mut counts) = (Vec::new(), Counts::default());
         for FilePath(path) in files {
             let table = open(log, path, &study.format())?;
             let repairs = table.repairs();
-            account.read += table.rows();
-            account.repaired += repairs.quotes + repairs.padded + repairs.tabs;
+            counts.read += table.rows();
+            counts.repaired += repairs.quotes + repairs.padded + repairs.tabs;
             self.notes.extend(table.notes().iter().map(|note| note_on(&table, note)));
             self.append(log, &table, &study.columns_of(log.name()), &mut events)?;
         }
-        account.incomplete = account.read - events.len();
+        counts.incomplete = counts.read - events.len();
         events.sort_unstable();
-        account.duplicates = removed(&mut events, Vec::dedup);
+        counts.duplicates = removed(&mut events, Vec::dedup);
         let enrolled = self.enrolled.unwrap_or(usize::MAX);
-        account.strangers =
+        counts.unenrolled =
             removed(&mut events, |all| all.retain(|event| (event.reader as usize) < enrolled));
-        account.reversals = removed(&mut events, |all| all.retain(|event| !event.is_reversal));
-        account.kept = events.len();
-        self.accounts.push((log, account));
+        counts.reversals = removed(&mut events, |all| all.retain(|event| !event.is_reversal));
+        counts.kept = events.len();
+        self.cleaning.push((log, counts));
         match files.first() {
-            Some(FilePath(path)) if events.is_empty() => Err(nothing_left(&account).in_file(path)),
+            Some(FilePath(path)) if events.is_empty() => Err(nothing_left(&counts).in_file(path)),
             _ => Ok(events),
         }
     }
@@ -175,7 +175,7 @@ impl Loader {
             known.push(column.values.iter().map(look_up).collect());
         }
 
-        // Only a complete row makes its reader known.
+        // A reader is registered at their first complete row, so that incomplete rows add no readers.
         let mut ids = vec![None; readers.values.len()];
         for (row, &time) in columns.times[0].iter().enumerate() {
             let Some(time) = time else { continue };
@@ -229,9 +229,10 @@ impl Layout {
     }
 }
 
-/// Two faults are usual in these logs, and are settled here if the file cannot be read as it is.
-/// Catalogues cut long titles off inside their quotes. And in a gate log with no header, a named
-/// gate above numbered ones looks like a column's name; a real header would then fail as a time.
+/// Reads a log, and retries for two common faults. A loan log may have titles cut off inside their quotes, so
+/// it is read again with one record a line. In a gate log with no header, a named gate above numbered ones
+/// looks like a header, so it is read again without one. That is safe, because a real header would then fail
+/// to parse as a time.
 fn open(log: Log, path: &Path, format: &Format) -> Result<Table> {
     input::read(path, format).or_else(|error| match log {
         Log::Loans if format.one_per_line.is_none() => {
@@ -256,10 +257,10 @@ fn removed(events: &mut Vec<Event>, step: impl FnOnce(&mut Vec<Event>)) -> usize
     before - events.len()
 }
 
-fn nothing_left(account: &Account) -> Error {
-    let Account { read, incomplete, strangers, reversals, .. } = account;
+fn nothing_left(counts: &Counts) -> Error {
+    let Counts { read, incomplete, unenrolled, reversals, .. } = counts;
     Error::new(format!(
-        "none of the {read} records can be used: {incomplete} are incomplete, {strangers} are of readers who \
+        "none of the {read} records can be used: {incomplete} are incomplete, {unenrolled} are of readers who \
          are not in `readers`, and {reversals} are exits or returns"
     ))
     .help("check that the files write readers' numbers alike, or name the right columns under `columns`")

@@ -151,12 +151,12 @@ impl Library {
 }
 
 /// Readers whom the report describes together.
-struct Circle {
+struct Group {
     name: String,
     readers: Vec<usize>,
 }
 
-impl Circle {
+impl Group {
     fn is_shown(&self) -> bool {
         self.readers.len() >= FEWEST_SHOWN
     }

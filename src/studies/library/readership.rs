@@ -41,8 +41,9 @@ impl Readership {
     }
 }
 
-/// A split on a view of one column removes most of that view's scatter, so such views decide the groups.
-/// Without visits they would be mere counts, which tell heavy users from light ones and hide all else.
+/// The views to cluster on: those `wanted`, or by default all that are `given`. Without a visit log the
+/// default is interests alone. A one-column view is easily split into tight groups, so it gains most of the
+/// weight, and without visits such views are raw counts that only tell heavy users from light ones.
 fn chosen_views(wanted: &[View], given: Vec<View>) -> Result<Vec<View>> {
     if let Some(view) = wanted.iter().find(|view| !given.contains(view)) {
         return Err(Error::new(format!("there are no records for the view `{}`", view.name()))

@@ -1,4 +1,4 @@
-//! Books for each reader, from their group and their history, and how well that foretells real loans.
+//! Recommends books from each reader's group and history, and scores the method on held-out loans.
 //!
 //! A reader is offered the group's favourites from the shelves that the reader has borrowed from.
 
@@ -52,8 +52,8 @@ pub fn scored(cohort: &Readership, k: usize) -> Result<Section> {
         latest.iter().map(|(reader, books)| method(*reader).iter().any(|book| books.contains(book))).collect()
     };
     let ours = hits(&|reader| recommender.by_group(reader, count));
-    let plain = hits(&|reader| recommender.most_borrowed(reader, count));
-    let text = Vec::from_iter(comparison(&ours, &plain));
+    let baseline = hits(&|reader| recommender.most_borrowed(reader, count));
+    let text = Vec::from_iter(comparison(&ours, &baseline));
 
     let row =
         |(name, hits): (&str, Vec<bool>)| hit_rate(name, hits.iter().filter(|&&hit| hit).count(), hits.len());
@@ -62,14 +62,14 @@ pub fn scored(cohort: &Readership, k: usize) -> Result<Section> {
          Interests, groups and counts were worked out again without those days. Low to high is the 95% interval."
     );
     let heading = Heading::new("recommendations", "Recommendations against the latest loans", caption);
-    let rows = [("Group and history", ours), ("Most borrowed", plain)].map(row);
+    let rows = [("Group and history", ours), ("Most borrowed", baseline)].map(row);
     let table = Table::new(heading, ["Method", "Readers", "Hits", "Hit rate", "Low", "High"], rows);
     Ok(Section::new(TITLE, text, vec![table.into()]))
 }
 
-fn comparison(ours: &[bool], plain: &[bool]) -> Option<String> {
+fn comparison(ours: &[bool], baseline: &[bool]) -> Option<String> {
     let gains: Vec<f64> =
-        ours.iter().zip(plain).map(|(&ours, &plain)| f64::from(ours) - f64::from(plain)).collect();
+        ours.iter().zip(baseline).map(|(&ours, &baseline)| f64::from(ours) - f64::from(baseline)).collect();
     let gain = Summary::of(&gains)?;
     let (low, high) = gain.interval(0.95)?;
     let finding = match (low > 0.0, high < 0.0) {
@@ -84,7 +84,7 @@ fn comparison(ours: &[bool], plain: &[bool]) -> Option<String> {
         "Recommending by group and history {finding} recommending the most borrowed books: a hit for {} of \
          readers against {} (95% interval of the difference: {low} to {high} points).",
         rate(ours),
-        rate(plain)
+        rate(baseline)
     ))
 }
 
@@ -104,7 +104,8 @@ pub fn hold_out(loans: &[Loan]) -> (Vec<Loan>, Vec<(usize, Vec<usize>)>) {
     (earlier, latest)
 }
 
-/// The groups that `loans` alone give. The study's own groups have seen the loans that are to be foretold.
+/// Clusters the readers again from `loans` alone. The study's own groups were fitted with the held-out loans,
+/// so scoring with them would leak.
 pub fn regroup(cohort: &Readership, loans: &[Loan], k: usize) -> Result<Vec<i32>> {
     let features = Features::new(&cohort.records, loans, cohort.study.components)?;
     let dataset = features.dataset(&cohort.records, &cohort.views);
@@ -155,7 +156,7 @@ impl<'a> Recommender<'a> {
                 everywhere[book] += 1.0;
             }
         }
-        // A group's counts are thin, so those of an average group are added to them.
+        // A group's counts are sparse, so they are smoothed by adding those of an average group.
         let group_count = in_group.len() as f64;
         let favourites = |(label, counts): (i32, Vec<f64>)| {
             let counts = counts.iter().zip(&everywhere).map(|(own, all)| own + all / group_count);
@@ -168,8 +169,10 @@ impl<'a> Recommender<'a> {
         Self { books, labels, read, groups, popular: best(everywhere.into_iter().enumerate(), usize::MAX) }
     }
 
-    /// A shelf has a vote for each book that the reader took from it, and the group's whole list has one.
-    /// The divisors 1, 3, 5, … share out the places in proportion, and books with few readers count less.
+    /// Merges several rankings by the Sainte-Laguë method. Each shelf's ranking has a vote for each book that
+    /// the reader took from it, and the group's overall ranking has one. The divisors 1, 3, 5, … share out
+    /// the places in proportion to the votes. The factor readers / (readers + 1) discounts books with few
+    /// readers.
     fn by_group(&self, reader: usize, count: usize) -> Vec<usize> {
         let group = &self.groups[&self.labels[reader]];
         let mut votes: BTreeMap<&str, f64> = BTreeMap::new();
@@ -234,8 +237,8 @@ mod tests {
 
     #[test]
     fn a_loss_is_reported_as_one() {
-        let plain: Vec<bool> = (0..40).map(|reader| reader < 20).collect();
-        assert!(comparison(&[false; 40], &plain).unwrap().contains("does worse"));
-        assert!(comparison(&plain, &plain).unwrap().contains("cannot be told apart"));
+        let baseline: Vec<bool> = (0..40).map(|reader| reader < 20).collect();
+        assert!(comparison(&[false; 40], &baseline).unwrap().contains("does worse"));
+        assert!(comparison(&baseline, &baseline).unwrap().contains("cannot be told apart"));
     }
 }

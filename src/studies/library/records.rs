@@ -3,7 +3,7 @@
 use jiff::civil::Date;
 
 use super::calendar::Calendar;
-use super::logs::{Account, Event, Loader, Log};
+use super::logs::{Counts, Event, Loader, Log};
 use super::roster::{self, Reader};
 use super::subjects::Subject;
 use super::{Library, titles};
@@ -20,7 +20,7 @@ pub struct Records {
     pub bookings: Vec<Use>,
     pub eresources: Vec<Use>,
     pub calendar: Option<Calendar>,
-    pub accounts: Vec<(Log, Account)>,
+    pub cleaning: Vec<(Log, Counts)>,
     pub notes: Vec<String>,
 }
 
@@ -57,8 +57,8 @@ impl Records {
         let is_room: Vec<bool> = loader.texts.iter().map(|title| titles::is_room(title)).collect();
         let (rooms, lent): (Vec<Event>, Vec<Event>) =
             lent.into_iter().partition(|event| is_room[event.details[0] as usize]);
-        let (_, loan_account) = &mut loader.accounts[0]; // The loans were read first.
-        (loan_account.rooms, loan_account.kept) = (rooms.len(), lent.len());
+        let (_, loan_counts) = &mut loader.cleaning[0]; // The loans were read first.
+        (loan_counts.rooms, loan_counts.kept) = (rooms.len(), lent.len());
         bookings.extend(rooms);
 
         let (readers, reader_at) = sorted_readers(&loader, enrolled);
@@ -81,7 +81,7 @@ impl Records {
             bookings: sorted(bookings.iter().map(used)),
             eresources: sorted(eresources.iter().map(used)),
             calendar: study.calendar.as_ref().map(|file| Calendar::read(file, study)).transpose()?,
-            accounts: loader.accounts.into_iter().filter(|(_, account)| account.read > 0).collect(),
+            cleaning: loader.cleaning.into_iter().filter(|(_, counts)| counts.read > 0).collect(),
             notes: loader.notes,
         })
     }

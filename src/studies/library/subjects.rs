@@ -1,6 +1,6 @@
 //! The subjects of the Chinese Library Classification.
 
-/// The start of a call number, and its subject. A longer start stands before a shorter one.
+/// Call-number prefixes and their subjects. The first match wins, so a longer prefix precedes a shorter one.
 const CLASSES: [(&str, &str); 40] = [
     ("A", "Marxism"),
     ("B84", "psychology"),
@@ -44,7 +44,8 @@ const CLASSES: [(&str, &str); 40] = [
     ("Z", "general works"),
 ];
 
-/// The first of the [`CLASSES`] that has the subject's name.
+/// A subject, as the index of the first entry of [`CLASSES`] with its name, since several prefixes may share
+/// one.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Subject(pub usize);
 

@@ -21,7 +21,8 @@ pub fn right_vectors(rows: &[SparseRow], columns: usize, count: usize) -> Result
     Ok(vectors.columns().into_iter().take(rank.min(count)).map(|vector| vector.to_vec()).collect())
 }
 
-/// Every sum runs in index order, so the bits never vary.
+/// Multiplies `vectors` by AᵀA without forming it. Every sum runs in index order, so the bits are
+/// reproducible.
 fn gram_times(rows: &[SparseRow], vectors: &Block) -> Block {
     let mut image: Block = vec![Default::default(); vectors.len()];
     for row in rows {

@@ -2,7 +2,7 @@ use indexmap::IndexMap;
 use proptest::prelude::*;
 use serde_json::{Value, json};
 
-use super::logs::Account;
+use super::logs::Counts;
 use super::*;
 use crate::exhibit::Cell;
 use crate::studies::testing::{file, profile, rows, with_files};
@@ -49,8 +49,8 @@ fn a_loan_log_with_cut_lines_is_accounted_for_and_grouped_by_interests() {
         8,\"2020/2/6\",\"数学分析 shu xue fen xi / 李四, 王五\n9,\"2020/2/6\",\"海边故事 hai bian gu shi\"\n\
         7,\"2020/2/5\",\"数学模型 shu xue mo xing / 张三著\",\"O141 9\"\n9,\"2020/2/7\",\"六人研修室 / 图书馆\",\"1000 6\"\n"}));
     let cohort = cohort.unwrap();
-    let expected = Account { read: 5, repaired: 2, duplicates: 1, rooms: 1, kept: 3, ..Account::default() };
-    assert_eq!(cohort.records.accounts[0].1, expected);
+    let expected = Counts { read: 5, repaired: 2, duplicates: 1, rooms: 1, kept: 3, ..Counts::default() };
+    assert_eq!(cohort.records.cleaning[0].1, expected);
     assert!(features(&cohort).starts_with("id,loans,bookings,interest_1\n"));
     assert_eq!(cohort.tables()[0].dataset.columns, ["interest_1"]);
 }
@@ -77,10 +77,10 @@ fn cleaning_finds_exactly_the_planted_dirt() {
     let planted = files.swap_remove("planted").unwrap();
     files.swap_remove("groups");
     let cohort = load(json!(files)).unwrap();
-    assert_eq!(cohort.records.accounts.len(), 4);
-    for (log, Account { repaired, incomplete, duplicates, strangers, .. }) in cohort.records.accounts {
-        assert!(incomplete.min(duplicates).min(strangers) > 0 && (repaired > 0) == (log.name() == "loans"));
-        let found = format!("{},{repaired},{incomplete},{duplicates},{strangers}", log.name());
+    assert_eq!(cohort.records.cleaning.len(), 4);
+    for (log, Counts { repaired, incomplete, duplicates, unenrolled, .. }) in cohort.records.cleaning {
+        assert!(incomplete.min(duplicates).min(unenrolled) > 0 && (repaired > 0) == (log.name() == "loans"));
+        let found = format!("{},{repaired},{incomplete},{duplicates},{unenrolled}", log.name());
         assert!(planted.lines().any(|line| line == found), "{found} is not in\n{planted}");
     }
 }

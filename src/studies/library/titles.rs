@@ -12,7 +12,7 @@ const BOILERPLATE: &str = "a an and the of in on for to with from by at its v vo
 
 /// Whether a loan's title is that of a study room, which some systems lend as they do books.
 pub fn is_room(title: &str) -> bool {
-    let name = proper(title).trim_end();
+    let name = title_proper(title).trim_end();
     ["研修室", "研修间", "研讨室", "研讨间", "study room", "Study room"]
         .iter()
         .any(|room| name.ends_with(room))
@@ -27,7 +27,7 @@ pub struct Segmenter<'a> {
 impl<'a> Segmenter<'a> {
     pub fn new(titles: impl Iterator<Item = &'a str>) -> Self {
         let mut counts = HashMap::default();
-        for run in titles.flat_map(|title| chinese_runs(proper(title))) {
+        for run in titles.flat_map(|title| chinese_runs(title_proper(title))) {
             let edges = edges(run);
             for word in edges.windows(3).chain(edges.windows(4)) {
                 *counts.entry(&run[word[0]..word[word.len() - 1]]).or_default() += 1;
@@ -37,15 +37,15 @@ impl<'a> Segmenter<'a> {
     }
 
     pub fn terms(&self, title: &str) -> Vec<String> {
-        let title = proper(title);
+        let title = title_proper(title);
         let spelled = title.split(|c: char| is_chinese(c) || !(c.is_alphanumeric() || "+#'".contains(c)));
         let spelled = spelled.filter(|word| word.starts_with(char::is_alphabetic)).map(str::to_lowercase);
         let chinese = chinese_runs(title).flat_map(|run| self.words(run)).map(str::to_owned);
         spelled.chain(chinese).filter(|term| !self.boilerplate.contains(term.as_str())).collect()
     }
 
-    /// The cut with the largest sum, over the characters, of ln(1 + the count of the character's word).
-    /// A character left alone scores nothing, and is no term.
+    /// Segments `run` by dynamic programming. It maximises the sum, over the characters, of ln(1 + the count
+    /// of the character's word). A character left alone scores nothing, and is not a term.
     fn words<'r>(&self, run: &'r str) -> Vec<&'r str> {
         let edges = edges(run);
         // For the characters from each position on: the best score, and the length of the first word.
@@ -67,7 +67,7 @@ impl<'a> Segmenter<'a> {
 }
 
 /// The title itself. A Chinese one ends where its pinyin, or a statement of who wrote it, begins.
-fn proper(title: &str) -> &str {
+fn title_proper(title: &str) -> &str {
     let title = [" / ", " = "].iter().fold(title, |title, mark| title.split(mark).next().unwrap_or(title));
     let (mut end, mut has_chinese) = (0, false);
     for word in title.split_inclusive(' ') {
@@ -109,7 +109,7 @@ mod tests {
             ("TCP/IP at home / A. Writer", "TCP/IP at home"),
             ("Tides = 潮汐 / B. Writer", "Tides"),
         ];
-        cases.iter().for_each(|(title, expected)| assert_eq!(proper(title).trim(), *expected));
+        cases.iter().for_each(|(title, expected)| assert_eq!(title_proper(title).trim(), *expected));
     }
 
     #[test]

@@ -29,7 +29,7 @@ const ONLINE_WORDS: [&str; 9] =
 
 /// A scale of more grades than 0 to 10 is taken for a quantity.
 const MOST_GRADES: f64 = 11.0;
-/// The report has a correlation for each pair of items.
+/// The most items allowed, because the report has a correlation for each pair.
 const MOST_ITEMS: usize = 500;
 
 /// A questionnaire's rows. A blank is NaN.
@@ -141,7 +141,7 @@ fn evident_items(table: &Table, taken: &[Option<usize>], study: &Survey) -> Resu
 
 /// Whether a question asks who the respondent is. Its answers are often codes that look like grades.
 fn is_background(name: &str) -> bool {
-    // "Snacks after class" and "Travel this year" are items.
+    // These must match the whole name, since "Snacks after class" and "Travel this year" are items.
     const WHOLE: [&str; 8] = ["year", "class", "grade", "degree", "level", "school", "college", "campus"];
     #[rustfmt::skip]
     const ENDINGS: [&str; 22] = [
@@ -154,8 +154,9 @@ fn is_background(name: &str) -> bool {
     WHOLE.contains(&name.trim()) || ENDINGS.iter().any(|ending| name.trim_end_matches('是').ends_with(ending))
 }
 
-/// The ends of the unbroken run of whole numbers about the median answer, if most columns keep to it.
-/// Only columns of few values have a say, so that a row number or an age cannot lengthen the run.
+/// Infers the rating scale: the ends of the unbroken run of whole numbers around the median answer, if most
+/// columns keep to it. Only columns of small values are counted, so that a row number or an age cannot
+/// lengthen the run.
 fn usual_scale(items: &Array2<f64>) -> Option<[f64; 2]> {
     let mut answers = Vec::new();
     for item in items.columns() {

@@ -65,7 +65,8 @@ impl Regression {
         )
     }
 
-    /// Real respondents are drawn only as the means of several.
+    /// Plots stated and fitted spending. Real respondents are averaged in bands, so that none can be
+    /// identified.
     fn figure(mut self, is_synthetic: bool) -> Figure {
         self.points.sort_by(|a, b| a.0.total_cmp(&b.0));
         let (count, fewest) = (self.points.len(), if is_synthetic { 1 } else { FEWEST_SHOWN });

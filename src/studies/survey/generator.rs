@@ -15,7 +15,7 @@ const MOST_ANSWERS: usize = 5_000_000;
 const GROUPS: [&str; 3] = ["normal", "excess spending", "excess online spending"];
 /// Each group's median household income in yuan a month. To spend in excess is to spend beyond one's means.
 const INCOMES: [f64; 3] = [8000.0, 5000.0, 8000.0];
-const FAULTS: [Reason; 4] = [Reason::WildAmount, Reason::AllAlike, Reason::OffScale, Reason::Blank];
+const FAULTS: [Reason; 4] = [Reason::Outlier, Reason::StraightLining, Reason::OffScale, Reason::Blank];
 
 /// An item, the yuan a month that one grade of it stands for, and its mean grade in each group.
 const ITEMS: [(&str, f64, [f64; 3]); 17] = [
@@ -68,10 +68,10 @@ impl SurveyRecords {
         let rng = &mut seed.rng();
         let groups: Vec<usize> = (0..count).map(|_| [0, 0, 0, 1, 2][rng.random_range(0..5)]).collect();
         let mut answers: Vec<Answer> = groups.iter().map(|&group| Answer::draw(group, rng)).collect();
-        let mut spoilt = sample(count, (self.dirt * count as f64).round() as usize, rng);
-        spoilt.sort_unstable();
-        let planted = || spoilt.iter().copied().zip(FAULTS.into_iter().cycle());
-        planted().for_each(|(row, fault)| answers[row].spoil(fault, rng));
+        let mut corrupted = sample(count, (self.dirt * count as f64).round() as usize, rng);
+        corrupted.sort_unstable();
+        let planted = || corrupted.iter().copied().zip(FAULTS.into_iter().cycle());
+        planted().for_each(|(row, fault)| answers[row].corrupt(fault, rng));
 
         let id = |row: usize| format!("S{:03}", row + 1);
         let header = ["id"]
@@ -115,10 +115,10 @@ impl Answer {
         Self { grades, spending, income: (INCOMES[group] / 100.0 * libm::exp(0.35 * wealth)).round() * 100.0 }
     }
 
-    fn spoil(&mut self, fault: Reason, rng: &mut Rng) {
+    fn corrupt(&mut self, fault: Reason, rng: &mut Rng) {
         let item = rng.random_range(0..ITEMS.len());
         match fault {
-            Reason::AllAlike => self.grades.fill(4.0),
+            Reason::StraightLining => self.grades.fill(4.0),
             Reason::OffScale => self.grades[item] *= 11.0,
             Reason::Blank => self.grades[item] = f64::NAN,
             _ => self.spending *= 1000.0,

@@ -1,12 +1,12 @@
-//! Finds the answers that cannot be taken at their word.
+//! Screens out responses that are duplicated, incomplete or implausible.
 
 use super::answers::Answers;
 use crate::numeric::quantile;
 
 /// With fewer items, an honest respondent may well give them all one grade.
-const FEWEST_FOR_SAMENESS: usize = 10;
-/// An amount above this many times the median is taken for a slip of the pen.
-const WILDEST_AMOUNT: f64 = 20.0;
+const FEWEST_FOR_STRAIGHT_LINING: usize = 10;
+/// An amount above this many times the median is taken to be a typing error.
+const MOST_TIMES_MEDIAN: f64 = 20.0;
 
 /// Why a row is screened out. The first that applies counts.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -14,21 +14,21 @@ pub enum Reason {
     Repeated,
     Blank,
     OffScale,
-    AllAlike,
-    WildAmount,
+    StraightLining,
+    Outlier,
 }
 
 impl Reason {
     pub const ALL: [Self; 5] =
-        [Self::Repeated, Self::Blank, Self::OffScale, Self::AllAlike, Self::WildAmount];
+        [Self::Repeated, Self::Blank, Self::OffScale, Self::StraightLining, Self::Outlier];
 
     pub fn name(self) -> &'static str {
         match self {
             Self::Repeated => "Submitted twice",
             Self::Blank => "An item left blank",
             Self::OffScale => "A grade off the scale",
-            Self::AllAlike => "One grade for every item",
-            Self::WildAmount => "Implausible spending or income",
+            Self::StraightLining => "One grade for every item",
+            Self::Outlier => "Implausible spending or income",
         }
     }
 }
@@ -50,7 +50,7 @@ pub fn screen(answers: &Answers) -> Vec<Option<Reason>> {
             }),
             items.iter().any(|value| value.is_nan()),
             items.iter().zip(&answers.grades).any(is_off),
-            items.len() >= FEWEST_FOR_SAMENESS && items.iter().all(|&value| value == items[0]),
+            items.len() >= FEWEST_FOR_STRAIGHT_LINING && items.iter().all(|&value| value == items[0]),
             limits.iter().any(|(amounts, most)| amounts[row] < 0.0 || amounts[row] > *most),
         ];
         Reason::ALL.into_iter().zip(applies).find_map(|(reason, applies)| applies.then_some(reason))
@@ -60,5 +60,5 @@ pub fn screen(answers: &Answers) -> Vec<Option<Reason>> {
 
 fn most_plausible(amounts: &[f64]) -> f64 {
     let mut positive: Vec<f64> = amounts.iter().copied().filter(|&amount| amount > 0.0).collect();
-    if positive.is_empty() { 0.0 } else { WILDEST_AMOUNT * quantile(&mut positive, 0.5) }
+    if positive.is_empty() { 0.0 } else { MOST_TIMES_MEDIAN * quantile(&mut positive, 0.5) }
 }

@@ -36,12 +36,13 @@ impl Tag {
     }
 }
 
-/// What a warning watches. A row that has no value is NaN.
+/// The quantity on which a warning is based, for each row. It is NaN where it is unknown.
 struct Signal {
     tag: Tag,
     name: &'static str,
     values: Vec<f64>,
-    /// What must be above the others' too. Those who spend little on anything may have a high online share.
+    /// A second quantity in which a warned group must also exceed the rest. For the online share it is the
+    /// online total, since those who spend little on anything may have a high share.
     levels: Vec<f64>,
 }
 
@@ -62,7 +63,7 @@ impl Signal {
     }
 }
 
-/// Of the rows that are in, and have a value.
+/// Summarises the `values` of the rows for which `is_in` holds, leaving out NaN.
 fn summary(values: &[f64], is_in: impl Fn(usize) -> bool) -> Option<Summary> {
     let own = values.iter().enumerate().filter(|&(row, value)| is_in(row) && !value.is_nan());
     Summary::of(&own.map(|(_, &value)| value).collect::<Vec<_>>())
@@ -79,7 +80,7 @@ impl Tagging {
         let (signals, rows) = (signals(answers), answers.items.nrows());
         let count = ((share * rows as f64).round() as usize).max(FEWEST_TAGS).min(rows / 4);
         let mut tags = vec![None; rows];
-        // A row's highest place in any ranking, where 0 is the top.
+        // For each row: how many rankings it is in, and its highest place in any, where 0 is the top.
         let mut highest = vec![(0, usize::MAX); rows];
         for signal in &signals {
             let ranking = signal.ranking();
@@ -88,9 +89,11 @@ impl Tagging {
             }
             tag_first(&mut tags, ranking, count, signal.tag);
         }
-        let mut calm: Vec<usize> = (0..rows).filter(|&row| highest[row].0 == signals.len().max(1)).collect();
-        calm.sort_by_key(|&row| std::cmp::Reverse(highest[row].1));
-        tag_first(&mut tags, calm, count * 4 / 3, Tag::Normal);
+        // The rows tagged as normal are in every ranking, and farthest from the top of any.
+        let mut normal: Vec<usize> =
+            (0..rows).filter(|&row| highest[row].0 == signals.len().max(1)).collect();
+        normal.sort_by_key(|&row| std::cmp::Reverse(highest[row].1));
+        tag_first(&mut tags, normal, count * 4 / 3, Tag::Normal);
         Self { signals, tags }
     }
 
@@ -133,7 +136,8 @@ impl Tagging {
         }
     }
 
-    /// The commonest tag of a group, of those that its own mean bears out. Normal wins a tie.
+    /// A group's name: its commonest tag, among normal and the signals that are high in it. Normal wins a
+    /// tie.
     fn name_of(&self, is_in: impl Fn(usize) -> bool) -> Tag {
         let count =
             |tag| (0..self.tags.len()).filter(|&row| is_in(row) && self.tags[row] == Some(tag)).count();

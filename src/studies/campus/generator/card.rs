@@ -2,9 +2,9 @@
 
 use rand::RngExt;
 
-use super::habits::{CANTEENS, Persona, SHOPS, SITTINGS, Sitting, pick, stray};
+use super::habits::{CANTEENS, Persona, SHOPS, SITTINGS, Sitting, log_normal, weighted_index};
 use crate::numeric::{Rng, normal};
-use crate::studies::campus::cleaning::Fate;
+use crate::studies::campus::cleaning::Step;
 
 /// The first and last minute in which a visit starts. The last leaves time for all its swipes.
 const OPEN: (f64, f64) = (360.0, 1420.0);
@@ -13,7 +13,7 @@ const OPEN: (f64, f64) = (360.0, 1420.0);
 pub struct Setting {
     pub rest_days: Vec<bool>,
     pub dirt: f64,
-    /// Drawn by lot, so that no link between a canteen's prices and its custom is built in.
+    /// Each canteen's price factor. It is random, so that no correlation with popularity is built in.
     pub canteen_prices: [f64; CANTEENS.len()],
 }
 
@@ -35,8 +35,8 @@ pub struct Line {
     pub amount: u32,
     pub balance: u32,
     pub counter: u32,
-    /// What the line was made to be.
-    pub fate: Fate,
+    /// The cleaning step at which the line should end.
+    pub step: Step,
 }
 
 pub struct Card<'a> {
@@ -54,10 +54,10 @@ pub struct Card<'a> {
 impl<'a> Card<'a> {
     pub fn new(card: u32, is_student: bool, persona: &Persona, setting: &'a Setting, mut rng: Rng) -> Self {
         let habits = Persona {
-            appetite: persona.appetite * stray(0.25, &mut rng),
-            price: persona.price * stray(0.12, &mut rng),
-            shopping: persona.shopping * stray(0.5, &mut rng),
-            top_up: persona.top_up * stray(0.3, &mut rng),
+            appetite: persona.appetite * log_normal(0.25, &mut rng),
+            price: persona.price * log_normal(0.12, &mut rng),
+            shopping: persona.shopping * log_normal(0.5, &mut rng),
+            top_up: persona.top_up * log_normal(0.3, &mut rng),
             ..*persona
         };
         let now = Line {
@@ -67,10 +67,10 @@ impl<'a> Card<'a> {
             event: Event::Deposit,
             amount: 0,
             balance: (habits.top_up * rng.random_range(1.0..11.0)) as u32,
-            counter: (700.0 * stray(0.7, &mut rng)) as u32,
-            fate: Fate::Kept,
+            counter: (700.0 * log_normal(0.7, &mut rng)) as u32,
+            step: Step::Kept,
         };
-        let tastes = CANTEENS.map(|_| stray(0.5, &mut rng));
+        let tastes = CANTEENS.map(|_| log_normal(0.5, &mut rng));
         Self { now, is_student, habits, tastes, setting, lines: Vec::new(), rng }
     }
 
@@ -94,11 +94,11 @@ impl<'a> Card<'a> {
         self.arrive(day, minute);
         let weights: [f64; CANTEENS.len()] =
             std::array::from_fn(|at| sitting.canteen_shares[at] * self.tastes[at]);
-        let canteen = pick(&weights, &mut self.rng);
+        let canteen = weighted_index(&weights, &mut self.rng);
         let price = sitting.price * self.habits.price * self.setting.canteen_prices[canteen];
-        let swipes = 1 + pick(&[0.49, 0.35, 0.13, 0.03], &mut self.rng);
+        let swipes = 1 + weighted_index(&[0.49, 0.35, 0.13, 0.03], &mut self.rng);
         for _ in 0..swipes {
-            let yuan = price / swipes as f64 * stray(0.35, &mut self.rng);
+            let yuan = price / swipes as f64 * log_normal(0.35, &mut self.rng);
             self.buy(canteen, yuan);
         }
     }
@@ -106,10 +106,10 @@ impl<'a> Card<'a> {
     fn shop(&mut self, day: usize) {
         let minute = self.rng.random_range(480.0..1350.0);
         self.arrive(day, minute);
-        let shop = pick(&SHOPS.map(|(_, share, _)| share), &mut self.rng);
+        let shop = weighted_index(&SHOPS.map(|(_, share, _)| share), &mut self.rng);
         // Now and then somebody pays for a whole dormitory.
         let spread = if self.happens(0.02) { 1.8 } else { 0.6 };
-        let yuan = SHOPS[shop].2 * self.habits.price * stray(spread, &mut self.rng);
+        let yuan = SHOPS[shop].2 * self.habits.price * log_normal(spread, &mut self.rng);
         self.buy(CANTEENS.len() + shop, yuan.min(900.0));
     }
 
@@ -129,11 +129,11 @@ impl<'a> Card<'a> {
         }
         self.now.balance -= amount;
         let mut line = self.next_line(Event::Purchase(place as u8), amount);
-        line.fate = if self.is_student { Fate::Kept } else { Fate::UnknownCard };
+        line.step = if self.is_student { Step::Kept } else { Step::UnknownCard };
         if self.happens(self.setting.dirt) {
-            line.fate = Fate::Incomplete;
+            line.step = Step::Incomplete;
         } else if self.happens(self.setting.dirt) {
-            (line.fate, line.minute) = (Fate::Night, self.rng.random_range(0..OPEN.0 as u16));
+            (line.step, line.minute) = (Step::Night, self.rng.random_range(0..OPEN.0 as u16));
         }
         self.write(line);
         if self.happens(self.setting.dirt) {
@@ -145,7 +145,7 @@ impl<'a> Card<'a> {
     fn receive(&mut self, event: Event, amount: u32) {
         self.now.balance += amount;
         let line = self.next_line(event, amount);
-        self.write(Line { fate: Fate::OtherType, ..line });
+        self.write(Line { step: Step::OtherType, ..line });
     }
 
     fn next_line(&mut self, event: Event, amount: u32) -> Line {
@@ -155,8 +155,8 @@ impl<'a> Card<'a> {
 
     fn write(&mut self, line: Line) {
         self.lines.push(line);
-        if line.fate != Fate::Incomplete && self.happens(self.setting.dirt) {
-            self.lines.push(Line { fate: Fate::Duplicate, ..line });
+        if line.step != Step::Incomplete && self.happens(self.setting.dirt) {
+            self.lines.push(Line { step: Step::Duplicate, ..line });
         }
     }
 

@@ -91,7 +91,7 @@ pub const SITTINGS: [Sitting; 5] = [
 ];
 
 /// A position in `weights`, drawn in proportion to them.
-pub fn pick(weights: &[f64], rng: &mut Rng) -> usize {
+pub fn weighted_index(weights: &[f64], rng: &mut Rng) -> usize {
     let mut left = rng.random::<f64>() * weights.iter().sum::<f64>();
     let is_hit = |weight: &f64| {
         left -= weight;
@@ -101,6 +101,6 @@ pub fn pick(weights: &[f64], rng: &mut Rng) -> usize {
 }
 
 /// A log-normal factor whose median is 1.
-pub fn stray(spread: f64, rng: &mut Rng) -> f64 {
+pub fn log_normal(spread: f64, rng: &mut Rng) -> f64 {
     libm::exp(spread * normal(rng))
 }

@@ -11,7 +11,7 @@ use super::card::{Event, Line};
 use super::habits::{CANTEENS, SHOPS};
 use crate::numeric::Rng;
 use crate::numeric::parallel::map_ranges;
-use crate::studies::campus::cleaning::Fate;
+use crate::studies::campus::cleaning::Step;
 
 const MAJORS: [&str; 8] = [
     "18会计",
@@ -45,7 +45,7 @@ pub fn transactions(lines: &[Line], dates: &[Date]) -> Vec<u8> {
     parts.concat()
 }
 
-/// What the lines repeat, written out once: the GBK encoder is slow.
+/// The strings that lines repeat, encoded once because the GBK encoder is slow.
 struct Words {
     dates: Vec<String>,
     /// Purchase, deposit and refund.
@@ -67,7 +67,7 @@ impl Words {
     fn write(&self, out: &mut Vec<u8>, index: usize, line: &Line) -> io::Result<()> {
         let card = card_number(line.card);
         write!(out, "{index},{card},20{card},")?;
-        if line.fate != Fate::Incomplete {
+        if line.step != Step::Incomplete {
             write!(
                 out,
                 "{} {}:{:02}",
@@ -100,7 +100,7 @@ fn yuan(tenths: u32) -> impl Display {
     })
 }
 
-/// Sex and major are drawn by lot, and have nothing to do with spending.
+/// The student table. Sex and major are drawn independently of spending.
 pub fn students(count: usize, rng: &mut Rng) -> Vec<u8> {
     let rows = (0..count as u32).map(|row| {
         let sex = if rng.random_bool(0.57) { "女" } else { "男" };

@@ -14,14 +14,14 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::calendar::Calendar;
-use super::cleaning::{Counts, Fate};
+use super::cleaning::{Counts, Step};
 use crate::data::Truth;
 use crate::exhibit::csv_bytes;
 use crate::numeric::Seed;
 use crate::studies::{Files, groups_csv};
 use crate::{Error, Result};
 use card::{Card, Line, Setting};
-use habits::{CANTEENS, PERSONAS, pick, stray};
+use habits::{CANTEENS, PERSONAS, log_normal, weighted_index};
 
 pub const TRANSACTIONS: &str = "transactions.csv";
 pub const STUDENTS: &str = "students.csv";
@@ -73,12 +73,13 @@ impl CampusRecords {
         let rest_days = dates.iter().map(|&date| calendar.is_rest_day(date)).collect();
         let rng = &mut seed.derive("campus").rng();
         let setting =
-            Setting { rest_days, dirt: self.dirt, canteen_prices: CANTEENS.map(|_| stray(0.06, rng)) };
+            Setting { rest_days, dirt: self.dirt, canteen_prices: CANTEENS.map(|_| log_normal(0.06, rng)) };
 
         let cards = self.students + (self.students as f64 * self.other_cards) as usize;
         let history = |number: usize| {
+            // Each card has its own random stream, so the records do not depend on the number of threads.
             let mut rng = seed.derive("cards").nth(number).rng();
-            let persona = pick(&PERSONAS.map(|persona| persona.share), &mut rng);
+            let persona = weighted_index(&PERSONAS.map(|persona| persona.share), &mut rng);
             let is_student = number < self.students;
             let is_idle = is_student && rng.random_bool(IDLE);
             let card = Card::new(number as u32, is_student, &PERSONAS[persona], &setting, rng);
@@ -122,9 +123,9 @@ impl CampusRecords {
 /// What cleaning should find, under the names of its steps.
 fn planted(lines: &[Line]) -> Vec<u8> {
     let mut counts = Counts::default();
-    lines.iter().for_each(|line| counts.add(line.fate, 1));
+    lines.iter().for_each(|line| counts.add(line.step, 1));
     csv_bytes(
         ["step", "records"],
-        Fate::ALL.map(|fate| [fate.name().to_owned(), counts.of(fate).to_string()]),
+        Step::ALL.map(|step| [step.name().to_owned(), counts.of(step).to_string()]),
     )
 }
