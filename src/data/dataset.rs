@@ -29,7 +29,7 @@ pub struct Dataset {
     pub(crate) id_column: Option<String>,
     /// The file's column that gave the first of `truths`, whether it was named or evident.
     pub(crate) label_column: Option<String>,
-    /// Sentences that the user must hear: the encoding read, columns left out, rows dropped.
+    /// Notes to show to the user: the encoding read, columns left out, rows dropped.
     /// Reports show them, so they state facts and name no flags.
     pub notes: Vec<String>,
 }
@@ -125,6 +125,13 @@ pub struct Truth {
     pub labels: Vec<i32>,
     /// The names of the classes.
     pub classes: Vec<String>,
+}
+
+impl Truth {
+    /// The labeling of some `rows`, in that order. Every class stays, even if none of them has it.
+    pub(crate) fn select(&self, rows: &[usize]) -> Self {
+        Self { labels: rows.iter().map(|&row| self.labels[row]).collect(), classes: self.classes.clone() }
+    }
 }
 
 /// The records of a source, including those that were dropped.

@@ -11,6 +11,7 @@ use crate::exhibit::{Axis, BarGroup, Cell, Chart, Exhibit, Figure, Heading, Line
 use crate::input::counted;
 use crate::numeric::argmax;
 use crate::stats::{Correlation, pearson};
+use crate::studies::named_row;
 
 const SLOT_MINUTES: usize = 10;
 const SLOTS: usize = 24 * 60 / SLOT_MINUTES;
@@ -65,7 +66,7 @@ impl PriceAndCount {
             // In a fixed order, so that the order of the file's rows cannot move the last digit.
             pairs.sort_unstable_by(|a, b| a.0.total_cmp(&b.0).then(a.1.total_cmp(&b.1)));
             let (prices, counts): (Vec<f64>, Vec<f64>) = pairs.into_iter().unzip();
-            // Any two points lie on a line.
+            // Two points always give r = ±1, so a correlation needs at least three.
             Self { n: prices.len(), correlation: pearson(&prices, &counts).filter(|it| it.n > 2) }
         })
     }
@@ -121,7 +122,7 @@ impl Dining {
         exhibits.extend([false, true].into_iter().filter_map(|rest| self.curves(rest)).map(Exhibit::from));
         exhibits.push(correlations("canteens", "canteen", &self.across_canteens).into());
         exhibits.push(correlations("students", diner, &self.across_diners).into());
-        Section { title: "Meals".to_owned(), text: vec![text], exhibits }
+        Section::new("Meals", vec![text], exhibits)
     }
 
     fn total(&self, kind: usize) -> usize {
@@ -135,10 +136,8 @@ impl Dining {
 
     fn by_canteen(&self, heading: Heading, cell: impl Fn(&Canteen, usize) -> Cell) -> Table {
         let columns = std::iter::once("Meal").chain(self.canteens.iter().map(|it| it.name.as_str()));
-        let rows = MEALS.iter().enumerate().map(|(kind, &meal)| {
-            std::iter::once(meal.into()).chain(self.canteens.iter().map(|it| cell(it, kind))).collect()
-        });
-        Table::new(heading, columns, rows)
+        let row = |kind: usize| named_row(MEALS[kind], self.canteens.iter().map(|it| cell(it, kind)));
+        Table::new(heading, columns, (0..MEALS.len()).map(row))
     }
 
     fn counts(&self) -> Table {
@@ -200,7 +199,7 @@ impl Dining {
     }
 }
 
-/// The `days` that are of their kind by the calendar setting, and not by their weekday.
+/// A clause that names the holidays, or the make-up workdays, among `days`.
 fn exceptions(days: &[Date], rest: bool) -> String {
     const MOST_NAMED: usize = 5;
     let dates: Vec<String> =
@@ -229,7 +228,7 @@ fn as_shown(mut canteens: Vec<Canteen>, settings: &Campus) -> Vec<Canteen> {
     canteens
 }
 
-/// Unicode would put 第三食堂 before 第二食堂.
+/// A sort key with Chinese numerals as digits. By code point, 第三食堂 (third) would precede 第二食堂 (second).
 fn with_digits(name: &str) -> String {
     let digit = |letter| "一二三四五六七八九".chars().zip('1'..).find(|pair| pair.0 == letter);
     name.chars().map(|letter| digit(letter).map_or(letter, |pair| pair.1)).collect()

@@ -1,15 +1,13 @@
 //! The paper's three models: what each says of one student, and the tables of all of them.
 
-use std::sync::Arc;
-
 use ndarray::Array2;
 
 use super::export::Record;
 use super::meals::{Meal, MealTotals, follows};
 use super::money::Money;
 use super::settings::{Campus, Frequency, Surplus};
-use crate::catalog::{Auto, Params};
-use crate::data::{Dataset, Records, Scale, Truth};
+use crate::catalog::Auto;
+use crate::data::{Dataset, Records, Truth};
 use crate::studies::FeatureTable;
 
 /// One card's totals over all the records.
@@ -28,7 +26,8 @@ pub struct Account {
 impl Account {
     /// Sums up `purchases`, which are in order of time, unless there are none.
     pub fn new(purchases: &[Record], meals: &[Meal], deposited: Money, settings: &Campus) -> Option<Self> {
-        // A terminal that was offline reports late, so the card's own counter outranks the clock.
+        // The last purchase is found by the card's counter, not by time, since an offline terminal reports
+        // late.
         let last = purchases.iter().max_by(|a, b| a.counter.total_cmp(&b.counter))?;
         let balances: Money = purchases.iter().map(|purchase| purchase.balance).collect();
         let spent = |in_canteen: bool| {
@@ -55,6 +54,7 @@ impl Account {
         spent
     }
 
+    /// Deposit, frequency and monetary value: the RFM model, with the mean balance in place of recency.
     fn dfm(&self, months: f64, settings: &Campus) -> [f64; 3] {
         let frequency = match settings.frequency {
             Frequency::Purchases => self.purchases,
@@ -108,15 +108,6 @@ impl Rows<'_> {
             records: Records { ids: Some(self.ids.iter().collect()), dropped: Vec::new() },
             ..Dataset::default()
         };
-        let (algorithm, params) = ("ffa-kmeans", Params::new());
-        FeatureTable {
-            name,
-            dataset: Arc::new(dataset),
-            algorithm,
-            params,
-            k,
-            scale: Scale::Standard,
-            is_main: true,
-        }
+        FeatureTable::new(name, dataset, "ffa-kmeans", k)
     }
 }

@@ -3,7 +3,7 @@
 use jiff::civil::Date;
 
 use super::calendar::Calendar;
-use super::logs::{Account, Event, Loader, Log};
+use super::logs::{Counts, Event, Loader, Log};
 use super::roster::{self, Reader};
 use super::subjects::Subject;
 use super::{Library, titles};
@@ -20,7 +20,7 @@ pub struct Records {
     pub bookings: Vec<Use>,
     pub eresources: Vec<Use>,
     pub calendar: Option<Calendar>,
-    pub accounts: Vec<(Log, Account)>,
+    pub cleaning: Vec<(Log, Counts)>,
     pub notes: Vec<String>,
 }
 
@@ -49,15 +49,16 @@ impl Records {
     pub fn read(study: &Library) -> Result<Self> {
         let mut loader = Loader::default();
         let enrolled = roster::read(study, &mut loader)?;
-        let (lent, mut loan_account) = loader.read(Log::Loans, &study.loans, study)?;
-        let (visits, visit_account) = loader.read(Log::Visits, &study.visits, study)?;
-        let (mut bookings, booking_account) = loader.read(Log::Bookings, &study.bookings, study)?;
-        let (eresources, eresource_account) = loader.read(Log::Eresources, &study.eresources, study)?;
+        let lent = loader.read(Log::Loans, &study.loans, study)?;
+        let visits = loader.read(Log::Visits, &study.visits, study)?;
+        let mut bookings = loader.read(Log::Bookings, &study.bookings, study)?;
+        let eresources = loader.read(Log::Eresources, &study.eresources, study)?;
 
         let is_room: Vec<bool> = loader.texts.iter().map(|title| titles::is_room(title)).collect();
         let (rooms, lent): (Vec<Event>, Vec<Event>) =
             lent.into_iter().partition(|event| is_room[event.details[0] as usize]);
-        (loan_account.rooms, loan_account.kept) = (rooms.len(), lent.len());
+        let (_, loan_counts) = &mut loader.cleaning[0]; // The loans were read first.
+        (loan_counts.rooms, loan_counts.kept) = (rooms.len(), lent.len());
         bookings.extend(rooms);
 
         let (readers, reader_at) = sorted_readers(&loader, enrolled);
@@ -72,12 +73,6 @@ impl Records {
             day: event.time.date(),
             count: event.uses,
         };
-        let accounts = [
-            (Log::Loans, loan_account),
-            (Log::Visits, visit_account),
-            (Log::Bookings, booking_account),
-            (Log::Eresources, eresource_account),
-        ];
         Ok(Self {
             readers,
             books,
@@ -86,7 +81,7 @@ impl Records {
             bookings: sorted(bookings.iter().map(used)),
             eresources: sorted(eresources.iter().map(used)),
             calendar: study.calendar.as_ref().map(|file| Calendar::read(file, study)).transpose()?,
-            accounts: accounts.into_iter().filter(|(_, account)| account.read > 0).collect(),
+            cleaning: loader.cleaning.into_iter().filter(|(_, counts)| counts.read > 0).collect(),
             notes: loader.notes,
         })
     }

@@ -29,7 +29,7 @@ const ONLINE_WORDS: [&str; 9] =
 
 /// A scale of more grades than 0 to 10 is taken for a quantity.
 const MOST_GRADES: f64 = 11.0;
-/// The report has a correlation for each pair of items.
+/// The most items allowed, because the report has a correlation for each pair.
 const MOST_ITEMS: usize = 500;
 
 /// A questionnaire's rows. A blank is NaN.
@@ -103,18 +103,14 @@ impl Answers {
     }
 
     /// The same questionnaire with only these `rows`, which keep their identifiers.
-    pub fn select(&self, rows: &[usize]) -> Self {
+    pub fn select(self, rows: &[usize]) -> Self {
         let select = |all: &Vec<f64>| rows.iter().map(|&row| all[row]).collect();
         Self {
-            path: self.path.clone(),
             ids: Some(rows.iter().map(|&row| self.id(row)).collect()),
-            names: self.names.clone(),
             items: self.items.select(Axis(0), rows).as_standard_layout().into_owned(),
-            online: self.online.clone(),
-            grades: self.grades.clone(),
             spending: self.spending.as_ref().map(select),
             income: self.income.as_ref().map(select),
-            notes: self.notes.clone(),
+            ..self
         }
     }
 }
@@ -145,7 +141,7 @@ fn evident_items(table: &Table, taken: &[Option<usize>], study: &Survey) -> Resu
 
 /// Whether a question asks who the respondent is. Its answers are often codes that look like grades.
 fn is_background(name: &str) -> bool {
-    // "Snacks after class" and "Travel this year" are items.
+    // These must match the whole name, since "Snacks after class" and "Travel this year" are items.
     const WHOLE: [&str; 8] = ["year", "class", "grade", "degree", "level", "school", "college", "campus"];
     #[rustfmt::skip]
     const ENDINGS: [&str; 22] = [
@@ -158,8 +154,9 @@ fn is_background(name: &str) -> bool {
     WHOLE.contains(&name.trim()) || ENDINGS.iter().any(|ending| name.trim_end_matches('是').ends_with(ending))
 }
 
-/// The ends of the unbroken run of whole numbers about the median answer, if most columns keep to it.
-/// Only columns of few values have a say, so that a row number or an age cannot lengthen the run.
+/// Infers the rating scale: the ends of the unbroken run of whole numbers around the median answer, if most
+/// columns keep to it. Only columns of small values are counted, so that a row number or an age cannot
+/// lengthen the run.
 fn usual_scale(items: &Array2<f64>) -> Option<[f64; 2]> {
     let mut answers = Vec::new();
     for item in items.columns() {

@@ -65,7 +65,8 @@ impl Regression {
         )
     }
 
-    /// Real respondents are drawn only as the means of several.
+    /// Plots stated and fitted spending. Real respondents are averaged in bands, so that none can be
+    /// identified.
     fn figure(mut self, is_synthetic: bool) -> Figure {
         self.points.sort_by(|a, b| a.0.total_cmp(&b.0));
         let (count, fewest) = (self.points.len(), if is_synthetic { 1 } else { FEWEST_SHOWN });
@@ -108,7 +109,7 @@ pub fn section(answers: &Answers, is_synthetic: bool) -> Option<Section> {
     let text =
         format!("The baseline accounts for {} of the variance in spending.", format_share(fit.r_squared));
     let exhibits = vec![fit.table().into(), fit.figure(is_synthetic).into()];
-    Some(Section { title: "Baseline".into(), text: vec![text], exhibits })
+    Some(Section::new("Baseline", vec![text], exhibits))
 }
 
 #[cfg(test)]

@@ -8,13 +8,14 @@ use super::screening::Reason;
 use crate::data::Truth;
 use crate::exhibit::{csv_bytes, csv_number};
 use crate::numeric::{Rng, Seed, normal, sample};
+use crate::studies::{Files, groups_csv};
 use crate::{Error, Result};
 
 const MOST_ANSWERS: usize = 5_000_000;
 const GROUPS: [&str; 3] = ["normal", "excess spending", "excess online spending"];
 /// Each group's median household income in yuan a month. To spend in excess is to spend beyond one's means.
 const INCOMES: [f64; 3] = [8000.0, 5000.0, 8000.0];
-const FAULTS: [Reason; 4] = [Reason::WildAmount, Reason::AllAlike, Reason::OffScale, Reason::Blank];
+const FAULTS: [Reason; 4] = [Reason::Outlier, Reason::StraightLining, Reason::OffScale, Reason::Blank];
 
 /// An item, the yuan a month that one grade of it stands for, and its mean grade in each group.
 const ITEMS: [(&str, f64, [f64; 3]); 17] = [
@@ -57,8 +58,6 @@ impl Default for SurveyRecords {
     }
 }
 
-type Files = Vec<(String, Vec<u8>)>;
-
 impl SurveyRecords {
     pub(super) fn simulate(&self, seed: Seed) -> Result<(Files, Truth)> {
         let count = self.respondents;
@@ -69,10 +68,10 @@ impl SurveyRecords {
         let rng = &mut seed.rng();
         let groups: Vec<usize> = (0..count).map(|_| [0, 0, 0, 1, 2][rng.random_range(0..5)]).collect();
         let mut answers: Vec<Answer> = groups.iter().map(|&group| Answer::draw(group, rng)).collect();
-        let mut spoilt = sample(count, (self.dirt * count as f64).round() as usize, rng);
-        spoilt.sort_unstable();
-        let planted = || spoilt.iter().copied().zip(FAULTS.into_iter().cycle());
-        planted().for_each(|(row, fault)| answers[row].spoil(fault, rng));
+        let mut corrupted = sample(count, (self.dirt * count as f64).round() as usize, rng);
+        corrupted.sort_unstable();
+        let planted = || corrupted.iter().copied().zip(FAULTS.into_iter().cycle());
+        planted().for_each(|(row, fault)| answers[row].corrupt(fault, rng));
 
         let id = |row: usize| format!("S{:03}", row + 1);
         let header = ["id"]
@@ -83,15 +82,15 @@ impl SurveyRecords {
             let values = answer.grades.into_iter().chain([answer.spending, answer.income]);
             std::iter::once(id(row)).chain(values.map(csv_number))
         });
-        let truth = groups.iter().enumerate().map(|(row, &group)| [id(row), GROUPS[group].into()]);
+        let labels = groups.iter().map(|&group| group as i32).collect();
+        let truth = Truth { labels, classes: GROUPS.map(str::to_owned).into() };
         let planted = planted().map(|(row, fault)| [id(row), (row + 1).to_string(), fault.name().into()]);
         let files = vec![
             ("answers.csv".into(), csv_bytes(header, rows)),
-            ("groups.csv".into(), csv_bytes(["id", "group"], truth)),
+            ("groups.csv".into(), groups_csv((0..count).map(id), &truth)),
             ("planted.csv".into(), csv_bytes(["id", "row", "reason"], planted)),
         ];
-        let labels = groups.iter().map(|&group| group as i32).collect();
-        Ok((files, Truth { labels, classes: GROUPS.map(str::to_owned).into() }))
+        Ok((files, truth))
     }
 }
 
@@ -116,10 +115,10 @@ impl Answer {
         Self { grades, spending, income: (INCOMES[group] / 100.0 * libm::exp(0.35 * wealth)).round() * 100.0 }
     }
 
-    fn spoil(&mut self, fault: Reason, rng: &mut Rng) {
+    fn corrupt(&mut self, fault: Reason, rng: &mut Rng) {
         let item = rng.random_range(0..ITEMS.len());
         match fault {
-            Reason::AllAlike => self.grades.fill(4.0),
+            Reason::StraightLining => self.grades.fill(4.0),
             Reason::OffScale => self.grades[item] *= 11.0,
             Reason::Blank => self.grades[item] = f64::NAN,
             _ => self.spending *= 1000.0,
