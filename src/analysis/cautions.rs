@@ -3,7 +3,7 @@
 use indexmap::IndexMap;
 
 use super::listed;
-use super::sample::{Sample, algorithm_label, all_cases, as_gain, case_label, dataset_label};
+use super::sample::{Sample, algorithm_label, as_gain, case_label, dataset_label};
 use crate::catalog::Auto;
 use crate::exhibit::{format_number, format_share};
 use crate::experiment::Measure;
@@ -23,7 +23,7 @@ const LARGER_BUDGET: f64 = 2.0;
 const ONE_START: f64 = 300.0;
 
 pub fn all(results: &Results) -> Vec<String> {
-    let (outline, cases) = (results.outline(), &all_cases(results));
+    let outline = results.outline();
     let is_flattered = outline.metrics.iter().any(Measure::rewards_tiny_clusters);
     let is_short = |run: &Run| {
         let asked = outline.cases[run.case].k.iter().filter_map(|k| k.given().or(run.details.chosen_k)).min();
@@ -34,17 +34,12 @@ pub fn all(results: &Results) -> Vec<String> {
         (share > 0.0 && outline.metrics.iter().any(|metric| !metric.needs_truth))
             .then(|| format!("{} of the rows", format_share(share)))
     };
+    let tiny = |case| tiny_cluster(results, case).filter(|_| is_flattered);
+    let short = |case| how_often(results, case, is_short);
     let kinds = [
-        naming(results, cases, "Some indices are flattered by a tiny cluster", &|case| {
-            tiny_cluster(results, case).filter(|_| is_flattered)
-        }),
-        naming(
-            results,
-            cases,
-            "Fewer clusters were found than were asked for",
-            &how_often(results, &is_short),
-        ),
-        naming(results, cases, "Indices without labels leave noise out, which flatters them", &noise),
+        naming(results, "Some indices are flattered by a tiny cluster", tiny),
+        naming(results, "Fewer clusters were found than were asked for", short),
+        naming(results, "Indices without labels leave noise out, which flatters them", noise),
     ];
     // Scores at another k are of another task.
     let mut contests: IndexMap<_, Vec<usize>> = IndexMap::new();
@@ -66,7 +61,7 @@ pub fn tiny_cluster(results: &Results, case: usize) -> Option<String> {
         let sizes = run.parts[0].smallest.zip(run.parts[0].clusters);
         sizes.is_some_and(|(smallest, k)| smallest * k * if smallest < 5 { 5 } else { 20 } < rows)
     };
-    how_often(results, &is_tiny)(case)
+    how_often(results, case, is_tiny)
 }
 
 /// A sentence for each reason for which runs did not finish.
@@ -92,26 +87,16 @@ pub fn failures(results: &Results) -> Vec<String> {
 }
 
 /// Words for how many of a case's runs something `holds` in, if that is a tenth or more.
-fn how_often<'a>(
-    results: &'a Results,
-    holds: &'a dyn Fn(&Run) -> bool,
-) -> impl Fn(usize) -> Option<String> + 'a {
-    move |case| {
-        let (runs, count) =
-            (results.runs_of(case).len(), results.runs_of(case).iter().filter(|run| holds(run)).count());
-        (count > 0 && 10 * count >= runs).then(|| format!("{count} of {}", counted(runs, "run")))
-    }
+fn how_often(results: &Results, case: usize, holds: impl Fn(&Run) -> bool) -> Option<String> {
+    let runs = results.runs_of(case);
+    let count = runs.iter().filter(|run| holds(run)).count();
+    (count > 0 && 10 * count >= runs.len()).then(|| format!("{count} of {}", counted(runs.len(), "run")))
 }
 
 /// `caution`, with the cases of which `detail` has something to say.
-fn naming(
-    results: &Results,
-    cases: &[usize],
-    caution: &str,
-    detail: &dyn Fn(usize) -> Option<String>,
-) -> Option<String> {
-    let name = |&case: &usize| Some(format!("{} in {}", case_label(results.outline(), case), detail(case)?));
-    let mut names: Vec<String> = cases.iter().filter_map(name).collect();
+fn naming(results: &Results, caution: &str, detail: impl Fn(usize) -> Option<String>) -> Option<String> {
+    let name = |case: usize| Some(format!("{} in {}", case_label(results.outline(), case), detail(case)?));
+    let mut names: Vec<String> = (0..results.outline().cases.len()).filter_map(name).collect();
     if names.len() > MOST_NAMED {
         let more = names.drain(MOST_NAMED..).count();
         names.push(format!("and {more} more"));

@@ -88,11 +88,7 @@ impl Comparison {
 
     /// The statistic of each of those. A paper's own is one draw among such.
     pub fn statistics(&self, results: &Results) -> Vec<Option<f64>> {
-        self.of_each_set(results).map(|outcome| Some(statistic_and_p(outcome)?.0)).collect()
-    }
-
-    fn statistic_and_p(&self) -> Option<(f64, f64)> {
-        statistic_and_p(self.outcome)
+        self.of_each_set(results).map(|outcome| outcome?.statistic()).collect()
     }
 
     fn is_significant(&self) -> bool {
@@ -131,13 +127,6 @@ impl Comparison {
     }
 }
 
-fn statistic_and_p(outcome: Option<Paired>) -> Option<(f64, f64)> {
-    match outcome?.evidence {
-        Evidence::Tested { statistic, p } => Some((statistic, p)),
-        _ => None,
-    }
-}
-
 pub fn run_all(results: &Results) -> Result<Vec<Comparison>> {
     let mut all = Vec::new();
     for spec in &results.experiment.comparisons {
@@ -146,12 +135,9 @@ pub fn run_all(results: &Results) -> Result<Vec<Comparison>> {
             (spec.test == Test::PairedT && results.experiment.split.is_some()).then_some(Test::CorrectedT);
         for name in spec.metric.iter() {
             let measure = results.outline().measure(name)?;
-            all.extend(
-                [spec.test]
-                    .into_iter()
-                    .chain(beside)
-                    .flat_map(|test| run_families(results, spec, &measure, test)),
-            );
+            for test in [spec.test].into_iter().chain(beside) {
+                all.extend(run_families(results, spec, &measure, test));
+            }
         }
     }
     Ok(all)
@@ -189,9 +175,10 @@ fn run_families(results: &Results, spec: &ComparisonSpec, measure: &Measure, tes
     }
     for family in families.values_mut() {
         // A pair that cannot be tested still counts toward the family's size.
-        let p: Vec<f64> = family.iter().map(|test| test.statistic_and_p().map_or(1.0, |(_, p)| p)).collect();
+        let p: Vec<f64> =
+            family.iter().map(|test| test.outcome.and_then(|it| it.p()).unwrap_or(1.0)).collect();
         for (test, adjusted) in family.iter_mut().zip(spec.correction.adjust(&p)) {
-            test.p_adjusted = test.statistic_and_p().map(|_| adjusted);
+            test.p_adjusted = test.outcome.and_then(|it| it.p()).map(|_| adjusted);
         }
     }
     families.into_values().flatten().collect()
@@ -204,10 +191,9 @@ pub fn csv(results: &Results, tests: &[Comparison]) -> Vec<u8> {
         let n = test.outcome.map_or(0, |outcome| outcome.n).to_string();
         let names =
             [&outline.dataset(test.a).name, &test.measure.name, test.part.name(), a, b, test.test.name(), &n];
-        let ((low, high), (statistic, p)) =
-            (test.outcome.and_then(|it| it.interval).unzip(), test.statistic_and_p().unzip());
-        let (difference, effect) =
-            (test.outcome.map(|it| it.difference), test.outcome.and_then(|it| it.effect));
+        let (low, high) = test.outcome.and_then(|it| it.interval).unzip();
+        let [difference, effect, statistic, p] =
+            test.outcome.map_or([None; 4], |it| [Some(it.difference), it.effect, it.statistic(), it.p()]);
         let figures = [difference, low, high, effect, statistic, p, test.p_adjusted].map(csv_number);
         let rest = [
             test.is_significant().to_string(),
@@ -225,10 +211,10 @@ pub fn table(
     results: &Results,
     heading: Heading,
     tests: &[Comparison],
-    keep: impl Fn(&Comparison, &Measure) -> bool,
+    keep: impl Fn(&Comparison) -> bool,
 ) -> Traced {
     let outline = results.outline();
-    let tests: Vec<&Comparison> = tests.iter().filter(|test| keep(test, &test.measure)).collect();
+    let tests: Vec<&Comparison> = tests.iter().filter(|test| keep(test)).collect();
     let own_choices = |test: &Comparison| {
         let mut point = test.reading.clone();
         point.0.retain(|key, _| !outline.dataset(test.a).point.0.contains_key(key));
@@ -251,7 +237,7 @@ pub fn table(
             TracedCell::plain(test.outcome.map_or(0, |it| it.n)),
             TracedCell::plain(difference),
             TracedCell(
-                test.statistic_and_p().map(|it| it.0).into(),
+                test.outcome.and_then(|it| it.statistic()).into(),
                 Some(Origin::Test(Box::new((*test).clone()))),
             ),
             TracedCell::plain(test.p_adjusted.map(format_p)),
@@ -272,10 +258,9 @@ pub fn table(
         let shared =
             fixed.iter().map(|(name, text)| (name, text(first))).filter(|(_, text)| !text.is_empty());
         let shared: Vec<String> = shared.map(|(name, text)| format!("{name} {text}")).collect();
-        traced
-            .table
-            .notes
-            .extend((!shared.is_empty()).then(|| format!("On every row: {}.", shared.join("; "))));
+        if !shared.is_empty() {
+            traced.table.notes.push(format!("On every row: {}.", shared.join("; ")));
+        }
     }
     traced
 }

@@ -10,7 +10,7 @@ use super::origin::Traced;
 use super::sample::measures;
 use super::{figures, pivot, summary};
 use crate::Result;
-use crate::exhibit::{Cell, Exhibit, Heading, Table, csv_number};
+use crate::exhibit::{Cell, Exhibit, Table, csv_number};
 use crate::experiment::spec::{ExhibitKind, ExhibitSpec};
 use crate::runner::Results;
 
@@ -22,11 +22,11 @@ pub fn table(results: &Results, spec: &ExhibitSpec, tests: &[Comparison]) -> Res
             let (cases, measures) = (outline.select(spec.selection()), measures(outline, &spec.metric)?);
             summary::table(results, heading, &cases, &measures, spec.part)
         }
-        ExhibitKind::Tests => comparisons::table(results, heading, tests, |test, measure| {
+        ExhibitKind::Tests => comparisons::table(results, heading, tests, |test| {
             outline.picks(spec.selection(), test.a)
-                && (spec.metric.is_empty() || spec.metric.contains(&measure.name))
+                && (spec.metric.is_empty() || spec.metric.contains(&test.measure.name))
         }),
-        ExhibitKind::Pivot => pivot::table(results, spec, heading, tests)?,
+        ExhibitKind::Pivot => pivot::table(results, spec, tests)?,
         _ => return Ok(None),
     }))
 }
@@ -38,8 +38,8 @@ pub fn exhibit(results: &Results, spec: &ExhibitSpec, tests: &[Comparison]) -> R
         ExhibitKind::Summary | ExhibitKind::Tests | ExhibitKind::Pivot => {
             table(results, spec, tests)?.map(|traced| traced.table.into())
         }
-        ExhibitKind::Settings => Some(settings(results, spec, spec.heading()).into()),
-        ExhibitKind::HeatMap => Some(pivot::heat_map(results, spec, spec.heading())?.into()),
+        ExhibitKind::Settings => Some(settings(results, spec).into()),
+        ExhibitKind::HeatMap => Some(pivot::heat_map(results, spec)?.into()),
         ExhibitKind::Bars
         | ExhibitKind::Boxes
         | ExhibitKind::Curves
@@ -49,7 +49,7 @@ pub fn exhibit(results: &Results, spec: &ExhibitSpec, tests: &[Comparison]) -> R
 }
 
 /// A row for each parameter of the algorithms, with the defaults filled in.
-fn settings(results: &Results, spec: &ExhibitSpec, heading: Heading) -> Table {
+fn settings(results: &Results, spec: &ExhibitSpec) -> Table {
     let all =
         results.experiment.algorithms.iter().map(|entry| (entry.name.as_ref().unwrap_or(&entry.uses), entry));
     let entries: Vec<_> =
@@ -72,7 +72,7 @@ fn settings(results: &Results, spec: &ExhibitSpec, heading: Heading) -> Table {
     };
     let columns =
         ["parameter".to_owned()].into_iter().chain(entries.iter().map(|(name, _)| spec.label(name)));
-    Table::new(heading, columns, keys.into_iter().map(row))
+    Table::new(spec.heading(), columns, keys.into_iter().map(row))
 }
 
 /// `text`, or only its last part if it is the path of a file. Where that was on one machine is nobody's business.

@@ -3,7 +3,7 @@
 use indexmap::IndexMap;
 
 use super::layout;
-use super::sample::{Sample, badged, estimate, measures};
+use super::sample::{Sample, badged, estimate, measures, score};
 use crate::Result;
 use crate::exhibit::{
     Axis, BarGroup, Chart, Distribution, Figure, Guide, Heading, Interval, Line, Panel, PointSet,
@@ -11,7 +11,7 @@ use crate::exhibit::{
 use crate::experiment::spec::{ExhibitKind, ExhibitSpec};
 use crate::experiment::{GridPoint, Measure, Part, Selection};
 use crate::metrics::{AREAS, HEIGHTS};
-use crate::runner::{Results, Run};
+use crate::runner::Results;
 
 /// A panel for each dataset and measure of `spec`.
 pub fn figure(results: &Results, spec: &ExhibitSpec, heading: Heading) -> Result<Figure> {
@@ -98,7 +98,8 @@ impl Drawing<'_> {
                 Chart::Lines(lines(&|cases| self.by_iteration(cases[0]))),
             ),
             (ExhibitKind::Curves, Some(key)) => {
-                let mut lines = lines(&|cases| self.along(key, cases));
+                let mut lines =
+                    lines(&|cases| self.along(key, cases, |case| estimate(&self.sample(case).values)));
                 lines
                     .extend(series.iter().filter_map(|(name, cases)| self.published_along(key, name, cases)));
                 let xs = lines.iter().flat_map(|line| &line.points).map(|point| point.0);
@@ -144,10 +145,7 @@ impl Drawing<'_> {
 
     /// Each run's value against its value of `x`.
     fn against(self, x: &Measure, cases: &[usize]) -> Vec<(f64, f64)> {
-        let outline = self.results.outline();
-        let value = |run: &Run, measure: &Measure| {
-            run.value(outline, &measure.name, outline.dataset(run.case).judged_part(measure, self.spec.part))
-        };
+        let value = |run, measure| score(self.results.outline(), run, measure, self.spec.part);
         let runs = cases.iter().flat_map(|&case| self.results.runs_of(case));
         runs.filter_map(|run| value(run, x).zip(value(run, self.measure))).collect()
     }
@@ -197,14 +195,11 @@ impl Drawing<'_> {
         (0..self.cases.iter().filter_map(longest).max().unwrap_or(0)).filter_map(point).collect()
     }
 
-    fn along(self, key: &str, cases: &[usize]) -> Vec<(f64, Interval)> {
-        let point = |&case: &usize| {
-            Some((
-                self.results.outline().point(case).0.get(key)?.parse().ok()?,
-                estimate(&self.sample(case).values)?,
-            ))
-        };
-        let mut points: Vec<(f64, Interval)> = cases.iter().filter_map(point).collect();
+    /// The `height` of each case against its value of the grid's `key`.
+    fn along(self, key: &str, cases: &[usize], height: impl Fn(usize) -> Option<Interval>) -> Curve {
+        let x = |case: usize| self.results.outline().point(case).0.get(key)?.parse::<f64>().ok();
+        let point = |&case: &usize| Some((x(case)?, height(case)?));
+        let mut points: Curve = cases.iter().filter_map(point).collect();
         points.sort_by(|a, b| a.0.total_cmp(&b.0));
         points
     }
@@ -243,11 +238,7 @@ impl Drawing<'_> {
 
     /// The published values of a `series` as a curve, if they differ along `key`.
     fn published_along(self, key: &str, series: &str, cases: &[usize]) -> Option<Line> {
-        let point = |&case: &usize| {
-            Some((self.results.outline().point(case).0.get(key)?.parse().ok()?, self.published(case)?.into()))
-        };
-        let mut points: Curve = cases.iter().filter_map(point).collect();
-        points.sort_by(|a, b| a.0.total_cmp(&b.0));
+        let points = self.along(key, cases, |case| self.published(case).map(Interval::from));
         let differ = cases.iter().any(|&case| self.published(case) != self.published(cases[0]));
         differ.then(|| Line { name: format!("{series}, published"), points })
     }

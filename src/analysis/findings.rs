@@ -112,43 +112,20 @@ fn groups_section(results: &Results, case: usize, found: &GroupsFound, choice: O
     );
     let chosen =
         choice.filter(|_| results.runs_of(case)[0].details.chosen_k.is_some()).map(k_choice::sentence);
-    let exhibits = vec![
-        groups::overview(
-            found,
-            &dataset.columns,
-            heading("groups", "Groups", "The largest first. An offset is from the mean of all rows."),
-        )
-        .into(),
-        groups::centers(
-            found,
-            &dataset.columns,
-            heading("centers", "Centres", "Each group's mean, in the data's own units."),
-        )
-        .into(),
-        groups::view(
-            found,
-            heading(
-                "view",
-                "The groups in two dimensions",
-                "Up to 3,000 rows, on the first two principal components.",
-            ),
-        )
-        .into(),
-    ];
+    let exhibits = groups::exhibits(found, &dataset.columns, heading);
     let note = results.runs_of(case)[0]
         .parts
         .first()
         .filter(|scores| !scores.note.is_empty())
         .map(|scores| format!("Note: {}.", scores.note));
     let text = [used].into_iter().chain(note).chain(chosen).chain(groups::checks(&found.structure)).collect();
-    Section::new(&format!("Groups in {}", dataset_label(results.outline(), case)), text, exhibits)
+    Section::new(&format!("Groups in {}", dataset_label(results.outline(), case)), text, exhibits.into())
 }
 
 /// The names of `columns`, or of the first of very many.
 fn some_of(columns: &[String]) -> String {
     const MOST_NAMED: usize = 30;
-    let more =
-        columns.len().checked_sub(MOST_NAMED).filter(|&more| more > 0).map(|more| format!("{more} more"));
+    let more = (columns.len() > MOST_NAMED).then(|| format!("{} more", columns.len() - MOST_NAMED));
     listed(columns.iter().take(MOST_NAMED).cloned().chain(more))
 }
 
@@ -167,7 +144,7 @@ pub fn score_tables(results: &Results, tests: &[Comparison]) -> Vec<Traced> {
             "Paired tests",
             "Runs are paired by repeat. Each p-value is adjusted within its family.",
         );
-        tables.push(comparisons::table(results, heading, tests, |_, _| true));
+        tables.push(comparisons::table(results, heading, tests, |_| true));
     }
     tables
 }

@@ -1,9 +1,9 @@
 //! A clustering's groups in words, tables and a picture.
 
 use super::listed;
-use crate::exhibit::{Axis, Cell, Chart, Figure, Heading, Panel, PointSet, Table, format_share};
+use crate::exhibit::{Axis, Cell, Chart, Exhibit, Figure, Heading, Panel, PointSet, Table, format_share};
 use crate::runner::{GroupsFound, Structure};
-use crate::stats::Summary;
+use crate::stats::{Summary, mean};
 
 /// A column sets a group apart if the group's mean is this many deviations from that of all rows.
 const DISTINCT: f64 = 0.4;
@@ -11,8 +11,28 @@ const MOST_TRAITS: usize = 4;
 /// The most columns of centres in the report. `centers.csv` has all.
 const MOST_COLUMNS: usize = 40;
 
+/// The groups' two tables and their picture. `heading` makes a heading from a name, a title and a caption.
+pub fn exhibits(
+    found: &GroupsFound,
+    columns: &[String],
+    heading: impl Fn(&str, &str, &str) -> Heading,
+) -> [Exhibit; 3] {
+    let sizes = heading("groups", "Groups", "The largest first. An offset is from the mean of all rows.");
+    let means = heading("centers", "Centres", "Each group's mean, in the data's own units.");
+    let picture = heading(
+        "view",
+        "The groups in two dimensions",
+        "Up to 3,000 rows, on the first two principal components.",
+    );
+    [
+        overview(found, columns, sizes).into(),
+        centers(found, columns, means).into(),
+        view(found, picture).into(),
+    ]
+}
+
 /// Each group's size and distinguishing columns.
-pub fn overview(found: &GroupsFound, columns: &[String], heading: Heading) -> Table {
+fn overview(found: &GroupsFound, columns: &[String], heading: Heading) -> Table {
     let rows = found.sizes.iter().sum::<usize>() + found.noise;
     let row = |name: Cell, size: usize, words: String| {
         vec![name, size.into(), Cell::Share(size as f64 / rows as f64), words.into()]
@@ -49,7 +69,7 @@ fn traits(found: &GroupsFound, columns: &[String], group: usize) -> String {
 }
 
 /// The groups' means in the data's own units.
-pub fn centers(found: &GroupsFound, columns: &[String], heading: Heading) -> Table {
+fn centers(found: &GroupsFound, columns: &[String], heading: Heading) -> Table {
     let row = |name: String, size: usize, values: &[f64]| -> Vec<Cell> {
         let values = values
             .iter()
@@ -81,7 +101,7 @@ pub fn centers(found: &GroupsFound, columns: &[String], heading: Heading) -> Tab
     table
 }
 
-pub fn view(found: &GroupsFound, heading: Heading) -> Figure {
+fn view(found: &GroupsFound, heading: Heading) -> Figure {
     let set = |group: i32| {
         let points: Vec<(f64, f64)> = found
             .structure
@@ -106,7 +126,6 @@ pub fn view(found: &GroupsFound, heading: Heading) -> Figure {
 
 /// Whether the groups are real, and whether they are stable, in a sentence or two each.
 pub fn checks(structure: &Structure) -> Vec<String> {
-    let mean = |values: &[f64]| Summary::of(values).map(|summary| summary.mean);
     let separation = match (structure.silhouette, mean(&structure.shuffled)) {
         (None, _) => "There is little structure to judge: the silhouette needs two groups or more, and more rows than groups.".to_owned(),
         (Some(own), None) => format!("The silhouette is {own:.2}. With each column shuffled, the same method finds no groups to compare with."),
@@ -126,10 +145,6 @@ pub fn checks(structure: &Structure) -> Vec<String> {
 /// The thresholds on the silhouette are Kaufman and Rousseeuw's. Shuffling keeps whatever lies within
 /// one column, so a high silhouette with no `excess` over the shuffled one is not nothing.
 fn separation(silhouette: f64, excess: f64) -> (&'static str, &'static str) {
-    let little = (
-        "There is little structure",
-        "Any data can be cut into groups, so read these as slices of one cloud, not as kinds.",
-    );
     match silhouette {
         0.7.. => ("There is clear structure", "The groups stand well apart."),
         0.5.. if excess >= 0.05 => ("There is fairly clear structure", "The groups mostly stand apart."),
@@ -143,6 +158,9 @@ fn separation(silhouette: f64, excess: f64) -> (&'static str, &'static str) {
         _ if excess >= 0.1 => {
             ("There is weak structure", "The groups overlap heavily, so their borders are a convenience.")
         }
-        _ => little,
+        _ => (
+            "There is little structure",
+            "Any data can be cut into groups, so read these as slices of one cloud, not as kinds.",
+        ),
     }
 }

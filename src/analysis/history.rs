@@ -31,11 +31,11 @@ pub fn history(all: &[(String, Results)]) -> Option<Vec<Section>> {
 
     let section = |title: &str, text: Vec<String>, measures: Vec<&Measure>| {
         let figures = measures.iter().filter_map(|measure| figure(all, &series, measure));
-        Section { title: title.to_owned(), text, exhibits: figures.map(Exhibit::from).collect() }
+        Section::new(title, text, figures.map(Exhibit::from).collect())
     };
     let measures: Vec<&Measure> = metrics.values().copied().chain([&time]).collect();
     let sections = vec![
-        Section { title: "Results".to_owned(), text: Vec::new(), exhibits: vec![folders(all).into()] },
+        Section::new("Results", Vec::new(), vec![folders(all).into()]),
         section("Quality", Vec::new(), metrics.into_values().collect()),
         section("Speed", timing_caution(all).into_iter().collect(), vec![&time]),
         Section::new("Means", Vec::new(), vec![means(all, &series, &measures).into()]),

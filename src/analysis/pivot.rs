@@ -7,10 +7,9 @@ use super::layout::{self, Row};
 use super::origin::{Traced, TracedCell};
 use super::sample::{Sample, badged, best_of, by_dataset, measures};
 use crate::Result;
-use crate::exhibit::{Axis, Cell, Chart, Figure, Heading, Panel};
+use crate::exhibit::{Axis, Cell, Chart, Figure, Panel};
 use crate::experiment::Measure;
-use crate::experiment::spec::ExhibitSpec;
-use crate::experiment::spec::Unit;
+use crate::experiment::spec::{ExhibitSpec, Unit};
 use crate::runner::Results;
 
 /// What marks a score that differs significantly from the one that it was tested against.
@@ -27,12 +26,7 @@ struct Pivot<'a> {
     algorithms: IndexSet<&'a String>,
 }
 
-pub fn table(
-    results: &Results,
-    spec: &ExhibitSpec,
-    heading: Heading,
-    tests: &[Comparison],
-) -> Result<Traced> {
+pub fn table(results: &Results, spec: &ExhibitSpec, tests: &[Comparison]) -> Result<Traced> {
     let (pivot, measures) = (Pivot::new(results, spec, tests), measures(results.outline(), &spec.metric)?);
     let mut lines = Vec::new();
     for cases in
@@ -50,14 +44,18 @@ pub fn table(
             .chain(cells.iter().cloned())
             .collect()
     };
-    let mut traced =
-        Traced::new(badged(heading, results, &pivot.cases), &pivot.cases, columns, lines.iter().map(row));
+    let mut traced = Traced::new(
+        badged(spec.heading(), results, &pivot.cases),
+        &pivot.cases,
+        columns,
+        lines.iter().map(row),
+    );
     traced.table.notes.push(pivot.note(&measures));
     Ok(traced)
 }
 
 /// The same means as colours, with a panel for each measure.
-pub fn heat_map(results: &Results, spec: &ExhibitSpec, heading: Heading) -> Result<Figure> {
+pub fn heat_map(results: &Results, spec: &ExhibitSpec) -> Result<Figure> {
     let pivot = Pivot::new(results, spec, &[]);
     let panel = |measure: &Measure| {
         let lines: Vec<Line> = pivot.ours(&pivot.cases, measure).into_iter().map(|(line, _)| line).collect();
@@ -77,7 +75,7 @@ pub fn heat_map(results: &Results, spec: &ExhibitSpec, heading: Heading) -> Resu
         Panel::new(Axis::Plain("algorithm".to_owned()), Axis::Plain(keys.join(", ")), chart)
     };
     let panels = measures(results.outline(), &spec.metric)?.iter().map(panel).collect();
-    Ok(Figure { heading: badged(heading, results, &pivot.cases), panels })
+    Ok(Figure { heading: badged(spec.heading(), results, &pivot.cases), panels })
 }
 
 /// The names that tell some `lines` from others, or else the first.
@@ -123,16 +121,8 @@ impl<'a> Pivot<'a> {
                 let marks = if differs { MARK } else { "" }.to_owned();
                 Some(sample(case).cell(measure, best.is_some() && sample(case).mean() == best, marks))
             };
-            (
-                (
-                    names,
-                    self.algorithms
-                        .iter()
-                        .map(|algorithm| cell(algorithm).unwrap_or(TracedCell::plain(Cell::Empty)))
-                        .collect(),
-                ),
-                cases,
-            )
+            let cells = self.algorithms.iter().map(|it| cell(it).unwrap_or(TracedCell::plain(Cell::Empty)));
+            ((names, cells.collect()), cases)
         };
         by_dataset(outline, cases)
             .flat_map(|cases| layout::rows(outline, self.spec, cases))

@@ -5,8 +5,8 @@ use crate::Result;
 use crate::exhibit::{Cell, Heading, Interval, format_number, format_share};
 use crate::experiment::{Measure, Outline, Part};
 use crate::metrics::Better;
-use crate::runner::Results;
-use crate::stats::{Summary, Variation, rounding};
+use crate::runner::{Results, Run};
+use crate::stats::{Summary, Variation, mean, rounding};
 
 /// The level of every interval that is shown.
 pub const LEVEL: f64 = 0.95;
@@ -29,7 +29,7 @@ impl Sample {
     }
 
     pub fn mean(&self) -> Option<f64> {
-        Summary::of(&self.values).map(|summary| summary.mean)
+        mean(&self.values)
     }
 
     pub fn cell(&self, measure: &Measure, best: bool, marks: String) -> TracedCell {
@@ -40,6 +40,11 @@ impl Sample {
         let origin = Origin::Scores { case: self.case, measure: measure.clone(), part: self.part };
         TracedCell(Summary::of(&self.values).map_or(Cell::Empty, cell), Some(origin))
     }
+}
+
+/// The value of `measure` in one run, on the `named` part or else the one on which the measure is judged.
+pub fn score(outline: &Outline, run: &Run, measure: &Measure, named: Option<Part>) -> Option<f64> {
+    run.value(outline, &measure.name, outline.dataset(run.case).judged_part(measure, named))
 }
 
 /// Whether the values differ by no more than sums in another order do.

@@ -68,20 +68,12 @@ pub fn table(
         };
         let columns: Vec<Vec<TracedCell>> = shown.iter().map(column).collect();
         for (position, &case) in rivals.iter().enumerate() {
-            let names = several_datasets
-                .then(|| dataset_label(outline, case))
-                .into_iter()
-                .chain([algorithm_label(outline, case)]);
-            let runs = TracedCell::plain(
-                results.runs_of(case).iter().filter(|run| run.status == Status::Ok).count(),
-            );
-            rows.push(
-                names
-                    .map(TracedCell::plain)
-                    .chain([runs])
-                    .chain(columns.iter().map(|column| column[position].clone()))
-                    .collect(),
-            );
+            let mut row =
+                Vec::from_iter(several_datasets.then(|| TracedCell::plain(dataset_label(outline, case))));
+            let finished = results.runs_of(case).iter().filter(|run| run.status == Status::Ok).count();
+            row.extend([TracedCell::plain(algorithm_label(outline, case)), TracedCell::plain(finished)]);
+            row.extend(columns.iter().map(|column| column[position].clone()));
+            rows.push(row);
         }
     }
 

@@ -94,13 +94,9 @@ impl<'a> Claim<'a> {
 
     /// Our figure over its readings, or in how many it holds if that is what differs.
     pub fn ours(self) -> String {
-        let holds = |line: &&ClaimLine| line.verdict.holds();
-        let fails = |line: &&ClaimLine| line.verdict == Verdict::Contradicted;
-        let (all, holding, failing) = (
-            self.readings.len(),
-            self.readings.iter().filter(holds).count(),
-            self.readings.iter().filter(fails).count(),
-        );
+        let all = self.readings.len();
+        let holding = self.readings.iter().filter(|line| line.verdict.holds()).count();
+        let failing = self.readings.iter().filter(|line| line.verdict == Verdict::Contradicted).count();
         match (self.overall(), holding, failing) {
             (Overall::Mixed, 1.., 0) => format!("holds in {holding} of {all}"),
             (Overall::Mixed, 0, 1..) => format!("fails in {failing} of {all}"),

@@ -34,11 +34,8 @@ pub fn explanation(found: &Explanation) -> String {
     }
     let mut blocks = vec![terminal::paragraph(&finding)];
     if !best.changes.is_empty() {
-        let lines = best
-            .changes
-            .iter()
-            .map(|change| terminal::paragraph(&format!("{}, write `{}`", change.place, change.line)));
-        let lines: Vec<String> = lines.map(|line| format!("  {line}")).collect();
+        let lines = best.changes.iter().map(|change| format!("{}, write `{}`", change.place, change.line));
+        let lines: Vec<String> = lines.map(|line| format!("  {}", terminal::paragraph(&line))).collect();
         blocks.push(format!("To run it:\n{}", lines.join("\n")));
     }
     // A protocol that only adds idle changes to a better one says nothing new.

@@ -2,6 +2,7 @@
 
 use indexmap::IndexSet;
 
+use super::claims::STAND_IN;
 use super::{Page, beside};
 use crate::exhibit::{Cell, ClaimLine, Exhibit, Heading, Panel, Section, Table, file_stem};
 use crate::experiment::Experiment;
@@ -40,19 +41,12 @@ pub fn open_with(page: &mut Page, experiment: &Experiment, given: Vec<Option<Exh
     page.sections.retain(|section| !(section.text.is_empty() && section.exhibits.is_empty()));
 }
 
-/// The exhibit of `sections` whose files have this name.
-fn find<'a>(sections: &'a [Section], name: &str) -> Result<&'a Exhibit> {
-    let all = || sections.iter().flat_map(|section| &section.exhibits);
-    let stem = |exhibit: &Exhibit| file_stem(&exhibit.heading().name);
-    all()
-        .find(|exhibit| stem(exhibit) == file_stem(name))
-        .ok_or_else(|| Error::unknown("exhibit", name, all().map(stem)))
-}
-
 /// Other exhibits under the heading of `spec`. Several figures pool their panels.
 fn copy(spec: &ExhibitSpec, sections: &[Section]) -> Result<Exhibit> {
     let source = |name: &String| {
-        find(sections, name).map_err(|_| Error::new(format!("these results have no `{name}`")))
+        let mut all = sections.iter().flat_map(|section| &section.exhibits);
+        all.find(|exhibit| file_stem(&exhibit.heading().name) == file_stem(name))
+            .ok_or_else(|| Error::new(format!("these results have no `{name}`")))
     };
     let sources = Error::collect(spec.from.iter().map(source))?;
     let mut exhibit = (*sources.first().ok_or_else(|| Error::new("`from` is missing"))?).clone();
@@ -91,7 +85,7 @@ fn verdicts(spec: &ExhibitSpec, all: &[ClaimLine]) -> Table {
         let name = if line.reading.is_empty() { name.clone() } else { format!("{name} ({})", line.reading) };
         [&name, &line.published, &line.measured, line.verdict.name()].map(Cell::from).into()
     };
-    let badge = lines.iter().any(|line| line.stand_in).then(|| "stand-in data".to_owned());
+    let badge = lines.iter().any(|line| line.stand_in).then(|| STAND_IN.to_owned());
     Table::new(
         Heading { badge, ..spec.heading() },
         ["claim", "published", "ours", "verdict"],

@@ -10,14 +10,9 @@ pub fn markdown_reference(reference: &Reference) -> String {
     };
     let mut blocks = [&[format!("## `{}`", reference.name)], &reference.paragraphs[..]].concat();
     if !reference.parameters.is_empty() {
-        let rows = reference.parameters.iter().map(|cells| line(&cells.each_ref().map(String::as_str)));
-        blocks.push(
-            [line(&Reference::COLUMNS), line(&["---"; 4])]
-                .into_iter()
-                .chain(rows)
-                .collect::<Vec<_>>()
-                .join("\n"),
-        );
+        let mut lines = vec![line(&Reference::COLUMNS), line(&["---"; 4])];
+        lines.extend(reference.parameters.iter().map(|cells| line(&cells.each_ref().map(String::as_str))));
+        blocks.push(lines.join("\n"));
     }
     blocks.join("\n\n")
 }

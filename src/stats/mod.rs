@@ -20,7 +20,7 @@ pub use correlation::{Correlation, pearson};
 pub use friedman::{PairTest, Ranking};
 pub use paired::{Evidence, Paired, Test};
 pub use published::Published;
-pub use summary::{Summary, rounding, wilson};
+pub use summary::{Summary, mean, rounding, wilson};
 pub use verdict::{
     Draw, Draws, Ground, Impossibility, Judgement, RUNS_TO_RULE_OUT, RunSet, Stat, ValueClaim, Variation,
 };

@@ -62,6 +62,11 @@ impl Paired {
         if let Evidence::Tested { p, .. } = self.evidence { Some(p) } else { None }
     }
 
+    /// The test statistic, if a test applies.
+    pub fn statistic(&self) -> Option<f64> {
+        if let Evidence::Tested { statistic, .. } = self.evidence { Some(statistic) } else { None }
+    }
+
     /// Whether so many pairs differ that all going one way by chance is no likelier than `alpha`. With fewer,
     /// a small p-value rests on the assumption of normal runs alone.
     pub fn has_enough_pairs(&self, alpha: f64) -> bool {
@@ -93,7 +98,7 @@ impl Test {
         let Summary { n, mean, sd, min, max } = Summary::of(&differences)?;
         let error = |(a, b): &(f64, f64)| rounding(a.abs().max(b.abs()));
         let differing = pairs.iter().filter(|pair| (pair.0 - pair.1).abs() > error(pair)).count();
-        let untested = |difference, interval, evidence| Paired {
+        let paired = |difference, interval, evidence| Paired {
             n,
             differing,
             direction: difference,
@@ -103,14 +108,14 @@ impl Test {
             evidence,
         };
         let Some(sd) = sd else {
-            return Some(untested(if differing > 0 { mean } else { 0.0 }, None, Evidence::OnePair));
+            return Some(paired(if differing > 0 { mean } else { 0.0 }, None, Evidence::OnePair));
         };
         let noise = pairs.iter().map(error).fold(0.0, f64::max);
         if max.max(-min) <= noise {
-            return Some(untested(0.0, Some((0.0, 0.0)), Evidence::Identical));
+            return Some(paired(0.0, Some((0.0, 0.0)), Evidence::Identical));
         }
         if max - min <= noise || sd == 0.0 {
-            return Some(untested(mean, Some((mean, mean)), Evidence::Constant));
+            return Some(paired(mean, Some((mean, mean)), Evidence::Constant));
         }
 
         let overlap = if self == Self::CorrectedT { test_over_train } else { 0.0 };
@@ -122,14 +127,8 @@ impl Test {
                 (statistic, p, excess)
             }
         };
-        Some(Paired {
-            n,
-            differing,
-            direction,
-            difference: mean,
-            interval: Some(around(mean, error * t_reach(level, n - 1))),
-            effect: Some(mean / sd),
-            evidence: Evidence::Tested { statistic, p },
-        })
+        let interval = Some(around(mean, error * t_reach(level, n - 1)));
+        let evidence = Evidence::Tested { statistic, p };
+        Some(Paired { direction, effect: Some(mean / sd), ..paired(mean, interval, evidence) })
     }
 }

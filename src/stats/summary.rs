@@ -37,6 +37,11 @@ impl Summary {
     }
 }
 
+/// The mean of `values`, unless there are none.
+pub fn mean(values: &[f64]) -> Option<f64> {
+    Summary::of(values).map(|summary| summary.mean)
+}
+
 /// Wilson's interval for a share of `successes` in `n` trials. With no trials it is all of [0, 1].
 pub fn wilson(successes: usize, n: usize, level: f64) -> (f64, f64) {
     let z = normal_reach(level);

@@ -9,7 +9,7 @@ use crate::analysis::sample::{as_gain, variation};
 use crate::exhibit::{Verdict, format_number, format_p};
 use crate::experiment::{Contest, Measure, Subject};
 use crate::runner::Results;
-use crate::stats::{Evidence, Paired, Summary, Test, Variation};
+use crate::stats::{Evidence, Paired, Test, Variation, mean};
 
 /// How the claimed winner fares against one rival.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -132,7 +132,7 @@ fn meet(results: &Results, pairing: Pairing, contest: &Contest, own: usize, riva
         () => ("", 1.0),
     };
     let (value, interval, margin) = (paired.difference, paired.interval, margin * scale(score));
-    let clusters = |case| Summary::of(&results.values(case, "clusters", part)).map(|it| it.mean.round());
+    let clusters = |case| mean(&results.values(case, "clusters", part)).map(f64::round);
     Meeting {
         showing,
         lead: Some(Lead {

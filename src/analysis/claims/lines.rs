@@ -45,21 +45,13 @@ impl Judged<'_> {
         let choices =
             deciding::explain(&self.rulings.iter().map(|it| (&it.reading, it.verdict)).collect::<Vec<_>>());
         let wins = self.rulings.iter().filter(|ruling| ruling.verdict == Verdict::Reproduced).count();
-        match self
-            .rulings
-            .iter()
-            .filter_map(|it| it.lead.as_ref())
-            .filter(|lead| lead.rests_on_tiny_cluster)
-            .count()
-        {
-            tiny if tiny == 0 || self.rulings.len() == 1 => choices,
-            tiny if tiny == wins => {
-                format!("{choices} Every win comes with tiny clusters.").trim().to_owned()
-            }
-            tiny => {
-                format!("{choices} Of the {wins} wins, {tiny} come with tiny clusters.").trim().to_owned()
-            }
-        }
+        let leads = self.rulings.iter().filter_map(|ruling| ruling.lead.as_ref());
+        let caveat = match leads.filter(|lead| lead.rests_on_tiny_cluster).count() {
+            tiny if tiny == 0 || self.rulings.len() == 1 => return choices,
+            tiny if tiny == wins => "Every win comes with tiny clusters.".to_owned(),
+            tiny => format!("Of the {wins} wins, {tiny} come with tiny clusters."),
+        };
+        format!("{choices} {caveat}").trim().to_owned()
     }
 
     /// The least and the greatest of our figures over the readings.

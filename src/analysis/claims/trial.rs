@@ -6,7 +6,7 @@ use super::{cell, metric_choice};
 use crate::analysis::comparisons::Comparison;
 use crate::analysis::findings::Findings;
 use crate::analysis::origin::Origin;
-use crate::analysis::sample::{as_gain, variation};
+use crate::analysis::sample::{as_gain, score, variation};
 use crate::experiment::spec::Unit;
 use crate::experiment::{Assertion, Claim, GridPoint, Measure, Part, Value};
 use crate::metrics::{Better, facts};
@@ -156,14 +156,13 @@ impl Trial<'_> {
     fn scored(&self, results: &Results, case: usize, measure: &Measure, part: Part) -> Vec<Option<Draw>> {
         let (outline, to_unit) = (results.outline(), self.to_unit(results));
         let by = self.value.by.as_ref().and_then(|name| outline.measure(name).ok());
-        let by = by.map(|by| (outline.dataset(case).judged_part(&by, None), by));
         let draw = |run: &Run| {
             let mut value = run.value(outline, &measure.name, part)? * to_unit;
             if self.value.unit == Some(Unit::PerRow) {
                 value /= 1.0 - run.value(outline, "noise", part)?;
             }
             let merit = match &by {
-                Some((part, by)) => as_gain(by, run.value(outline, &by.name, *part)?),
+                Some(by) => as_gain(by, score(outline, run, by, None)?),
                 None => as_gain(measure, value),
             };
             value.is_finite().then_some(Draw { value, merit })

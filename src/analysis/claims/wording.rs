@@ -127,9 +127,7 @@ impl<'a> Wording<'a> {
                 return format!("Our one {} has no deviation.", self.draw);
             }
             _ if count == 1 => format!("Our one {} gives {span}.", self.draw),
-            _ if self.is_of_one_run() => {
-                format!("Our {runs} give {span}.")
-            }
+            _ if self.is_of_one_run() => format!("Our {runs} give {span}."),
             _ => format!("By our {runs}, {} would be {span}.", self.statistic()),
         };
         let gap = match published > band.1 {

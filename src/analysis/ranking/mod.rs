@@ -12,7 +12,7 @@ use crate::experiment::spec::RankingSpec;
 use crate::experiment::{Measure, Part};
 use crate::input::counted;
 use crate::runner::Results;
-use crate::stats::{Ranking, Summary};
+use crate::stats::{self, Ranking};
 
 /// A section for each metric of the experiment's `ranking`. Its first exhibit is the table of ranks.
 pub fn sections(results: &Results) -> Result<Vec<Section>> {
@@ -48,7 +48,7 @@ impl Block {
             let samples =
                 self.variants.iter().map(|cases| Sample::new(results, cases[algorithm], measure, part));
             let means = samples.map(|sample| sample.mean().filter(|_| sample.missing == 0));
-            Some(Summary::of(&means.collect::<Option<Vec<f64>>>()?)?.mean)
+            stats::mean(&means.collect::<Option<Vec<f64>>>()?)
         };
         (0..self.variants[0].len()).map(mean).collect()
     }
@@ -77,11 +77,8 @@ impl<'a> Standings<'a> {
 
     fn section(&self) -> Section {
         let text = [format!("{} {}", self.leader(), self.friedman()), self.pairs()];
-        Section {
-            title: format!("Ranking by {}", self.measure.name),
-            text: text.into_iter().chain(self.caveats()).collect(),
-            exhibits: self.exhibits(),
-        }
+        let title = format!("Ranking by {}", self.measure.name);
+        Section::new(&title, text.into_iter().chain(self.caveats()).collect(), self.exhibits())
     }
 
     /// The heading of an exhibit, whose name tells the metric only if there are several.

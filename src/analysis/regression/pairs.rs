@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use indexmap::IndexMap;
 
 use super::{Change, Check};
+use crate::analysis::sample::score;
 use crate::experiment::{Measure, Outline};
 use crate::input::counted;
 use crate::runner::{Results, Run, Status};
@@ -35,11 +36,6 @@ pub struct Side<'a> {
 }
 
 impl<'a> Side<'a> {
-    /// The value of `measure` in `run`, on the part on which it is judged.
-    pub fn value(&self, run: &Run, measure: &Measure) -> Option<f64> {
-        run.value(self.outline, &measure.name, self.outline.dataset(run.case).judged_part(measure, None))
-    }
-
     fn run(&self, repeat: usize) -> Option<&'a Run> {
         Some(&self.runs[self.runs.binary_search_by_key(&repeat, |run| run.repeat).ok()?])
     }
@@ -84,9 +80,15 @@ impl<'a> Pair<'a> {
     }
 
     /// The baseline's and the candidate's run of each repeat that both finished.
-    pub fn finished(&self) -> impl Iterator<Item = (&'a Run, &'a Run)> {
+    fn finished(&self) -> impl Iterator<Item = (&'a Run, &'a Run)> {
         let paired = self.baseline.runs.iter().filter_map(|old| Some((old, self.candidate.run(old.repeat)?)));
         paired.filter(|(old, new)| old.status == Status::Ok && new.status == Status::Ok)
+    }
+
+    /// The baseline's and the candidate's value of `measure` in each of those repeats.
+    pub fn values(&self, measure: &Measure) -> (Vec<Option<f64>>, Vec<Option<f64>>) {
+        let value = |side: Side, run: &Run| score(side.outline, run, measure, None);
+        self.finished().map(|(old, new)| (value(self.baseline, old), value(self.candidate, new))).unzip()
     }
 
     /// Whether further repeats could only give the same results again.

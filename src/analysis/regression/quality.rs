@@ -4,7 +4,7 @@ use super::{Change, Check, Pair, Watched};
 use crate::analysis::sample::{LEVEL, as_gain, show};
 use crate::exhibit::format_p;
 use crate::input::counted;
-use crate::stats::{Correction, Paired, Summary, Test};
+use crate::stats::{Correction, Paired, Test, mean};
 
 /// How a score has moved, where more is better.
 struct Shift {
@@ -29,20 +29,17 @@ pub fn judge(pairs: &[&Pair], rules: &[&Watched]) -> Vec<Check> {
 
 /// A check, and the shift that is to decide it, unless it is decided already.
 fn measure(pair: &Pair, rule: &Watched) -> (Check, Option<Shift>) {
-    let both =
-        |(old, new)| (pair.candidate.value(new, &rule.measure), pair.baseline.value(old, &rule.measure));
-    let all: Vec<(Option<f64>, Option<f64>)> = pair.finished().map(both).collect();
-    let complete: Vec<(f64, f64)> = all.iter().filter_map(|&(new, old)| new.zip(old)).collect();
-    let (news, olds): (Vec<_>, Vec<_>) = all.iter().copied().unzip();
-    let [news, olds] = [news, olds].map(|values| values.into_iter().flatten().collect::<Vec<f64>>());
-    let mean = |values: &[f64]| Summary::of(values).map(|summary| summary.mean);
+    let (olds, news) = pair.values(&rule.measure);
+    let is_unchanged = !olds.is_empty() && olds == news;
+    let complete: Vec<(f64, f64)> = news.iter().zip(&olds).filter_map(|(&new, &old)| new.zip(old)).collect();
+    let [olds, news] = [olds, news].map(|values| values.into_iter().flatten().collect::<Vec<f64>>());
     let check = rule.check(pair, mean(&olds), mean(&news));
     // An index is undefined when a clustering collapses, which must not pass for want of pairs.
     if news.len() < olds.len() {
         let reason = format!("it lost its value in {}", counted(olds.len() - news.len(), "run"));
         return (check.finding(Change::Worse, reason), None);
     }
-    if !all.is_empty() && all.iter().all(|(new, old)| new == old) {
+    if is_unchanged {
         return (check, None);
     }
     let Some(paired) = Test::PairedT.run(&complete, 0.0, LEVEL) else {

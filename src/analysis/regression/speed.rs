@@ -41,9 +41,7 @@ fn obstacle(baseline: &Manifest, candidate: &Manifest) -> Option<String> {
 
 /// `drag` is how many times as long the machine itself took over a fixed task, on the candidate's side.
 fn check(pair: &Pair, rule: &Watched, drag: f64, obstacle: Option<&str>) -> Check {
-    let both =
-        |(old, new)| (pair.baseline.value(old, &rule.measure), pair.candidate.value(new, &rule.measure));
-    let (olds, news): (Vec<_>, Vec<_>) = pair.finished().map(both).unzip();
+    let (olds, news) = pair.values(&rule.measure);
     let [olds, news] = [olds, news].map(|times| times.into_iter().flatten().collect::<Vec<f64>>());
     let check = rule.check(pair, quantile(&olds, 0.5), quantile(&news, 0.5));
     let Some((old, new)) = check.baseline.zip(check.candidate) else {
@@ -89,8 +87,7 @@ fn sure_ratio(these: &[f64], those: &[f64]) -> f64 {
 }
 
 fn pace(runs: &[Run]) -> Option<f64> {
-    let paces: Vec<f64> = runs.iter().filter_map(|run| run.pace).collect();
-    crate::stats::Summary::of(&paces).map(|summary| summary.mean)
+    crate::stats::mean(&runs.iter().filter_map(|run| run.pace).collect::<Vec<_>>())
 }
 
 /// Always one of the `times`, so that a disturbed run has no part in it.

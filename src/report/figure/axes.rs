@@ -141,16 +141,11 @@ fn draw_y_ticks(canvas: &mut Canvas, area: Rect, scale: Scale) {
 
 /// Draws ticks under `area`, and returns where their labels end.
 pub fn draw_x_ticks(canvas: &mut Canvas, area: Rect, ticks: &[Tick]) -> f64 {
+    let y = area.bottom + GAP + SMALL.line_height() / 2.0;
     for tick in ticks {
         let x = area.left + tick.at * area.width();
         canvas.line(&[(x, area.bottom), (x, area.bottom + TICK)], MUTED, 1.0);
-        canvas.text(
-            &tick.label,
-            (x, area.bottom + GAP + SMALL.line_height() / 2.0),
-            Align::Centre,
-            SMALL,
-            INK,
-        );
+        canvas.text(&tick.label, (x, y), Align::Centre, SMALL, INK);
     }
     area.bottom + GAP + SMALL.line_height()
 }

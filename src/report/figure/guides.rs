@@ -19,10 +19,8 @@ pub struct Stroke {
 impl Stroke {
     /// Guides that share a colour get a different dash pattern for each label.
     pub fn of(guide: &Guide, panel: &Panel, palette: &Palette) -> Self {
-        let mut labels = indexmap::IndexSet::new();
-        labels.extend(
-            panel.guides.iter().filter(|other| other.series == guide.series).map(|other| &other.label),
-        );
+        let alike = panel.guides.iter().filter(|other| other.series == guide.series);
+        let labels: indexmap::IndexSet<&String> = alike.map(|other| &other.label).collect();
         let rank = labels.get_index_of(&guide.label).unwrap_or(0);
         let dashes: &[Dash] = if guide.series.is_some() { &SERIES_DASHES } else { &NEUTRAL_DASHES };
         let is_short = guide.series.is_some() && matches!(panel.chart, Chart::Bars(_) | Chart::Boxes(_));

@@ -57,16 +57,16 @@ impl HeatMap<'_> {
         let colour_map = ColourMap::new(&axis, self.values);
         let (width, height) =
             (plot.area.width() / columns.len() as f64, plot.area.height() / rows.len() as f64);
+        // Large cells have a gap between them. Small ones overlap, or antialiasing would show seams.
+        let seam = if width.min(height) >= 10.0 { 1.0 } else { -0.3 };
         let mut cells = Vec::new();
-        for (row, column) in
-            (0..rows.len()).flat_map(|row| (0..columns.len()).map(move |column| (row, column)))
-        {
-            let value =
-                self.values.get(row * row_step).and_then(|values| *values.get(column * column_step)?);
-            let (left, top) = (plot.area.left + width * column as f64, plot.area.top + height * row as f64);
-            // Large cells have a gap between them. Small ones overlap, or antialiasing would show seams.
-            let seam = if width.min(height) >= 10.0 { 1.0 } else { -0.3 };
-            cells.push((Rect { left, top, right: left + width - seam, bottom: top + height - seam }, value));
+        for row in 0..rows.len() {
+            let (values, top) = (self.values.get(row * row_step), plot.area.top + height * row as f64);
+            for column in 0..columns.len() {
+                let left = plot.area.left + width * column as f64;
+                let cell = Rect { left, top, right: left + width - seam, bottom: top + height - seam };
+                cells.push((cell, values.and_then(|values| *values.get(column * column_step)?)));
+            }
         }
         colour_map.cells(canvas, &cells, width);
         colour_map.bar(canvas, self.measure, plot)

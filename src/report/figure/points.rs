@@ -134,16 +134,13 @@ fn band(canvas: &mut Canvas, xy: &XyPlot, line: &Line, style: Style) {
     let ends: Vec<Option<[Point; 2]>> =
         line.points.chunks(bucket_size(line.points.len())).map(envelope).collect();
     for run in ends.split(Option::is_none) {
-        let (lows, highs): (Vec<Point>, Vec<Point>) =
-            run.iter().flatten().map(|&[low, high]| (low, high)).unzip();
-        match (&lows[..], &highs[..]) {
-            ([], _) => {}
-            ([low], [high]) => canvas.line(&[*low, *high], style.colour, 1.2),
-            _ => canvas.polygon(
-                &lows.into_iter().chain(highs.into_iter().rev()).collect::<Vec<_>>(),
-                style.colour,
-                BAND_OPACITY,
-            ),
+        let lows = run.iter().flatten().map(|&[low, _]| low);
+        let highs = run.iter().flatten().map(|&[_, high]| high);
+        let outline: Vec<Point> = lows.chain(highs.rev()).collect();
+        match run.len() {
+            0 => {}
+            1 => canvas.line(&outline, style.colour, 1.2),
+            _ => canvas.polygon(&outline, style.colour, BAND_OPACITY),
         }
     }
 }

@@ -4,6 +4,7 @@
 use super::axes::{GAP, Slot};
 use super::canvas::{Align, Canvas, Colour, GRID, INK, MUTED, PAPER, Point, Rect};
 use super::font::SMALL;
+use super::points::extent;
 use crate::exhibit::{Strip, Verdict};
 
 const BAND: Colour = Colour(0x5f7d98);
@@ -148,10 +149,7 @@ impl Columns {
 
     /// Where a value of `strip` lies on the track.
     fn scale(&self, strip: &Strip) -> impl Fn(f64) -> f64 {
-        let ends = strip
-            .ours
-            .iter()
-            .flat_map(|it| it.range.into_iter().flat_map(<[f64; 2]>::from).chain([it.value]));
+        let ends = strip.ours.iter().copied().flat_map(extent);
         let (low, high) =
             ends.fold((strip.published, strip.published), |(low, high), it| (low.min(it), high.max(it)));
         let (middle, span) = (low.midpoint(high), (high - low).max(LEAST_SPAN * strip.published.abs()));

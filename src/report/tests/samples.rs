@@ -25,7 +25,7 @@ fn about(value: f64, spread: f64) -> Interval {
 }
 
 fn guide(label: &str, value: f64, series: Option<&str>) -> Guide {
-    Guide { label: label.into(), value, on_x: false, series: series.map(Into::into), group: None }
+    Guide { series: series.map(Into::into), ..Guide::horizontal(label, value) }
 }
 
 fn numbered(stem: &str, count: usize) -> Vec<String> {
@@ -123,7 +123,7 @@ pub fn figures() -> Vec<Figure> {
         guide("chance", 0.33, None),
     ];
     let guided = |panel| Panel { guides: guides.clone(), ..panel };
-    let chosen = vec![Guide { on_x: true, ..guide("chosen k", 4.0, None) }];
+    let chosen = vec![Guide::vertical("chosen k", 4.0)];
     let elbow = |y| Panel {
         guides: chosen.clone(),
         ..Panel::new(
@@ -262,10 +262,7 @@ pub fn claims(count: usize) -> Vec<ClaimLine> {
 
 pub fn page(exhibits: impl IntoIterator<Item: Into<Exhibit>>) -> Page {
     let exhibits = exhibits.into_iter().map(Into::into).collect();
-    Page {
-        sections: vec![Section { title: "Results".into(), text: Vec::new(), exhibits }],
-        ..Page::default()
-    }
+    Page { sections: vec![Section::new("Results", Vec::new(), exhibits)], ..Page::default() }
 }
 
 pub fn gallery() -> Page {

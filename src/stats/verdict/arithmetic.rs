@@ -47,12 +47,9 @@ impl RunSet {
                 let passes =
                     |(above, below): (f64, f64)| if is_highest { above > most } else { below < least };
                 // Of a best and a worst that are the wrong way round, one takes the blame.
-                let others =
+                let mut others =
                     [Stat::Mean, Stat::Median, Stat::Worst].into_iter().filter(|&other| other != stat);
-                others
-                    .into_iter()
-                    .find(|&other| self.bounds(other).is_some_and(passes))
-                    .map(Impossibility::OutOfOrder)
+                others.find(|&other| self.bounds(other).is_some_and(passes)).map(Impossibility::OutOfOrder)
             }
         }
     }
