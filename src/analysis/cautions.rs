@@ -19,7 +19,7 @@ const MOST_BUDGETS: usize = 2;
 /// Spending this many times a rival's evaluations makes a win unfair.
 const LARGER_BUDGET: f64 = 2.0;
 
-/// One start of k-means or EM may take this many evaluations to converge, which is no budget.
+/// One start of k-means or EM may need this many evaluations just to converge, so fewer are never unfair.
 const ONE_START: f64 = 300.0;
 
 pub fn all(results: &Results) -> Vec<String> {
@@ -37,19 +37,20 @@ pub fn all(results: &Results) -> Vec<String> {
     let tiny = |case| tiny_cluster(results, case).filter(|_| is_flattered);
     let short = |case| how_often(results, case, is_short);
     let kinds = [
-        naming(results, "Some indices are flattered by a tiny cluster", tiny),
-        naming(results, "Fewer clusters were found than were asked for", short),
-        naming(results, "Indices without labels leave noise out, which flatters them", noise),
+        caution_for(results, "Some indices are flattered by a tiny cluster", tiny),
+        caution_for(results, "Fewer clusters were found than were asked for", short),
+        caution_for(results, "Indices without labels leave noise out, which flatters them", noise),
     ];
-    // Scores at another k are of another task.
-    let mut contests: IndexMap<_, Vec<usize>> = IndexMap::new();
+    // Budgets are compared only at the same dataset and k, because scores at another k are not comparable.
+    let mut rivals_by_task: IndexMap<_, Vec<usize>> = IndexMap::new();
     for (case, own) in outline.cases.iter().enumerate() {
-        contests
+        rivals_by_task
             .entry((own.dataset, own.k.iter().map(Auto::given).collect::<Vec<_>>()))
             .or_default()
             .push(case);
     }
-    let budgets = contests.values().filter_map(|rivals| larger_budget(results, rivals)).take(MOST_BUDGETS);
+    let budgets =
+        rivals_by_task.values().filter_map(|rivals| larger_budget(results, rivals)).take(MOST_BUDGETS);
     failures(results).into_iter().chain(kinds.into_iter().flatten()).chain(budgets).collect()
 }
 
@@ -94,7 +95,7 @@ fn how_often(results: &Results, case: usize, holds: impl Fn(&Run) -> bool) -> Op
 }
 
 /// `caution`, with the cases of which `detail` has something to say.
-fn naming(results: &Results, caution: &str, detail: impl Fn(usize) -> Option<String>) -> Option<String> {
+fn caution_for(results: &Results, caution: &str, detail: impl Fn(usize) -> Option<String>) -> Option<String> {
     let name = |case: usize| Some(format!("{} in {}", case_label(results.outline(), case), detail(case)?));
     let mut names: Vec<String> = (0..results.outline().cases.len()).filter_map(name).collect();
     if names.len() > MOST_NAMED {
@@ -112,13 +113,13 @@ fn larger_budget(results: &Results, rivals: &[usize]) -> Option<String> {
     let scored = rivals.iter().filter_map(|&case| Some((case, as_gain(metric, mean(case, metric)?))));
     let (best, top) = scored.clone().max_by(|a, b| a.1.total_cmp(&b.1))?;
     let spent = mean(best, &evaluations).filter(|&spent| spent > ONE_START)?;
-    // Its own other settings are no rivals, and nor is a reading that differs in a choice that both face.
-    let is_like = |case: usize| {
+    // A rival is another algorithm, with the same value for each grid key that both have.
+    let is_comparable = |case: usize| {
         let (own, other) = (outline.algorithm(best), outline.algorithm(case));
         own.name != other.name && own.point.agrees_with(&other.point.0)
     };
     let frugal = scored
-        .filter(|&(case, gain)| gain < top && is_like(case))
+        .filter(|&(case, gain)| gain < top && is_comparable(case))
         .filter_map(|(case, _)| Some((case, mean(case, &evaluations)?)));
     let frugal = frugal.filter(|(_, own)| LARGER_BUDGET * own < spent).take(MOST_NAMED);
     let frugal =

@@ -53,7 +53,7 @@ impl Pairing<'_> {
     }
 }
 
-/// One test of one family.
+/// One paired test. Its p-value is adjusted within its family of tests.
 #[derive(Clone)]
 pub struct Comparison {
     pub a: usize,
@@ -75,7 +75,7 @@ pub struct Comparison {
 
 impl Comparison {
     /// The test of each whole set of its `repeats`, or of all the repeats if there are fewer.
-    fn of_each_set(&self, results: &Results) -> impl Iterator<Item = Option<Paired>> {
+    fn test_each_set(&self, results: &Results) -> impl Iterator<Item = Option<Paired>> {
         let pairing =
             Pairing { measure: &self.measure, part: Some(self.part), test: self.test, level: LEVEL };
         let pairs = pairing.pairs(results, self.a, self.b);
@@ -86,9 +86,9 @@ impl Comparison {
         })
     }
 
-    /// The statistic of each of those. A paper's own is one draw among such.
+    /// The test statistic of each set of repeats. A published statistic is judged as one more such draw.
     pub fn statistics(&self, results: &Results) -> Vec<Option<f64>> {
-        self.of_each_set(results).map(|outcome| outcome?.statistic()).collect()
+        self.test_each_set(results).map(|outcome| outcome?.statistic()).collect()
     }
 
     fn is_significant(&self) -> bool {
@@ -143,7 +143,7 @@ pub fn run_all(results: &Results) -> Result<Vec<Comparison>> {
     Ok(all)
 }
 
-/// The tests of one entry, adjusted within each reading of its own algorithm.
+/// The tests of one entry. Those under one reading of its own algorithm form a family of tests.
 fn run_families(results: &Results, spec: &ComparisonSpec, measure: &Measure, test: Test) -> Vec<Comparison> {
     let outline = results.outline();
     let selection =
@@ -168,7 +168,7 @@ fn run_families(results: &Results, spec: &ComparisonSpec, measure: &Measure, tes
                     .all(|&case| variation(results, case, measure, part) == Variation::Exact),
                 is_asked_for: test == spec.test,
             };
-            let outcome = untested.of_each_set(results).next().flatten();
+            let outcome = untested.test_each_set(results).next().flatten();
             Comparison { outcome, ..untested }
         };
         families.entry(matchup.point.to_string()).or_default().extend(matchup.rivals.iter().map(compare));

@@ -75,7 +75,7 @@ fn settings(results: &Results, spec: &ExhibitSpec) -> Table {
     Table::new(spec.heading(), columns, keys.into_iter().map(row))
 }
 
-/// `text`, or only its last part if it is the path of a file. Where that was on one machine is nobody's business.
+/// `text`, or only its last part if it is the path of a file. A shared report must not reveal local folders.
 fn without_folders(text: &str) -> String {
     let name = Path::new(text).file_name().filter(|_| Path::new(text).is_absolute());
     name.map_or(text.to_owned(), |name| name.to_string_lossy().into_owned())

@@ -84,7 +84,7 @@ fn convergence(results: &Results, cases: &[usize]) -> Option<Figure> {
 }
 
 fn curve(results: &Results, case: usize) -> Option<Line> {
-    // One improvement or two, as from a few restarts, is no search.
+    // Up to four improvements, as a few restarts give, are too few to draw as a curve.
     let runs = results.runs_of(case).iter().filter(|run| !run.details.best_so_far.is_empty());
     runs.clone().find(|run| run.details.best_so_far.len() > 4)?;
     let first = runs.clone().map(|run| run.details.best_so_far[0].0).max()?;

@@ -143,7 +143,7 @@ pub fn checks(structure: &Structure) -> Vec<String> {
 }
 
 /// The thresholds on the silhouette are Kaufman and Rousseeuw's. Shuffling keeps whatever lies within
-/// one column, so a high silhouette with no `excess` over the shuffled one is not nothing.
+/// one column, so a high silhouette with no `excess` over the shuffled one may still show real groups.
 fn separation(silhouette: f64, excess: f64) -> (&'static str, &'static str) {
     match silhouette {
         0.7.. => ("There is clear structure", "The groups stand well apart."),

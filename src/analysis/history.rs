@@ -67,7 +67,7 @@ fn figure(all: &[(String, Results)], series: &[Series], measure: &Measure) -> Op
     for series in series {
         let point = |&(position, case): &(usize, usize)| {
             let mut mean = estimate(&Sample::new(&all[position].1, case, measure, None).values)?;
-            // A logarithmic axis has no place for the rest.
+            // Times go on a logarithmic axis, which cannot show an interval that reaches 0.
             mean.range.take_if(|(low, _)| measure.is_time() && *low <= 0.0);
             Some(((position + 1) as f64, mean))
         };

@@ -47,12 +47,13 @@ pub fn score(outline: &Outline, run: &Run, measure: &Measure, named: Option<Part
     run.value(outline, &measure.name, outline.dataset(run.case).judged_part(measure, named))
 }
 
-/// Whether the values differ by no more than sums in another order do.
+/// Whether the values differ only by rounding, as when one sum is taken in another order.
 fn is_constant(summary: Summary) -> bool {
     summary.max - summary.min <= 1e3 * rounding(summary.mean)
 }
 
-/// What a measure can differ by between the runs of a case. One partition may yet take other paths or centres.
+/// What makes a measure vary between the runs of a case. Runs that end in the same partition can still differ
+/// in time, effort or centres, so the case's own variation is not enough.
 pub fn variation(results: &Results, case: usize, measure: &Measure, part: Part) -> Variation {
     match results.variation(case) {
         _ if measure.is_time() => Variation::Random,
@@ -145,7 +146,7 @@ pub fn badged_as_study(heading: Heading, results: &Results) -> Heading {
 }
 
 fn marked(heading: Heading, results: &Results, synthetic: bool, stand_in: bool) -> Heading {
-    // Real data stands in only for something: with no claim, it is simply the user's.
+    // Without claims there is no paper whose data this could stand in for.
     let stands_in = stand_in && !results.experiment.claims.is_empty();
     let badge = if synthetic { Some("synthetic") } else { stands_in.then_some("stand-in data") };
     Heading { badge: badge.map(str::to_owned).or(heading.badge), ..heading }

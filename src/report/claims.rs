@@ -36,7 +36,7 @@ pub struct Count {
 
 impl Overall {
     /// How much it should concern a reader. It is 0 for what holds, or cannot be tested.
-    pub fn gravity(self) -> u8 {
+    pub fn severity(self) -> u8 {
         match self {
             Self::Agreed(Verdict::Contradicted) => 4,
             Self::Agreed(Verdict::Close) => 3,
@@ -176,7 +176,7 @@ pub fn figure(lines: &[ClaimLine]) -> Option<Figure> {
         all.iter().copied().filter(|it| it.readings.iter().any(|line| line.placing.is_some())).collect();
     let (tested, untested) = (drawn.len(), all.len() - drawn.len());
     if tested > MOST_STRIPS {
-        drawn.sort_by_key(|claim| std::cmp::Reverse(claim.overall().gravity()));
+        drawn.sort_by_key(|claim| std::cmp::Reverse(claim.overall().severity()));
         drawn.truncate(MOST_STRIPS);
     }
     let strip = |claim: &Claim| {

@@ -38,7 +38,7 @@ pub fn explanation(found: &Explanation) -> String {
         let lines: Vec<String> = lines.map(|line| format!("  {}", terminal::paragraph(&line))).collect();
         blocks.push(format!("To run it:\n{}", lines.join("\n")));
     }
-    // A protocol that only adds idle changes to a better one says nothing new.
+    // Skip a protocol that only adds changes to a better one, since they gain nothing.
     let mut distinct: Vec<&Protocol> = Vec::new();
     for protocol in found.protocols.iter().filter(|protocol| fits(protocol) > 0) {
         let adds_to =

@@ -29,15 +29,15 @@ impl Screen {
         let most = MOST_ROWS[usize::from(is_one_of_several)];
         let mut shown = claims.clone();
         if shown.len() > most {
-            // Among many, what holds or cannot be tested is only counted. Beside other experiments, so is what
-            // stand-in data leaves open.
-            let is_moot = |claim: &Claim| {
+            // To fit the screen, claims that hold or are untestable get no row. Beside other experiments, a claim
+            // on stand-in data gets one only if it is contradicted.
+            let is_only_counted = |claim: &Claim| {
                 is_one_of_several
                     && claim.stand_in()
                     && claim.overall() != Overall::Agreed(Verdict::Contradicted)
             };
-            shown.retain(|claim| claim.overall().gravity() > 0 && !is_moot(claim));
-            shown.sort_by_key(|claim| std::cmp::Reverse(claim.overall().gravity()));
+            shown.retain(|claim| claim.overall().severity() > 0 && !is_only_counted(claim));
+            shown.sort_by_key(|claim| std::cmp::Reverse(claim.overall().severity()));
         }
         let more = shown.drain(most.min(shown.len())..).count();
         lines.extend((!shown.is_empty()).then(|| self.rows(&shown, &claims)));

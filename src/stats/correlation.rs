@@ -1,6 +1,6 @@
 //! Pearson's correlation.
 
-use super::distribution::{normal_reach, t_tails};
+use super::distribution::{normal_critical, t_tails};
 use super::summary::{Summary, around, rounding};
 
 /// How closely two columns follow one line.
@@ -25,7 +25,7 @@ pub fn pearson(x: &[f64], y: &[f64]) -> Option<Correlation> {
     let products: f64 = standardised(x)?.zip(standardised(y)?).map(|(x, y)| x * y).sum();
     let r = (products / (n - 1) as f64).clamp(-1.0, 1.0);
     let interval = (n > 3).then(|| {
-        let (low, high) = around(libm::atanh(r), normal_reach(0.95) / ((n - 3) as f64).sqrt());
+        let (low, high) = around(libm::atanh(r), normal_critical(0.95) / ((n - 3) as f64).sqrt());
         (libm::tanh(low), libm::tanh(high))
     });
     let df = (n - 2) as f64;

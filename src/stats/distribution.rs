@@ -38,8 +38,8 @@ fn t_density(t: f64, df: f64) -> f64 {
     libm::exp(-(df + 1.0) / 2.0 * libm::log1p(t * t / df) - ln_beta(df / 2.0, 0.5)) / df.sqrt()
 }
 
-/// How many standard errors a two-sided t interval at `level` reaches to either side.
-pub(super) fn t_reach(level: f64, df: usize) -> f64 {
+/// The critical value of a two-sided t interval at `level`: its half-width in standard errors.
+pub(super) fn t_critical(level: f64, df: usize) -> f64 {
     t_quantile(0.5 + level / 2.0, df as f64)
 }
 
@@ -48,7 +48,7 @@ pub(super) fn normal_tails(z: f64) -> f64 {
     libm::erfc(z.abs() / SQRT_2)
 }
 
-/// How many standard errors a two-sided normal interval at `level` reaches to either side.
-pub(super) fn normal_reach(level: f64) -> f64 {
+/// The critical value of a two-sided normal interval at `level`: its half-width in standard errors.
+pub(super) fn normal_critical(level: f64) -> f64 {
     SQRT_2 * erf_inv(level)
 }

@@ -38,7 +38,7 @@ impl Ranking {
     ///
     /// A missing score is a failure. It ranks last, and loses by more than any score does.
     pub fn of(scores: &[Vec<Option<f64>>]) -> Self {
-        let rows: Vec<Vec<f64>> = scores.iter().map(|row| settled(row)).collect();
+        let rows: Vec<Vec<f64>> = scores.iter().map(|row| with_near_ties_merged(row)).collect();
         let ranks: Vec<Vec<f64>> = rows.iter().map(|row| ranks(row)).collect();
         let algorithms = rows.first().map_or(0, Vec::len);
         let mean_rank = |column| ranks.iter().map(|row| row[column]).sum::<f64>() / rows.len() as f64;
@@ -57,7 +57,7 @@ impl Ranking {
         ascending(&self.mean_ranks)
     }
 
-    /// Groups of algorithms, best first, such that two share one exactly if no test at `alpha` parts them.
+    /// Groups of algorithms, best first, such that two share one exactly if no test at `alpha` tells them apart.
     pub fn groups(&self, alpha: f64) -> Vec<Vec<usize>> {
         let order = self.order();
         let mut is_alike = vec![vec![false; order.len()]; order.len()];
@@ -87,8 +87,8 @@ impl Ranking {
     }
 }
 
-/// `scores` with failures as minus infinity, and with those that only rounding parts made equal.
-fn settled(scores: &[Option<f64>]) -> Vec<f64> {
+/// `scores` with failures as minus infinity, and with scores that differ only by rounding made equal.
+fn with_near_ties_merged(scores: &[Option<f64>]) -> Vec<f64> {
     let mut scores: Vec<f64> = scores.iter().map(|score| score.unwrap_or(f64::NEG_INFINITY)).collect();
     for pair in ascending(&scores).windows(2) {
         if scores[pair[1]] - scores[pair[0]] <= rounding(scores[pair[1]]) {

@@ -3,7 +3,7 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::distribution::{t_reach, t_tails};
+use super::distribution::{t_critical, t_tails};
 use super::summary::{Summary, around, rounding};
 use super::wilcoxon::{SignedRank, signed_rank};
 
@@ -32,7 +32,7 @@ pub struct Paired {
     pub difference: f64,
     /// The t interval of that mean, widened under [`Test::CorrectedT`]. One pair has none.
     pub interval: Option<(f64, f64)>,
-    /// The mean difference over the deviation of the differences, where they vary.
+    /// Cohen's d for pairs: the mean difference over the deviation of the differences, where they vary.
     pub effect: Option<f64>,
     /// What the test found, or why it does not apply.
     pub evidence: Evidence,
@@ -127,7 +127,7 @@ impl Test {
                 (statistic, p, excess)
             }
         };
-        let interval = Some(around(mean, error * t_reach(level, n - 1)));
+        let interval = Some(around(mean, error * t_critical(level, n - 1)));
         let evidence = Evidence::Tested { statistic, p };
         Some(Paired { direction, effect: Some(mean / sd), ..paired(mean, interval, evidence) })
     }

@@ -18,7 +18,7 @@ pub(super) struct SignedRank {
     pub excess: f64,
 }
 
-/// Tests `pairs`, without those that do not differ. Differences that only rounding parts are tied.
+/// Tests `pairs`, without those that do not differ. Differences that are equal up to rounding are tied.
 pub(super) fn signed_rank(pairs: &[(f64, f64)]) -> SignedRank {
     let with_error = |&(a, b): &(f64, f64)| {
         let error = rounding(a.abs().max(b.abs()));

@@ -11,11 +11,11 @@ use crate::experiment::{Contest, Measure, Subject};
 use crate::runner::Results;
 use crate::stats::{Evidence, Paired, Test, Variation, mean};
 
-/// How the claimed winner fares against one rival.
+/// What the paired test against one rival shows of the claimed winner.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-enum Showing {
+enum Finding {
     Won,
-    /// It is ahead, by so much that the margin could be its lead, rounded up.
+    /// It is ahead, and its lead reaches the margin only when rounded as the paper prints it.
     WonAsRounded,
     Lost,
     /// Its lead is surely less than the margin.
@@ -38,7 +38,7 @@ pub struct Lead {
     pub value: f64,
     pub interval: Option<(f64, f64)>,
     pub margin: f64,
-    /// What a reader takes in best: points of a share, a percentage of the rival's score, or the bare index.
+    /// The unit shown: points of a share, a percentage of the rival's score, or the bare index.
     pub unit: &'static str,
     /// How many of the metric's units make one of those.
     pub unit_size: f64,
@@ -46,9 +46,9 @@ pub struct Lead {
     pub rests_on_tiny_cluster: bool,
 }
 
-/// The claimed winner against one rival.
-struct Meeting {
-    showing: Showing,
+/// The paired test of the claimed winner against one rival. A claim's rivals are one family of tests.
+struct RivalTest {
+    finding: Finding,
     lead: Option<Lead>,
     /// The rival's name, with the p-value if there is one.
     label: String,
@@ -62,6 +62,7 @@ pub fn judge(results: &Results, subject: &Subject, contest: &Contest) -> Result<
         (results.outline().matchups(subject.selection(), &contest.rivals), Vec::new());
     for name in &subject.metrics {
         let measure = &results.outline().measure(name)?;
+        // Bonferroni's correction, so that the intervals against all the rivals hold together.
         let level = 1.0 - contest.alpha / contest.rivals.len() as f64;
         // One run that another program held up would swamp a mean of times, and barely moves their ranks.
         let test = contest.test.unwrap_or(if measure.is_time() { Test::Wilcoxon } else { Test::PairedT });
@@ -72,14 +73,14 @@ pub fn judge(results: &Results, subject: &Subject, contest: &Contest) -> Result<
                 matchup.rivals.iter().all(|(it, _)| results.outline().algorithm(*it).name != **name)
             };
             for (of_rivals, rivals) in matchup.readings() {
-                let mut meetings: Vec<Meeting> = rivals
+                let mut tests: Vec<RivalTest> = rivals
                     .iter()
-                    .map(|&rival| meet(results, pairing, contest, matchup.case, rival))
+                    .map(|&rival| compare(results, pairing, contest, matchup.case, rival))
                     .collect();
-                meetings.extend(contest.rivals.iter().filter(is_absent).map(|name| Meeting::missing(name)));
+                tests.extend(contest.rivals.iter().filter(is_absent).map(|name| RivalTest::missing(name)));
                 let is_alone = |case: &usize| results.manifest.timed_alone.contains(case);
-                let is_crowded = measure.is_time() && !rivals.iter().chain([&matchup.case]).all(is_alone);
-                let ruling = rule(results, matchup.case, measure, contest, &meetings, is_crowded);
+                let is_contended = measure.is_time() && !rivals.iter().chain([&matchup.case]).all(is_alone);
+                let ruling = rule(results, matchup.case, measure, contest, &tests, is_contended);
                 rulings.push(Ruling { reading: choices.and(&of_rivals), choices: choices.clone(), ..ruling });
             }
         }
@@ -87,10 +88,10 @@ pub fn judge(results: &Results, subject: &Subject, contest: &Contest) -> Result<
     Ok(rulings)
 }
 
-impl Meeting {
+impl RivalTest {
     fn missing(rival: &str) -> Self {
         Self {
-            showing: Showing::MissingRuns,
+            finding: Finding::MissingRuns,
             lead: None,
             label: rival.to_owned(),
             variation: Variation::Exact,
@@ -99,7 +100,7 @@ impl Meeting {
     }
 }
 
-fn meet(results: &Results, pairing: Pairing, contest: &Contest, own: usize, rival: usize) -> Meeting {
+fn compare(results: &Results, pairing: Pairing, contest: &Contest, own: usize, rival: usize) -> RivalTest {
     let (measure, name) = (pairing.measure, &results.outline().algorithm(rival).name);
     let all = pairing.pairs(results, own, rival);
     let gains: Vec<(f64, f64)> =
@@ -107,11 +108,11 @@ fn meet(results: &Results, pairing: Pairing, contest: &Contest, own: usize, riva
     let scale = |score: f64| contest.margin.as_ref().map_or(1.0, |margin| margin.scale(measure, score));
     let (least, margin) = contest.margin.as_ref().map_or((0.0, 0.0), |it| (it.least(measure), it.size.value));
     let test_past = |margin: f64| {
-        let handicapped: Vec<(f64, f64)> = gains.iter().map(|&(a, b)| (a, b + margin * scale(b))).collect();
-        pairing.run(results, own, &handicapped)
+        let shifted: Vec<(f64, f64)> = gains.iter().map(|&(a, b)| (a, b + margin * scale(b))).collect();
+        pairing.run(results, own, &shifted)
     };
     let [Some(paired), Some(past_least), Some(past_margin)] = [0.0, least, margin].map(test_past) else {
-        return Meeting::missing(name);
+        return RivalTest::missing(name);
     };
 
     let part = results.outline().dataset(own).judged_part(measure, pairing.part);
@@ -119,11 +120,11 @@ fn meet(results: &Results, pairing: Pairing, contest: &Contest, own: usize, riva
     let has_one_order =
         [own, rival].iter().any(|&case| results.variation(case) == Variation::OneOrder) && !measure.is_time();
     let p = paired.p().map(|p| (p * contest.rivals.len() as f64).min(1.0));
-    let showing = match 10 * paired.n >= 9 * all.len() {
+    let finding = match 10 * paired.n >= 9 * all.len() {
         true => {
-            showing(&paired, p, [&past_least, &past_margin], contest.alpha, variation != Variation::Random)
+            classify(&paired, p, [&past_least, &past_margin], contest.alpha, variation != Variation::Random)
         }
-        false => Showing::MissingRuns,
+        false => Finding::MissingRuns,
     };
     let score = gains.iter().map(|(_, rival)| rival.abs()).sum::<f64>() / gains.len() as f64;
     let (unit, unit_size) = match () {
@@ -133,8 +134,8 @@ fn meet(results: &Results, pairing: Pairing, contest: &Contest, own: usize, riva
     };
     let (value, interval, margin) = (paired.difference, paired.interval, margin * scale(score));
     let clusters = |case| mean(&results.values(case, "clusters", part)).map(f64::round);
-    Meeting {
-        showing,
+    RivalTest {
+        finding,
         lead: Some(Lead {
             rival: name.clone(),
             value,
@@ -144,8 +145,8 @@ fn meet(results: &Results, pairing: Pairing, contest: &Contest, own: usize, riva
             unit_size,
             rests_on_tiny_cluster: false,
         }),
-        // The p-value is of the lead alone, and from too few pairs it would only mislead.
-        label: match p.filter(|_| !matches!(showing, Showing::TooFewPairs | Showing::ShortOfMargin)) {
+        // The p-value tests the lead against 0, so it says nothing of a margin. From too few pairs it misleads.
+        label: match p.filter(|_| !matches!(finding, Finding::TooFewPairs | Finding::ShortOfMargin)) {
             Some(p) => format!("{name} (adjusted p {})", format_p(p)),
             None => name.clone(),
         },
@@ -154,15 +155,15 @@ fn meet(results: &Results, pairing: Pairing, contest: &Contest, own: usize, riva
     }
 }
 
-/// What the test of the lead shows, with its adjusted `p`. The two other tests are of the lead past the least
-/// that rounds to the margin, and past the margin itself.
-fn showing(
+/// Classifies the test of the lead, whose adjusted p-value is `p`. `past_least` tests the lead less the smallest
+/// number that rounds to the margin, and `past_margin` the lead less the margin itself.
+fn classify(
     paired: &Paired,
     p: Option<f64>,
     [past_least, past_margin]: [&Paired; 2],
     alpha: f64,
     is_exact: bool,
-) -> Showing {
+) -> Finding {
     let is_enough = |paired: &Paired| is_exact || paired.has_enough_pairs(alpha);
     // A difference that never varies is judged by its sign.
     let is_significant = p.is_none_or(|p| p < alpha) && paired.direction != 0.0;
@@ -170,16 +171,16 @@ fn showing(
     let (low, high) = ends(past_least);
     let has_margin = past_margin != paired;
     match () {
-        () if is_significant && is_enough(paired) && paired.direction < 0.0 => Showing::Lost,
-        () if has_margin && high < 0.0 && is_enough(past_least) => Showing::ShortOfMargin,
+        () if is_significant && is_enough(paired) && paired.direction < 0.0 => Finding::Lost,
+        () if has_margin && high < 0.0 && is_enough(past_least) => Finding::ShortOfMargin,
         () if paired.evidence == Evidence::Identical || is_exact && paired.differing == 0 => {
-            Showing::Identical
+            Finding::Identical
         }
-        () if !is_enough(paired) => Showing::TooFewPairs,
-        () if !is_significant => Showing::Undecided,
-        () if has_margin && low < 0.0 => Showing::AheadOnly,
-        () if has_margin && ends(past_margin).0 < 0.0 => Showing::WonAsRounded,
-        () => Showing::Won,
+        () if !is_enough(paired) => Finding::TooFewPairs,
+        () if !is_significant => Finding::Undecided,
+        () if has_margin && low < 0.0 => Finding::AheadOnly,
+        () if has_margin && ends(past_margin).0 < 0.0 => Finding::WonAsRounded,
+        () => Finding::Won,
     }
 }
 
@@ -188,26 +189,25 @@ fn rule(
     case: usize,
     measure: &Measure,
     contest: &Contest,
-    meetings: &[Meeting],
-    is_crowded: bool,
+    tests: &[RivalTest],
+    is_contended: bool,
 ) -> Ruling {
     let stand_in = results.outline().dataset(case).stand_in;
-    let is_one_draw = |meeting: &Meeting| meeting.variation == Variation::OneOrder;
+    let is_one_draw = |test: &RivalTest| test.variation == Variation::OneOrder;
     let is_loss =
-        |it: &Meeting| matches!(it.showing, Showing::Lost | Showing::ShortOfMargin) && !is_one_draw(it);
-    let is_win = |it: &Meeting| matches!(it.showing, Showing::Won | Showing::WonAsRounded);
+        |it: &RivalTest| matches!(it.finding, Finding::Lost | Finding::ShortOfMargin) && !is_one_draw(it);
+    let is_win = |it: &RivalTest| matches!(it.finding, Finding::Won | Finding::WonAsRounded);
     let (verdict, obstacle) = match () {
-        () if is_crowded => (Verdict::Inconclusive, Some(wording::CROWDED)),
-        () if meetings.iter().any(is_loss) => (Verdict::Contradicted, None),
-        () if meetings.iter().any(is_one_draw) => (Verdict::Inconclusive, Some(wording::ONE_ORDER)),
-        () if meetings.iter().all(|meeting| meeting.showing == Showing::Won) => (Verdict::Reproduced, None),
-        () if meetings.iter().all(is_win) => (Verdict::Consistent, None),
+        () if is_contended => (Verdict::Inconclusive, Some(wording::NOT_TIMED_ALONE)),
+        () if tests.iter().any(is_loss) => (Verdict::Contradicted, None),
+        () if tests.iter().any(is_one_draw) => (Verdict::Inconclusive, Some(wording::ONE_ORDER)),
+        () if tests.iter().all(|test| test.finding == Finding::Won) => (Verdict::Reproduced, None),
+        () if tests.iter().all(is_win) => (Verdict::Consistent, None),
         () => (Verdict::Inconclusive, None),
     };
     let tiny = tiny_cluster(results, case)
         .filter(|_| verdict == Verdict::Reproduced && measure.rewards_tiny_clusters());
-    let is_unfair =
-        verdict.holds() && measure.is_objective() && meetings.iter().any(|it| it.has_more_clusters);
+    let is_unfair = verdict.holds() && measure.is_objective() && tests.iter().any(|it| it.has_more_clusters);
     let caveat = match &tiny {
         Some(runs) => format!(", but with a tiny cluster in {runs}"),
         None if is_unfair => format!(", but with more clusters, which alone lowers the {}", measure.name),
@@ -215,41 +215,41 @@ fn rule(
     };
     let on = if stand_in { "On stand-in data, it" } else { "It" };
     let reason =
-        obstacle.map_or_else(|| format!("{on} {}{caveat}.", reason(meetings, contest.alpha)), str::to_owned);
-    let leads = meetings.iter().filter_map(|meeting| meeting.lead.as_ref());
+        obstacle.map_or_else(|| format!("{on} {}{caveat}.", reason(tests, contest.alpha)), str::to_owned);
+    let leads = tests.iter().filter_map(|test| test.lead.as_ref());
     let closest = leads.min_by(|a, b| (a.value - a.margin).total_cmp(&(b.value - b.margin)));
-    let is_at_risk =
-        obstacle.is_none() && meetings.iter().any(|meeting| meeting.variation == Variation::Random);
+    let is_at_risk = obstacle.is_none() && tests.iter().any(|test| test.variation == Variation::Random);
     Ruling {
         measured: closest.map(|lead| lead.value),
         interval: closest.and_then(|lead| lead.interval),
         lead: closest.map(|lead| Lead { rests_on_tiny_cluster: tiny.is_some(), ..lead.clone() }),
         way_out: obstacle.unwrap_or_default().to_owned(),
+        // The test is two-sided, and only one of its tails contradicts the claim.
         risk: f64::from(is_at_risk) * contest.alpha / 2.0,
         ..Ruling::new(verdict, reason, stand_in)
     }
 }
 
 /// What happened against each rival, the worst first.
-fn reason(meetings: &[Meeting], alpha: f64) -> String {
+fn reason(tests: &[RivalTest], alpha: f64) -> String {
     let few = format!(
         " in fewer than the {} pairs of runs that could rule out chance",
         Paired::pairs_needed(alpha)
     );
     let wordings = [
-        (Showing::Lost, "is worse than", ""),
-        (Showing::ShortOfMargin, "falls short of the margin over", ""),
-        (Showing::MissingRuns, "has too few complete pairs of runs with", ""),
-        (Showing::TooFewPairs, "differs from", &few),
-        (Showing::Identical, "scores the same as", " in every repeat"),
-        (Showing::Undecided, "does not differ significantly from", ""),
-        (Showing::AheadOnly, "is better than", ", but perhaps by less than the margin"),
-        (Showing::WonAsRounded, "is better than", ", by a lead that rounds to the margin"),
-        (Showing::Won, "is better than", ""),
+        (Finding::Lost, "is worse than", ""),
+        (Finding::ShortOfMargin, "falls short of the margin over", ""),
+        (Finding::MissingRuns, "has too few complete pairs of runs with", ""),
+        (Finding::TooFewPairs, "differs from", &few),
+        (Finding::Identical, "scores the same as", " in every repeat"),
+        (Finding::Undecided, "does not differ significantly from", ""),
+        (Finding::AheadOnly, "is better than", ", but perhaps by less than the margin"),
+        (Finding::WonAsRounded, "is better than", ", by a lead that rounds to the margin"),
+        (Finding::Won, "is better than", ""),
     ];
-    let clause = |(showing, before, after): (Showing, &str, &str)| {
-        let own = meetings.iter().filter(|meeting| meeting.showing == showing);
-        let names = listed(own.map(|meeting| &meeting.label));
+    let clause = |(finding, before, after): (Finding, &str, &str)| {
+        let own = tests.iter().filter(|test| test.finding == finding);
+        let names = listed(own.map(|test| &test.label));
         (!names.is_empty()).then(|| format!("{before} {names}{after}"))
     };
     wordings.into_iter().filter_map(clause).collect::<Vec<_>>().join(", and ")
@@ -297,35 +297,35 @@ impl Lead {
 mod tests {
     use super::*;
 
-    fn shown(leads: &[f64], margin: f64, is_exact: bool) -> Showing {
+    fn found(leads: &[f64], margin: f64, is_exact: bool) -> Finding {
         let test = |margin| {
             Test::PairedT.run(&leads.iter().map(|&it| (it, margin)).collect::<Vec<_>>(), 0.0, 0.95).unwrap()
         };
-        showing(&test(0.0), test(0.0).p(), [&test((margin - 0.01).max(0.0)), &test(margin)], 0.05, is_exact)
+        classify(&test(0.0), test(0.0).p(), [&test((margin - 0.01).max(0.0)), &test(margin)], 0.05, is_exact)
     }
 
     #[test]
-    fn a_showing_goes_by_significance_and_margin() {
+    fn a_finding_goes_by_significance_and_margin() {
         // The mean is 5, and its interval ± 1.96.
         let ahead = [3.0, 4.0, 5.0, 6.0, 7.0];
-        let by_margin = [0.0, 3.0, 5.5, 8.0].map(|margin| shown(&ahead, margin, false));
-        assert_eq!(by_margin, [Showing::Won, Showing::Won, Showing::AheadOnly, Showing::ShortOfMargin]);
-        assert_eq!(shown(&ahead.map(|lead| -lead), 0.0, false), Showing::Lost);
-        assert_eq!(shown(&ahead.map(|lead| lead - 5.5), 0.0, false), Showing::Undecided);
+        let by_margin = [0.0, 3.0, 5.5, 8.0].map(|margin| found(&ahead, margin, false));
+        assert_eq!(by_margin, [Finding::Won, Finding::Won, Finding::AheadOnly, Finding::ShortOfMargin]);
+        assert_eq!(found(&ahead.map(|lead| -lead), 0.0, false), Finding::Lost);
+        assert_eq!(found(&ahead.map(|lead| lead - 5.5), 0.0, false), Finding::Undecided);
     }
 
     #[test]
     fn a_few_equal_differences_count_only_if_they_are_exact() {
         assert_eq!(
-            [shown(&[0.1; 4], 0.0, false), shown(&[0.1; 5], 0.0, false)],
-            [Showing::TooFewPairs, Showing::Won]
+            [found(&[0.1; 4], 0.0, false), found(&[0.1; 5], 0.0, false)],
+            [Finding::TooFewPairs, Finding::Won]
         );
-        assert_eq!(shown(&[0.37, 0.371], 0.0, false), Showing::TooFewPairs);
+        assert_eq!(found(&[0.37, 0.371], 0.0, false), Finding::TooFewPairs);
         let exact = [(0.1, 0.0), (0.1, 0.105), (0.1, 0.2), (-0.1, 0.0), (0.0, 0.0)]
-            .map(|(lead, margin)| shown(&[lead], margin, true));
+            .map(|(lead, margin)| found(&[lead], margin, true));
         assert_eq!(
             exact,
-            [Showing::Won, Showing::WonAsRounded, Showing::ShortOfMargin, Showing::Lost, Showing::Identical]
+            [Finding::Won, Finding::WonAsRounded, Finding::ShortOfMargin, Finding::Lost, Finding::Identical]
         );
     }
 }

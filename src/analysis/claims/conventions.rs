@@ -80,15 +80,16 @@ impl Convention {
     }
 }
 
-/// Makes each miss inconclusive that another convention explains. None is ever made a hit.
+/// Makes a close or contradicted value inconclusive if another convention explains it. The verdict is never
+/// raised further, because the paper did not state that convention.
 pub fn try_all(paper: &Paper, trials: &[Trial], rulings: &mut [Ruling]) {
     let results = paper.results;
-    let mut families: BTreeMap<(&String, Convention), Vec<usize>> = BTreeMap::new();
+    let mut by_convention: BTreeMap<(&String, Convention), Vec<usize>> = BTreeMap::new();
     for (index, trial) in trials.iter().enumerate().filter(|(index, _)| !rulings[*index].stand_in) {
         let Some((_, measure, _)) = trial.scores() else { continue };
         Convention::all(trial)
             .into_iter()
-            .for_each(|it| families.entry((&measure.name, it)).or_default().push(index));
+            .for_each(|it| by_convention.entry((&measure.name, it)).or_default().push(index));
     }
     // Figures that clash with each other, or with their range, do so under every convention.
     let is_miss = |index: usize| {
@@ -96,8 +97,8 @@ pub fn try_all(paper: &Paper, trials: &[Trial], rulings: &mut [Ruling]) {
             && paper.clash(&trials[index]).is_none()
     };
     // For each miss, how many more values the best convention fits, and the reason to give.
-    let mut excuses: BTreeMap<usize, (isize, String, String)> = BTreeMap::new();
-    for ((metric, convention), members) in families {
+    let mut reasons: BTreeMap<usize, (isize, String, String)> = BTreeMap::new();
+    for ((metric, convention), members) in by_convention {
         if !members.iter().any(|&index| is_miss(index)) {
             continue;
         }
@@ -112,7 +113,7 @@ pub fn try_all(paper: &Paper, trials: &[Trial], rulings: &mut [Ruling]) {
         for (&index, &fits) in members.iter().zip(&fits).filter(|(index, _)| is_miss(**index)) {
             let alike = gains.values().filter(|(reading, _)| reading.agrees_with(&trials[index].reading.0));
             let all: isize = alike.map(|(_, gain)| gain).sum();
-            if all <= 0 || excuses.get(&index).is_some_and(|(best, ..)| *best >= all) {
+            if all <= 0 || reasons.get(&index).is_some_and(|(best, ..)| *best >= all) {
                 continue;
             }
             // Where the paper's other values show its convention, a near miss under it is no refutation.
@@ -131,11 +132,11 @@ pub fn try_all(paper: &Paper, trials: &[Trial], rulings: &mut [Ruling]) {
                 let reason = format!(
                     "As written it misses, but {finding} with {words}, where ours is {ours}. If the paper means that, the {owner} needs `{line}`."
                 );
-                excuses.insert(index, (all, reason, format!("The paper may mean {words}: write `{line}`.")));
+                reasons.insert(index, (all, reason, format!("The paper may mean {words}: write `{line}`.")));
             }
         }
     }
-    for (index, (_, reason, way_out)) in excuses {
+    for (index, (_, reason, way_out)) in reasons {
         let ruling = &mut rulings[index];
         (ruling.verdict, ruling.is_impossible) = (Verdict::Inconclusive, false);
         (ruling.reason, ruling.way_out) = (reason, way_out);

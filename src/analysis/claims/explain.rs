@@ -18,9 +18,10 @@ use crate::{Error, Result};
 
 /// The value of a choice that is left as it is.
 const AS_WRITTEN: &str = "as written";
-/// So many of the best protocols get a closer look, with up to so many repeats where a value misses.
+/// How many of the best protocols have their misses rechecked with more runs.
 const LEADERS: usize = 3;
-const CLOSER_LOOK: usize = 1000;
+/// The repeats that a rechecked case gets.
+const RECHECK_REPEATS: usize = 1000;
 
 /// What a search over the protocols found.
 pub struct Explanation {
@@ -37,7 +38,7 @@ pub struct Explanation {
     /// The same for each other claim that the best protocol misses.
     pub missed: Vec<(String, String)>,
     /// The cases on which a value misses as written, or under one of the leading protocols.
-    doubtful: BTreeSet<usize>,
+    to_recheck: BTreeSet<usize>,
 }
 
 /// One way in which the paper may have come by all its values.
@@ -65,7 +66,7 @@ struct Variant<'a> {
     choices: Choices,
 }
 
-/// The choices that have been met.
+/// Every choice seen so far, with its value as written.
 #[derive(Default)]
 struct Catalogue {
     written: Choices,
@@ -120,17 +121,17 @@ impl Explanation {
         };
         let protocols: Vec<Protocol> = ranked.par_iter().map(protocol).collect();
 
-        // Protocols that fit the same values mostly differ by idle changes, so they are one leader.
+        // Protocols that fit the same values mostly differ by changes with no effect, so they count once.
         let mut seen = BTreeSet::new();
         let distinct = ranked.iter().zip(&protocols).filter(|(_, protocol)| seen.insert(&protocol.fitting));
-        // None could pass a protocol under which every value fits, and one that is far behind will stay so.
+        // More runs cannot change the winner if it fits every value, nor help one that fits under half as many.
         let most = ranked.first().map_or(0, |best| best.holding);
         let has_a_chance = |ranked: &&Ranked| most < results.claims.len() && 2 * ranked.holding >= most;
         let leaders = distinct.map(|(ranked, _)| ranked).take(LEADERS).filter(has_a_chance);
-        let is_doubtful =
+        let may_need_more_runs =
             |&at: &usize| !attempts[at].holds && paper.ruling_without_runs(&variants[at].trial).is_none();
-        let misses = leaders.chain(&as_written).flat_map(under).filter(is_doubtful);
-        let doubtful = misses.flat_map(|at| variants[at].trial.origin.cases()).collect();
+        let misses = leaders.chain(&as_written).flat_map(under).filter(may_need_more_runs);
+        let to_recheck = misses.flat_map(|at| variants[at].trial.origin.cases()).collect();
 
         let ever: BTreeSet<usize> = attempts.iter().filter(|it| it.holds).map(|it| it.claim).collect();
         let is_missed = |claim: &usize| protocols.first().is_none_or(|best| !best.fitting.contains(claim));
@@ -146,7 +147,7 @@ impl Explanation {
             as_written: as_written.map_or(0, |best| best.holding),
             never: named(never),
             missed: named(missed),
-            doubtful,
+            to_recheck,
         })
     }
 
@@ -155,7 +156,7 @@ impl Explanation {
         let is_random = |case: &usize| results.variation(*case) == Variation::Random;
         granted(
             results,
-            std::iter::once((self.doubtful.iter().copied().filter(is_random).collect(), CLOSER_LOOK)),
+            std::iter::once((self.to_recheck.iter().copied().filter(is_random).collect(), RECHECK_REPEATS)),
         )
     }
 
@@ -241,7 +242,7 @@ impl Catalogue {
             (&variant.trial.value, variant.trial.scores().map(|it| it.1.name.clone()).unwrap_or_default());
         let is_lone_mean = may_be_best && value.stat == Stat::Mean && value.runs > Some(1);
         let of_metric = Convention::all(&variant.trial);
-        let families = [
+        let kinds = [
             ("metric", format!("{metric} {of_metric:?}"), format!("in each claim on {metric}"), of_metric),
             (
                 "stat",
@@ -251,7 +252,7 @@ impl Catalogue {
             ),
         ];
         let mut variants = vec![variant];
-        for (key, scope, place, conventions) in families.into_iter().filter(|family| !family.3.is_empty()) {
+        for (key, scope, place, conventions) in kinds.into_iter().filter(|kind| !kind.3.is_empty()) {
             let choice = Choice { key: key.to_owned(), scope };
             self.written.insert(choice.clone(), AS_WRITTEN.to_owned());
             variants.iter_mut().for_each(|it| _ = it.choices.insert(choice.clone(), AS_WRITTEN.to_owned()));

@@ -94,7 +94,7 @@ fn placing(claim: &Claim, ruling: &Ruling) -> Option<Placing> {
     (ruling.verdict != Verdict::Untestable).then_some(placing)
 }
 
-/// Which figure of which runs the claim gives. A cell that names no runs may be of none.
+/// Which statistic of which runs the claim gives. A cell without `runs` has none, as it may not sum up runs.
 fn statistic(claim: &Claim) -> Option<String> {
     let value = claim.value().filter(|value| claim.subject().is_some() || value.runs.is_some())?;
     Some(Wording::new(value).statistic())

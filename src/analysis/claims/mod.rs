@@ -51,7 +51,7 @@ struct Ruling {
     band: Option<(f64, f64)>,
     lead: Option<beats::Lead>,
     reason: String,
-    /// What would settle it, in words that other claims with the same need share.
+    /// What would settle it. The words name no claim, so that the summary can group claims by them.
     way_out: String,
     stand_in: bool,
     /// How often a true claim like this is contradicted, at most.
@@ -118,7 +118,7 @@ pub fn judge_all<'a>(
     Ok(judged)
 }
 
-/// The choice of `name` among a claim's `metrics`, which is none if there is one.
+/// The reading `metric=name`. It is empty if the claim lists only one metric, since then there is no choice.
 fn metric_choice(metrics: &[String], name: &str) -> GridPoint {
     GridPoint((metrics.len() > 1).then(|| ("metric".to_owned(), name.to_owned())).into_iter().collect())
 }

@@ -15,7 +15,8 @@ use crate::stats::Variation;
 
 /// A value may come to fit long before it could be ruled out, so the repeats grow by no more than this at once.
 const FASTEST_GROWTH: usize = 4;
-/// Forty runs rule out one published run, but would miss a true one that is rare thrice as often as so many do.
+/// Forty runs can rule out a single published run, but wrongly contradict a true, rare one three times as
+/// often as 120 do.
 const FEWEST_TO_SETTLE: usize = 120;
 
 /// The cases that should have more repeats than they have in `results`, each with its new number.
@@ -29,7 +30,7 @@ pub fn repeats_wanted(results: &Results) -> Result<BTreeMap<usize, usize>> {
         }
         let (each, (draws, judgement)) = (trial.repeats_a_draw()?, paper.judge(trial));
         let (had, is_random) = (draws.present.len() + draws.missing, draws.variation == Variation::Random);
-        // Runs without a value will go on coming.
+        // Runs without a value are no evidence, so they are added to the number needed.
         let needed = judgement
             .runs_needed
             .map(|runs| runs.max(FEWEST_TO_SETTLE).min(FASTEST_GROWTH * had) + draws.missing);
@@ -42,8 +43,8 @@ pub fn repeats_wanted(results: &Results) -> Result<BTreeMap<usize, usize>> {
     Ok(granted(results, asked))
 }
 
-/// Those of the repeats that are `asked` for some cases which can be of use, and the first repeats of any
-/// case that proved not to be exact.
+/// The new number of repeats for each case: the most that is `asked` for it, if that is more than it has.
+/// A case that proved not to be exact gets at least the first repeats of a random one.
 pub(super) fn granted(
     results: &Results,
     asked: impl Iterator<Item = (Vec<usize>, usize)>,

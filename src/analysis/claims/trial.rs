@@ -98,7 +98,7 @@ impl Trial<'_> {
         }
     }
 
-    /// How many repeats give one more draw of our figure, if any do.
+    /// How many repeats make one more draw of our figure. `None` if more repeats add no draws.
     pub fn repeats_a_draw(&self) -> Option<usize> {
         match &self.origin {
             Origin::Scores { .. } | Origin::Diagnostic { .. } => Some(1),
@@ -107,7 +107,7 @@ impl Trial<'_> {
         }
     }
 
-    /// What turns a measure into the claim's unit, in a run with no noise.
+    /// The factor that turns a measure into the claim's unit, in a run with no noise.
     pub fn to_unit(&self, results: &Results) -> f64 {
         let Some((case, measure, part)) = self.scores() else { return 1.0 };
         self.value.factor(measure, results.outline().dataset(case).rows_in(part))
@@ -159,6 +159,7 @@ impl Trial<'_> {
         let draw = |run: &Run| {
             let mut value = run.value(outline, &measure.name, part)? * to_unit;
             if self.value.unit == Some(Unit::PerRow) {
+                // Noise rows are not in the sum, so they must not be in the divisor.
                 value /= 1.0 - run.value(outline, "noise", part)?;
             }
             let merit = match &by {

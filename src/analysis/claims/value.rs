@@ -11,11 +11,11 @@ use crate::experiment::{GridPoint, MOST_RUNS};
 use crate::runner::{Results, Run};
 use crate::stats::{Draws, Ground, Impossibility, Judgement, Published, RunSet, Stat, ValueClaim, Variation};
 
-/// The most often that a true value is contradicted, as docs/verdicts.md measures it.
+/// The highest type I error rate: how often a true value is contradicted, as docs/verdicts.md measures it.
 const RISK: f64 = 0.02;
 const RISK_OF_SD: f64 = 0.05;
 
-/// The paper's values, indexed by what makes one bear on another.
+/// The paper's values, grouped so that each can be checked against those of the same runs and of rival methods.
 pub struct Paper<'a> {
     pub results: &'a Results,
     /// The figures of each set of runs.
@@ -28,7 +28,7 @@ impl<'a> Paper<'a> {
     pub fn new(results: &'a Results, trials: &[Trial]) -> Self {
         let mut paper = Self { results, sets: BTreeMap::new(), rivals: BTreeMap::new() };
         for trial in trials {
-            if let Some(set) = paper.set_of(trial) {
+            if let Some(set) = paper.set_key(trial) {
                 paper.sets.entry(set).or_default().push((trial.value.stat, trial.value.number));
             }
             if let Some((column, method)) = paper.column_of(trial) {
@@ -38,8 +38,9 @@ impl<'a> Paper<'a> {
         paper
     }
 
-    /// What the figures of one set of runs share. A run that another metric picks bounds nothing.
-    fn set_of(&self, trial: &Trial) -> Option<String> {
+    /// The key shared by figures of the same runs. A run picked by another metric has none, because it need not
+    /// be the best or worst in this one.
+    fn set_key(&self, trial: &Trial) -> Option<String> {
         let (case, measure, part) =
             trial.scores().filter(|_| !trial.rule(self.results).is_picked_by_another)?;
         Some(format!(
@@ -48,7 +49,7 @@ impl<'a> Paper<'a> {
         ))
     }
 
-    /// What the figures of rival methods share, and this one's method.
+    /// The key shared by rival methods' figures in one column of the paper, and this figure's method.
     fn column_of(&self, trial: &Trial) -> Option<(String, &'a String)> {
         let (case, measure, part) = trial.scores().filter(|_| trial.value.stat != Stat::Sd)?;
         let (outline, value) = (self.results.outline(), &trial.value);
@@ -56,12 +57,13 @@ impl<'a> Paper<'a> {
         Some((format!("{:?}", (task, scale_of(trial), value.stat, &value.by)), &outline.algorithm(case).name))
     }
 
-    /// Whether no figure of the paper's is of the same runs.
+    /// Whether no other figure of the paper's is of the same runs.
     pub fn stands_alone(&self, trial: &Trial) -> bool {
-        self.set_of(trial).and_then(|set| self.sets.get(&set)).is_some_and(|figures| figures.len() == 1)
+        self.set_key(trial).and_then(|set| self.sets.get(&set)).is_some_and(|figures| figures.len() == 1)
     }
 
-    /// The claim as the rule sees it. A rival with the same figure is in no order that a tolerance could upset.
+    /// The claim with its nearest rival, which caps the default tolerance so that it cannot swap two methods.
+    /// A rival with the same figure is skipped, since a tie has no order to keep.
     fn rule(&self, trial: &Trial) -> ValueClaim {
         let value = trial.value.number.value;
         let nearest_rival = self.column_of(trial).and_then(|(column, own)| {
@@ -75,7 +77,7 @@ impl<'a> Paper<'a> {
     /// Why the value cannot be in its metric's range, or beside the other figures of its runs, if it cannot.
     pub fn clash(&self, trial: &Trial) -> Option<Impossibility> {
         let rule = trial.rule(self.results);
-        let figures = self.set_of(trial).and_then(|set| self.sets.get(&set)).cloned().unwrap_or_default();
+        let figures = self.set_key(trial).and_then(|set| self.sets.get(&set)).cloned().unwrap_or_default();
         let set = RunSet {
             figures,
             runs: trial.value.runs,
@@ -134,10 +136,10 @@ impl<'a> Paper<'a> {
             });
         }
         let is_alone = |case: &usize| self.results.manifest.timed_alone.contains(case);
-        let is_crowded = trial.is_timed() && !trial.origin.cases().iter().all(is_alone);
+        let is_contended = trial.is_timed() && !trial.origin.cases().iter().all(is_alone);
         match stand_in {
             true => Some(Ruling::new(Verdict::Untestable, wording::STAND_IN.to_owned(), stand_in)),
-            false => is_crowded.then(|| Ruling::blocked(wording::CROWDED, stand_in)),
+            false => is_contended.then(|| Ruling::blocked(wording::NOT_TIMED_ALONE, stand_in)),
         }
     }
 
@@ -173,7 +175,7 @@ fn by_runs(trial: &Trial, draws: &Draws, judgement: &Judgement) -> Ruling {
     }
 }
 
-/// The unit, where it sets figures on another scale. A percentage is read as a fraction, and so does not.
+/// The claim's unit, if it changes the scale. Percent does not, because percentages are stored as fractions.
 fn scale_of(trial: &Trial) -> Option<Unit> {
     trial.value.unit.filter(|&unit| unit != Unit::Percent)
 }

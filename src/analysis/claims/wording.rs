@@ -8,7 +8,8 @@ use crate::stats::{Draws, Ground, Impossibility, Judgement, Published, Stat, Var
 
 pub const STAND_IN: &str =
     "This is not the paper's data, so our figure can neither confirm nor refute its value.";
-pub const CROWDED: &str = "Times are judged only on runs that were timed one at a time, and these were not.";
+pub const NOT_TIMED_ALONE: &str =
+    "Times are judged only on runs that were timed one at a time, and these were not.";
 pub const OTHER_MACHINE: &str =
     "Our time is not the published one, but another program on another machine may well take that long.";
 pub const ONE_ORDER: &str = "The result may depend on the order of the rows, and only one order was run.";
@@ -33,7 +34,7 @@ impl<'a> Wording<'a> {
 
     /// A number with no fewer digits than the paper's, and without any unit but a percent sign.
     fn digits(self, number: f64) -> String {
-        /// No float has more.
+        /// An `f64` has no more significant digits than this.
         const MOST: usize = 17;
         let Published { value, half_digit, percent, decimals, exponent } = self.value.number;
         let (scale, sign) = if percent { (100.0, "%") } else { (1.0, "") };
@@ -109,7 +110,7 @@ impl<'a> Wording<'a> {
         }
     }
 
-    /// Why the rule gives its verdict. So many `repeats` would settle it.
+    /// Why the rule gives its verdict. `repeats` is how many would settle it, if that is known.
     pub fn reason(self, judgement: &Judgement, draws: &Draws, repeats: Option<usize>) -> String {
         let (count, tolerance) = (draws.present.len(), self.amount(judgement.tolerance));
         let Some(band) = judgement.band.filter(|_| judgement.ground != Ground::MissingRuns) else {
@@ -175,7 +176,7 @@ impl<'a> Wording<'a> {
         self.is_of_one_run() && !draws.present.iter().any(|draw| is_near(draw.value))
     }
 
-    /// Why the value is impossible. Taken alone, it may yet be one that `is_ours` too.
+    /// Why the value is impossible. `is_ours` says that our runs give it, so another figure may be the wrong one.
     pub fn impossibility(self, why: Impossibility, is_ours: bool) -> String {
         let (own, bound) = (name(self.value.stat), |bound| self.number(bound));
         let words = match why {

@@ -33,8 +33,8 @@ struct Standings<'a> {
     ranking: Ranking,
 }
 
-/// One set of rows: a block of Friedman's test. Grid points that only prepare the same rows in other ways are
-/// no new evidence.
+/// One dataset: a block of Friedman's test. Grid points that only prepare the same rows differently share a
+/// block, because blocks must be independent.
 struct Block {
     name: String,
     /// For each such grid point, each algorithm's case.

@@ -1,4 +1,4 @@
-//! Whether scores got worse: a paired loss beyond the margin that is significant after Holm.
+//! Whether scores got worse: a paired loss beyond the margin that is significant after Holm's correction.
 
 use super::{Change, Check, Pair, Watched};
 use crate::analysis::sample::{LEVEL, as_gain, show};

@@ -14,12 +14,12 @@ const FEWEST_REPEATS: usize = 3;
 /// One check for each pair and rule.
 pub fn judge(pairs: &[&Pair], rules: &[&Watched], baseline: &Results, candidate: &Results) -> Vec<Check> {
     let obstacle = obstacle(&baseline.manifest, &candidate.manifest);
-    // Runs that were too short to have a pace take that of the rest.
+    // A pace is the machine's speed at a fixed task. A case too short to have one takes the mean of all runs.
     let (usual_old, usual_new) = (pace(&baseline.runs), pace(&candidate.runs));
     let checks = |pair: &&Pair| -> Vec<Check> {
         let paces = pace(pair.baseline.runs).or(usual_old).zip(pace(pair.candidate.runs).or(usual_new));
-        let drag = paces.map_or(1.0, |(old, new)| old / new);
-        rules.iter().map(|rule| check(pair, rule, drag, obstacle.as_deref())).collect()
+        let machine_slowdown = paces.map_or(1.0, |(old, new)| old / new);
+        rules.iter().map(|rule| check(pair, rule, machine_slowdown, obstacle.as_deref())).collect()
     };
     pairs.iter().flat_map(checks).collect()
 }
@@ -39,8 +39,8 @@ fn obstacle(baseline: &Manifest, candidate: &Manifest) -> Option<String> {
         .then(|| format!("the baseline was timed on {}, and the candidate on {}", show(old), show(new)))
 }
 
-/// `drag` is how many times as long the machine itself took over a fixed task, on the candidate's side.
-fn check(pair: &Pair, rule: &Watched, drag: f64, obstacle: Option<&str>) -> Check {
+/// `machine_slowdown` is how many times as long a fixed reference task took beside the candidate's runs.
+fn check(pair: &Pair, rule: &Watched, machine_slowdown: f64, obstacle: Option<&str>) -> Check {
     let (olds, news) = pair.values(&rule.measure);
     let [olds, news] = [olds, news].map(|times| times.into_iter().flatten().collect::<Vec<f64>>());
     let check = rule.check(pair, quantile(&olds, 0.5), quantile(&news, 0.5));
@@ -58,14 +58,16 @@ fn check(pair: &Pair, rule: &Watched, drag: f64, obstacle: Option<&str>) -> Chec
 
     let allowed = 1.0 + rule.margin(old) / old;
     // A fit whose threads wait for each other suffers more from a busy machine than that task does.
-    let excuse = drag * drag.sqrt();
-    let (slowdown, speedup) = (sure_ratio(&news, &olds), sure_ratio(&olds, &news));
-    if slowdown / excuse.max(1.0) > allowed {
+    let load_allowance = machine_slowdown * machine_slowdown.sqrt();
+    let (slowdown, speedup) = (robust_ratio(&news, &olds), robust_ratio(&olds, &news));
+    if slowdown / load_allowance.max(1.0) > allowed {
         check.finding(Change::Worse, format!("{slowdown:.2} times as long, past {allowed:.2}"))
-    } else if speedup * excuse.min(1.0) > allowed {
+    } else if speedup * load_allowance.min(1.0) > allowed {
         check.finding(Change::Better, format!("{speedup:.2} times as fast, past {allowed:.2}"))
     } else if slowdown > allowed {
-        let reason = format!("{slowdown:.2} times as long, but the machine took {drag:.2} times as long too");
+        let reason = format!(
+            "{slowdown:.2} times as long, but the machine took {machine_slowdown:.2} times as long too"
+        );
         check.finding(Change::Unsure, reason)
     } else if new / old > allowed {
         check.finding(Change::Unsure, "the times vary too much to tell")
@@ -77,33 +79,33 @@ fn check(pair: &Pair, rule: &Watched, drag: f64, obstacle: Option<&str>) -> Chec
 /// How many times as long `these` paired times are as `those`, by the more modest of two measures: the
 /// typical pair, and the quicker runs of each side, which were disturbed least. It is 1 unless three
 /// pairs in four agree on the direction.
-fn sure_ratio(these: &[f64], those: &[f64]) -> f64 {
+fn robust_ratio(these: &[f64], those: &[f64]) -> f64 {
     let ratios: Vec<f64> = these.iter().zip(those).map(|(this, that)| this / that).collect();
-    let sure = || {
+    let ratio = || {
         let quicker = quantile(these, 0.25)? / quantile(those, 0.25)?;
         (quantile(&ratios, 0.25)? > 1.0).then_some(quantile(&ratios, 0.5)?.min(quicker))
     };
-    sure().unwrap_or(1.0)
+    ratio().unwrap_or(1.0)
 }
 
 fn pace(runs: &[Run]) -> Option<f64> {
     crate::stats::mean(&runs.iter().filter_map(|run| run.pace).collect::<Vec<_>>())
 }
 
-/// Always one of the `times`, so that a disturbed run has no part in it.
+/// A quantile without interpolation, so that a slow outlier next to it cannot pull it up.
 fn quantile(times: &[f64], share: f64) -> Option<f64> {
     (!times.is_empty()).then(|| lower_quantile(&mut times.to_vec(), share))
 }
 
 #[cfg(test)]
 mod tests {
-    use super::sure_ratio;
+    use super::robust_ratio;
 
     #[test]
     fn a_burst_neither_makes_a_slowdown_nor_hides_one() {
         let steady = [2.0; 9];
-        assert_eq!(sure_ratio(&[2.0, 2.0, 9.0, 9.0, 9.0, 9.0, 9.0, 2.0, 2.0], &steady), 1.0);
-        assert_eq!(sure_ratio(&[3.0; 9], &[2.0, 2.0, 50.0, 2.0, 2.0, 2.0, 2.0, 2.0, 2.0]), 1.5);
-        assert_eq!(sure_ratio(&[1.0; 9], &steady), 1.0);
+        assert_eq!(robust_ratio(&[2.0, 2.0, 9.0, 9.0, 9.0, 9.0, 9.0, 2.0, 2.0], &steady), 1.0);
+        assert_eq!(robust_ratio(&[3.0; 9], &[2.0, 2.0, 50.0, 2.0, 2.0, 2.0, 2.0, 2.0, 2.0]), 1.5);
+        assert_eq!(robust_ratio(&[1.0; 9], &steady), 1.0);
     }
 }

@@ -37,8 +37,8 @@ impl RunSet {
         let ((least, most), (low, high)) = (published.bounds(), self.range);
         match stat {
             Stat::Sd if most < 0.0 => Some(Impossibility::Below(0.0)),
-            Stat::Sd if least > self.widest() => Some(Impossibility::TooWide(self.widest())),
-            Stat::Sd => (most < self.narrowest()).then(|| Impossibility::TooNarrow(self.narrowest())),
+            Stat::Sd if least > self.greatest_sd() => Some(Impossibility::TooWide(self.greatest_sd())),
+            Stat::Sd => (most < self.least_sd()).then(|| Impossibility::TooNarrow(self.least_sd())),
             _ if least > high => Some(Impossibility::Above(high)),
             _ if most < low => Some(Impossibility::Below(low)),
             Stat::Mean | Stat::Median => None,
@@ -46,7 +46,7 @@ impl RunSet {
                 let is_highest = stat == self.highest();
                 let passes =
                     |(above, below): (f64, f64)| if is_highest { above > most } else { below < least };
-                // Of a best and a worst that are the wrong way round, one takes the blame.
+                // If a best and a worst are the wrong way round, only the best is ruled out, so it counts once.
                 let mut others =
                     [Stat::Mean, Stat::Median, Stat::Worst].into_iter().filter(|&other| other != stat);
                 others.find(|&other| self.bounds(other).is_some_and(passes)).map(Impossibility::OutOfOrder)
@@ -69,18 +69,18 @@ impl RunSet {
     }
 
     /// The bounds of the lowest run, the mean and the highest, unless they are out of order.
-    fn landmarks(&self) -> [Option<(f64, f64)>; 3] {
+    fn ordered_bounds(&self) -> [Option<(f64, f64)>; 3] {
         let [lowest, mean, highest] =
             [self.lowest(), Stat::Mean, self.highest()].map(|stat| self.bounds(stat));
         let descends =
             |a: Option<(f64, f64)>, b: Option<(f64, f64)>| a.zip(b).is_some_and(|(a, b)| a.0 > b.1);
-        let is_muddled = descends(lowest, mean) || descends(mean, highest) || descends(lowest, highest);
-        if is_muddled { [None; 3] } else { [lowest, mean, highest] }
+        let is_out_of_order = descends(lowest, mean) || descends(mean, highest) || descends(lowest, highest);
+        if is_out_of_order { [None; 3] } else { [lowest, mean, highest] }
     }
 
     /// The Bhatia–Davis bound: the variance is at most (highest − mean)(mean − lowest).
-    fn widest(&self) -> f64 {
-        let [lowest, mean, highest] = self.landmarks();
+    fn greatest_sd(&self) -> f64 {
+        let [lowest, mean, highest] = self.ordered_bounds();
         let (low, high) = (lowest.map_or(self.range.0, |it| it.0), highest.map_or(self.range.1, |it| it.1));
         if !(high - low).is_finite() {
             return f64::INFINITY;
@@ -94,9 +94,9 @@ impl RunSet {
 
     /// Samuelson's bound, that no run is over √(m − 1) deviations from the mean, and Nagy's, that the
     /// range is at most √(2m) deviations.
-    fn narrowest(&self) -> f64 {
+    fn least_sd(&self) -> f64 {
         let Some(runs) = self.runs.filter(|&runs| runs > 1).map(|runs| runs as f64) else { return 0.0 };
-        let [lowest, mean, highest] = self.landmarks();
+        let [lowest, mean, highest] = self.ordered_bounds();
         let rise = |a: Option<(f64, f64)>, b: Option<(f64, f64)>| a.zip(b).map_or(0.0, |(a, b)| b.0 - a.1);
         let from_mean = rise(lowest, mean).max(rise(mean, highest)) / (runs - 1.0).sqrt();
         from_mean.max(rise(lowest, highest) / (2.0 * runs).sqrt()).max(0.0)

@@ -21,11 +21,12 @@ use urn::{Unseen, Urn};
 const DEFAULT_TOLERANCE: f64 = 0.02;
 /// The chance that the prediction interval leaves out at each end.
 const TAIL: f64 = 0.025;
-/// With so many runs of ours for each of the paper's, those seldom hold the unseen one at all.
+/// The runs of ours, for each of the paper's, that can rule a value out. With this many, the chance that the
+/// paper drew a run unlike all of ours is below `TAIL`.
 pub const RUNS_TO_RULE_OUT: usize = (1.0 / TAIL) as usize;
 /// Fewer runs of a random algorithm than this may all have met one optimum, so they reproduce nothing.
 const FEWEST_TO_REPRODUCE: usize = 10;
-/// A paper that gives its best run, and not out of how many, is allowed so many.
+/// A paper that gives its best run, and not out of how many, is taken to have made this many.
 const UNSTATED_RUNS: usize = 100;
 /// Past so many runs the urn's exact chances are lost to rounding.
 const MOST_RUNS: usize = 1_000_000_000;
@@ -166,15 +167,16 @@ impl ValueClaim {
         };
         let Some(summary) = draws.summary() else { return judgement };
         let (urn, is_random) = (self.urn(draws), draws.variation == Variation::Random);
-        let (figure, band) = (urn.figure(), self.band(&urn, &summary));
-        let [wide, narrow] = self.intervals(&urn, &summary);
+        let (figure, band) = (urn.figure(), self.prediction_interval(&urn, &summary));
+        let [wide, narrow] = self.confidence_intervals(&urn, &summary);
         judgement.measured = (summary.n > 1 || self.stat != Stat::Sd || !is_random).then_some(figure);
         (judgement.interval, judgement.band, judgement.tolerance) =
             (wide, Some(band), self.tolerance(&summary));
 
         let is_tolerable =
             |(low, high)| self.gap((low, low)).max(self.gap((high, high))) <= judgement.tolerance;
-        let is_pinned = match is_random {
+        // An equivalence test (TOST) at 5%: the 90% interval of our figure must lie within the tolerance.
+        let is_equivalent = match is_random {
             true => summary.n >= FEWEST_TO_REPRODUCE && narrow.is_some_and(is_tolerable),
             false => is_tolerable((figure, figure)),
         };
@@ -185,8 +187,8 @@ impl ValueClaim {
         let favoured = Self { runs: self.runs.or(is_poor.then_some(1)), ..*self };
         judgement.ground = match () {
             () if !draws.is_complete_enough() => Ground::MissingRuns,
-            () if fits && is_pinned => Ground::Matches,
-            () if is_pinned && self.tolerance.is_some() => Ground::Tolerated,
+            () if fits && is_equivalent => Ground::Matches,
+            () if is_equivalent && self.tolerance.is_some() => Ground::Tolerated,
             () if fits => Ground::Fits,
             () if draws.variation == Variation::OneOrder => Ground::OneOrder,
             () if is_random && !favoured.is_ruled_out(&favoured.urn(draws), &summary, band, summary.n) => {
@@ -206,7 +208,7 @@ impl ValueClaim {
         }
         draws.summary().filter(|_| draws.is_complete_enough()).is_some_and(|summary| {
             let is_in_reach = self.stat == Stat::Sd || self.gap((summary.min, summary.max)) == 0.0;
-            is_in_reach && self.gap(self.band(&self.urn(draws), &summary)) == 0.0
+            is_in_reach && self.gap(self.prediction_interval(&self.urn(draws), &summary)) == 0.0
         })
     }
 
@@ -229,7 +231,8 @@ impl ValueClaim {
         self.is_picked_by_another || (is_above == self.higher_is_better) == (self.stat == Stat::Best)
     }
 
-    fn band(&self, urn: &Urn, summary: &Summary) -> (f64, f64) {
+    /// Where the paper's figure would fall if its runs were like ours. For one run, that is the range of ours.
+    fn prediction_interval(&self, urn: &Urn, summary: &Summary) -> (f64, f64) {
         match () {
             () if self.stat != Stat::Sd && self.runs.unwrap_or(1) == 1 => (summary.min, summary.max),
             () if summary.min == summary.max => (urn.figure(), urn.figure()),
@@ -238,7 +241,7 @@ impl ValueClaim {
     }
 
     /// The 95% and the 90% confidence interval of our own figure.
-    fn intervals(&self, urn: &Urn, summary: &Summary) -> [Option<(f64, f64)>; 2] {
+    fn confidence_intervals(&self, urn: &Urn, summary: &Summary) -> [Option<(f64, f64)>; 2] {
         let levels = [0.95, 0.90];
         if self.stat == Stat::Mean || summary.n < 2 {
             return levels.map(|level| summary.interval(level));
@@ -285,10 +288,11 @@ impl ValueClaim {
         let is_reported = self.would_report(is_above);
         let prediction = urn.predict(runs, Some(Unseen { value, is_reported }));
         let p = prediction.chance(|figure| if is_above { figure >= least } else { figure <= most });
-        // The hair lets 1 in 40 count in floating point too.
+        // The slack keeps a chance of exactly 1 in 40 from being rounded to just above `TAIL`.
         p <= TAIL + 1e-9
     }
 
+    /// About how many runs would rule the value out. Each try may be a simulation, so the count doubles.
     fn runs_needed(&self, urn: &Urn, summary: &Summary, band: (f64, f64)) -> Option<usize> {
         let ample = self.draws().saturating_mul(RUNS_TO_RULE_OUT);
         let doubling = std::iter::successors(Some(summary.n), |runs| runs.checked_mul(2));

@@ -33,7 +33,7 @@ pub(super) struct Urn {
     draws: usize,
 }
 
-/// A run unlike any of ours.
+/// A hypothetical run, as favourable to the paper as can be, that allows for what our runs have missed.
 #[derive(Clone, Copy)]
 pub(super) struct Unseen {
     pub value: f64,
@@ -41,7 +41,7 @@ pub(super) struct Unseen {
     pub is_reported: bool,
 }
 
-/// The figures that a paper could get, in ascending order, each with its chance.
+/// The predictive distribution: the figures that a paper could get, in ascending order, each with its chance.
 pub(super) struct Prediction(Vec<(f64, f64)>);
 
 impl Urn {
@@ -71,9 +71,10 @@ impl Urn {
     /// The exact chance of each ball to be the last in rank of those drawn.
     fn reported_run(&self, runs: usize, unseen: Option<Unseen>) -> Vec<(f64, f64)> {
         let all = (runs + usize::from(unseen.is_some())) as f64;
-        let rising = |balls: f64| libm::lgamma(balls + self.draws as f64) - libm::lgamma(balls);
-        let all_among_first =
-            |balls: f64| if balls > 0.0 { libm::exp(rising(balls) - rising(all)) } else { 0.0 };
+        let ln_rising_factorial = |balls: f64| libm::lgamma(balls + self.draws as f64) - libm::lgamma(balls);
+        let all_among_first = |balls: f64| {
+            if balls > 0.0 { libm::exp(ln_rising_factorial(balls) - ln_rising_factorial(all)) } else { 0.0 }
+        };
         let ahead = f64::from(unseen.is_some_and(|unseen| !unseen.is_reported));
         let mut figures = by_rank(&self.balls, |share| all_among_first(ahead + share * runs as f64));
         figures.extend(unseen.map(|unseen| match unseen.is_reported {
@@ -99,7 +100,7 @@ impl Urn {
                     }
                 });
             }
-            (of_all(self.stat, &mut drawn), 1.0 / SIMULATIONS as f64)
+            (statistic_of(self.stat, &mut drawn), 1.0 / SIMULATIONS as f64)
         };
         (0..SIMULATIONS).map(|_| paper()).collect()
     }
@@ -124,7 +125,7 @@ impl Urn {
 
     fn figure_of(&self, balls: &[Draw]) -> f64 {
         if !matches!(self.stat, Stat::Best | Stat::Worst) {
-            return of_all(self.stat, &mut balls.iter().map(|ball| ball.value).collect::<Vec<_>>());
+            return statistic_of(self.stat, &mut balls.iter().map(|ball| ball.value).collect::<Vec<_>>());
         }
         // Offsets from one of the values give equal runs their own value.
         let origin = balls[balls.len() - 1].value;
@@ -146,7 +147,7 @@ fn by_rank(balls: &[Draw], all_among_first: impl Fn(f64) -> f64) -> Vec<(f64, f6
 }
 
 /// The mean, median or deviation of one value or more.
-fn of_all(stat: Stat, values: &mut [f64]) -> f64 {
+fn statistic_of(stat: Stat, values: &mut [f64]) -> f64 {
     match stat {
         Stat::Median => quantile(values, 0.5),
         Stat::Sd => Summary::of(values).and_then(|summary| summary.sd).unwrap_or(0.0),
