@@ -31,11 +31,11 @@ pub fn history(all: &[(String, Results)]) -> Option<Vec<Section>> {
 
     let section = |title: &str, text: Vec<String>, measures: Vec<&Measure>| {
         let figures = measures.iter().filter_map(|measure| figure(all, &series, measure));
-        Section { title: title.to_owned(), text, exhibits: figures.map(Exhibit::from).collect() }
+        Section::new(title, text, figures.map(Exhibit::from).collect())
     };
     let measures: Vec<&Measure> = metrics.values().copied().chain([&time]).collect();
     let sections = vec![
-        Section { title: "Results".to_owned(), text: Vec::new(), exhibits: vec![folders(all).into()] },
+        Section::new("Results", Vec::new(), vec![folders(all).into()]),
         section("Quality", Vec::new(), metrics.into_values().collect()),
         section("Speed", timing_caution(all).into_iter().collect(), vec![&time]),
         Section::new("Means", Vec::new(), vec![means(all, &series, &measures).into()]),
@@ -67,7 +67,7 @@ fn figure(all: &[(String, Results)], series: &[Series], measure: &Measure) -> Op
     for series in series {
         let point = |&(position, case): &(usize, usize)| {
             let mut mean = estimate(&Sample::new(&all[position].1, case, measure, None).values)?;
-            // A logarithmic axis has no place for the rest.
+            // Times go on a logarithmic axis, which cannot show an interval that reaches 0.
             mean.range.take_if(|(low, _)| measure.is_time() && *low <= 0.0);
             Some(((position + 1) as f64, mean))
         };

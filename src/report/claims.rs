@@ -36,7 +36,7 @@ pub struct Count {
 
 impl Overall {
     /// How much it should concern a reader. It is 0 for what holds, or cannot be tested.
-    pub fn gravity(self) -> u8 {
+    pub fn severity(self) -> u8 {
         match self {
             Self::Agreed(Verdict::Contradicted) => 4,
             Self::Agreed(Verdict::Close) => 3,
@@ -94,13 +94,9 @@ impl<'a> Claim<'a> {
 
     /// Our figure over its readings, or in how many it holds if that is what differs.
     pub fn ours(self) -> String {
-        let holds = |line: &&ClaimLine| line.verdict.holds();
-        let fails = |line: &&ClaimLine| line.verdict == Verdict::Contradicted;
-        let (all, holding, failing) = (
-            self.readings.len(),
-            self.readings.iter().filter(holds).count(),
-            self.readings.iter().filter(fails).count(),
-        );
+        let all = self.readings.len();
+        let holding = self.readings.iter().filter(|line| line.verdict.holds()).count();
+        let failing = self.readings.iter().filter(|line| line.verdict == Verdict::Contradicted).count();
         match (self.overall(), holding, failing) {
             (Overall::Mixed, 1.., 0) => format!("holds in {holding} of {all}"),
             (Overall::Mixed, 0, 1..) => format!("fails in {failing} of {all}"),
@@ -180,7 +176,7 @@ pub fn figure(lines: &[ClaimLine]) -> Option<Figure> {
         all.iter().copied().filter(|it| it.readings.iter().any(|line| line.placing.is_some())).collect();
     let (tested, untested) = (drawn.len(), all.len() - drawn.len());
     if tested > MOST_STRIPS {
-        drawn.sort_by_key(|claim| std::cmp::Reverse(claim.overall().gravity()));
+        drawn.sort_by_key(|claim| std::cmp::Reverse(claim.overall().severity()));
         drawn.truncate(MOST_STRIPS);
     }
     let strip = |claim: &Claim| {

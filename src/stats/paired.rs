@@ -3,7 +3,7 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::distribution::{t_reach, t_tails};
+use super::distribution::{t_critical, t_tails};
 use super::summary::{Summary, around, rounding};
 use super::wilcoxon::{SignedRank, signed_rank};
 
@@ -32,7 +32,7 @@ pub struct Paired {
     pub difference: f64,
     /// The t interval of that mean, widened under [`Test::CorrectedT`]. One pair has none.
     pub interval: Option<(f64, f64)>,
-    /// The mean difference over the deviation of the differences, where they vary.
+    /// Cohen's d for pairs: the mean difference over the deviation of the differences, where they vary.
     pub effect: Option<f64>,
     /// What the test found, or why it does not apply.
     pub evidence: Evidence,
@@ -60,6 +60,11 @@ impl Paired {
     /// The p-value, if a test applies.
     pub fn p(&self) -> Option<f64> {
         if let Evidence::Tested { p, .. } = self.evidence { Some(p) } else { None }
+    }
+
+    /// The test statistic, if a test applies.
+    pub fn statistic(&self) -> Option<f64> {
+        if let Evidence::Tested { statistic, .. } = self.evidence { Some(statistic) } else { None }
     }
 
     /// Whether so many pairs differ that all going one way by chance is no likelier than `alpha`. With fewer,
@@ -93,7 +98,7 @@ impl Test {
         let Summary { n, mean, sd, min, max } = Summary::of(&differences)?;
         let error = |(a, b): &(f64, f64)| rounding(a.abs().max(b.abs()));
         let differing = pairs.iter().filter(|pair| (pair.0 - pair.1).abs() > error(pair)).count();
-        let untested = |difference, interval, evidence| Paired {
+        let paired = |difference, interval, evidence| Paired {
             n,
             differing,
             direction: difference,
@@ -103,14 +108,14 @@ impl Test {
             evidence,
         };
         let Some(sd) = sd else {
-            return Some(untested(if differing > 0 { mean } else { 0.0 }, None, Evidence::OnePair));
+            return Some(paired(if differing > 0 { mean } else { 0.0 }, None, Evidence::OnePair));
         };
         let noise = pairs.iter().map(error).fold(0.0, f64::max);
         if max.max(-min) <= noise {
-            return Some(untested(0.0, Some((0.0, 0.0)), Evidence::Identical));
+            return Some(paired(0.0, Some((0.0, 0.0)), Evidence::Identical));
         }
         if max - min <= noise || sd == 0.0 {
-            return Some(untested(mean, Some((mean, mean)), Evidence::Constant));
+            return Some(paired(mean, Some((mean, mean)), Evidence::Constant));
         }
 
         let overlap = if self == Self::CorrectedT { test_over_train } else { 0.0 };
@@ -122,14 +127,8 @@ impl Test {
                 (statistic, p, excess)
             }
         };
-        Some(Paired {
-            n,
-            differing,
-            direction,
-            difference: mean,
-            interval: Some(around(mean, error * t_reach(level, n - 1))),
-            effect: Some(mean / sd),
-            evidence: Evidence::Tested { statistic, p },
-        })
+        let interval = Some(around(mean, error * t_critical(level, n - 1)));
+        let evidence = Evidence::Tested { statistic, p };
+        Some(Paired { direction, effect: Some(mean / sd), ..paired(mean, interval, evidence) })
     }
 }

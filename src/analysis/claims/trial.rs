@@ -6,7 +6,7 @@ use super::{cell, metric_choice};
 use crate::analysis::comparisons::Comparison;
 use crate::analysis::findings::Findings;
 use crate::analysis::origin::Origin;
-use crate::analysis::sample::{as_gain, variation};
+use crate::analysis::sample::{as_gain, score, variation};
 use crate::experiment::spec::Unit;
 use crate::experiment::{Assertion, Claim, GridPoint, Measure, Part, Value};
 use crate::metrics::{Better, facts};
@@ -98,7 +98,7 @@ impl Trial<'_> {
         }
     }
 
-    /// How many repeats give one more draw of our figure, if any do.
+    /// How many repeats make one more draw of our figure. `None` if more repeats add no draws.
     pub fn repeats_a_draw(&self) -> Option<usize> {
         match &self.origin {
             Origin::Scores { .. } | Origin::Diagnostic { .. } => Some(1),
@@ -107,7 +107,7 @@ impl Trial<'_> {
         }
     }
 
-    /// What turns a measure into the claim's unit, in a run with no noise.
+    /// The factor that turns a measure into the claim's unit, in a run with no noise.
     pub fn to_unit(&self, results: &Results) -> f64 {
         let Some((case, measure, part)) = self.scores() else { return 1.0 };
         self.value.factor(measure, results.outline().dataset(case).rows_in(part))
@@ -156,14 +156,14 @@ impl Trial<'_> {
     fn scored(&self, results: &Results, case: usize, measure: &Measure, part: Part) -> Vec<Option<Draw>> {
         let (outline, to_unit) = (results.outline(), self.to_unit(results));
         let by = self.value.by.as_ref().and_then(|name| outline.measure(name).ok());
-        let by = by.map(|by| (outline.dataset(case).judged_part(&by, None), by));
         let draw = |run: &Run| {
             let mut value = run.value(outline, &measure.name, part)? * to_unit;
             if self.value.unit == Some(Unit::PerRow) {
+                // Noise rows are not in the sum, so they must not be in the divisor.
                 value /= 1.0 - run.value(outline, "noise", part)?;
             }
             let merit = match &by {
-                Some((part, by)) => as_gain(by, run.value(outline, &by.name, *part)?),
+                Some(by) => as_gain(by, score(outline, run, by, None)?),
                 None => as_gain(measure, value),
             };
             value.is_finite().then_some(Draw { value, merit })
