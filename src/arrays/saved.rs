@@ -68,7 +68,11 @@ impl SavedModel {
     /// If the algorithm places rows by code of its own, or the preprocessing is of other columns.
     pub fn new(fit: &Fit, preprocessing: Preprocessing) -> Result<Self> {
         let columns = fit.rows.ncols();
-        preprocessing.medians.iter().try_for_each(|medians| check_width(columns, medians.columns()))?;
+        preprocessing
+            .medians
+            .iter()
+            .try_for_each(|medians| check_width(columns, medians.columns()))
+            .map_err(|error| error.help("the preprocessing is of other data than the fit"))?;
         let predictor = fit.model.predictor(Points::of(&fit.rows)).ok_or_else(|| {
             Error::new("this algorithm places new rows by code of its own, which cannot be saved")
         })?;

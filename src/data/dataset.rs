@@ -128,7 +128,7 @@ pub struct Truth {
 }
 
 impl Truth {
-    /// The labeling of some `rows`, in that order. Every class stays, even if none of them has it.
+    /// The labeling of some `rows`, in that order. Every class stays, even one with no row left.
     pub(crate) fn select(&self, rows: &[usize]) -> Self {
         Self { labels: rows.iter().map(|&row| self.labels[row]).collect(), classes: self.classes.clone() }
     }

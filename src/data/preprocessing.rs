@@ -54,7 +54,7 @@ impl Preprocessing {
         scaler.check(Points::of(rows))
     }
 
-    /// Other `rows`, as the training rows were left: for scoring them, or for [`Fit::predict`](crate::Fit::predict).
+    /// Fills and scales other `rows` as the training rows were: for scoring them, or for [`Fit::predict`](crate::Fit::predict).
     ///
     /// # Errors
     /// If they have another number of columns, or values that are too large when scaled.
@@ -74,6 +74,6 @@ impl Preprocessing {
 pub(crate) fn check_width(new: usize, fitted: usize) -> Result<()> {
     match new == fitted {
         true => Ok(()),
-        false => Err(Error::new(format!("the new rows have {new} columns, but those fitted had {fitted}"))),
+        false => Err(Error::new(format!("these rows have {new} columns, but those fitted had {fitted}"))),
     }
 }

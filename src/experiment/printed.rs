@@ -73,6 +73,7 @@ fn read_keys(table: &Table) -> Result<Vec<Text>> {
     let all: Vec<usize> = (0..table.names().len()).collect();
     let read = table.take_leniently(Wanted { text: &all, numbers: &all, ..Wanted::default() })?;
     let schema = schema_of::<ClaimSpec>();
+    let shows_points = read.text.iter().flat_map(Text::iter).any(|cell| cell.starts_with("0."));
     let column = |((name, text), tally): ((&String, Text), Tally)| {
         if text.values != [""] {
             let key = name.split('.').next().unwrap_or_default().to_lowercase();
@@ -88,10 +89,12 @@ fn read_keys(table: &Table) -> Result<Vec<Text>> {
                     && !has_points
                     && text.iter().any(|cell| !is_number(cell) && is_number(&with_points(cell)));
         if shows_commas {
-            return Ok(text.map(|cell| with_points(cell).into()));
+            return Ok(text.map(|cell| {
+                Some(with_points(cell)).filter(|it| is_number(it)).unwrap_or(cell.to_owned()).into()
+            }));
         }
         if table.has_semicolons()
-            && !has_points
+            && !(has_points || shows_points)
             && text.iter().any(|cell| cell.contains(',') && is_number(cell))
         {
             let error = Error::new(format!("the commas in column `{name}` may mark decimals or thousands"));

@@ -1,10 +1,8 @@
 //! Turns a file's bytes into text: chardetng guesses the encoding, and encoding_rs decodes.
 
-use std::borrow::Cow;
-
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 use encoding_rs::{Encoding, UTF_8};
-use indexmap::IndexSet;
+use indexmap::IndexMap;
 
 use super::records::line_breaks;
 use super::source::Source;
@@ -25,14 +23,17 @@ pub fn decode(source: Source, format: &Format) -> Result<(String, Option<String>
     }
     let mut bytes = source.read_all(true)?;
     bytes.drain(..bom.map_or(0, |(_, length)| length));
+    // Valid UTF-8 is kept as it is, with no copy.
+    if known.is_none_or(|encoding| encoding == UTF_8) {
+        match String::from_utf8(bytes) {
+            Ok(text) => return Ok((text, None)),
+            Err(invalid) => bytes = invalid.into_bytes(),
+        }
+    }
     let encoding = known.unwrap_or_else(|| guess(&bytes, format));
-    let text = match encoding.decode_without_bom_handling_and_without_replacement(&bytes) {
-        Some(Cow::Owned(text)) => text,
-        Some(Cow::Borrowed(_)) => String::from_utf8(bytes).expect("only valid UTF-8 is borrowed"),
-        None => return Err(malformed(&bytes, encoding)),
-    };
-    let is_notable = known.is_none() && encoding != UTF_8;
-    Ok((text, is_notable.then(|| format!("Read as {}, judging by its bytes.", encoding.name()))))
+    let text = encoding.decode_without_bom_handling_and_without_replacement(&bytes);
+    let note = known.is_none().then(|| format!("Read as {}, judging by its bytes.", encoding.name()));
+    Ok((text.ok_or_else(|| malformed(&bytes, encoding))?.into_owned(), note))
 }
 
 fn by_name(name: &str) -> Result<&'static Encoding> {
@@ -41,13 +42,12 @@ fn by_name(name: &str) -> Result<&'static Encoding> {
 }
 
 /// chardetng expects prose. In a table one repeated word, such as 男, would outvote all the rest, so it is given
-/// each word once. No encoding has these marks inside a character.
+/// each word once, whatever digits go with it. No encoding has these marks inside a character.
 fn guess(bytes: &[u8], format: &Format) -> &'static Encoding {
-    if Encoding::utf8_valid_up_to(bytes) == bytes.len() {
-        return UTF_8;
-    }
-    let words = bytes.split(|byte| b",;\t\r\n\"".contains(byte)).filter(|word| !word.is_ascii());
-    let text = Vec::from_iter(words.take(DETECTED_WORDS).collect::<IndexSet<_>>()).join(&b'\n');
+    let words = bytes.split(|byte| b",; \t\r\n\"".contains(byte)).filter(|word| !word.is_ascii());
+    let letters = |word: &[u8]| Vec::from_iter(word.iter().copied().filter(|byte| !byte.is_ascii()));
+    let distinct: IndexMap<_, _> = words.take(DETECTED_WORDS).map(|word| (letters(word), word)).collect();
+    let text = Vec::from_iter(distinct.into_values()).join(&b'\n');
     let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
     detector.feed(&text[..text.len().min(DETECTED_BYTES)], text.len() <= DETECTED_BYTES);
     detector.guess(format.expect_chinese.then_some(b"cn"), Utf8Detection::Allow)

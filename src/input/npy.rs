@@ -43,7 +43,12 @@ pub fn read(mut bytes: Vec<u8>) -> Result<Table> {
         "u2" => convert::<u16>(header, data, f64::from),
         "u1" => convert::<u8>(header, data, f64::from),
         // NumPy takes any byte but 0 for true, and npyz only 1.
-        "b1" if data.len() == rows * columns => Ok(data.iter().map(|&byte| f64::from(byte != 0)).collect()),
+        "b1" if data.len() == rows * columns => {
+            let mut values = Vec::new();
+            limits::reserve(&mut values, data.len())?;
+            values.extend(data.iter().map(|&byte| f64::from(byte != 0)));
+            Ok(values)
+        }
         "b1" => convert::<bool>(header, data, f64::from),
         _ => Err(not_numbers(&code)),
     }?;

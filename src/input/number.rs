@@ -151,8 +151,9 @@ pub struct NumberColumn {
     pub percents: usize,
     /// Whether a cell is digits that no measurement has: a leading zero, or more than a float can hold.
     pub has_code: bool,
-    /// Whether a cell that is stored as a number is not whole.
-    has_fraction: bool,
+    /// Whether a cell is stored as a number, and whether one such is negative, huge or not whole.
+    has_stored: bool,
+    has_non_code: bool,
     /// How many cells are digits alone, until a cell shows the decimal mark.
     bare: usize,
 }
@@ -169,10 +170,12 @@ impl NumberColumn {
             Value::Text(text) => self.read_text(&text, row),
             Value::Number(value) if value.is_finite() => {
                 self.numbers += 1;
-                self.has_fraction |= value != value as i64 as f64 && value.abs() < 1e16;
-                // A card number fills all the digits of a float, and a large measurement such as 1.25e17 does not.
+                self.has_stored = true;
+                // A card number has 13 significant digits or more, and a large measurement such as 1.25e17 has not.
                 self.has_code =
                     self.has_code || (1e16..1e24).contains(&value) && format!("{value:e}").len() > 16;
+                self.has_non_code |=
+                    !(0.0..1e24).contains(&value) || value < 1e16 && value != value as i64 as f64;
                 value
             }
             other => self.read_formatted(&other.into_text(), row),
@@ -280,7 +283,8 @@ impl NumberColumn {
         self.with_unit += if self.strays == 0 || self.unit() == later.unit() { later.with_unit } else { 0 };
         self.strays += later.strays;
         self.has_code |= later.has_code;
-        self.has_fraction |= later.has_fraction;
+        self.has_stored |= later.has_stored;
+        self.has_non_code |= later.has_non_code;
         self.bare += later.bare;
         self.percents += later.percents;
         Example::merge(&mut self.stray, later.stray);
@@ -300,7 +304,7 @@ impl NumberColumn {
 
     /// Whether the column looks like identifiers. One that has fractions never does.
     pub fn is_coded(&self) -> bool {
-        self.has_code && !self.has_fraction && self.needs.iter().all(Option::is_none)
+        self.has_code && !self.has_non_code && self.needs.iter().all(Option::is_none)
     }
 
     /// The column's decimal mark, or `None` if only the user can say. `elsewhere` is the other columns' mark.
@@ -309,8 +313,8 @@ impl NumberColumn {
             return self.needed().or(Some(self.mark));
         };
         if ambiguous.text.contains(',') {
-            // In a sheet, text among the numbers is too stray to speak for another column.
-            return elsewhere.filter(|_| !self.has_fraction);
+            // Among a sheet's stored numbers, another column's text says nothing of this cell's mark.
+            return elsewhere.filter(|_| !self.has_stored);
         }
         // 1.234 is a thousand only where decimal commas are at home.
         match (separator, elsewhere) {

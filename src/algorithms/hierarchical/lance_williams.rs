@@ -113,7 +113,7 @@ impl DistanceMatrix {
         let sizes = padded.as_flattened();
         if formula == LanceWilliams::Ward {
             // Ward's distance is 2·|a|·|b| / (|a| + |b|) times the square, which changes nothing for two single
-            // rows. Each remaining pair is scaled once, which for two larger clusters `b < a` ensures.
+            // rows. Each remaining pair is scaled once: `b < a` keeps a pair of larger clusters from a second time.
             for a in (0..count).filter(|&a| sizes[a] > 1.0) {
                 for b in (0..count).filter(|&b| sizes[b] == 1.0 || b < a) {
                     *distances.get_mut(a, b) /= 0.5 / sizes[a] + 0.5 / sizes[b];

@@ -124,7 +124,7 @@ impl Explanation {
         // Protocols that fit the same values mostly differ by changes with no effect, so they count once.
         let mut seen = BTreeSet::new();
         let distinct = ranked.iter().zip(&protocols).filter(|(_, protocol)| seen.insert(&protocol.fitting));
-        // More runs cannot change the winner if it fits every value, nor help one that fits under half as many.
+        // Nothing can pass a protocol that fits every value, and one that fits under half as many is unlikely to.
         let most = ranked.first().map_or(0, |best| best.holding);
         let has_a_chance = |ranked: &&Ranked| most < results.claims.len() && 2 * ranked.holding >= most;
         let leaders = distinct.map(|(ranked, _)| ranked).take(LEADERS).filter(has_a_chance);

@@ -45,6 +45,7 @@ pub fn repeats_wanted(results: &Results) -> Result<BTreeMap<usize, usize>> {
 
 /// The new number of repeats for each case: the most that is `asked` for it, if that is more than it has.
 /// A case that proved not to be exact gets at least the first repeats of a random one.
+/// A case with a run that did not finish gets none.
 pub(super) fn granted(
     results: &Results,
     asked: impl Iterator<Item = (Vec<usize>, usize)>,

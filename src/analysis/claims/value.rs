@@ -11,7 +11,7 @@ use crate::experiment::{GridPoint, MOST_RUNS};
 use crate::runner::{Results, Run};
 use crate::stats::{Draws, Ground, Impossibility, Judgement, Published, RunSet, Stat, ValueClaim, Variation};
 
-/// The highest type I error rate: how often a true value is contradicted, as docs/verdicts.md measures it.
+/// The type I error rate that is allowed: how often a true value may be contradicted. docs/verdicts.md measures less.
 const RISK: f64 = 0.02;
 const RISK_OF_SD: f64 = 0.05;
 

@@ -225,8 +225,10 @@ fn a_repeated_word_does_not_outvote_the_header() {
         (WINDOWS_1252, "Größe,Name,x,n", ["Müller", "Weiß"]),
     ] {
         let rows: String = (0..60).map(|row| format!("{row},{},1.5,2\n", words[row % 2])).collect();
-        let table = open(encoding.encode(&format!("{names}\n{rows}")).0, &[]).unwrap();
-        assert_eq!(table.names().join(","), names);
+        for separator in [",", " ", "|"] {
+            let text = format!("{names}\n{rows}").replace(',', separator);
+            assert_eq!(open(encoding.encode(&text).0, &[]).unwrap().names().join(","), names);
+        }
     }
 }
 

@@ -1,6 +1,5 @@
 //! One legend for a figure, above its panels and so clear of the data.
 
-use crate::report::text::printable;
 use indexmap::IndexMap;
 
 use super::canvas::{Align, Canvas, INK, PAPER, Point, Rect};
@@ -8,6 +7,7 @@ use super::font::BODY;
 use super::guides::Stroke;
 use super::palette::{Palette, Style, series};
 use crate::exhibit::{Chart, Figure};
+use crate::report::text::printable;
 
 const KEY_WIDTH: f64 = 26.0;
 /// From the start of a key to its label.

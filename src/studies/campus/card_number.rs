@@ -19,7 +19,7 @@ pub fn restored(cards: Text, table: &Table, column: usize) -> Result<Text> {
     Ok(if cards.values.iter().all(|card| is_digits(card)) { cards } else { cards.map(plain) })
 }
 
-/// Strips thousands separators, a zero fraction or an exponent. Any other card number is left as it is.
+/// Drops thousands separators or a zero fraction, and writes out an exponent. Any other number stays as it is.
 fn plain(card: &str) -> Cow<'_, str> {
     let Some((first, rest)) = card.split_once(is_mark).filter(|(first, _)| is_digits(first)) else {
         return whole_number(card);

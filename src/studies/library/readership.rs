@@ -42,7 +42,7 @@ impl Readership {
 }
 
 /// The views to cluster on: those `wanted`, or by default all that are `given`. Without a visit log the
-/// default is interests alone. A one-column view is easily split into tight groups, so it gains most of the
+/// default is interests alone, if there are any. A one-column view is easily split into tight groups, so it gains most of the
 /// weight, and without visits such views are raw counts that only tell heavy users from light ones.
 fn chosen_views(wanted: &[View], given: Vec<View>) -> Result<Vec<View>> {
     if let Some(view) = wanted.iter().find(|view| !given.contains(view)) {
