@@ -2,10 +2,9 @@
 
 use indexmap::IndexMap;
 
-use super::origin::{Origin, Traced, TracedCell};
-use super::sample::{LEVEL, as_gain, badged, dataset_label, show_estimate, variation};
+use super::sample::{LEVEL, as_gain, variation};
 use crate::Result;
-use crate::exhibit::{Heading, csv_bytes, csv_number, format_p};
+use crate::exhibit::{csv_bytes, csv_number};
 use crate::experiment::spec::ComparisonSpec;
 use crate::experiment::{GridPoint, Measure, Part, Selection};
 use crate::runner::Results;
@@ -62,10 +61,10 @@ pub struct Comparison {
     pub part: Part,
     /// The most repeats that it uses, from the first.
     pub repeats: Option<usize>,
-    reading: GridPoint,
-    test: Test,
-    outcome: Option<Paired>,
-    p_adjusted: Option<f64>,
+    pub reading: GridPoint,
+    pub test: Test,
+    pub outcome: Option<Paired>,
+    pub p_adjusted: Option<f64>,
     alpha: f64,
     /// Whether neither side can vary.
     is_exact: bool,
@@ -117,7 +116,7 @@ impl Comparison {
         }
     }
 
-    fn finding(&self) -> &'static str {
+    pub fn finding(&self) -> &'static str {
         let gain = self.outcome.map_or(0.0, |outcome| as_gain(&self.measure, outcome.direction));
         self.note().unwrap_or(match self.is_significant() {
             true if gain > 0.0 => "better",
@@ -204,63 +203,4 @@ pub fn csv(results: &Results, tests: &[Comparison]) -> Vec<u8> {
     };
     let header = "dataset metric part a b test n difference low high effect statistic p p_adjusted significant reading note";
     csv_bytes(header.split(' '), tests.iter().map(row))
-}
-
-/// Those of `tests` that `keep` picks. Columns that would say the same on every row go into a note.
-pub fn table(
-    results: &Results,
-    heading: Heading,
-    tests: &[Comparison],
-    keep: impl Fn(&Comparison) -> bool,
-) -> Traced {
-    let outline = results.outline();
-    let tests: Vec<&Comparison> = tests.iter().filter(|test| keep(test)).collect();
-    let own_choices = |test: &Comparison| {
-        let mut point = test.reading.clone();
-        point.0.retain(|key, _| !outline.dataset(test.a).point.0.contains_key(key));
-        point.to_string()
-    };
-    type Context<'a> = (&'a str, &'a dyn Fn(&Comparison) -> String);
-    let contexts: [Context; 4] = [
-        ("dataset", &|test| dataset_label(outline, test.a)),
-        ("metric", &|test| test.measure.name.clone()),
-        ("reading", &own_choices),
-        ("test", &|test| test.test.name().to_owned()),
-    ];
-    let (varied, fixed): (Vec<_>, Vec<_>) =
-        contexts.into_iter().partition(|(_, text)| tests.iter().any(|test| text(test) != text(tests[0])));
-    let row = |test: &&Comparison| -> Vec<TracedCell> {
-        let pair = format!("{} − {}", outline.algorithm(test.a).name, outline.algorithm(test.b).name);
-        let difference =
-            test.outcome.map(|it| show_estimate(it.difference, it.interval, test.measure.is_share));
-        let figures = [
-            TracedCell::plain(test.outcome.map_or(0, |it| it.n)),
-            TracedCell::plain(difference),
-            TracedCell(
-                test.outcome.and_then(|it| it.statistic()).into(),
-                Some(Origin::Test(Box::new((*test).clone()))),
-            ),
-            TracedCell::plain(test.p_adjusted.map(format_p)),
-            TracedCell::plain(test.finding()),
-        ];
-        [pair]
-            .into_iter()
-            .chain(varied.iter().map(|(_, text)| text(test)))
-            .map(TracedCell::plain)
-            .chain(figures)
-            .collect()
-    };
-    let columns = ["pair"].into_iter().chain(varied.iter().map(|(name, _)| *name));
-    let columns = columns.chain(["n", "difference (95% interval)", "statistic", "adjusted p", "finding"]);
-    let cases: Vec<usize> = tests.iter().map(|test| test.a).collect();
-    let mut traced = Traced::new(badged(heading, results, &cases), &cases, columns, tests.iter().map(row));
-    if let Some(first) = tests.first() {
-        let shared =
-            fixed.iter().map(|(name, text)| (name, text(first))).filter(|(_, text)| !text.is_empty());
-        let shared: Vec<String> = shared.map(|(name, text)| format!("{name} {text}")).collect();
-        if !shared.is_empty() {
-            traced.table.notes.push(format!("On every row: {}.", shared.join("; ")));
-        }
-    }
-    traced
 }

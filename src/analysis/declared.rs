@@ -5,10 +5,10 @@ use std::path::Path;
 use indexmap::IndexSet;
 use serde_json::Value;
 
-use super::comparisons::{self, Comparison};
+use super::comparisons::Comparison;
 use super::origin::Traced;
 use super::sample::measures;
-use super::{figures, pivot, summary};
+use super::{comparison_table, figures, pivot, summary};
 use crate::Result;
 use crate::exhibit::{Cell, Exhibit, Table, csv_number};
 use crate::experiment::spec::{ExhibitKind, ExhibitSpec};
@@ -22,7 +22,7 @@ pub fn table(results: &Results, spec: &ExhibitSpec, tests: &[Comparison]) -> Res
             let (cases, measures) = (outline.select(spec.selection()), measures(outline, &spec.metric)?);
             summary::table(results, heading, &cases, &measures, spec.part)
         }
-        ExhibitKind::Tests => comparisons::table(results, heading, tests, |test| {
+        ExhibitKind::Tests => comparison_table::table(results, heading, tests, |test| {
             outline.picks(spec.selection(), test.a)
                 && (spec.metric.is_empty() || spec.metric.contains(&test.measure.name))
         }),

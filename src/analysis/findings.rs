@@ -1,9 +1,9 @@
 //! What the runs and a study's records show, each with the cases that it rests on.
 
-use super::comparisons::{self, Comparison};
+use super::comparisons::Comparison;
 use super::origin::Traced;
 use super::sample::{all_cases, badged, badged_as_study, by_dataset, case_label, dataset_label};
-use super::{groups, k_choice, listed, ranking, summary};
+use super::{comparison_table, groups, k_choice, listed, ranking, summary};
 use crate::Result;
 use crate::exhibit::{Exhibit, Heading, Section};
 use crate::experiment::spec::ExhibitKind;
@@ -144,7 +144,7 @@ pub fn score_tables(results: &Results, tests: &[Comparison]) -> Vec<Traced> {
             "Paired tests",
             "Runs are paired by repeat. Each p-value is adjusted within its family.",
         );
-        tables.push(comparisons::table(results, heading, tests, |_| true));
+        tables.push(comparison_table::table(results, heading, tests, |_| true));
     }
     tables
 }

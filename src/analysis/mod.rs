@@ -2,6 +2,7 @@
 
 mod cautions;
 mod claims;
+mod comparison_table;
 mod comparisons;
 mod declared;
 mod figures;

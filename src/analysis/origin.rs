@@ -3,8 +3,10 @@
 use std::collections::BTreeMap;
 
 use super::comparisons::Comparison;
+use super::sample::{Sample, is_constant};
 use crate::exhibit::{Cell, Heading, Table};
 use crate::experiment::{Measure, Part};
+use crate::stats::Summary;
 
 /// What a number was worked out from.
 #[derive(Clone)]
@@ -37,6 +39,17 @@ pub struct TracedCell(pub Cell, pub Option<Origin>);
 impl TracedCell {
     pub fn plain(cell: impl Into<Cell>) -> Self {
         Self(cell.into(), None)
+    }
+}
+
+impl Sample {
+    pub fn cell(&self, measure: &Measure, best: bool, marks: String) -> TracedCell {
+        let cell = |summary: Summary| {
+            let sd = summary.sd.map(|sd| if is_constant(summary) { 0.0 } else { sd });
+            Cell::Mean { mean: summary.mean, sd, percent: measure.is_share, best, marks }
+        };
+        let origin = Origin::Scores { case: self.case, measure: measure.clone(), part: self.part };
+        TracedCell(Summary::of(&self.values).map_or(Cell::Empty, cell), Some(origin))
     }
 }
 

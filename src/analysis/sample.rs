@@ -1,8 +1,7 @@
 //! One measure over the runs of one case, and how such things are named.
 
-use super::origin::{Origin, TracedCell};
 use crate::Result;
-use crate::exhibit::{Cell, Heading, Interval, format_number, format_share};
+use crate::exhibit::{Heading, Interval, format_number, format_share};
 use crate::experiment::{Measure, Outline, Part};
 use crate::metrics::Better;
 use crate::runner::{Results, Run};
@@ -16,8 +15,8 @@ pub struct Sample {
     pub values: Vec<f64>,
     /// The runs that have no value.
     pub missing: usize,
-    case: usize,
-    part: Part,
+    pub case: usize,
+    pub part: Part,
 }
 
 impl Sample {
@@ -31,15 +30,6 @@ impl Sample {
     pub fn mean(&self) -> Option<f64> {
         mean(&self.values)
     }
-
-    pub fn cell(&self, measure: &Measure, best: bool, marks: String) -> TracedCell {
-        let cell = |summary: Summary| {
-            let sd = summary.sd.map(|sd| if is_constant(summary) { 0.0 } else { sd });
-            Cell::Mean { mean: summary.mean, sd, percent: measure.is_share, best, marks }
-        };
-        let origin = Origin::Scores { case: self.case, measure: measure.clone(), part: self.part };
-        TracedCell(Summary::of(&self.values).map_or(Cell::Empty, cell), Some(origin))
-    }
 }
 
 /// The value of `measure` in one run, on the `named` part or else the one on which the measure is judged.
@@ -48,7 +38,7 @@ pub fn score(outline: &Outline, run: &Run, measure: &Measure, named: Option<Part
 }
 
 /// Whether the values differ only by rounding, as when one sum is taken in another order.
-fn is_constant(summary: Summary) -> bool {
+pub fn is_constant(summary: Summary) -> bool {
     summary.max - summary.min <= 1e3 * rounding(summary.mean)
 }
 

@@ -1,8 +1,7 @@
 //! The declarations at the top of an ARFF file. Its rows are delimited text.
 
-use super::preamble::Preamble;
+use super::preamble::{Declared, Heading, Preamble};
 use super::records::{Dialect, Records};
-use super::table::{Declared, Heading};
 use super::{Format, Separator, excerpt, limits};
 use crate::{Error, Result};
 

@@ -37,9 +37,10 @@ pub use date::time_of_day;
 pub use format::how_to_set;
 pub use format::{DateOrder, Decimal, Format, Separator};
 pub use number::{is_missing, to_ascii};
+pub use preamble::Declared;
 pub use rows::Repairs;
 pub use table::column_named;
-pub use table::{Declared, Table, column_position};
+pub use table::{Table, column_position};
 pub use text::Text;
 
 use crate::{Error, Result};

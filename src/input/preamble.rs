@@ -1,9 +1,33 @@
 //! What stands above a table's rows: any title, and the columns' names.
 
 use super::sample::Sampled;
-use super::table::Heading;
 use super::{Format, Separator, header, limits};
 use crate::{Error, Result};
+
+/// The type that an ARFF file gives a column.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Declared {
+    /// Numbers.
+    Numeric,
+    /// One of a list of categories, even where they are written as numbers.
+    Nominal,
+    /// Strings or dates.
+    Text,
+}
+
+/// What a file says of a column.
+#[derive(Debug, Clone)]
+pub struct Heading {
+    pub name: String,
+    pub declared: Option<Declared>,
+}
+
+impl Heading {
+    pub fn new(name: &str, declared: Option<Declared>) -> Self {
+        let words = name.split(|c: char| c.is_whitespace() || c.is_control()).filter(|word| !word.is_empty());
+        Self { name: words.collect::<Vec<_>>().join(" "), declared }
+    }
+}
 
 #[derive(Default)]
 pub struct Preamble {

@@ -8,7 +8,7 @@ use ndarray::Array2;
 
 use super::body::Body;
 use super::number::decimal_in_sample;
-use super::preamble::Preamble;
+use super::preamble::{Declared, Heading, Preamble};
 use super::sample::{self, Sampled};
 use super::{Decimal, Format, Repairs, Separator, counted, excerpt, how_to_set, totals};
 use crate::{Error, Result};
@@ -26,31 +26,6 @@ pub struct Table {
     names: Vec<String>,
     headings: Vec<Heading>,
     has_header: bool,
-}
-
-/// The type that an ARFF file gives a column.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Declared {
-    /// Numbers.
-    Numeric,
-    /// One of a list of categories, even where they are written as numbers.
-    Nominal,
-    /// Strings or dates.
-    Text,
-}
-
-/// What a file says of a column.
-#[derive(Debug, Clone)]
-pub(super) struct Heading {
-    name: String,
-    declared: Option<Declared>,
-}
-
-impl Heading {
-    pub fn new(name: &str, declared: Option<Declared>) -> Self {
-        let words = name.split(|c: char| c.is_whitespace() || c.is_control()).filter(|word| !word.is_empty());
-        Self { name: words.collect::<Vec<_>>().join(" "), declared }
-    }
 }
 
 impl Table {

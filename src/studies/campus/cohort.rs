@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use foldhash::fast::RandomState;
 
 use super::calendar::Day;
-use super::cleaning::{self, Counts, Step};
+use super::cleaning;
 use super::dining::Dining;
 use super::export::Record;
 use super::features::{Account, Rows};
@@ -14,6 +14,7 @@ use super::meals::{Meal, meals};
 use super::period::Period;
 use super::profile;
 use super::settings::{Campus, Diners};
+use super::steps::{Counts, Step};
 use super::students::{Roster, Student};
 use crate::data::Truth;
 use crate::exhibit::Section;

@@ -14,6 +14,7 @@ mod money;
 mod period;
 mod profile;
 mod settings;
+mod steps;
 mod students;
 #[cfg(test)]
 mod tests;

@@ -4,7 +4,7 @@ use rand::RngExt;
 
 use super::habits::{CANTEENS, Persona, SHOPS, SITTINGS, Sitting, log_normal, weighted_index};
 use crate::numeric::{Rng, normal};
-use crate::studies::campus::cleaning::Step;
+use crate::studies::campus::steps::Step;
 
 /// The first and last minute in which a visit starts. The last leaves time for all its swipes.
 const OPEN: (f64, f64) = (360.0, 1420.0);

@@ -11,7 +11,7 @@ use super::card::{Event, Line};
 use super::habits::{CANTEENS, SHOPS};
 use crate::numeric::Rng;
 use crate::numeric::parallel::map_ranges;
-use crate::studies::campus::cleaning::Step;
+use crate::studies::campus::steps::Step;
 
 const MAJORS: [&str; 8] = [
     "18会计",

@@ -14,7 +14,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::calendar::Calendar;
-use super::cleaning::{Counts, Step};
+use super::steps::{Counts, Step};
 use crate::data::Truth;
 use crate::exhibit::csv_bytes;
 use crate::numeric::Seed;
