@@ -73,7 +73,8 @@ fn read_keys(table: &Table) -> Result<Vec<Text>> {
     let all: Vec<usize> = (0..table.names().len()).collect();
     let read = table.take_leniently(Wanted { text: &all, numbers: &all, ..Wanted::default() })?;
     let schema = schema_of::<ClaimSpec>();
-    let shows_points = read.text.iter().flat_map(Text::iter).any(|cell| cell.starts_with("0."));
+    let is_number = |cell: &str| Published::split(cell).is_ok();
+    let shows_points = read.text.iter().flat_map(Text::iter).any(|it| it.starts_with("0.") && is_number(it));
     let column = |((name, text), tally): ((&String, Text), Tally)| {
         if text.values != [""] {
             let key = name.split('.').next().unwrap_or_default().to_lowercase();
@@ -81,7 +82,6 @@ fn read_keys(table: &Table) -> Result<Vec<Text>> {
         }
         let has_points = text.iter().any(|cell| cell.contains('.'));
         let with_points = |cell: &str| cell.replace('.', "").replace(',', ".");
-        let is_number = |cell: &str| Published::split(cell).is_ok();
         // To the reader of tables, a cell such as `89,33±0,04` is no number at all.
         let shows_commas =
             tally.has_decimal_comma && tally.strays == 0 && (!has_points || tally.fault.is_none())

@@ -151,7 +151,7 @@ pub struct NumberColumn {
     pub percents: usize,
     /// Whether a cell is digits that no measurement has: a leading zero, or more than a float can hold.
     pub has_code: bool,
-    /// Whether a cell is stored as a number, and whether one such is negative, huge or not whole.
+    /// Whether a cell is stored as a number, and whether one such is far below zero, huge or not whole.
     has_stored: bool,
     has_non_code: bool,
     /// How many cells are digits alone, until a cell shows the decimal mark.
@@ -174,8 +174,9 @@ impl NumberColumn {
                 // A card number has 13 significant digits or more, and a large measurement such as 1.25e17 has not.
                 self.has_code =
                     self.has_code || (1e16..1e24).contains(&value) && format!("{value:e}").len() > 16;
+                // A small negative number may stand for a missing code, as -1 and -9999 do.
                 self.has_non_code |=
-                    !(0.0..1e24).contains(&value) || value < 1e16 && value != value as i64 as f64;
+                    !(-1e6..1e24).contains(&value) || value < 1e16 && value != value as i64 as f64;
                 value
             }
             other => self.read_formatted(&other.into_text(), row),

@@ -108,8 +108,10 @@ fn a_file_of_claims_may_have_decimal_commas_and_a_wrong_column_is_one_mistake() 
     sandbox.write("table.csv", "algorithm;value\nrandom;0,52±0,04\n").run(&yaml, "out");
     assert_eq!(sandbox.claims("out", "published"), ["0.52", "0.04"]);
     for value in ["78,851", "92,612±26,412"] {
-        sandbox.write("table.csv", format!("algorithm;value\nrandom;{value}\n"));
-        assert_has(&sandbox.refusal(&yaml), &["may mark decimals or thousands"]);
+        for says in ["", "0.5 was the threshold"] {
+            sandbox.write("table.csv", format!("algorithm;value;says\nrandom;{value};{says}\n"));
+            assert_has(&sandbox.refusal(&yaml), &["may mark decimals or thousands"]);
+        }
     }
     sandbox.write("table.csv", "algorithm,valeu\nkmeans,0.5\nrandom,0.3\n");
     assert_eq!(sandbox.refusal(&yaml).matches("did you mean `value`?").count(), 1);

@@ -152,10 +152,11 @@ fn the_cells_of_a_sheet_keep_their_types() {
 #[test]
 fn card_numbers_in_a_sheet_are_codes_and_one_text_among_fractions_is_not() {
     let sheet = [[("A1", "card"), ("B1", "y")], [("A2", "6222021234567890000"), ("B2", "1.5")]];
-    let table =
-        open(xlsx(&[&[&sheet.concat()[..], &[("A3", "6222029876543210000"), ("B3", " 05")]].concat()]), &[]);
-    let read = table.unwrap().take(Wanted { numbers: &[0, 1], ..Wanted::default() }).unwrap();
-    assert_eq!((read.tallies[0].is_coded, read.tallies[1].is_coded), (true, false));
+    for (other, is_coded) in [("6222029876543210000", true), ("-1", true), ("-6222029876543210000", false)] {
+        let table = open(xlsx(&[&[&sheet.concat()[..], &[("A3", other), ("B3", " 05")]].concat()]), &[]);
+        let read = table.unwrap().take(Wanted { numbers: &[0, 1], ..Wanted::default() }).unwrap();
+        assert_eq!((read.tallies[0].is_coded, read.tallies[1].is_coded), (is_coded, false));
+    }
 }
 
 #[test]
