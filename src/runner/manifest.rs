@@ -61,6 +61,11 @@ pub struct Exemption {
 }
 
 impl Manifest {
+    /// Whether every one of `cases` had its runs timed one at a time.
+    pub(crate) fn were_timed_alone<'a>(&self, cases: impl IntoIterator<Item = &'a usize>) -> bool {
+        cases.into_iter().all(|case| self.timed_alone.contains(case))
+    }
+
     pub(super) const FILE: &str = "manifest.json";
 
     /// The manifest of a folder with no experiment.

@@ -78,8 +78,8 @@ pub fn judge(results: &Results, subject: &Subject, contest: &Contest) -> Result<
                     .map(|&rival| compare(results, pairing, contest, matchup.case, rival))
                     .collect();
                 tests.extend(contest.rivals.iter().filter(is_absent).map(|name| RivalTest::missing(name)));
-                let is_alone = |case: &usize| results.manifest.timed_alone.contains(case);
-                let is_contended = measure.is_time() && !rivals.iter().chain([&matchup.case]).all(is_alone);
+                let is_contended = measure.is_time()
+                    && !results.manifest.were_timed_alone(rivals.iter().chain([&matchup.case]));
                 let ruling = rule(results, matchup.case, measure, contest, &tests, is_contended);
                 rulings.push(Ruling { reading: choices.and(&of_rivals), choices: choices.clone(), ..ruling });
             }
@@ -111,7 +111,8 @@ fn compare(results: &Results, pairing: Pairing, contest: &Contest, own: usize, r
         let shifted: Vec<(f64, f64)> = gains.iter().map(|&(a, b)| (a, b + margin * scale(b))).collect();
         pairing.run(results, own, &shifted)
     };
-    let [Some(paired), Some(past_least), Some(past_margin)] = [0.0, least, margin].map(test_past) else {
+    let tests = if margin > 0.0 { [0.0, least, margin].map(test_past) } else { [test_past(0.0); 3] };
+    let [Some(paired), Some(past_least), Some(past_margin)] = tests else {
         return RivalTest::missing(name);
     };
 

@@ -135,8 +135,7 @@ impl<'a> Paper<'a> {
                 ..Ruling::new(Verdict::Contradicted, reason, stand_in)
             });
         }
-        let is_alone = |case: &usize| self.results.manifest.timed_alone.contains(case);
-        let is_contended = trial.is_timed() && !trial.origin.cases().iter().all(is_alone);
+        let is_contended = trial.is_timed() && !self.results.manifest.were_timed_alone(&trial.origin.cases());
         match stand_in {
             true => Some(Ruling::new(Verdict::Untestable, wording::STAND_IN.to_owned(), stand_in)),
             false => is_contended.then(|| Ruling::blocked(wording::NOT_TIMED_ALONE, stand_in)),
