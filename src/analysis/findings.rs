@@ -3,7 +3,7 @@
 use super::comparisons::Comparison;
 use super::origin::Traced;
 use super::sample::{all_cases, badged, badged_as_study, by_dataset, case_label, dataset_label};
-use super::{comparison_table, groups, k_choice, listed, ranking, summary};
+use super::{comparison_table, groups, k_choice, ranking, some_of, summary};
 use crate::Result;
 use crate::exhibit::{Exhibit, Heading, Section};
 use crate::experiment::spec::ExhibitKind;
@@ -108,7 +108,7 @@ fn groups_section(results: &Results, case: usize, found: &GroupsFound, choice: O
     let used = format!(
         "{method} finds {groups} in {}, on {}.",
         counted(dataset.rows, "row"),
-        some_of(&dataset.columns)
+        some_of(&dataset.columns, 30)
     );
     let chosen =
         choice.filter(|_| results.runs_of(case)[0].details.chosen_k.is_some()).map(k_choice::sentence);
@@ -120,13 +120,6 @@ fn groups_section(results: &Results, case: usize, found: &GroupsFound, choice: O
         .map(|scores| format!("Note: {}.", scores.note));
     let text = [used].into_iter().chain(note).chain(chosen).chain(groups::checks(&found.structure)).collect();
     Section::new(&format!("Groups in {}", dataset_label(results.outline(), case)), text, exhibits.into())
-}
-
-/// The names of `columns`, or of the first of very many.
-fn some_of(columns: &[String]) -> String {
-    const MOST_NAMED: usize = 30;
-    let more = (columns.len() > MOST_NAMED).then(|| format!("{} more", columns.len() - MOST_NAMED));
-    listed(columns.iter().take(MOST_NAMED).cloned().chain(more))
 }
 
 /// The summary, and the paired tests unless the experiment shows them itself.

@@ -24,6 +24,7 @@ pub use claims::{ClaimVerdict, Explanation, Protocol, repeats_wanted};
 pub use findings::{Finding, Findings};
 pub use history::history;
 pub use regression::{Change, Check, Gate};
+pub use sample::score;
 
 use crate::exhibit::{ClaimLine, Exhibit};
 use crate::runner::{Files, Results};
@@ -85,4 +86,15 @@ pub fn listed<S: AsRef<str>>(items: impl IntoIterator<Item = S>) -> String {
         Some(last) if !items.is_empty() => format!("{} and {last}", items.join(", ")),
         last => last.unwrap_or_default(),
     }
+}
+
+/// The first `most` of `items`, and how many more there are.
+pub fn some_of(items: &[String], most: usize) -> String {
+    listed(
+        items
+            .iter()
+            .take(most)
+            .cloned()
+            .chain((items.len() > most).then(|| format!("{} more", items.len() - most))),
+    )
 }

@@ -45,19 +45,8 @@ mod tests {
     #[test]
     fn stems_are_safe_and_distinct() {
         let names = ["table-7", "Table 7", "table-7-2", "../../x", "C:\\y.", "", "..", "NUL", "com1", "食堂"];
-        let expected = [
-            "table-7",
-            "table-7-2",
-            "table-7-2-2",
-            "x",
-            "c-y",
-            "unnamed",
-            "unnamed-2",
-            "nul_",
-            "com1_",
-            "食堂",
-        ];
-        assert_eq!(distinct_stems(names.into_iter()), expected);
+        let expected = "table-7 table-7-2 table-7-2-2 x c-y unnamed unnamed-2 nul_ com1_ 食堂";
+        assert_eq!(distinct_stems(names.into_iter()).join(" "), expected);
         assert!(file_stem(&"𠀀".repeat(500)).len() < 245);
     }
 }

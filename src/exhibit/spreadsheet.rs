@@ -54,7 +54,6 @@ fn write_row(writer: &mut csv::Writer<Vec<u8>>, row: impl IntoIterator<Item: AsR
 #[cfg(test)]
 mod tests {
     use proptest::prelude::*;
-    use proptest::test_runner::RngSeed;
 
     use super::*;
 
@@ -75,7 +74,7 @@ mod tests {
     }
 
     proptest! {
-        #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), ..ProptestConfig::default() })]
+        #![proptest_config(ProptestConfig { cases: 256, ..crate::numeric::testing::config() })]
 
         #[test]
         fn text_reads_back(text in "['=+@ \t1a-]{0,5}") {

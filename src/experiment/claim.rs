@@ -201,9 +201,8 @@ impl Value {
             let error = Error::new(format!("the mean in `{cell}` may be a fraction or a percentage"));
             return Err(blame(error.help("write `%` after both numbers, or after neither")));
         }
-        if spec.by.is_some() && !matches!(stat, Stat::Best | Stat::Worst) {
-            return Err(at.key("by").blame_key(Error::new("`by` goes only with `stat: best` or `worst`")));
-        }
+        let is_misplaced = spec.by.is_some() && !matches!(stat, Stat::Best | Stat::Worst);
+        at.refuse_keys(&[("by", is_misplaced)], "goes only with `stat: best` or `worst`")?;
         let tolerance = amount(spec.tolerance.as_deref(), at.key("tolerance"))?;
         let has_deviation = deviation.is_some();
         let value = |(text, stat, tolerance): (String, Stat, Option<Published>)| {
@@ -262,10 +261,6 @@ pub(super) fn amount(text: Option<&str>, at: At) -> Result<Option<Published>> {
 }
 
 fn refuse_misplaced_keys(spec: &ClaimSpec, at: At) -> Result<()> {
-    let refuse = |keys: &[(&str, bool)], why: &str| match keys.iter().find(|(_, is_given)| *is_given) {
-        Some((key, _)) => Err(at.key(key).blame_key(Error::new(format!("`{key}` {why}")))),
-        None => Ok(()),
-    };
     if !(spec.down.is_empty() && spec.across.is_empty()) {
         return Err(at.blame(Error::new("`down` and `across` go only with `values`")));
     }
@@ -279,32 +274,22 @@ fn refuse_misplaced_keys(spec: &ClaimSpec, at: At) -> Result<()> {
             ("beats", !spec.beats.is_empty()),
             ("by", spec.by.is_some()),
         ];
-        refuse(&picks_runs, "does not go with `cell`")?;
+        at.refuse_keys(&picks_runs, "does not go with `cell`")?;
     }
+    let of_beats =
+        [("margin", spec.margin.is_some()), ("test", spec.test.is_some()), ("alpha", spec.alpha.is_some())];
+    let of_value = [
+        ("runs", spec.runs.is_some()),
+        ("stat", spec.stat.is_some()),
+        ("by", spec.by.is_some()),
+        ("tolerance", spec.tolerance.is_some()),
+    ];
+    let one_kind = "a claim needs exactly one of `value`, `beats` and `untestable`";
     match (spec.value.is_some(), !spec.beats.is_empty()) {
         _ if spec.untestable.is_some() => return Ok(()),
-        (true, false) => refuse(
-            &[
-                ("margin", spec.margin.is_some()),
-                ("test", spec.test.is_some()),
-                ("alpha", spec.alpha.is_some()),
-            ],
-            "goes only with `beats`",
-        )?,
-        (false, true) => refuse(
-            &[
-                ("runs", spec.runs.is_some()),
-                ("stat", spec.stat.is_some()),
-                ("by", spec.by.is_some()),
-                ("tolerance", spec.tolerance.is_some()),
-            ],
-            "goes only with `value`",
-        )?,
-        _ => {
-            return Err(
-                at.blame(Error::new("a claim needs exactly one of `value`, `beats` and `untestable`"))
-            );
-        }
+        (true, false) => at.refuse_keys(&of_beats, "goes only with `beats`")?,
+        (false, true) => at.refuse_keys(&of_value, "goes only with `value`")?,
+        _ => return Err(at.blame(Error::new(one_kind))),
     }
     if spec.metric.is_empty() && spec.cell.is_none() {
         return Err(at.blame(Error::new("`metric` is missing here")));

@@ -143,7 +143,5 @@ fn refuse_file_keys(spec: &DatasetSpec, at: At) -> Result<()> {
         ("missing", spec.missing.is_some()),
         ("format", !spec.format.is_empty()),
     ];
-    let fault =
-        |(key, _): (&str, bool)| at.key(key).blame_key(Error::new(format!("`{key}` goes only with `file`")));
-    Error::gather(given.into_iter().filter(|&(_, given)| given).map(fault))
+    at.refuse_keys(&given, "goes only with `file`")
 }

@@ -65,9 +65,11 @@ fn check_exhibit(spec: &ExhibitSpec, claims: &IndexSet<String>, at: At) -> Resul
         ),
     ];
     for (key, is_given, is_needed, kinds, words) in keys {
-        if is_given && !kinds.contains(&spec.kind) {
-            return Err(at.key(key).blame_key(Error::new(format!("`{key}` goes only with {words}"))));
-        } else if is_needed && !is_given {
+        at.refuse_keys(
+            &[(key, is_given && !kinds.contains(&spec.kind))],
+            &format!("goes only with {words}"),
+        )?;
+        if is_needed && !is_given {
             return Err(at.blame(Error::new(format!("`{key}` is missing here"))));
         }
     }

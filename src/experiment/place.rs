@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use serde_saphyr::{Location, Spanned};
 
 use super::node::{Line, Node};
-use crate::Error;
+use crate::{Error, Result};
 
 /// A file's text, and the values in it.
 #[derive(Default)]
@@ -101,6 +101,12 @@ impl<'a> At<'a> {
     /// Points `error` at the key.
     pub fn blame_key(self, error: Error) -> Error {
         self.point(self.key_location.or(self.location), error)
+    }
+
+    /// An error at each of `keys` that is given, which goes on with `why`.
+    pub fn refuse_keys(self, keys: &[(&str, bool)], why: &str) -> Result<()> {
+        let given = keys.iter().filter(|(_, is_given)| *is_given);
+        Error::gather(given.map(|(key, _)| self.key(key).blame_key(Error::new(format!("`{key}` {why}")))))
     }
 
     fn point(self, location: Option<Location>, error: Error) -> Error {

@@ -23,7 +23,7 @@ impl<'a> Value<'a> {
     pub const EMPTY: Self = Self::Text(Cow::Borrowed(""));
 
     /// The cell as a name, a label or part of a message.
-    #[inline]
+    #[inline(always)]
     pub fn into_text(self) -> Cow<'a, str> {
         match self {
             Self::Text(text) => text,

@@ -8,20 +8,7 @@ use super::number::is_missing;
 use super::{DateOrder, Example};
 
 const ORDERS: [DateOrder; 3] = [DateOrder::DayFirst, DateOrder::MonthFirst, DateOrder::YearFirst];
-const MONTHS: [&str; 12] = [
-    "january",
-    "february",
-    "march",
-    "april",
-    "may",
-    "june",
-    "july",
-    "august",
-    "september",
-    "october",
-    "november",
-    "december",
-];
+const MONTHS: &str = "january february march april may june july august september october november december";
 
 /// Whether `text` is a date in any order.
 pub fn is_date(text: &str) -> bool {
@@ -137,10 +124,10 @@ impl Rest<'_> {
     fn month(&mut self) -> Option<Part> {
         let (word, rest) =
             self.0.split_at(self.0.iter().take_while(|byte| byte.is_ascii_alphabetic()).count());
-        let begins = |month: &&str| {
+        let begins = |month: &str| {
             month.as_bytes().get(..word.len()).is_some_and(|start| start.eq_ignore_ascii_case(word))
         };
-        let month = MONTHS.iter().position(begins).filter(|_| word.len() >= 3)?;
+        let month = MONTHS.split(' ').position(begins).filter(|_| word.len() >= 3)?;
         self.0 = rest;
         Some(Part { value: month as u32 + 1, digits: 0 })
     }

@@ -48,9 +48,16 @@ pub fn check_unpacked(bytes: u64) -> Result<()> {
 
 /// Makes room for `count` more items, or gives an error where the memory cannot be had.
 pub fn reserve<T>(items: &mut Vec<T>, count: usize) -> Result<()> {
-    pages::try_reserve(items, count).ok_or_else(|| {
-        let size = count.saturating_mul(size_of::<T>()) >> 20;
-        Error::new(format!("there is not enough memory for the table's {size} MiB"))
-            .help("take a sample of its rows, or fewer columns")
-    })
+    pages::try_reserve(items, count).ok_or_else(|| no_memory::<T>(count))
+}
+
+/// As [`reserve`], for a new vector of zeros.
+pub fn zeros<T: bytemuck::Zeroable>(count: usize) -> Result<Vec<T>> {
+    pages::try_zeroed(count).ok_or_else(|| no_memory::<T>(count))
+}
+
+fn no_memory<T>(count: usize) -> Error {
+    let size = count.saturating_mul(size_of::<T>()) >> 20;
+    Error::new(format!("there is not enough memory for the table's {size} MiB"))
+        .help("take a sample of its rows, or fewer columns")
 }

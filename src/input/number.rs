@@ -20,6 +20,13 @@ pub fn is_number(text: &str) -> bool {
         || Formatted::new(text).is_some_and(|number| number.is_valid())
 }
 
+/// Whether `text` starts with a letter, other than those of `inf`.
+#[inline]
+fn is_word(text: &str) -> bool {
+    text.starts_with(char::is_alphabetic)
+        && !["inf", "infinity"].iter().any(|word| text.eq_ignore_ascii_case(word))
+}
+
 /// Whether the number in `text` has a per cent sign. `None` for a zero, which is the same either way.
 pub fn is_percent(text: &str) -> Option<bool> {
     (is_number(text) && text.parse() != Ok(0.0)).then(|| text.ends_with(['%', '％']))
@@ -43,6 +50,13 @@ fn plain(cell: &[u8], mark: Decimal) -> Option<f64> {
     fast_float2::parse(swapped).ok()
 }
 
+/// The value of up to 16 digits. More may be an identifier.
+#[inline(always)]
+fn whole(cell: &[u8]) -> Option<f64> {
+    let add = |sum: i64, byte: &u8| byte.is_ascii_digit().then(|| 10 * sum + i64::from(byte - b'0'));
+    Some((cell.len() <= 16).then(|| cell.iter().try_fold(0, add))?? as f64)
+}
+
 /// A number in ASCII, with its currency or per cent sign set aside.
 struct Formatted<'a> {
     digits: Cow<'a, str>,
@@ -53,7 +67,7 @@ struct Formatted<'a> {
 impl<'a> Formatted<'a> {
     /// `None` for most text that is no number.
     fn new(text: &'a str) -> Option<Self> {
-        if text.starts_with(|first: char| first.is_alphabetic()) {
+        if is_word(text) {
             return None;
         }
         let currency = text.chars().find(|c| CURRENCIES.contains(c));
@@ -164,9 +178,9 @@ impl NumberColumn {
     }
 
     /// The value of a cell, or NaN if it has none.
-    #[inline(always)]
-    pub fn read(&mut self, cell: Value, row: usize) -> f64 {
-        match cell {
+    #[inline(never)]
+    fn read(&mut self, cells: &Row, column: usize, row: usize) -> f64 {
+        match cells.cell(column) {
             Value::Text(text) => self.read_text(&text, row),
             Value::Number(value) if value.is_finite() => {
                 self.numbers += 1;
@@ -183,29 +197,52 @@ impl NumberColumn {
         }
     }
 
-    #[inline(always)]
-    fn read_text(&mut self, text: &str, row: usize) -> f64 {
-        // The parsers branch on the sign, which in real data is a coin toss.
-        let is_negative =
-            matches!(text.as_bytes(), [first, second, ..] if (*first == b'-') & second.is_ascii_digit());
-        let unsigned = text.get(usize::from(is_negative)..).unwrap_or_default();
-        let signed = |value: f64| f64::from_bits(value.to_bits() | u64::from(is_negative) << 63);
-        // Until a column shows a decimal mark its cells are likely whole numbers, which parse faster as such.
-        let may_be_whole = self.needs[self.mark as usize].is_none() && self.ambiguous.is_none();
-        if may_be_whole && let Ok(whole) = unsigned.parse::<i64>() {
-            self.numbers += 1;
-            self.note_digits(text.as_bytes());
-            return signed(whole as f64);
+    /// Fills `values` from one `column` of some `rows`, which start at `first_row`.
+    pub fn read_down<'v>(
+        &mut self,
+        rows: &[Row],
+        first_row: usize,
+        column: usize,
+        values: impl Iterator<Item = &'v mut f64>,
+    ) {
+        // Most cells are plain numbers that show nothing new. Until a column shows its mark, those are whole.
+        let (mut shows_mark, mut numbers, mut bare) = (self.shows_mark(), 0, 0);
+        for (at, (row, value)) in rows.iter().zip(values).enumerate() {
+            let cell = if let Row::Text(row) = row { row.as_written(column) } else { &[] };
+            // The parsers branch on the sign, which in real data is a coin toss.
+            let is_negative = cell.first() == Some(&b'-');
+            let unsigned = &cell[usize::from(is_negative)..];
+            let size = match unsigned {
+                [b'0'..=b'9', ..] if shows_mark => plain(unsigned, self.mark).filter(|size| size.is_finite()),
+                [b'0'] | [b'1'..=b'9', ..] => whole(unsigned).inspect(|_| bare += usize::from(!is_negative)),
+                _ => None,
+            };
+            numbers += usize::from(size.is_some());
+            *value = match size {
+                Some(size) => f64::from_bits(size.to_bits() | u64::from(is_negative) << 63),
+                None => {
+                    let value = self.read(row, column, first_row + at);
+                    shows_mark = self.shows_mark();
+                    value
+                }
+            };
         }
-        match plain(unsigned.as_bytes(), self.mark).map(signed) {
+        (self.numbers, self.bare) = (self.numbers + numbers, self.bare + bare);
+    }
+
+    fn shows_mark(&self) -> bool {
+        self.needs[self.mark as usize].is_some()
+    }
+
+    fn read_text(&mut self, text: &str, row: usize) -> f64 {
+        match (!is_word(text)).then(|| plain(text.as_bytes(), self.mark)).flatten() {
             Some(value) if value.is_finite() => {
                 self.numbers += 1;
-                if self.needs[self.mark as usize].is_none() {
+                if !self.shows_mark() {
                     self.note_plain(text.as_bytes(), row);
                 }
                 value
             }
-            _ if text.is_empty() => f64::NAN,
             _ => self.read_formatted(text, row),
         }
     }
@@ -215,7 +252,9 @@ impl NumberColumn {
     fn note_plain(&mut self, cell: &[u8], row: usize) {
         let unsigned = if let [b'-' | b'+', rest @ ..] = cell { rest } else { cell };
         let Some(at) = unsigned.iter().position(|byte| !byte.is_ascii_digit()) else {
-            return self.note_digits(cell);
+            self.bare += usize::from(cell.first().is_some_and(u8::is_ascii_digit));
+            self.has_code |= matches!(cell, [b'0', _, ..]) || (17..=24).contains(&cell.len());
+            return;
         };
         if unsigned[at] == self.mark.byte() {
             let may_group = (1..=3).contains(&at) && unsigned[0] != b'0' && unsigned.len() == at + 4;
@@ -227,21 +266,13 @@ impl NumberColumn {
         }
     }
 
-    #[inline(always)]
-    fn note_digits(&mut self, cell: &[u8]) {
-        self.bare += usize::from(cell.first().is_some_and(u8::is_ascii_digit));
-        self.has_code |= (cell.first() == Some(&b'0')) & (cell.len() > 1) | (17..=24).contains(&cell.len());
-    }
-
     /// The value of a cell that is not a plain number by this column's mark.
-    #[cold]
     fn read_formatted(&mut self, text: &str, row: usize) -> f64 {
         if is_missing(text) {
             return f64::NAN;
         }
         let number = Formatted::new(text);
-        let value =
-            |mark| number.as_ref().map_or_else(|| plain(text.as_bytes(), mark), |number| number.value(mark));
+        let value = |mark| number.as_ref()?.value(mark);
         let (ours, other) = (value(self.mark), value(self.mark.other()));
         match (ours, other) {
             (None, None) => {
@@ -349,7 +380,7 @@ pub fn decimal_in_sample<'a>(rows: impl Iterator<Item = Row<'a>>, width: usize) 
     let mut columns = vec![NumberColumn::default(); width];
     for row in rows {
         for (at, column) in columns.iter_mut().enumerate() {
-            column.read(row.cell(at), 0);
+            column.read(&row, at, 0);
         }
     }
     shared_decimal(&columns)

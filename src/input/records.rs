@@ -4,8 +4,10 @@
 //! therefore given one cell at a time, and what it consumed is compared with what it wrote.
 
 use std::borrow::Cow;
+use std::ops::Range;
 
 use csv_core::{ReadRecordResult, Reader, ReaderBuilder};
+use fearless_simd::{Level, dispatch, prelude::*, u8x64};
 use memchr::{memchr, memchr_iter, memchr2, memchr2_iter, memchr3, memchr3_iter};
 
 use super::{Separator, limits};
@@ -49,6 +51,7 @@ pub struct Records<'a> {
     readers: [Reader; 2],
     /// Where csv-core writes a cell. It grows to fit the longest.
     unquoted: Vec<u8>,
+    level: Level,
     /// Where the next record starts, and on which line from 0.
     pub at: usize,
     pub line: usize,
@@ -62,7 +65,7 @@ impl<'a> Records<'a> {
         let mut builder = ReaderBuilder::new();
         builder.delimiter(dialect.separator.byte()).escape(dialect.is_arff.then_some(b'\\'));
         let readers = [b'"', b'\''].map(|quote| builder.quote(quote).build());
-        Self { text, bytes, dialect, readers, unquoted: vec![0; 64], at: 0, line: 0 }
+        Self { text, bytes, dialect, readers, unquoted: vec![0; 64], level: Level::new(), at: 0, line: 0 }
     }
 
     /// Appends where each cell of the next record ends, counted from the record's start.
@@ -93,15 +96,12 @@ impl<'a> Records<'a> {
 
     /// A line with no quote needs no parser. csv-core takes up to three times as long, and loses to pandas.
     fn split_unquoted(&self, line_end: usize, ends: &mut Vec<u32>) {
-        // memchr slows down over a slice's last bytes, so the slice goes on a little past the line.
-        let (line, length) = (&self.bytes[self.at..self.bytes.len().min(line_end + 32)], line_end - self.at);
-        let keeps_empty_cells = self.dialect.separator != Separator::Spaces;
-        let separators = memchr_iter(self.dialect.separator.byte(), line).take_while(|&at| at < length);
-        separators.chain([length]).for_each(|end| {
-            if keeps_empty_cells || (end > 0 && line[end - 1] != b' ') {
-                ends.push(end as u32);
-            }
-        });
+        let (rest, length, first) = (&self.bytes[self.at..], line_end - self.at, ends.len());
+        dispatch!(self.level, simd => find_all(simd, self.dialect.separator.byte(), rest, length, ends));
+        ends.push(length as u32);
+        if self.dialect.separator == Separator::Spaces {
+            ends.extract_if(first.., |&mut end| end == 0 || rest[end as usize - 1] == b' ').for_each(drop);
+        }
     }
 
     /// Splits the next record, and gives its end.
@@ -174,6 +174,23 @@ impl<'a> Records<'a> {
     }
 }
 
+/// Appends each place of `byte` among the first `length` of `bytes`. Separators stand so close together that
+/// one comparison of 64 bytes finds many, where memchr would start again for each.
+#[inline(always)]
+fn find_all<S: Simd>(simd: S, byte: u8, bytes: &[u8], length: usize, places: &mut Vec<u32>) {
+    for start in (0..length).step_by(64) {
+        let padded = || std::array::from_fn(|at| *bytes.get(start + at).unwrap_or(&0));
+        let chunk =
+            u8x64::from_slice(simd, &bytes[start..].first_chunk::<64>().copied().unwrap_or_else(padded));
+        let mut found = chunk.simd_eq(byte).to_bitmask() & u64::MAX >> (start + 64).saturating_sub(length);
+        places.extend((0..found.count_ones()).map(|_| {
+            let place = start as u32 + found.trailing_zeros();
+            found &= found - 1;
+            place
+        }));
+    }
+}
+
 /// Whether `cell` is like `"a""b"`, and not like `"a"b"` or `"a"b`. csv-core accepts all three, but drops fewer
 /// bytes of the last two. ARFF's other escapes may hide a stray quote from this count.
 fn is_well_quoted(cell: &[u8], unquoted: &[u8]) -> bool {
@@ -190,7 +207,7 @@ impl Dialect {
     /// The text of a cell, given a `record` and the `ends` of its cells.
     #[inline(always)]
     pub fn cell<'a>(self, record: &'a str, ends: &[u32], column: usize) -> Cow<'a, str> {
-        let cell = trim(raw_cell(record, ends, column));
+        let cell = trim(record.get(span(ends, column)).unwrap_or_default());
         match cell.as_bytes().first() {
             Some(b'"') => self.unquote(cell, '"'),
             Some(b'\'') if self.is_arff => self.unquote(cell, '\''),
@@ -212,11 +229,10 @@ impl Dialect {
     }
 }
 
-/// A cell as written. One that pads a short record ends before it starts, and so is empty.
+/// Where a cell lies in its record. One that pads a short record ends before it starts, and so is empty.
 #[inline(always)]
-pub fn raw_cell<'a>(record: &'a str, ends: &[u32], column: usize) -> &'a str {
-    let start = if column == 0 { 0 } else { ends[column - 1] as usize + 1 };
-    record.get(start..ends[column] as usize).unwrap_or_default()
+pub fn span(ends: &[u32], column: usize) -> Range<usize> {
+    (if column == 0 { 0 } else { ends[column - 1] as usize + 1 })..ends[column] as usize
 }
 
 /// `cell` without the spaces and control characters around it.

@@ -6,7 +6,7 @@ use std::ops::Range;
 use memchr::memchr_iter;
 use rayon::prelude::*;
 
-use super::records::{Dialect, QuoteError, Record, Records, next_line, raw_cell, trim};
+use super::records::{Dialect, QuoteError, Record, Records, next_line, span, trim};
 use super::{Separator, counted, how_to_set, limits};
 use crate::numeric::pages;
 use crate::{Error, Result};
@@ -71,6 +71,12 @@ impl<'a> TextRow<'a> {
     pub fn cell(self, column: usize) -> Cow<'a, str> {
         self.dialect.cell(self.text, self.ends, column)
     }
+
+    /// A cell with any spaces and quotes around it.
+    #[inline(always)]
+    pub fn as_written(self, column: usize) -> &'a [u8] {
+        self.text.as_bytes().get(span(self.ends, column)).unwrap_or_default()
+    }
 }
 
 impl Rows {
@@ -123,7 +129,7 @@ impl Rows {
         Ok(rows)
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn row(&self, row: usize) -> TextRow<'_> {
         let block = &self.blocks[self.blocks.partition_point(|block| block.first_row <= row) - 1];
         let within = row - block.first_row;
@@ -172,8 +178,9 @@ impl Rows {
             return Ok(width == 1 && record.text == "\"\"");
         }
         if let Some(last) = (width..own.len()).rfind(|&column| is_filled(column)) {
-            let written =
-                (0..own.len()).filter(|&column| !trim(raw_cell(record.text, own, column)).is_empty());
+            let written = (0..own.len()).filter(|&column| {
+                record.text.get(span(own, column)).is_some_and(|cell| !trim(cell).is_empty())
+            });
             let kept: Vec<u32> = written.map(|column| own[column]).collect();
             if self.dialect.separator != Separator::Tab || kept.len() != width {
                 return Err(ragged(last + 1, width));

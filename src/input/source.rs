@@ -16,20 +16,20 @@ const CHUNK: u64 = 256 << 10;
 pub struct Source {
     reader: Box<dyn Read>,
     bytes: Vec<u8>,
-    /// Unknown for a pipe or a gzipped file, which may be endless.
-    size: Option<u64>,
+    /// The file and its size, unless it is a pipe or gzipped, and so may be endless.
+    plain: Option<(File, usize)>,
 }
 
 impl Source {
     pub fn open(path: &Path) -> Result<Self> {
         let file = File::open(path).map_err(unreadable)?;
         let metadata = file.metadata().map_err(unreadable)?;
-        let mut reader = BufReader::new(file);
+        let mut reader = BufReader::new(file.try_clone().map_err(unreadable)?);
         let is_gzip = reader.fill_buf().map_err(unreadable)?.starts_with(b"\x1F\x8B");
         let reader: Box<dyn Read> =
             if is_gzip { Box::new(MultiGzDecoder::new(reader)) } else { Box::new(reader) };
-        let size = (metadata.is_file() && !is_gzip).then_some(metadata.len());
-        let mut source = Self { reader, bytes: Vec::new(), size };
+        let plain = (metadata.is_file() && !is_gzip).then_some((file, metadata.len() as usize));
+        let mut source = Self { reader, bytes: Vec::new(), plain };
         source.read_chunk()?;
         Ok(source)
     }
@@ -41,8 +41,12 @@ impl Source {
 
     /// The whole file. One that `has_lines` is refused as soon as a line passes the limit.
     pub fn read_all(mut self, has_lines: bool) -> Result<Vec<u8>> {
+        #[cfg(unix)]
+        if let Some((file, size)) = self.plain.as_ref().filter(|(_, size)| *size > limits::LINE) {
+            return read_in_parallel(file, *size, has_lines);
+        }
         // One spare byte lets a missing last line end be added without a copy.
-        limits::reserve(&mut self.bytes, self.size.map_or(0, |size| size as usize + 1))?;
+        limits::reserve(&mut self.bytes, self.plain.as_ref().map_or(0, |(_, size)| size + 1))?;
         let (mut checked, mut line_start) = (0, 0);
         loop {
             if has_lines {
@@ -50,7 +54,7 @@ impl Source {
                 line_start = last_break.map_or(line_start, |at| checked + at + 1);
                 limits::check_line(self.bytes.len() - line_start)?;
             }
-            if self.size.is_none() {
+            if self.plain.is_none() {
                 limits::check_unpacked(self.bytes.len() as u64)?;
             }
             checked = self.bytes.len();
@@ -63,6 +67,20 @@ impl Source {
     fn read_chunk(&mut self) -> Result<usize> {
         self.reader.by_ref().take(CHUNK).read_to_end(&mut self.bytes).map_err(unreadable)
     }
+}
+
+/// A part that has no line end is too long a line. One that spans two parts is found when the text is split.
+#[cfg(unix)]
+fn read_in_parallel(file: &File, size: usize, has_lines: bool) -> Result<Vec<u8>> {
+    use {rayon::prelude::*, std::os::unix::fs::FileExt};
+    let mut bytes = limits::zeros(size + 1)?;
+    bytes.pop();
+    bytes.par_chunks_mut(limits::LINE + 1).enumerate().try_for_each(|(at, part)| {
+        file.read_exact_at(part, (at * (limits::LINE + 1)) as u64).map_err(unreadable)?;
+        let first_line = || memchr::memchr2(b'\n', b'\r', part).unwrap_or(part.len());
+        limits::check_line(if has_lines { first_line() } else { 0 })
+    })?;
+    Ok(bytes)
 }
 
 fn unreadable(cause: io::Error) -> Error {

@@ -1,7 +1,6 @@
 //! An opened file: its columns, its rows, and how to point at one in a message.
 
 use std::collections::BTreeSet;
-use std::fmt;
 use std::path::{Path, PathBuf};
 
 use ndarray::Array2;
@@ -147,17 +146,6 @@ impl Table {
         Error::new(format!("column `{}` {complaint}", excerpt(&self.names[column])))
             .in_file(&self.path)
             .at_line(self.line(row))
-    }
-}
-
-impl fmt::Debug for Table {
-    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        let mut table = out.debug_struct("Table");
-        table
-            .field("path", &self.path)
-            .field("names", &self.names)
-            .field("rows", &self.rows())
-            .finish_non_exhaustive()
     }
 }
 

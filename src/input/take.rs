@@ -14,6 +14,8 @@ use crate::{Error, Result};
 
 /// The fewest cells that are worth a task. Tests cross many tasks' ends with small files.
 const CELLS_A_TASK: usize = if cfg!(any(test, fuzzing)) { 16 } else { 1 << 16 };
+/// Columns are parsed one by one down this many rows, which stay in the cache meanwhile.
+const BATCH: usize = if cfg!(any(test, fuzzing)) { 3 } else { 64 };
 
 impl Table {
     /// Parses the `wanted` columns. A cell of another type is an error with its line.
@@ -48,7 +50,15 @@ impl Table {
 
     /// One column as text, stored cell by cell. Where most cells differ, that is quicker and smaller than a [`Text`].
     pub fn cells(&self, column: usize) -> Cells {
-        self.values(column).map(Value::into_text).collect()
+        let rows_a_task = self.rows().div_ceil(rayon::current_num_threads()).max(CELLS_A_TASK);
+        let part = |first: usize| {
+            let mut cells = Cells::with_capacity(if first == 0 { self.rows() } else { rows_a_task });
+            (first..self.rows().min(first + rows_a_task))
+                .for_each(|row| cells.push(&self.body.row(row).cell(column).into_text()));
+            cells
+        };
+        let parts: Vec<Cells> = (0..self.rows()).into_par_iter().step_by(rows_a_task).map(part).collect();
+        parts.into_iter().reduce(Cells::append).unwrap_or_default()
     }
 
     /// One column as numbers, with NaN for a missing value.
@@ -62,9 +72,8 @@ impl Table {
 
     /// Parses by the likeliest decimal mark, and once more if a column shows the other.
     fn take_numbers(&self, columns: &[usize]) -> Result<(Array2<f64>, Vec<Tally>)> {
-        let (mut values, shape) = (Vec::new(), (self.rows(), columns.len()));
-        limits::reserve(&mut values, shape.0 * shape.1)?;
-        values.par_extend(rayon::iter::repeat_n(0.0, shape.0 * shape.1).with_min_len(CELLS_A_TASK));
+        let shape = (self.rows(), columns.len());
+        let mut values = limits::zeros(shape.0 * shape.1)?;
         let likeliest = vec![self.format.decimal.or(self.decimal).unwrap_or_default(); columns.len()];
         let mut read = self.parse_numbers(columns, &likeliest, &mut values);
 
@@ -80,37 +89,36 @@ impl Table {
         Ok((Array2::from_shape_vec(shape, values).expect("the values have this shape"), tallies.collect()))
     }
 
-    /// Fills `values` row by row, in parallel, and gives what each column showed.
+    /// Fills `values` in parallel, and gives what each column showed.
     fn parse_numbers(&self, columns: &[usize], marks: &[Decimal], values: &mut [f64]) -> Vec<NumberColumn> {
         let fresh: Vec<NumberColumn> = marks.iter().copied().map(NumberColumn::new).collect();
         let width = columns.len().max(1);
         // Each task has its own state for every column, so a wide table gets few tasks.
         let rows_a_task = (CELLS_A_TASK / width).max(self.rows().div_ceil(4 * rayon::current_num_threads()));
         let tasks = values.par_chunks_mut(rows_a_task * width).enumerate();
-        let parts: Vec<_> = tasks
-            .map(|(task, values)| self.parse_rows(task * rows_a_task, columns, fresh.clone(), values))
-            .collect();
+        let parse = |(task, values): (usize, &mut [f64])| {
+            let mut readers = fresh.clone();
+            for (values, first) in values.chunks_mut(BATCH * width).zip((task * rows_a_task..).step_by(BATCH))
+            {
+                let rows =
+                    Vec::from_iter((first..first + values.len() / width).map(|row| self.body.row(row)));
+                for (at, (reader, &column)) in readers.iter_mut().zip(columns).enumerate() {
+                    reader.read_down(
+                        &rows,
+                        first,
+                        column,
+                        values.chunks_exact_mut(width).map(|row| &mut row[at]),
+                    );
+                }
+            }
+            readers
+        };
+        let parts: Vec<_> = tasks.map(parse).collect();
         let mut all = fresh;
         for part in parts {
             all.iter_mut().zip(part).for_each(|(all, later)| all.merge(later));
         }
         all
-    }
-
-    fn parse_rows(
-        &self,
-        first_row: usize,
-        columns: &[usize],
-        mut readers: Vec<NumberColumn>,
-        values: &mut [f64],
-    ) -> Vec<NumberColumn> {
-        for (values, row) in values.chunks_exact_mut(columns.len()).zip(first_row..) {
-            let cells = self.body.row(row);
-            for ((value, &column), reader) in values.iter_mut().zip(columns).zip(&mut readers) {
-                *value = reader.read(cells.cell(column), row);
-            }
-        }
-        readers
     }
 
     /// Parses by the likeliest order of day and month, and once more if the column shows another.

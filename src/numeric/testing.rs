@@ -19,6 +19,13 @@ pub fn config() -> ProptestConfig {
     }
 }
 
+/// The rows in a fixture that an oracle's script wrote, and what the oracle made of them.
+pub fn oracle<Case: serde::de::DeserializeOwned>(json: &str) -> (Array2<f64>, Vec<Case>) {
+    let mut fixture: serde_json::Value = serde_json::from_str(json).unwrap();
+    let rows: Vec<Vec<f64>> = serde_json::from_value(fixture["rows"].take()).unwrap();
+    (super::matrix(rows.concat(), rows[0].len()), serde_json::from_value(fixture["cases"].take()).unwrap())
+}
+
 /// Normal draws, among which no two distances tie.
 pub fn smooth_rows(rows: Range<usize>) -> impl Strategy<Value = Array2<f64>> {
     (rows, 1..10usize, any::<u64>()).prop_map(|(rows, columns, seed)| {

@@ -1,7 +1,7 @@
 //! What a program can ask of an experiment's results.
 
 use crate::Result;
-use crate::analysis::{ClaimVerdict, verdicts};
+use crate::analysis::{ClaimVerdict, score, verdicts};
 use crate::runner::Results;
 
 /// The values of a metric in the runs of one algorithm on one dataset.
@@ -35,14 +35,11 @@ impl Results {
     pub fn scores(&self, metric: &str) -> Result<Vec<CaseScores>> {
         let outline = self.outline();
         let measure = outline.measure(metric)?;
-        let of_case = |case: usize| {
-            let part = outline.dataset(case).judged_part(&measure, None);
-            CaseScores {
-                dataset: outline.dataset(case).name.clone(),
-                algorithm: outline.algorithm(case).name.clone(),
-                params: outline.point(case).to_string(),
-                values: self.runs_of(case).iter().map(|run| run.value(outline, metric, part)).collect(),
-            }
+        let of_case = |case: usize| CaseScores {
+            dataset: outline.dataset(case).name.clone(),
+            algorithm: outline.algorithm(case).name.clone(),
+            params: outline.point(case).to_string(),
+            values: self.runs_of(case).iter().map(|run| score(outline, run, &measure, None)).collect(),
         };
         Ok((0..outline.cases.len()).map(of_case).collect())
     }

@@ -1,7 +1,7 @@
 //! What `explain` found, for a terminal.
 
 use super::terminal;
-use crate::analysis::{Explanation, Protocol};
+use crate::analysis::{Explanation, Protocol, some_of};
 use crate::exhibit::{Heading, Table};
 use crate::input::counted;
 
@@ -58,7 +58,6 @@ pub fn explanation(found: &Explanation) -> String {
 
 /// A sentence that names the first few of some claims, if there are any.
 fn list(opening: &str, claims: &[(String, String)]) -> Option<String> {
-    let named = claims.iter().take(MOST_SHOWN).map(|(id, value)| format!("{value} ({id})"));
-    let more = (claims.len() > MOST_SHOWN).then(|| format!("{} more", claims.len() - MOST_SHOWN));
-    (!claims.is_empty()).then(|| format!("{opening} {}.", named.chain(more).collect::<Vec<_>>().join(", ")))
+    let named = Vec::from_iter(claims.iter().map(|(id, value)| format!("{value} ({id})")));
+    (!claims.is_empty()).then(|| format!("{opening} {}.", some_of(&named, MOST_SHOWN)))
 }

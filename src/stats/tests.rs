@@ -133,9 +133,7 @@ fn corrections_match_hand_arithmetic() {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig {
-        rng_seed: prop::test_runner::RngSeed::Fixed(1), failure_persistence: None, ..Default::default()
-    })]
+    #![proptest_config(ProptestConfig { cases: 256, ..crate::numeric::testing::config() })]
 
     #[test]
     fn swapping_the_sides_keeps_the_p_value(pairs in prop::collection::vec((0..6, 0..6), 1..70)) {

@@ -51,14 +51,8 @@ fn core_points_noise_and_core_partition_are_scikit_learns_and_linfas() {
         labels: Vec<i32>,
         cores: Vec<usize>,
     }
-    #[derive(Deserialize)]
-    struct Fixture {
-        rows: Vec<[f64; 3]>,
-        cases: Vec<Case>,
-    }
-    let fixture: Fixture = serde_json::from_str(include_str!("../../../tests/fixtures/dbscan.json")).unwrap();
-    let rows = Array2::from(fixture.rows);
-    for case in fixture.cases {
+    let (rows, cases) = testing::oracle::<Case>(include_str!("../../../tests/fixtures/dbscan.json"));
+    for case in cases {
         let ours = Dbscan::deserialize(&case.with).unwrap();
         let space = Space::fit(ours.distance, Points::of(&rows));
         let embedded = space.embed(Points::of(&rows));

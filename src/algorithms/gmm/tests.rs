@@ -20,21 +20,15 @@ fn each_kind() -> [Gmm; 4] {
 #[test]
 fn it_matches_scikit_learn() {
     #[derive(Deserialize)]
-    struct Fixture {
-        rows: Vec<Vec<f64>>,
-        cases: Vec<Case>,
-    }
-    #[derive(Deserialize)]
     struct Case {
         params: Gmm,
         log_likelihood: f64,
         iterations: usize,
         labels: Vec<i32>,
     }
-    let fixture: Fixture = serde_json::from_str(include_str!("../../../tests/fixtures/gmm.json")).unwrap();
-    let rows = matrix(fixture.rows.concat(), 5);
+    let (rows, cases) = testing::oracle::<Case>(include_str!("../../../tests/fixtures/gmm.json"));
     let training = rows.slice(s![..100, ..]).to_owned();
-    for case in fixture.cases {
+    for case in cases {
         let gmm = Gmm { centers: Some(rows.slice(s![..3, ..]).to_owned().into()), ..case.params };
         let model = fit(&gmm, &training, 3).unwrap();
         assert!((model.diagnostics["log_likelihood"] - case.log_likelihood).abs() < 1e-10, "{gmm:?}");

@@ -70,15 +70,8 @@ fn heights_and_cuts_are_scipys() {
         heights: Vec<f64>,
         cuts: [Vec<i32>; 2],
     }
-    #[derive(Deserialize)]
-    struct Fixture {
-        rows: Vec<[f64; 3]>,
-        cases: Vec<Case>,
-    }
-    let fixture: Fixture =
-        serde_json::from_str(include_str!("../../../tests/fixtures/hierarchical.json")).unwrap();
-    let rows = Array2::from(fixture.rows);
-    for case in fixture.cases {
+    let (rows, cases) = testing::oracle::<Case>(include_str!("../../../tests/fixtures/hierarchical.json"));
+    for case in cases {
         for (link, height) in links(&case.with, &rows).iter().zip(case.heights) {
             assert!((link.distance - height).abs() <= 1e-9 * height, "{:?}: {link:?}, {height}", case.with);
         }

@@ -227,9 +227,7 @@ mod tests {
     }
 
     proptest! {
-        #![proptest_config(ProptestConfig {
-            rng_seed: prop::test_runner::RngSeed::Fixed(1), failure_persistence: None, ..Default::default()
-        })]
+        #![proptest_config(ProptestConfig { cases: 256, ..crate::numeric::testing::config() })]
 
         #[test]
         fn the_ranking_is_that_of_trying_every_protocol(

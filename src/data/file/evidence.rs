@@ -57,7 +57,8 @@ impl<'a> Evidence<'a> {
         let (column, tally) = (self.candidates[at], &self.numbers.tallies[at]);
         let (name, declared) = (self.name(at), self.table.declared(column));
         let values = self.numbers.numbers.column(at);
-        let is_whole = || values.iter().all(|value| value.is_nan() || value.fract() == 0.0);
+        let is_whole =
+            || tally.values == 0 || values.iter().all(|value| value.is_nan() || value.fract() == 0.0);
         let is_text = tally.strays > tally.values && declared != Some(Declared::Numeric) && !tally.has_units;
         let id = name.map_or(IdName::No, id_name);
         let is_named_classes =

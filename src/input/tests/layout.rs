@@ -2,7 +2,6 @@
 
 use encoding_rs::{BIG5, GBK, SHIFT_JIS, WINDOWS_1252};
 use proptest::prelude::*;
-use proptest::test_runner::RngSeed;
 
 use super::{cells, file, gzip, open, refused};
 use crate::input::{self, Format, Repairs, limits};
@@ -47,6 +46,13 @@ fn files_as_people_save_them_equal_the_clean_one() {
         let table = open(variant, &[]).unwrap_or_else(|error| panic!("{shown}\n{error}"));
         assert_eq!(cells(&table), ["id|x|y", "007|1.5|2", "008|3|4", "009|5|6"], "{shown}");
     }
+}
+
+#[test]
+fn a_large_file_is_read_whole_and_in_order() {
+    let lines = (0..20_000).map(|row| format!("{row},{}\n", "a".repeat(row % 2000)));
+    let table = open(format!("x,t\n{}", String::from_iter(lines).trim_end()), &[]).unwrap();
+    assert!(table.numbers(0).unwrap().into_iter().eq((0..20_000).map(f64::from)));
 }
 
 #[test]
@@ -293,7 +299,7 @@ fn input_past_a_limit_is_refused() {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig { cases: 200, rng_seed: RngSeed::Fixed(1), ..Default::default() })]
+    #![proptest_config(ProptestConfig { cases: 200, ..crate::numeric::testing::config() })]
 
     #[test]
     fn reads_back_what_the_csv_crate_writes(

@@ -37,7 +37,7 @@ fn cells(table: &Table) -> Vec<String> {
 
 /// Asserts that `result` is an error whose text holds all of `parts`.
 #[track_caller]
-pub fn refused<T: std::fmt::Debug>(result: Result<T>, parts: &[&str]) {
-    let message = result.unwrap_err().to_string();
+pub fn refused<T>(result: Result<T>, parts: &[&str]) {
+    let message = result.err().expect("an error").to_string();
     assert!(parts.iter().all(|part| message.contains(part)), "{parts:?} not all in:\n{message}");
 }

@@ -1,7 +1,6 @@
 use std::collections::BTreeSet;
 
 use proptest::prelude::*;
-use proptest::test_runner::RngSeed;
 use resvg::usvg;
 
 use super::samples::{self, AWKWARD, AXES};
@@ -155,7 +154,7 @@ const ODD_NUMBERS: [f64; 14] = [
 ];
 
 proptest! {
-    #![proptest_config(ProptestConfig { cases: 150, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() })]
+    #![proptest_config(ProptestConfig { cases: 150, ..crate::numeric::testing::config() })]
 
     #[test]
     fn any_data_gives_a_legible_figure(

@@ -129,9 +129,7 @@ fn figures_of_one_set_of_runs_must_agree() {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig {
-        rng_seed: prop::test_runner::RngSeed::Fixed(1), failure_persistence: None, ..Default::default()
-    })]
+    #![proptest_config(ProptestConfig { cases: 256, ..crate::numeric::testing::config() })]
 
     #[test]
     fn figures_that_real_runs_gave_are_never_impossible(

@@ -4,7 +4,7 @@ use serde::Deserialize;
 
 use super::*;
 use crate::numeric::testing::{self, any_rows, smooth_rows};
-use crate::numeric::{Norm, matrix, symmetric_eigen};
+use crate::numeric::{Norm, symmetric_eigen};
 
 fn reduce(rows: &Array2<f64>, kernel: Option<Kernel>, components: usize) -> Result<Reduction> {
     match kernel {
@@ -42,11 +42,6 @@ fn naive_eigenvalues(points: Points, kernel: Kernel) -> Vec<f64> {
 #[test]
 fn it_matches_scikit_learn() {
     #[derive(Deserialize)]
-    struct Fixture {
-        rows: Vec<Vec<f64>>,
-        cases: Vec<Case>,
-    }
-    #[derive(Deserialize)]
     struct Case {
         size: usize,
         sigma: Option<f64>,
@@ -56,9 +51,8 @@ fn it_matches_scikit_learn() {
         training: Vec<Vec<f64>>,
         held_out: Vec<Vec<f64>>,
     }
-    let fixture: Fixture = serde_json::from_str(include_str!("../../../../tests/fixtures/pca.json")).unwrap();
-    let rows = matrix(fixture.rows.concat(), 4);
-    for case in fixture.cases {
+    let (rows, cases) = testing::oracle::<Case>(include_str!("../../../../tests/fixtures/pca.json"));
+    for case in cases {
         let kernel = case.sigma.map(Kernel::Gaussian).or(case.degree.map(Kernel::Polynomial));
         let held_out = case.held_out.len();
         let reduction =
