@@ -1,7 +1,8 @@
 //! The Rust libraries of the peer benchmark (`scripts/peers`): ours, kodama and linfa.
 //!
 //! Given `--job JSON`, it does that job on the .npy files in the working folder. It writes the seconds
-//! taken and then the result to standard output, as raw `f64`.
+//! taken and then the result to standard output, as raw `f64`. Given `--read FILE`, it prints the seconds
+//! that reading takes.
 
 mod support;
 
@@ -121,6 +122,10 @@ fn load<T: bytemuck::Pod>(name: &str) -> std::io::Result<Vec<T>> {
 }
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
+    if let Some(path) = std::env::args().skip_while(|argument| argument != "--read").nth(1) {
+        let (seconds, dataset) = timed(|| recluster::data::Dataset::read(&path));
+        return Ok(dataset.map(|_| println!("{seconds}"))?);
+    }
     // `cargo bench` runs this too, with no job.
     let Some(job) = std::env::args().skip_while(|argument| argument != "--job").nth(1) else { return Ok(()) };
     std::thread::spawn(|| {

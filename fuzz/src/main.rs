@@ -41,7 +41,8 @@ libfuzzer_sys::fuzz_target!(
         let Some((&keys, data)) = data.split_first() else { return };
         let keys: Vec<&str> = (0..8).filter(|bit| keys >> bit & 1 == 1).map(|bit| KEYS[bit]).collect();
         let bytes = match READER.as_str() {
-            "text" => data.to_vec(),
+            // Their seeds are whole files, and the content tells the kind.
+            "text" | "libsvm" | "json" | "html" | "mat" | "xls" | "parquet" => data.to_vec(),
             "arff" => [b"@relation r\n", data].concat(),
             "npy" => [b"\x93NUMPY", data].concat(),
             "xlsx" => workbook(data),

@@ -118,7 +118,13 @@ fn groups_section(results: &Results, case: usize, found: &GroupsFound, choice: O
         .first()
         .filter(|scores| !scores.note.is_empty())
         .map(|scores| format!("Note: {}.", scores.note));
-    let text = [used].into_iter().chain(note).chain(chosen).chain(groups::checks(&found.structure)).collect();
+    let text = [used]
+        .into_iter()
+        .chain(dataset.caveat())
+        .chain(note)
+        .chain(chosen)
+        .chain(groups::checks(&found.structure))
+        .collect();
     Section::new(&format!("Groups in {}", dataset_label(results.outline(), case)), text, exhibits.into())
 }
 

@@ -18,7 +18,7 @@ const RESTARTS: usize = 10;
 /// Find the groups in a table, and say whether they mean anything
 #[derive(clap::Args)]
 pub struct Cluster {
-    /// Delimited text, .xlsx, ARFF or .npy. Text may be gzipped
+    /// A table: text, Excel, ARFF, Parquet, JSON, HTML, LIBSVM, .npy, .npz or .mat. It may be in a .gz or a .zip
     data: PathBuf,
     /// The algorithm. `recluster list` shows them all
     #[arg(long, value_name = "NAME", default_value = "kmeans")]

@@ -26,7 +26,8 @@ pub struct Study {
     /// A setting of the study. `recluster list NAME` shows them
     #[arg(long, value_name = "KEY=VALUE")]
     set: Vec<String>,
-    /// Settle how the files are written: encoding, separator, decimal, header, skip, sheet, dates, one_per_line
+    /// Settle how the files are written: encoding, separator, decimal, header, skip, skip_after_header,
+    /// missing_values, sheet, variable, member, dates, one_per_line
     #[arg(long, value_name = "KEY=VALUE")]
     format: Vec<String>,
     /// The number of groups in every table, or auto. By default the study's own choice

@@ -9,10 +9,11 @@ pub struct TableArgs {
     /// The column of true classes, to score against
     #[arg(long, value_name = "COL")]
     pub label: Option<String>,
-    /// The columns to use. By default those that hold measurements
+    /// The columns to use, by name, by number or as in 2-10. By default those that hold measurements
     #[arg(long, value_name = "A,B", value_delimiter = ',')]
     pub columns: Option<Vec<String>>,
-    /// Settle how the file is written: encoding, separator, decimal, header, skip, sheet, dates, one_per_line
+    /// Settle how the file is written: encoding, separator, decimal, header, skip, skip_after_header,
+    /// missing_values, sheet, variable, member, dates, one_per_line
     #[arg(long, value_name = "KEY=VALUE")]
     pub format: Vec<String>,
 }

@@ -29,6 +29,8 @@ pub struct Dataset {
     pub(crate) id_column: Option<String>,
     /// The file's column that gave the first of `truths`, whether it was named or evident.
     pub(crate) label_column: Option<String>,
+    /// How many of the file's columns are neither measurements nor those two.
+    pub(crate) columns_left_out: usize,
     /// Notes to show to the user: the encoding read, columns left out, rows dropped.
     /// Reports show them, so they state facts and name no flags.
     pub notes: Vec<String>,

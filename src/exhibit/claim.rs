@@ -37,6 +37,8 @@ pub struct ClaimLine {
     pub is_impossible: bool,
     /// Why it has its verdict.
     pub reason: String,
+    /// What a reader must know of its data. The same on each of its lines, whose reasons say it too; may be empty.
+    pub caveat: String,
     /// What would settle it, in words that other claims with the same need share. May be empty.
     pub way_out: String,
     /// Which choices decide between the claim's verdicts. The same on each of its lines; may be empty.

@@ -221,6 +221,7 @@ impl<'a> Loader<'a> {
             rows: dataset.values.nrows(),
             test_rows,
             columns: dataset.columns.clone(),
+            columns_left_out: dataset.columns_left_out,
             classes: dataset.truths.iter().map(|truth| truth.classes.len()).collect(),
             checksum: dataset.checksum(),
             synthetic,

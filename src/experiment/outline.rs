@@ -38,6 +38,9 @@ pub struct DatasetInfo {
     pub test_rows: usize,
     /// The columns that are clustered on.
     pub columns: Vec<String>,
+    /// How many more its file has, beside any identifiers and classes.
+    #[serde(default, skip_serializing_if = "is_zero")]
+    pub columns_left_out: usize,
     /// The number of classes in each labeling.
     pub classes: Vec<usize>,
     /// A hash of the values and the classes. For a generator, of its first draw.
@@ -119,7 +122,18 @@ impl Part {
     }
 }
 
+fn is_zero(count: &usize) -> bool {
+    *count == 0
+}
+
 impl DatasetInfo {
+    /// A sentence to stand beside any verdict on it, if most of its file's columns are left out.
+    pub fn caveat(&self) -> Option<String> {
+        let (used, all) = (self.columns.len(), self.columns.len() + self.columns_left_out);
+        (2 * used < all)
+            .then(|| format!("The clusters of {} rest on only {used} of its {all} columns.", self.name))
+    }
+
     /// The parts that each run scores.
     pub fn parts(&self) -> &'static [Part] {
         if self.test_rows > 0 { &[Part::Train, Part::Test] } else { &[Part::All] }

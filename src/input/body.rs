@@ -3,10 +3,10 @@
 use std::borrow::Cow;
 
 use jiff::civil::{DateTime, Time};
-use ndarray::{Array2, ArrayView1};
 
 use super::Separator;
 use super::rows::{Repairs, Rows, TextRow};
+use super::stored::Column;
 
 /// What a cell holds. Delimited text has only text, and an array only numbers.
 #[derive(Debug, Clone)]
@@ -41,10 +41,11 @@ impl<'a> Value<'a> {
 pub enum Body {
     Text(Rows),
     Sheet(Vec<SheetRow>),
-    Array(Array2<f64>),
+    /// One column or more, all as long. Each row's line is given too, if the file has lines.
+    Columns(Vec<Column>, Vec<usize>),
 }
 
-/// A row of a worksheet that is not empty.
+/// A row of a worksheet or of a web page's table, or a record in JSON.
 pub struct SheetRow {
     /// From 1.
     pub number: usize,
@@ -56,7 +57,8 @@ pub struct SheetRow {
 pub enum Row<'a> {
     Text(TextRow<'a>),
     Sheet(&'a SheetRow),
-    Array(ArrayView1<'a, f64>),
+    /// The columns, and the row's position in them.
+    Columns(&'a [Column], usize),
 }
 
 impl Body {
@@ -64,7 +66,7 @@ impl Body {
         match self {
             Self::Text(rows) => rows.count,
             Self::Sheet(rows) => rows.len(),
-            Self::Array(values) => values.nrows(),
+            Self::Columns(columns, _) => columns.first().map_or(0, Column::rows),
         }
     }
 
@@ -73,7 +75,7 @@ impl Body {
         match self {
             Self::Text(rows) => Row::Text(rows.row(row)),
             Self::Sheet(rows) => Row::Sheet(&rows[row]),
-            Self::Array(values) => Row::Array(values.row(row)),
+            Self::Columns(columns, _) => Row::Columns(columns, row),
         }
     }
 
@@ -81,20 +83,20 @@ impl Body {
         if let Self::Text(rows) = self { rows.repairs } else { Repairs::default() }
     }
 
-    /// What separates the cells, in text that may be written by a locale's rules. ARFF has its own.
+    /// What separates the cells, in text that may be written by a locale's rules.
     pub fn separator(&self) -> Option<Separator> {
         match self {
-            Self::Text(rows) if !rows.dialect.is_arff => Some(rows.dialect.separator),
+            Self::Text(rows) => Some(rows.dialect.separator),
             _ => None,
         }
     }
 
     /// The line of the file, from 1, on which a row starts. In a sheet or an array, the row's number.
     pub fn line(&self, row: usize) -> usize {
-        match self.row(row) {
-            Row::Text(row) => row.line,
-            Row::Sheet(row) => row.number,
-            Row::Array(_) => row + 1,
+        match self {
+            Self::Text(rows) => rows.row(row).line,
+            Self::Sheet(rows) => rows[row].number,
+            Self::Columns(_, lines) => lines.get(row).copied().unwrap_or(row + 1),
         }
     }
 }
@@ -108,8 +110,12 @@ impl<'a> Row<'a> {
                 Ok(at) => row.cells[at].1.clone(),
                 Err(_) => Value::EMPTY,
             },
-            Self::Array(row) if row[column].is_nan() => Value::EMPTY,
-            Self::Array(row) => Value::Number(row[column]),
+            &Self::Columns(columns, row) => match &columns[column] {
+                Column::Numbers(numbers) if numbers.get(row, 0).is_nan() => Value::EMPTY,
+                Column::Numbers(numbers) => Value::Number(numbers.get(row, 0)),
+                Column::Text(cells) => Value::Text(cells[row].into()),
+                Column::Dates(dates) => dates[row].map_or(Value::EMPTY, Value::Date),
+            },
         }
     }
 }

@@ -49,6 +49,8 @@ pub struct Tally {
     pub is_coded: bool,
     /// Whether every stray is a number with the same unit beside it, as in `1.5 kg`.
     pub has_units: bool,
+    /// Whether a dash was read as 0, as Excel's accounting format means it.
+    pub has_zero_dash: bool,
     /// Whether the numbers were read with a decimal comma.
     pub has_decimal_comma: bool,
 }

@@ -1,33 +1,71 @@
-//! Opens delimited text or ARFF as a table.
+//! Opens delimited text as a table.
+
+use std::sync::Arc;
 
 use super::body::Body;
 use super::preamble::Preamble;
-use super::records::{Dialect, next_line};
+use super::records::{Dialect, line_start, next_line};
 use super::rows::Rows;
-use super::source::Source;
-use super::{Format, Separator, Table, arff, encoding, limits, sample, separator};
+use super::sample::{self, usual_width};
+use super::{Format, Table, how_to_set, limits, preface, separator, totals};
 use crate::Result;
 
 /// How much of a file is looked at for its layout: this many bytes, and then a few lines in case they are long.
 const HEAD_BYTES: usize = 256 << 10;
 const HEAD_LINES: usize = 8;
 
-pub fn read(source: Source, format: &Format) -> Result<Table> {
-    let (mut text, encoding_note) = encoding::decode(source, format)?;
+pub fn read(mut text: String, format: &Format) -> Result<Table> {
     // csv-core can tell a closed quote from an open one only by what follows it.
     if !text.ends_with(['\n', '\r']) {
         text.push('\n');
     }
-    let head = head(&text);
-    let (dialect, preamble) = if arff::is_arff(head) {
-        arff::preamble(&text[..next_line(&text, limits::LINE)], format)?
-    } else {
-        find_layout(head, format)?
+    let text = Arc::new(text);
+    // R's `write.table` and MySQL write a quote in a cell as `\"`. In CSV that ends a cell such as a folder's path.
+    // Whichever is wrong leaves a quote open, unless lines are being mended.
+    let may_escape = |text: &str| format.one_per_line != Some(true) && text.contains("\\\"");
+    let table = match may_escape(head(&text)) {
+        true => split(&text, format, true).or_else(|_| split(&text, format, false)),
+        false => split(&text, format, false).or_else(|error| match may_escape(&text) {
+            true => split(&text, format, true).map_err(|_| error),
+            false => Err(error),
+        }),
     };
-    let start = (0..preamble.lines).fold(0, |start, _| next_line(&text, start));
-    let rows = Rows::split(text, start, preamble.lines, dialect, preamble.headings.len())?;
-    let empty_lines = if dialect.is_arff { 0 } else { rows.empty_lines };
-    Table::below(preamble, Body::Text(rows), empty_lines, format, encoding_note)
+    totals::leave_out(table?)
+}
+
+fn split(text: &Arc<String>, format: &Format, has_escapes: bool) -> Result<Table> {
+    let (dialect, preamble) = find_layout(text, format, has_escapes)?;
+    let (key, lines) = match preamble.has_header {
+        true => ("skip_after_header", preamble.header_rows + 1),
+        false => ("skip", preamble.lines + 1),
+    };
+    let if_first = format!("if it is no row, {}", how_to_set(&[&format!("{key}: {lines}")]));
+    let rows = Rows::split(Arc::clone(text), preamble.lines, dialect, &if_first)?;
+    let empty_lines = rows.empty_lines;
+    Table::below(preamble, Body::Text(rows), empty_lines, format)
+}
+
+fn find_layout(text: &str, format: &Format, has_escapes: bool) -> Result<(Dialect, Preamble)> {
+    let (declared_separator, declared_lines) = preface::declared(text)?;
+    let skip = format.skip.unwrap_or(declared_lines);
+    let head = head(&text[line_start(text, skip)..]);
+    let dialect =
+        |separator, width| Dialect { separator, width, has_escapes, one_per_line: format.one_per_line };
+    // Which lines are comments depends on the width, so that is found first.
+    let rough_sample = |separator| sample::of_text(head, skip, dialect(separator, 0));
+    let separator =
+        format.separator.or(declared_separator).unwrap_or_else(|| separator::choose(format, rough_sample));
+    let dialect = dialect(separator, usual_width(&rough_sample(separator)));
+    let mut sample = sample::of_text(head, skip, dialect);
+    if format.skip.is_none() {
+        sample.drain(..preface::size_lines(text, &sample, dialect));
+    }
+    if format.header != Some(false) {
+        let names = sample.first().and_then(|first| preface::commented_names(head, skip, first, dialect));
+        sample.splice(..0, names);
+    }
+    let preamble = Preamble::find(&sample, skip, separator, format)?;
+    Ok((Dialect { width: preamble.headings.len(), ..dialect }, preamble))
 }
 
 fn head(text: &str) -> &str {
@@ -38,20 +76,4 @@ fn head(text: &str) -> &str {
         }
     }
     &text[..end]
-}
-
-fn find_layout(head: &str, format: &Format) -> Result<(Dialect, Preamble)> {
-    let declared = declared_separator(head);
-    let skip = format.skip.unwrap_or(usize::from(declared.is_some()));
-    let dialect = |separator| Dialect { separator, is_arff: false, one_per_line: format.one_per_line };
-    let sample = |separator| sample::of_text(head, skip, dialect(separator));
-    let separator = format.separator.or(declared).unwrap_or_else(|| separator::choose(format, sample));
-    Ok((dialect(separator), Preamble::find(&sample(separator), skip, separator, format)?))
-}
-
-/// Excel names the separator in a first line such as `sep=;`.
-fn declared_separator(head: &str) -> Option<Separator> {
-    let [byte, b'\r' | b'\n', ..] = head.strip_prefix("sep=")?.as_bytes() else { return None };
-    let marks = [Separator::Comma, Separator::Semicolon, Separator::Tab, Separator::Pipe];
-    marks.into_iter().find(|mark| mark.byte() == *byte)
 }

@@ -14,14 +14,14 @@ const DETECTED_WORDS: usize = 2000;
 const DETECTED_BYTES: usize = 64 << 10;
 
 /// The file's text, and a note if it was guessed to be anything but UTF-8.
-pub fn decode(source: Source, format: &Format) -> Result<(String, Option<String>)> {
+pub fn decode(source: Source, format: &Format, has_lines: bool) -> Result<(String, Option<String>)> {
     let named = format.encoding.as_deref().map(by_name).transpose()?;
     let bom = Encoding::for_bom(source.head());
     let known = bom.map(|(encoding, _)| encoding).or(named);
     if known.is_none_or(Encoding::is_ascii_compatible) {
         check_is_text(source.head())?;
     }
-    let mut bytes = source.read_all(true)?;
+    let mut bytes = source.read_all(has_lines)?;
     bytes.drain(..bom.map_or(0, |(_, length)| length));
     // Valid UTF-8 is kept as it is, with no copy.
     if known.is_none_or(|encoding| encoding == UTF_8) {
@@ -58,7 +58,7 @@ fn check_is_text(head: &[u8]) -> Result<()> {
     let start = &head[..head.len().min(4096)];
     let controls = start.iter().filter(|byte| matches!(byte, 0..=8 | 14..=26)).count();
     if controls > 2 && 20 * controls > start.len() {
-        return Err(Error::new("this is not a text file, an .xlsx workbook or an .npy array").help(format!(
+        return Err(Error::new("this is not a text file, nor any other kind that is read").help(format!(
             "save it as CSV; for UTF-16 with no byte-order mark, {}",
             how_to_set(&["encoding: utf-16le"])
         )));

@@ -25,7 +25,19 @@ pub struct Format {
     /// How many lines stand above the table.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub skip: Option<usize>,
-    /// The worksheet to read, by name or by number from 1.
+    /// How many rows stand between the column names and the values, such as one of units.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub skip_after_header: Option<usize>,
+    /// Further numbers or words that stand for a missing value, such as `[99, refused]`. With `[]`, 99 is a number.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub missing_values: Option<Vec<String>>,
+    /// The array to read from a .mat or .npz file, or the key that holds the records in JSON.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub variable: Option<String>,
+    /// The file to read from a .zip archive.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub member: Option<String>,
+    /// The worksheet, or the table of a web page, by name or by number from 1.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub sheet: Option<String>,
     /// How to read a date such as 01/02/2024.
@@ -95,6 +107,10 @@ impl Format {
         *self == Self { expect_chinese: self.expect_chinese, ..Self::default() }
     }
 
+    pub(super) fn missing_values(&self) -> &[String] {
+        self.missing_values.as_deref().unwrap_or_default()
+    }
+
     /// The format that `KEY=VALUE` arguments spell out.
     pub fn from_pairs<S: AsRef<str>>(pairs: &[S]) -> Result<Self> {
         let mut keys = serde_json::Map::new();
@@ -103,18 +119,27 @@ impl Format {
                 return Err(Error::new(format!("`{pair}` is not KEY=VALUE"))
                     .help("write it like `--format decimal=comma`"));
             };
-            let typed = value.parse::<Value>().ok().filter(|_| !matches!(key, "sheet" | "encoding"));
-            keys.insert(key.to_owned(), typed.unwrap_or_else(|| value.into()));
+            let typed = match key {
+                "missing_values" => items(value).collect(),
+                "encoding" | "sheet" | "variable" | "member" => value.into(),
+                _ => value.parse::<Value>().unwrap_or_else(|_| value.into()),
+            };
+            keys.insert(key.to_owned(), typed);
         }
         serde_json::from_value(keys.into()).map_err(|cause| Error::new(format!("bad `--format`: {cause}")))
     }
 }
 
+/// The items of a list, with or without its brackets and quotes.
+fn items(list: &str) -> impl Iterator<Item = &str> {
+    let inside = list.strip_prefix('[').and_then(|list| list.strip_suffix(']')).unwrap_or(list);
+    inside.split(',').map(|item| item.trim().trim_matches(['"', '\''])).filter(|item| !item.is_empty())
+}
+
 /// Advice to set one of `choices`, each `key: value` or a bare key, in an experiment or on the command line.
 pub fn how_to_set(choices: &[&str]) -> String {
     let flag = |choice: &&str| match choice.split_once(": ") {
-        Some((key, value)) if value.contains(' ') => format!("--format '{key}={value}'"),
-        Some((key, value)) => format!("--format {key}={value}"),
+        Some((key, value)) => format!("--format {key}={}", Vec::from_iter(items(value)).join(",")),
         None => format!("--format {choice}=…"),
     };
     let flags: Vec<String> = choices.iter().map(flag).collect();

@@ -13,6 +13,10 @@ pub struct Layout {
     pub top: usize,
     /// The column names, if the table starts with them. Some may be `None`: unnamed.
     pub names: Option<Vec<Option<Cell>>>,
+    /// How many records below the names belong to the header.
+    pub header_rows: usize,
+    /// Whether the first row has a word that might be a name.
+    pub is_doubtful: bool,
     pub width: usize,
 }
 
@@ -34,26 +38,29 @@ pub fn find(sample: &[Sampled], separator: Separator, format: &Format) -> Result
     };
     let has_header = match format.header {
         Some(given) => given,
+        None if format.skip_after_header.is_some() => true,
         None => profile.is_header(top)?,
     };
     if !has_header {
         profile.check_not_one_column(top, format)?;
-        return Ok(Layout { top, names: None, width: profile.width });
+        let is_doubtful = profile.has_word(top) && !profile.repeats_a_word(top);
+        return Ok(Layout { top, names: None, header_rows: 0, is_doubtful, width: profile.width });
     }
-    let (mut names, rows) = (profile.names(&sample[top]), &sample[top + 1..]);
+    let header_rows = format.skip_after_header.unwrap_or_else(|| profile.header_rows(top, format));
+    let Some(rows) = sample[top + 1..].get(header_rows..) else {
+        return Err(Error::new(format!(
+            "`skip_after_header: {header_rows}` is more rows than a header can have here"
+        )));
+    };
+    let mut names = profile.names(top);
     let used = rows.iter().map(Sampled::extent).max().unwrap_or(0).min(profile.width);
-    // R writes no name above its row names. With commas, the extra cell may come from a decimal comma.
-    if separator != Separator::Comma
-        && names.len() + 1 == profile.width
-        && rows.iter().any(|row| row.filled().count() == profile.width)
-        && profile.has_row_names(rows)
-    {
+    if names.len() + 1 == profile.width && profile.lacks_first_name(rows) {
         names.insert(0, None);
     }
     let named = names.iter().rposition(Option::is_some).map_or(1, |last| last + 1);
     let width = named.max(used.min(names.len()));
     names.resize(width, None);
-    Ok(Layout { top, names: Some(names), width })
+    Ok(Layout { top, names: Some(names), header_rows, is_doubtful: false, width })
 }
 
 impl<'a> Profile<'a> {
@@ -81,11 +88,62 @@ impl<'a> Profile<'a> {
         (words, self.typed_cells(record).filter(|cell| cell.is_value()).count())
     }
 
-    /// A record's cells as column names, without the `#` that NumPy puts before them.
-    fn names(&self, record: &Sampled) -> Vec<Option<Cell>> {
-        let is_hash = self.separator == Separator::Spaces && record.cells.len() > self.width;
-        let cells = &record.cells[usize::from(is_hash && record.cells[0].text == "#")..];
-        cells.iter().map(|cell| (cell.kind != Kind::Empty).then(|| cell.clone())).collect()
+    /// The column names at `top`. A blank one takes the name above it, where a header has two lines.
+    fn names(&self, top: usize) -> Vec<Option<Cell>> {
+        let record = &self.sample[top];
+        let above = self.sample[..top].last().filter(|above| {
+            above.line + above.line_breaks + 1 == record.line
+                && above.filled().count() > 2
+                && self.words_and_values(above).1 == 0
+        });
+        let name = |column: usize| {
+            let mut cells = [Some(record), above].into_iter().filter_map(|record| record?.cells.get(column));
+            cells.find(|cell| cell.kind != Kind::Empty).cloned()
+        };
+        (0..record.cells.len()).map(name).collect()
+    }
+
+    /// How many records under the names at `top` say more of the columns, as units or a survey's questions do.
+    /// Those have words and no values where the rows have values, and no row repeats their words.
+    fn header_rows(&self, top: usize, format: &Format) -> usize {
+        let describes = |&at: &usize| {
+            let record = &self.sample[at];
+            let is_missing = |cell: &Cell| format.missing_values().contains(&cell.text);
+            matches!(self.words_and_values(record), (2.., 0))
+                && !record.has_quote_error
+                && !self.typed_cells(record).any(is_missing)
+                && !self.repeats_a_word(at)
+        };
+        (top + 1..self.sample.len()).take_while(describes).count()
+    }
+
+    fn has_word(&self, at: usize) -> bool {
+        self.sample[at].cells.iter().any(|cell| cell.kind == Kind::Word)
+    }
+
+    /// Whether a word of the record at `at` comes again in a row below, in the same column.
+    fn repeats_a_word(&self, at: usize) -> bool {
+        let is_row = |row: &&Sampled| self.typed.is_empty() || self.words_and_values(row).1 > 0;
+        let repeats = |row: &Sampled| {
+            row.cells
+                .iter()
+                .zip(&self.sample[at].cells)
+                .any(|(own, word)| word.kind == Kind::Word && own.text == word.text)
+        };
+        self.sample[at + 1..].iter().filter(is_row).any(repeats)
+    }
+
+    /// Whether a header that is one name short lacks the first, as R writes it above row names. With commas, the
+    /// extra cell may come from a decimal comma, unless the rows show points or quote their first cells.
+    fn lacks_first_name(&self, rows: &[Sampled]) -> bool {
+        let are_quoted = rows.iter().all(|row| row.is_quoted[0]);
+        let has_points = rows
+            .iter()
+            .flat_map(|row| &row.cells)
+            .any(|cell| cell.kind == Kind::Number && cell.text.contains('.'));
+        rows.iter().any(|row| row.filled().count() == self.width)
+            && (self.separator != Separator::Comma || are_quoted || has_points)
+            && (are_quoted || self.typed.first() != Some(&0) || self.has_row_names(rows))
     }
 
     /// Whether `record` can be neither a row nor the column names.
@@ -93,13 +151,12 @@ impl<'a> Profile<'a> {
         let first = &record.cells[0];
         let starts_with_word = first.kind == Kind::Word;
         if self.separator == Separator::Spaces {
-            let names = self.names(record).len();
-            let fits = names == self.width || (names + 1 == self.width && names > 1 && first.text != "#");
+            let names = record.cells.len();
+            let fits = names == self.width || (names + 1 == self.width && names > 1);
             return starts_with_word && !fits && self.words_and_values(record).0 > 0;
         }
         let is_alone = self.width > 1 && record.extent() == 1;
-        let is_short = record.cells.len() < self.width && first.text.starts_with('#');
-        starts_with_word && (is_alone || is_short)
+        starts_with_word && is_alone
     }
 
     fn below_titles(&self) -> usize {
@@ -112,8 +169,7 @@ impl<'a> Profile<'a> {
 
     /// The fullest record near the top with words above the columns of values, and no row above it.
     fn worded_header(&self) -> Option<usize> {
-        let widest = self.width + usize::from(self.separator == Separator::Spaces);
-        let mut best: Option<(usize, (bool, usize))> = None;
+        let mut best: Option<(usize, (bool, bool, usize))> = None;
         let mut needs_gap = false;
         for (at, record) in self.sample.iter().enumerate().take(LONGEST_TITLE) {
             let (words, values) = self.words_and_values(record);
@@ -123,14 +179,16 @@ impl<'a> Profile<'a> {
                 continue;
             }
             if words > values || self.is_numbered(at) {
-                let rank = (record.extent() <= widest, filled);
+                // A comment that happens to have a row's cells gives way to plain names.
+                let is_plain = !record.cells[0].text.starts_with("# ");
+                let rank = (record.extent() <= self.width, 2 * filled > self.width && is_plain, filled);
                 if !needs_gap && best.is_none_or(|(_, best)| rank > best) {
                     best = Some((at, rank));
                 }
             } else if values > 0 {
                 // A line such as `Rows,3` may be part of a title. If it may also be a row, a gap must follow.
                 let may_be_row = words == 0 && record.cells.len() >= self.width;
-                let is_under_names = best.is_some_and(|(_, (_, names))| 2 * names > self.width);
+                let is_under_names = best.is_some_and(|(_, (.., names))| 2 * names > self.width);
                 if record.cells[0].kind != Kind::Word || filled > 2 || (may_be_row && is_under_names) {
                     break;
                 }
@@ -146,7 +204,8 @@ impl<'a> Profile<'a> {
         if words > values || self.is_numbered(top) {
             return Ok(true);
         }
-        let counts_columns = values > 2 && self.whole_numbers(record).into_iter().eq(0..values as i64);
+        // A few small numbers are often a row that starts 1, 2, 3.
+        let counts_columns = self.first_number(record).is_some_and(|first| values > 2 + 2 * first as usize);
         if words > 0 || counts_columns || self.may_be_scale(record, rows) {
             return Err(Error::new("this line may be column names or the first row")
                 .at_line(record.line + 1)
@@ -183,7 +242,7 @@ impl<'a> Profile<'a> {
                 || (rises && !is_numbered(record) && rows.iter().all(is_numbered)))
     }
 
-    /// Whether the record at `at` names its columns by year, by date, or from 0 as pandas does.
+    /// Whether the record at `at` names its columns by year, by date, or by number as pandas and R do.
     fn is_numbered(&self, at: usize) -> bool {
         let (record, rows) = (&self.sample[at], &self.sample[at + 1..]);
         let below = || rows.iter().flat_map(|row| self.typed_cells(row));
@@ -191,15 +250,20 @@ impl<'a> Profile<'a> {
         let values = self.words_and_values(record).1;
         let is_year = |number: &i64| (1800..=2200).contains(number);
         let is_fraction = |cell: &Cell| cell.kind == Kind::Number && cell.text.contains(['.', ',']);
-        let counts_from_zero = values > 0 && numbers.iter().copied().eq(0..values as i64);
-        if counts_from_zero && record.cells[0].kind == Kind::Empty {
-            self.has_row_names(rows)
+        let first_number = self.first_number(record);
+        // R puts names in quotes, and numbers in none.
+        let is_quoted_alone =
+            record.is_quoted == [true; 2] && !rows.is_empty() && rows.iter().all(|row| !row.is_quoted[1]);
+        if is_quoted_alone && record.cells.last().is_some_and(|cell| cell.text.parse::<i64>().is_ok()) {
+            true
+        } else if first_number.is_some() && record.cells[0].kind == Kind::Empty {
+            self.has_row_names(rows) || first_number == Some(0) && values > 2
         } else if values < 2 {
             false
         } else if numbers.len() != values {
             let dates = self.typed_cells(record).filter(|cell| cell.kind == Kind::Date).count();
             dates == values && !rows.is_empty() && below().all(|cell| cell.kind != Kind::Date)
-        } else if counts_from_zero {
+        } else if first_number.is_some_and(|first| values > 1 + first as usize) {
             2 * below().filter(|cell| is_fraction(cell)).count() > below().count()
         } else {
             let years_below =
@@ -208,6 +272,12 @@ impl<'a> Profile<'a> {
                 && numbers.is_sorted_by(|a, b| a < b)
                 && 4 * years_below < below().count()
         }
+    }
+
+    /// The 0 or the 1 from which all of a record's values count up, if they do.
+    fn first_number(&self, record: &Sampled) -> Option<i64> {
+        let (numbers, values) = (self.whole_numbers(record), self.words_and_values(record).1 as i64);
+        (0..2).find(|&first| values > 0 && numbers.iter().copied().eq(first..first + values))
     }
 
     fn whole_numbers(&self, record: &Sampled) -> Vec<i64> {

@@ -5,7 +5,7 @@ use crate::{Error, Result};
 
 /// Bytes in one line, or in one record whose quoted cells span lines.
 pub const LINE: usize = 16 << 20;
-/// Bytes that a .gz or .xlsx unpacks to, or that a pipe delivers.
+/// Bytes that a packed file unpacks to, or that a pipe delivers.
 pub const UNPACKED: u64 = 1 << 30;
 /// Columns in a table.
 pub const COLUMNS: usize = 100_000;

@@ -3,31 +3,33 @@
 //! [`read`] decodes a file, works out its layout and checks every row's shape. [`Table::take`] then parses
 //! the columns that the caller wants. Crates read the formats; what is here judges layouts and spellings.
 
-mod arff;
 mod body;
 mod cells;
+mod choice;
 mod columns;
 mod date;
 mod delimited;
 mod encoding;
 mod format;
+mod formats;
 mod header;
 mod limits;
-mod npy;
 mod number;
 mod preamble;
+mod preface;
 mod records;
 mod rows;
 mod sample;
 mod separator;
+mod sheet;
 mod source;
+mod stored;
 mod table;
 mod take;
 #[cfg(test)]
 pub(crate) mod tests;
 mod text;
 mod totals;
-mod xlsx;
 
 use std::path::Path;
 
@@ -43,30 +45,15 @@ pub use table::column_named;
 pub use table::{Table, column_position};
 pub use text::Text;
 
-use crate::{Error, Result};
+use crate::Result;
 use source::Source;
 
-/// Opens delimited text, ARFF, .xlsx or .npy, told apart by content. Text may be gzipped.
+/// Opens a file of any kind that docs/input.md lists.
 pub fn read(path: &Path, format: &Format) -> Result<Table> {
-    let table = Source::open(path).and_then(|source| read_source(source, format));
+    let table = Source::open(path).and_then(|source| formats::read(source, format, false));
     let mut table = table.map_err(|error| error.in_file(path))?;
     table.path = path.to_owned();
     Ok(table)
-}
-
-fn read_source(source: Source, format: &Format) -> Result<Table> {
-    const OLD_EXCEL: &[u8] = b"\xD0\xCF\x11\xE0";
-    let magic = source.head();
-    if magic.starts_with(npy::MAGIC) {
-        npy::read(source.read_all(false)?)
-    } else if magic.starts_with(xlsx::MAGIC) {
-        xlsx::read(source.read_all(false)?, format)
-    } else if magic.starts_with(OLD_EXCEL) {
-        Err(Error::new("this is an .xls workbook, or one with a password")
-            .help("save it as .xlsx or CSV, with no password"))
-    } else {
-        delimited::read(source, format)
-    }
 }
 
 /// The start of a user's text, safe to show in a message.

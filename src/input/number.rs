@@ -3,15 +3,30 @@
 use std::borrow::Cow;
 
 use super::body::{Row, Value};
+use super::stored::Column;
 use super::{Decimal, Example, Separator};
 
 const CURRENCIES: [char; 8] = ['$', '€', '£', '¥', '￥', '₹', '₩', '元'];
 
 /// Whether `text` stands for a missing number or date.
 pub fn is_missing(text: &str) -> bool {
-    const WORDS: [&str; 15] =
-        ["", "?", "na", "n/a", "n.a.", "nan", "-nan", "null", "none", "#n/a", "<na>", "\\n", "-", "--", "—"];
-    text.len() <= 4 && WORDS.iter().any(|word| text.eq_ignore_ascii_case(word))
+    const WORDS: [&str; 16] = [
+        "", "?", "na", "n/a", "n.a.", "nan", "-nan", "null", "none", "#n/a", "#null!", "<na>", "\\n", "-",
+        "--", "—",
+    ];
+    // SAS and Stata write a point, and a letter after it for the reason.
+    matches!(text.as_bytes(), [b'.'] | [b'.', b'_' | b'a'..=b'z' | b'A'..=b'Z'])
+        || text.len() <= 6 && WORDS.iter().any(|word| text.eq_ignore_ascii_case(word))
+}
+
+/// Whether `text` may be the answers to one question, such as `1,3`: small whole numbers that rise.
+pub fn may_be_choices(text: &str) -> bool {
+    let choice =
+        |part: &str| part.parse::<u8>().ok().filter(|&choice| choice <= 30 && !part.starts_with('0'));
+    text.split(',')
+        .map(choice)
+        .collect::<Option<Vec<u8>>>()
+        .is_some_and(|choices| choices.is_sorted_by(|a, b| a < b))
 }
 
 /// Whether `text` is a number with either decimal mark.
@@ -62,6 +77,8 @@ struct Formatted<'a> {
     digits: Cow<'a, str>,
     currency: Option<char>,
     is_percent: bool,
+    /// Whether it has brackets for its minus sign, as in accounts.
+    is_bracketed: bool,
 }
 
 impl<'a> Formatted<'a> {
@@ -71,20 +88,29 @@ impl<'a> Formatted<'a> {
             return None;
         }
         let currency = text.chars().find(|c| CURRENCIES.contains(c));
+        let inside = text
+            .trim_matches(|c| c == ' ' || Some(c) == currency)
+            .strip_prefix('(')
+            .and_then(|it| it.strip_suffix(')'));
+        let (text, is_bracketed) = (inside.unwrap_or(text), inside.is_some());
         let bare = text.strip_suffix(['%', '％']);
         let is_percent = bare.is_some();
         let mut digits = Cow::Borrowed(bare.unwrap_or(text).trim_end());
-        if let Some(currency) = currency {
-            let (before, after) = digits.split_once(currency)?;
+        if let Some((before, after)) = currency.and_then(|currency| digits.split_once(currency)) {
             if !matches!(before, "" | "-" | "−") && !after.is_empty() {
                 return None;
             }
             digits = [before.trim(), after.trim()].concat().into();
         }
+        if is_bracketed {
+            digits = format!("-{digits}").into();
+        } else if currency.is_some() && digits == "-" {
+            digits = "0".into();
+        }
         if !digits.is_ascii() {
             digits = digits.chars().map(to_ascii).collect::<Option<String>>()?.into();
         }
-        Some(Self { digits, currency, is_percent })
+        Some(Self { digits, currency, is_percent, is_bracketed })
     }
 
     fn is_valid(&self) -> bool {
@@ -145,7 +171,9 @@ fn is_grouped(whole: &str, between: char) -> bool {
 
 /// Parses one column's cells, and gathers the evidence for its decimal mark and for any error.
 #[derive(Debug, Clone, Default)]
-pub struct NumberColumn {
+pub struct NumberColumn<'a> {
+    /// The user's own words for a missing value.
+    missing: &'a [String],
     /// The mark by which cells are read.
     pub mark: Decimal,
     pub numbers: usize,
@@ -163,6 +191,11 @@ pub struct NumberColumn {
     pub currencies: Vec<(char, Example)>,
     /// How many of the numbers have a per cent sign.
     pub percents: usize,
+    /// The first dash that may be a zero, and whether the column is written as accounts are, so that it may well be.
+    pub dash: Option<Example>,
+    pub is_accounting: bool,
+    /// Whether a dash was read as 0, since it is spaced just as Excel spaces a zero.
+    pub has_zero_dash: bool,
     /// Whether a cell is digits that no measurement has: a leading zero, or more than a float can hold.
     pub has_code: bool,
     /// Whether a cell is stored as a number, and whether one such is far below zero, huge or not whole.
@@ -172,16 +205,23 @@ pub struct NumberColumn {
     bare: usize,
 }
 
-impl NumberColumn {
-    pub fn new(mark: Decimal) -> Self {
-        Self { mark, ..Self::default() }
+impl<'a> NumberColumn<'a> {
+    pub fn new(mark: Decimal, missing: &'a [String]) -> Self {
+        Self { mark, missing, ..Self::default() }
     }
 
     /// The value of a cell, or NaN if it has none.
     #[inline(never)]
     fn read(&mut self, cells: &Row, column: usize, row: usize) -> f64 {
         match cells.cell(column) {
+            Value::Text(text) if self.missing.iter().any(|missing| *missing == text) => f64::NAN,
+            Value::Text(text) if text == "-" => self
+                .read_dash(if let Row::Text(cells) = cells { cells.as_written(column) } else { b"-" }, row),
             Value::Text(text) => self.read_text(&text, row),
+            Value::Date(_) if self.stray.is_some() => {
+                self.strays += 1;
+                f64::NAN
+            }
             Value::Number(value) if value.is_finite() => {
                 self.numbers += 1;
                 self.has_stored = true;
@@ -205,6 +245,20 @@ impl NumberColumn {
         column: usize,
         values: impl Iterator<Item = &'v mut f64>,
     ) {
+        if let Some(Row::Columns(columns, _)) = rows.first()
+            && let Column::Numbers(stored) = &columns[column]
+        {
+            for (value, row) in values.zip(first_row..) {
+                let number = stored.get(row, 0);
+                self.numbers += usize::from(number.is_finite());
+                *value = if number.is_infinite() {
+                    self.read(&rows[row - first_row], column, row)
+                } else {
+                    number
+                };
+            }
+            return;
+        }
         // Most cells are plain numbers that show nothing new. Until a column shows its mark, those are whole.
         let (mut shows_mark, mut numbers, mut bare) = (self.shows_mark(), 0, 0);
         for (at, (row, value)) in rows.iter().zip(values).enumerate() {
@@ -228,6 +282,18 @@ impl NumberColumn {
             };
         }
         (self.numbers, self.bare) = (self.numbers + numbers, self.bare + bare);
+    }
+
+    /// A dash is a missing value, but Excel's accounting format writes a zero so, and pads it with spaces.
+    fn read_dash(&mut self, written: &[u8], row: usize) -> f64 {
+        let written = written.strip_prefix(b"\"").and_then(|it| it.strip_suffix(b"\"")).unwrap_or(written);
+        if written == b" -   " {
+            (self.numbers, self.has_zero_dash) = (self.numbers + 1, true);
+            return 0.0;
+        }
+        self.is_accounting |= matches!(written, [b' ', .., b' ']);
+        Example::keep(&mut self.dash, row, "-");
+        f64::NAN
     }
 
     fn shows_mark(&self) -> bool {
@@ -295,6 +361,8 @@ impl NumberColumn {
             _ => {}
         }
         self.percents += usize::from(number.as_ref().is_some_and(|number| number.is_percent));
+        self.is_accounting |=
+            number.as_ref().is_some_and(|number| number.is_bracketed || number.currency.is_some());
         if let Some(currency) = number.and_then(|number| number.currency) {
             self.add_currency(currency, || Example { row, text: super::excerpt(text) });
         }
@@ -317,6 +385,9 @@ impl NumberColumn {
         self.has_code |= later.has_code;
         self.has_stored |= later.has_stored;
         self.has_non_code |= later.has_non_code;
+        self.is_accounting |= later.is_accounting;
+        self.has_zero_dash |= later.has_zero_dash;
+        Example::merge(&mut self.dash, later.dash);
         self.bare += later.bare;
         self.percents += later.percents;
         Example::merge(&mut self.stray, later.stray);

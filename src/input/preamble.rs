@@ -4,15 +4,25 @@ use super::sample::Sampled;
 use super::{Format, Separator, header, limits};
 use crate::{Error, Result};
 
-/// The type that an ARFF file gives a column.
+/// What a file says that a column is. No guess overrules it.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Declared {
-    /// Numbers.
+    /// Numbers, which may be identifiers or classes too.
     Numeric,
+    /// Numbers to cluster on, as in a matrix that has its labels beside it.
+    Measurement,
     /// One of a list of categories, even where they are written as numbers.
     Nominal,
+    /// One of a list of numbers in order: a grade on a scale, unless it is the class.
+    Grades,
+    /// The true classes.
+    Classes,
+    /// A data frame's index.
+    RowNames,
     /// Strings or dates.
     Text,
+    /// Something kept beside the measurements.
+    Aside,
 }
 
 /// What a file says of a column.
@@ -36,6 +46,10 @@ pub struct Preamble {
     /// The lines that it takes in all, and those of them that are a title.
     pub lines: usize,
     pub title_lines: usize,
+    /// The rows between the names and the values, such as one of units.
+    pub header_rows: usize,
+    /// Whether the first row has a word that might be a name.
+    pub is_doubtful: bool,
 }
 
 impl Preamble {
@@ -49,6 +63,7 @@ impl Preamble {
         let layout = header::find(sample, separator, format)?;
         limits::check_shape(0, layout.width)?;
         let (top, has_header) = (&sample[layout.top], layout.names.is_some());
+        let last = &sample[layout.top + layout.header_rows];
         let names = layout.names.unwrap_or_else(|| vec![None; layout.width]);
         let headings = names.iter().enumerate().map(|(column, cell)| {
             let name = cell.as_ref().map_or("", |cell| &cell.text);
@@ -60,7 +75,9 @@ impl Preamble {
             headings: headings.collect(),
             has_header,
             // A header with a bad quote is passed on as a row, to be reported like any other.
-            lines: top.line + if has_header && !top.has_quote_error { 1 + top.line_breaks } else { 0 },
+            lines: last.line + if has_header && !last.has_quote_error { 1 + last.line_breaks } else { 0 },
+            header_rows: layout.header_rows,
+            is_doubtful: layout.is_doubtful,
             title_lines: if layout.top > 0 { top.line } else { 0 },
         })
     }

@@ -12,12 +12,17 @@ use memchr::{memchr, memchr_iter, memchr2, memchr2_iter, memchr3, memchr3_iter};
 
 use super::{Separator, limits};
 
+/// What a comment starts with.
+pub const COMMENT_MARKS: [char; 2] = ['#', '%'];
+
 /// How records are written.
 #[derive(Debug, Clone, Copy)]
 pub struct Dialect {
     pub separator: Separator,
-    /// ARFF has either kind of quote, backslash escapes and `%` comments.
-    pub is_arff: bool,
+    /// The cells in a row, which tell a row from a comment. 0 while that is unknown.
+    pub width: usize,
+    /// Whether a quote in a cell may be written `\"`.
+    pub has_escapes: bool,
     /// See [`super::Format::one_per_line`].
     pub one_per_line: Option<bool>,
 }
@@ -47,14 +52,15 @@ pub struct Records<'a> {
     /// The text as csv-core sees it. That takes one delimiter, so tabs among spaces are spaces here.
     bytes: Cow<'a, [u8]>,
     dialect: Dialect,
-    /// For cells in `"` or in no quotes, and for ARFF's cells in `'`.
-    readers: [Reader; 2],
+    reader: Reader,
     /// Where csv-core writes a cell. It grows to fit the longest.
     unquoted: Vec<u8>,
     level: Level,
     /// Where the next record starts, and on which line from 0.
     pub at: usize,
     pub line: usize,
+    /// How many lines of comments were passed.
+    pub comments: usize,
 }
 
 impl<'a> Records<'a> {
@@ -62,22 +68,31 @@ impl<'a> Records<'a> {
         let has_tabs = dialect.separator == Separator::Spaces && text.contains('\t');
         let bytes =
             if has_tabs { text.replace('\t', " ").into_bytes().into() } else { text.as_bytes().into() };
-        let mut builder = ReaderBuilder::new();
-        builder.delimiter(dialect.separator.byte()).escape(dialect.is_arff.then_some(b'\\'));
-        let readers = [b'"', b'\''].map(|quote| builder.quote(quote).build());
-        Self { text, bytes, dialect, readers, unquoted: vec![0; 64], level: Level::new(), at: 0, line: 0 }
+        let escape = dialect.has_escapes.then_some(b'\\');
+        let reader = ReaderBuilder::new().delimiter(dialect.separator.byte()).escape(escape).build();
+        Self {
+            text,
+            bytes,
+            dialect,
+            reader,
+            unquoted: vec![0; 64],
+            level: Level::new(),
+            at: 0,
+            line: 0,
+            comments: 0,
+        }
     }
 
     /// Appends where each cell of the next record ends, counted from the record's start.
     pub fn next(&mut self, ends: &mut Vec<u32>) -> Option<Record<'a>> {
-        while self.dialect.is_arff && self.bytes.get(self.after_spaces(self.at)) == Some(&b'%') {
+        while matches!(self.bytes.get(self.at), Some(b'#' | b'%')) && self.is_comment() {
             self.pass_line_end(self.line_end(self.at));
+            self.comments += 1;
         }
         let (start, rest) = (self.at, &self.bytes[self.at..]);
         // One search finds the end of a line that has no quote.
         let stop = start + memchr3(b'\n', b'\r', b'"', rest)?;
-        let is_quoted =
-            self.bytes[stop] == b'"' || self.dialect.is_arff && self.bytes[start..stop].contains(&b'\'');
+        let is_quoted = self.bytes[stop] == b'"';
         let line_end = if is_quoted { self.line_end(stop) } else { stop };
         let (end, quote_error) = if is_quoted {
             self.split_quoted(line_end, ends)
@@ -92,6 +107,23 @@ impl<'a> Records<'a> {
         }
         self.pass_line_end(end);
         Some(record)
+    }
+
+    /// Whether the next line, which starts with a comment's mark, is one. `#1,4.5` and `% fat,4.5` may be rows.
+    #[cold]
+    fn is_comment(&self) -> bool {
+        let (line, Dialect { separator, width, .. }) =
+            (&self.text[self.at..self.line_end(self.at)], self.dialect);
+        let stands_alone =
+            line[1..].chars().next().is_none_or(|next| next.is_whitespace() || COMMENT_MARKS.contains(&next));
+        let cells = self.dialect.cells_in(line);
+        match width {
+            0 => stands_alone,
+            _ if cells == width || cells > width && line.contains('"') && separator != Separator::Spaces => {
+                stands_alone && (separator == Separator::Spaces || width == 1)
+            }
+            _ => stands_alone || cells == 1 || separator == Separator::Spaces,
+        }
     }
 
     /// A line with no quote needs no parser. csv-core takes up to three times as long, and loses to pandas.
@@ -127,18 +159,15 @@ impl<'a> Records<'a> {
     /// The end of the cell at `start`, which is `limit` at the latest.
     fn read_cell(&mut self, start: usize, limit: usize) -> (usize, Option<QuoteError>) {
         let input = &self.bytes[start..self.bytes.len().min(limit + 1)];
-        let quote = match input.first() {
+        match input.first() {
             None | Some(b'\n' | b'\r') => return (start, None),
             // csv-core would drop a U+FEFF here as a byte-order mark, and then any line end after it.
             // Such a cell is not quoted and only its end is wanted, so its first byte can be passed over.
             Some(0xEF) => return self.read_cell(start + 1, limit.max(start + 1)),
-            Some(b'\'') if self.dialect.is_arff => b'\'',
-            _ => b'"',
-        };
-        let reader = &mut self.readers[usize::from(quote == b'\'')];
-        reader.reset();
+            _ => self.reader.reset(),
+        }
         // With room for one end, `read_record` stops after one cell, and is faster than `read_field`.
-        let (result, consumed, written, cells) = reader.read_record(input, &mut self.unquoted, &mut [0]);
+        let (result, consumed, written, cells) = self.reader.read_record(input, &mut self.unquoted, &mut [0]);
         if cells == 0 && result == ReadRecordResult::OutputFull {
             self.unquoted.resize(4 * written, 0);
             return self.read_cell(start, limit);
@@ -147,16 +176,16 @@ impl<'a> Records<'a> {
             return (self.text.floor_char_boundary(start + input.len() - 1), Some(QuoteError::Unclosed));
         }
         let (cell, end) = (&input[..consumed - 1], start + consumed - 1);
-        if input[0] != quote || is_well_quoted(cell, &self.unquoted[..written]) {
+        if input[0] != b'"' || is_well_quoted(cell, &self.unquoted[..written]) {
             return (end, None);
         }
-        (self.stray_cell_end(end, quote), Some(QuoteError::Stray))
+        (self.stray_cell_end(end), Some(QuoteError::Stray))
     }
 
     /// For mending, a cell with a stray quote ends at the next separator that follows a quote, or with the line.
-    fn stray_cell_end(&self, from: usize, quote: u8) -> usize {
+    fn stray_cell_end(&self, from: usize) -> usize {
         let stops = memchr3_iter(self.dialect.separator.byte(), b'\n', b'\r', &self.bytes[from..]);
-        let is_end = |&at: &usize| matches!(self.bytes[at], b'\n' | b'\r') || self.bytes[at - 1] == quote;
+        let is_end = |&at: &usize| matches!(self.bytes[at], b'\n' | b'\r') || self.bytes[at - 1] == b'"';
         stops.map(|at| from + at).find(is_end).unwrap_or(self.bytes.len())
     }
 
@@ -192,7 +221,7 @@ fn find_all<S: Simd>(simd: S, byte: u8, bytes: &[u8], length: usize, places: &mu
 }
 
 /// Whether `cell` is like `"a""b"`, and not like `"a"b"` or `"a"b`. csv-core accepts all three, but drops fewer
-/// bytes of the last two. ARFF's other escapes may hide a stray quote from this count.
+/// bytes of the last two.
 fn is_well_quoted(cell: &[u8], unquoted: &[u8]) -> bool {
     let quote = cell[0];
     // After a stray quote csv-core copies every byte, so a last quote that it dropped has closed the cell.
@@ -209,22 +238,27 @@ impl Dialect {
     pub fn cell<'a>(self, record: &'a str, ends: &[u32], column: usize) -> Cow<'a, str> {
         let cell = trim(record.get(span(ends, column)).unwrap_or_default());
         match cell.as_bytes().first() {
-            Some(b'"') => self.unquote(cell, '"'),
-            Some(b'\'') if self.is_arff => self.unquote(cell, '\''),
+            Some(b'"') => self.unquote(cell),
             _ => cell.into(),
         }
     }
 
-    /// The inside of a `cell` that starts with `quote`. A mended one may lack the closing quote.
+    /// The inside of a `cell` that starts with a quote. A mended one may lack the closing quote.
     #[inline(always)]
-    pub fn unquote(self, cell: &str, quote: char) -> Cow<'_, str> {
-        let inside = trim(cell[1..].strip_suffix(quote).unwrap_or(&cell[1..]));
-        if self.is_arff && inside.contains('\\') {
-            inside.replace("\\'", "'").replace("\\\"", "\"").replace("\\\\", "\\").into()
-        } else if !self.is_arff && memchr(b'"', inside.as_bytes()).is_some() {
-            inside.replace("\"\"", "\"").into()
-        } else {
-            inside.into()
+    fn unquote(self, cell: &str) -> Cow<'_, str> {
+        let inside = trim(cell[1..].strip_suffix('"').unwrap_or(&cell[1..]));
+        match memchr(b'"', inside.as_bytes()) {
+            Some(_) if self.has_escapes && inside.contains("\\\"") => inside.replace("\\\"", "\"").into(),
+            Some(_) => inside.replace("\"\"", "\"").into(),
+            None => inside.into(),
+        }
+    }
+
+    /// How many cells `line` would have if its quotes meant nothing.
+    pub fn cells_in(self, line: &str) -> usize {
+        match self.separator {
+            Separator::Spaces => line.split_ascii_whitespace().count(),
+            separator => memchr_iter(separator.byte(), line.as_bytes()).count() + 1,
         }
     }
 }
@@ -249,6 +283,20 @@ pub fn next_line(text: &str, from: usize) -> usize {
     let rest = text.as_bytes().get(from..).unwrap_or_default();
     memchr2(b'\n', b'\r', rest)
         .map_or(text.len(), |at| from + at + 1 + usize::from(rest[at..].starts_with(b"\r\n")))
+}
+
+/// The place where `line`, from 0, starts.
+pub fn line_start(text: &str, line: usize) -> usize {
+    lines(text).take(line).fold(0, |start, _| next_line(text, start))
+}
+
+/// The lines of `text` without their ends, whichever kind those are.
+pub fn lines(mut text: &str) -> impl Iterator<Item = &str> {
+    std::iter::from_fn(move || {
+        let line;
+        (line, text) = text.split_at(next_line(text, 0));
+        (!line.is_empty()).then(|| line.trim_end_matches(['\n', '\r']))
+    })
 }
 
 /// How many lines end in `bytes`, where `\r\n` ends one.

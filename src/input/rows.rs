@@ -2,11 +2,11 @@
 
 use std::borrow::Cow;
 use std::ops::Range;
+use std::sync::Arc;
 
-use memchr::memchr_iter;
 use rayon::prelude::*;
 
-use super::records::{Dialect, QuoteError, Record, Records, next_line, span, trim};
+use super::records::{Dialect, QuoteError, Record, Records, line_start, lines, next_line, span, trim};
 use super::{Separator, counted, how_to_set, limits};
 use crate::numeric::pages;
 use crate::{Error, Result};
@@ -14,7 +14,7 @@ use crate::{Error, Result};
 /// The bytes that one thread splits at a time. Tests cross many block ends with small files.
 const BLOCK: usize = if cfg!(any(test, fuzzing)) { 64 } else { 8 << 20 };
 
-/// How many lines were mended, by kind.
+/// How many lines were mended or passed over, by kind.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 pub struct Repairs {
     /// Lines cut off inside a quote, or with a stray one.
@@ -23,13 +23,13 @@ pub struct Repairs {
     pub padded: usize,
     /// Lines with a doubled tab.
     pub tabs: usize,
+    pub comments: usize,
 }
 
 /// A file's text, and where each cell lies in it.
 pub struct Rows {
-    text: String,
+    text: Arc<String>,
     pub dialect: Dialect,
-    width: usize,
     blocks: Vec<Block>,
     pub count: usize,
     pub repairs: Repairs,
@@ -80,27 +80,15 @@ impl<'a> TextRow<'a> {
 }
 
 impl Rows {
-    /// Splits the `text` from byte `start`, which is on `line` from 0.
+    /// Splits the `text` from `line`, counted from 0. `if_first` is further advice for a first row that does not fit.
     ///
     /// Blocks are split in parallel, each as if a record began there. If a quoted cell runs on into the next
     /// block, that one is split again from where the record ends.
-    pub fn split(
-        text: String,
-        mut start: usize,
-        mut line: usize,
-        dialect: Dialect,
-        width: usize,
-    ) -> Result<Self> {
-        check_size(&text[start..], dialect, width)?;
-        let mut rows = Self {
-            text,
-            dialect,
-            width,
-            blocks: Vec::new(),
-            count: 0,
-            repairs: Repairs::default(),
-            empty_lines: 0,
-        };
+    pub fn split(text: Arc<String>, mut line: usize, dialect: Dialect, if_first: &str) -> Result<Self> {
+        let mut start = line_start(&text, line);
+        check_size(&text[start..], dialect)?;
+        let mut rows =
+            Self { text, dialect, blocks: Vec::new(), count: 0, repairs: Repairs::default(), empty_lines: 0 };
         let mut empty_lines = 0;
         // A batch at a time, so that an early error is reported early.
         while start < rows.text.len() {
@@ -111,6 +99,7 @@ impl Rows {
                     block = rows.split_block(start..range.end.max(start));
                 }
                 if let Some((within, error)) = block.error {
+                    let error = if rows.count + block.rows.len() == 0 { error.help(if_first) } else { error };
                     return Err(error.at_line(line + within + 1));
                 }
                 if !block.rows.is_empty() {
@@ -123,6 +112,7 @@ impl Rows {
                 rows.repairs.quotes += block.repairs.quotes;
                 rows.repairs.padded += block.repairs.padded;
                 rows.repairs.tabs += block.repairs.tabs;
+                rows.repairs.comments += block.repairs.comments;
                 rows.blocks.push(block);
             }
         }
@@ -136,7 +126,7 @@ impl Rows {
         let (start, line) = block.rows[within];
         TextRow {
             text: &self.text[block.bytes.start + start as usize..],
-            ends: &block.ends[within * self.width..][..self.width],
+            ends: &block.ends[within * self.dialect.width..][..self.dialect.width],
             dialect: self.dialect,
             line: block.first_line + line as usize + 1,
         }
@@ -164,6 +154,7 @@ impl Rows {
             }
         }
         block.ends.shrink_to_fit();
+        block.repairs.comments = records.comments;
         Block { bytes: range.start..range.start + records.at, lines: records.line, ..block }
     }
 
@@ -171,7 +162,7 @@ impl Rows {
     /// False if it has no values.
     fn fit(&self, record: Record, ends: &mut Vec<u32>, first: usize, repairs: &mut Repairs) -> Result<bool> {
         self.check_record(record)?;
-        let (own, width) = (&ends[first..], self.width);
+        let (own, width) = (&ends[first..], self.dialect.width);
         let is_filled = |column: usize| !self.dialect.cell(record.text, own, column).is_empty();
         if !(0..own.len()).any(is_filled) {
             // This is how a one-column table writes a missing value.
@@ -214,27 +205,22 @@ impl Rows {
                         how_to_mend()
                     )))
             }
-            None if self.dialect.is_arff && record.text.trim_ascii_start().starts_with('{') => {
-                Err(Error::new("this is sparse ARFF, which is not read")
-                    .help("save it as ordinary ARFF or as CSV"))
-            }
             None => limits::check_line(record.text.len()),
         }
     }
 
-    /// Whether each line of a record has the separators of a whole row.
+    /// Whether the first and the last line of a record each have the cells of a whole row.
     fn holds_records(&self, text: &str) -> bool {
-        let mut lines = text.split(['\n', '\r']).filter(|line| !line.is_empty());
-        lines
-            .all(|line| memchr_iter(self.dialect.separator.byte(), line.as_bytes()).count() + 1 == self.width)
+        let ends = [lines(text).next(), lines(text).last()];
+        ends.into_iter().flatten().all(|line| self.dialect.cells_in(line) == self.dialect.width)
     }
 }
 
 /// Refuses too many cells before memory is spent on them. Only padding makes more cells than bytes.
-fn check_size(text: &str, dialect: Dialect, width: usize) -> Result<()> {
+fn check_size(text: &str, dialect: Dialect) -> Result<()> {
     let may_be_too_large = text.len() > limits::CELLS || dialect.one_per_line == Some(true);
-    let lines = text.as_bytes().split(|byte| matches!(byte, b'\n' | b'\r')).filter(|line| !line.is_empty());
-    limits::check_shape(if may_be_too_large { lines.count() } else { 0 }, width)
+    let lines = lines(text).filter(|line| !line.is_empty());
+    limits::check_shape(if may_be_too_large { lines.count() } else { 0 }, dialect.width)
 }
 
 /// Up to `most` blocks of whole lines, from `start` on.

@@ -34,6 +34,8 @@ pub struct Sampled {
     pub line_breaks: usize,
     pub cells: Vec<Cell>,
     pub has_quote_error: bool,
+    /// Whether its first cell is in quotes, as R writes names, and whether its last is.
+    pub is_quoted: [bool; 2],
 }
 
 impl Cell {
@@ -70,6 +72,11 @@ impl Sampled {
     }
 }
 
+/// How many records of this `width` make a sample.
+pub fn size(width: usize) -> usize {
+    MOST_CELLS.div_ceil(width.max(1)).clamp(FEWEST_RECORDS, MOST_RECORDS)
+}
+
 /// As many of the first `records` as make a sample.
 pub fn first(records: impl Iterator<Item = Sampled>) -> Vec<Sampled> {
     let (mut sample, mut cells) = (Vec::new(), 0);
@@ -83,21 +90,22 @@ pub fn first(records: impl Iterator<Item = Sampled>) -> Vec<Sampled> {
     sample
 }
 
-/// The first records of `text` that start on line `skip` (from 0) or later.
-pub fn of_text(text: &str, skip: usize, dialect: Dialect) -> Vec<Sampled> {
+/// The first records of `text`, which starts on `first_line` from 0.
+pub fn of_text(text: &str, first_line: usize, dialect: Dialect) -> Vec<Sampled> {
     let mut records = Records::new(text, dialect);
     let all = std::iter::from_fn(|| {
         let mut ends = Vec::new();
         let record = records.next(&mut ends)?;
         let columns = 0..ends.len().min(limits::COLUMNS + 1);
         Some(Sampled {
-            line: record.line,
+            line: first_line + record.line,
+            is_quoted: [record.text.starts_with('"'), record.text.ends_with('"')],
             line_breaks: line_breaks(record.text.as_bytes()),
             cells: columns.map(|at| Cell::new(Value::Text(dialect.cell(record.text, &ends, at)))).collect(),
             has_quote_error: record.quote_error.is_some() && dialect.one_per_line != Some(true),
         })
     });
-    first(all.filter(|record| record.line >= skip && record.extent() > 0))
+    first(all.filter(|record| record.extent() > 0))
 }
 
 /// The commonest number of cells in a record. In a tie the later records win, since titles come first.

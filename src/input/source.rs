@@ -24,11 +24,20 @@ impl Source {
     pub fn open(path: &Path) -> Result<Self> {
         let file = File::open(path).map_err(unreadable)?;
         let metadata = file.metadata().map_err(unreadable)?;
-        let mut reader = BufReader::new(file.try_clone().map_err(unreadable)?);
+        let reader = BufReader::new(file.try_clone().map_err(unreadable)?);
+        Self::new(reader, metadata.is_file().then_some((file, metadata.len() as usize)))
+    }
+
+    /// A file that was unpacked from an archive.
+    pub fn of_bytes(bytes: Vec<u8>) -> Result<Self> {
+        Self::new(io::Cursor::new(bytes), None)
+    }
+
+    fn new(mut reader: impl BufRead + 'static, file: Option<(File, usize)>) -> Result<Self> {
         let is_gzip = reader.fill_buf().map_err(unreadable)?.starts_with(b"\x1F\x8B");
         let reader: Box<dyn Read> =
             if is_gzip { Box::new(MultiGzDecoder::new(reader)) } else { Box::new(reader) };
-        let plain = (metadata.is_file() && !is_gzip).then_some((file, metadata.len() as usize));
+        let plain = file.filter(|_| !is_gzip);
         let mut source = Self { reader, bytes: Vec::new(), plain };
         source.read_chunk()?;
         Ok(source)

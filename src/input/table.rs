@@ -1,15 +1,14 @@
 //! An opened file: its columns, its rows, and how to point at one in a message.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashMap};
+use std::ops::Range;
 use std::path::{Path, PathBuf};
-
-use ndarray::Array2;
 
 use super::body::Body;
 use super::number::decimal_in_sample;
 use super::preamble::{Declared, Heading, Preamble};
-use super::sample::{self, Sampled};
-use super::{Decimal, Format, Repairs, Separator, counted, excerpt, how_to_set, totals};
+use super::stored::Column;
+use super::{Decimal, Format, Repairs, Separator, counted, excerpt, how_to_set, sample};
 use crate::{Error, Result};
 
 /// A table whose rows have been counted and checked, and whose columns are parsed on request.
@@ -20,7 +19,10 @@ pub struct Table {
     /// The decimal mark that the first rows show, in any column.
     pub(super) decimal: Option<Decimal>,
     /// The body may have more, which are totals.
-    rows: usize,
+    pub(super) rows: usize,
+    /// The rows that were passed over under the names.
+    pub(super) header_rows: usize,
+    pub(super) views: Vec<(String, Range<usize>)>,
     notes: Vec<String>,
     names: Vec<String>,
     headings: Vec<Heading>,
@@ -28,52 +30,81 @@ pub struct Table {
 }
 
 impl Table {
-    /// The table whose `body` stands below `preamble`, and has `empty_lines` among its rows.
-    pub(super) fn below(
-        preamble: Preamble,
-        body: Body,
-        empty_lines: usize,
-        format: &Format,
-        first_note: Option<String>,
-    ) -> Result<Self> {
+    /// The table whose `body` was found below `preamble`, and has `empty_lines` among its rows.
+    pub(super) fn below(preamble: Preamble, body: Body, empty_lines: usize, format: &Format) -> Result<Self> {
+        let doubt = (preamble.is_doubtful && format.header.is_none())
+            .then(|| format!("Read line {} as a row, not as a header.", preamble.lines + 1));
+        let notes = doubt.into_iter().chain(line_notes(&preamble, empty_lines, body.repairs())).collect();
         let width = preamble.headings.len();
-        let sample = sample::first((0..body.rows()).map(|row| Sampled::of_row(body.row(row), width)));
-        let rows = totals::rows_above(&body, &sample, width);
-        let mut notes = Vec::from_iter(first_note);
-        if !preamble.has_header && format.header.is_none() {
-            notes.push(format!("Read line {} as a row, not as a header.", preamble.lines + 1));
-        }
-        notes.extend(line_notes(preamble.title_lines, empty_lines, body.repairs()));
-        if rows < body.rows() {
-            notes.push(format!("Left out the totals from line {}.", body.line(rows)));
-        }
-        let decimal = decimal_in_sample((0..sample.len()).map(|row| body.row(row)), width);
-        Ok(Self { rows, decimal, format: format.clone(), ..Self::new(preamble, body, notes)? })
+        let decimal =
+            decimal_in_sample((0..body.rows().min(sample::size(width))).map(|row| body.row(row)), width);
+        let has_header = preamble.has_header;
+        let mut table = Self::new(preamble, body, format).map_err(|error| match has_header {
+            true => error.help(format!("if its one line is data, {}", how_to_set(&["header: false"]))),
+            false => error,
+        })?;
+        table.notes = [notes, table.notes].concat();
+        Ok(Self { decimal, ..table })
     }
 
-    pub(super) fn of_array(values: Array2<f64>) -> Result<Self> {
+    /// The table of a file that names its `columns`. It gives each row's line too, if it has lines.
+    pub(super) fn of_columns(
+        columns: Vec<(Heading, Column)>,
+        lines: Vec<usize>,
+        format: &Format,
+    ) -> Result<Self> {
+        let (headings, columns) = columns.into_iter().unzip();
+        let preamble = Preamble { headings, has_header: true, ..Preamble::default() };
+        Self::new(preamble, Body::Columns(columns, lines), format)
+    }
+
+    pub(super) fn of_array(columns: Vec<Column>, format: &Format) -> Result<Self> {
         let preamble =
-            Preamble { headings: vec![Heading::new("", None); values.ncols()], ..Preamble::default() };
-        Self::new(preamble, Body::Array(values), Vec::new())
+            Preamble { headings: vec![Heading::new("", None); columns.len()], ..Preamble::default() };
+        Self::new(preamble, Body::Columns(columns, Vec::new()), format)
     }
 
-    fn new(
-        Preamble { headings, has_header, .. }: Preamble,
+    pub(super) fn new(
+        Preamble { headings, has_header, header_rows, .. }: Preamble,
         body: Body,
-        mut notes: Vec<String>,
+        format: &Format,
     ) -> Result<Self> {
         let rows = body.rows();
-        if rows == 0 {
-            let error = Error::new("the table has no rows");
-            return Err(if has_header {
-                error.help(format!("if its one line is data, {}", how_to_set(&["header: false"])))
-            } else {
-                error
-            });
+        if rows == 0 || headings.is_empty() {
+            return Err(Error::new("the table has no rows"));
         }
+        let mut notes = Vec::new();
         let names = distinct_names(&headings, &mut notes);
-        let (path, format) = Default::default();
-        Ok(Self { path, body, format, decimal: None, rows, notes, names, headings, has_header })
+        let (path, format, views) = (PathBuf::new(), format.clone(), Vec::new());
+        Ok(Self {
+            path,
+            body,
+            format,
+            decimal: None,
+            rows,
+            header_rows,
+            views,
+            notes,
+            names,
+            headings,
+            has_header,
+        })
+    }
+
+    /// Puts any `note` on the file before those on its table.
+    #[must_use]
+    pub(super) fn with_first_note(mut self, note: Option<String>) -> Self {
+        self.notes.splice(..0, note);
+        self
+    }
+
+    pub(super) fn note(&mut self, note: String) {
+        self.notes.push(note);
+    }
+
+    /// The named groups of columns that the file keeps apart, as a cell array does.
+    pub fn views(&self) -> &[(String, Range<usize>)] {
+        &self.views
     }
 
     /// The file that was read.
@@ -106,9 +137,17 @@ impl Table {
         self.headings[column].declared
     }
 
-    /// Whether the file is an array of numbers rather than text.
+    /// Whether the file is a bare array, with no names.
     pub fn is_array(&self) -> bool {
-        matches!(self.body, Body::Array(_))
+        matches!(self.body, Body::Columns(..)) && !self.has_header
+    }
+
+    /// Whether `missing_values` lists this text.
+    pub fn is_listed_as_missing(&self, text: &str) -> bool {
+        self.format
+            .missing_values()
+            .iter()
+            .any(|listed| listed == text || listed.parse::<f64>().is_ok_and(|it| Ok(it) == text.parse()))
     }
 
     /// The number of rows: at least one. Empty lines are not rows.
@@ -139,6 +178,25 @@ impl Table {
     /// The column that a user means by `name`: as in [`Self::find`], or by its number from 1.
     pub fn column(&self, name: &str) -> Result<usize> {
         column_position(&self.names, name).map_err(|error| error.in_file(&self.path))
+    }
+
+    /// As [`Self::column`] for each of `names`, which may also be stretches of numbers such as `2-10`.
+    pub fn columns(&self, names: &[String]) -> Result<Vec<usize>> {
+        let exact: HashMap<&String, usize> = self.names.iter().zip(0..).collect();
+        let stretch = |name: &str| {
+            let (first, last) = name.split_once('-')?;
+            let (first, last): (usize, usize) = (first.trim().parse().ok()?, last.trim().parse().ok()?);
+            (1 <= first && first <= last && last <= self.names.len()).then(|| first - 1..last)
+        };
+        let mut columns = Vec::new();
+        for name in names {
+            match exact.get(name) {
+                Some(&column) => columns.push(column),
+                None if let Some(stretch) = stretch(name) => columns.extend(stretch),
+                None => columns.push(self.column(name)?),
+            }
+        }
+        Ok(columns)
     }
 
     /// An error at a cell. `complaint` goes on from "column `name` ", as in "has no value".
@@ -174,9 +232,15 @@ fn loose(name: &str) -> String {
         .collect()
 }
 
-fn line_notes(title_lines: usize, empty_lines: usize, repairs: Repairs) -> impl Iterator<Item = String> {
+fn line_notes(
+    preamble: &Preamble,
+    empty_lines: usize,
+    repairs: Repairs,
+) -> impl Iterator<Item = String> + use<> {
     let notes = [
-        ("Skipped", title_lines, "above the table"),
+        ("Skipped", preamble.title_lines, "above the table"),
+        ("Skipped", preamble.header_rows, "under the column names"),
+        ("Skipped", repairs.comments, "of comments among or below the rows"),
         ("Skipped", empty_lines, "with no values inside the table, which row numbers do not count"),
         ("Repaired", repairs.quotes, "with an unclosed quote"),
         ("Padded", repairs.padded, "with too few cells"),

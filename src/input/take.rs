@@ -4,11 +4,12 @@ use jiff::civil::DateTime;
 use ndarray::Array2;
 use rayon::prelude::*;
 
-use super::body::Value;
+use super::body::{Body, Value};
 use super::date::DateColumn;
-use super::number::{NumberColumn, is_missing, is_percent, shared_decimal};
+use super::number::{NumberColumn, is_missing, is_percent, may_be_choices, shared_decimal};
 use super::{
-    Cells, Columns, DateOrder, Decimal, Example, Table, Tally, Text, Wanted, excerpt, how_to_set, limits,
+    Cells, Columns, DateOrder, Decimal, Example, Separator, Table, Tally, Text, Wanted, excerpt, how_to_set,
+    limits,
 };
 use crate::{Error, Result};
 
@@ -74,24 +75,67 @@ impl Table {
     fn take_numbers(&self, columns: &[usize]) -> Result<(Array2<f64>, Vec<Tally>)> {
         let shape = (self.rows(), columns.len());
         let mut values = limits::zeros(shape.0 * shape.1)?;
-        let likeliest = vec![self.format.decimal.or(self.decimal).unwrap_or_default(); columns.len()];
+        // A format that declares its types has no decimal commas.
+        let given = self.format.decimal.or(matches!(self.body, Body::Columns(..)).then_some(Decimal::Point));
+        let likeliest = vec![given.or(self.decimal).unwrap_or_default(); columns.len()];
         let mut read = self.parse_numbers(columns, &likeliest, &mut values);
 
         let (separator, elsewhere) = (self.body.separator(), shared_decimal(&read).or(self.decimal));
         let settled: Vec<Option<Decimal>> =
-            read.iter().map(|column| self.format.decimal.or(column.settle(separator, elsewhere))).collect();
+            read.iter().map(|column| given.or(column.settle(separator, elsewhere))).collect();
         let marks: Vec<Decimal> = settled.iter().map(|mark| mark.unwrap_or_default()).collect();
         if marks != likeliest {
             read = self.parse_numbers(columns, &marks, &mut values);
         }
-        let tallies =
-            (0..columns.len()).map(|at| self.number_tally(&read[at], columns[at], settled[at].is_some()));
-        Ok((Array2::from_shape_vec(shape, values).expect("the values have this shape"), tallies.collect()))
+        let tally = |at: usize| self.number_tally(&read[at], columns[at], settled[at].is_some());
+        let mut tallies = Vec::from_iter((0..columns.len()).map(tally));
+        if given.is_none() {
+            self.doubt_choices(columns, &read, &mut tallies);
+        }
+        self.blank_listed(&mut values, &mut tallies);
+        Ok((Array2::from_shape_vec(shape, values).expect("the values have this shape"), tallies))
+    }
+
+    /// Makes missing the `values` that `missing_values` lists, however they are spelt, and in either precision.
+    fn blank_listed(&self, values: &mut [f64], tallies: &mut [Tally]) {
+        let listed = self.format.missing_values().iter().filter_map(|listed| listed.parse::<f64>().ok());
+        let listed = Vec::from_iter(listed.flat_map(|listed| [listed, f64::from(listed as f32)]));
+        for (at, value) in values.iter_mut().enumerate().take_while(|_| !listed.is_empty()) {
+            if listed.contains(value) {
+                *value = f64::NAN;
+                tallies[at % tallies.len()].values -= 1;
+            }
+        }
+    }
+
+    /// Survey tools write several answers to one question as `1,3`. If no cell shows that commas mark decimals,
+    /// only the user can say. Between semicolons or spaces they usually do, and no such tool writes those.
+    fn doubt_choices(&self, columns: &[usize], read: &[NumberColumn], tallies: &mut [Tally]) {
+        let with_commas = Vec::from_iter((0..columns.len()).filter(|&at| tallies[at].has_decimal_comma));
+        let cells = || with_commas.iter().flat_map(|&at| self.values(columns[at]).map(Value::into_text));
+        if matches!(self.body.separator(), Some(Separator::Semicolon | Separator::Spaces))
+            || cells().any(|cell| cell.contains(',') && !may_be_choices(&cell))
+        {
+            return;
+        }
+        for &at in &with_commas {
+            let fault = read[at].needs[Decimal::Comma as usize].as_ref().map(|example| {
+                self.cell_fault(example, columns[at], "which is not a number if it lists several choices")
+                    .help(format!("if its comma marks decimals, {}", how_to_set(&["decimal: comma"])))
+            });
+            tallies[at].fault = tallies[at].fault.take().or(fault);
+        }
     }
 
     /// Fills `values` in parallel, and gives what each column showed.
-    fn parse_numbers(&self, columns: &[usize], marks: &[Decimal], values: &mut [f64]) -> Vec<NumberColumn> {
-        let fresh: Vec<NumberColumn> = marks.iter().copied().map(NumberColumn::new).collect();
+    fn parse_numbers(
+        &self,
+        columns: &[usize],
+        marks: &[Decimal],
+        values: &mut [f64],
+    ) -> Vec<NumberColumn<'_>> {
+        let fresh: Vec<NumberColumn> =
+            marks.iter().map(|&mark| NumberColumn::new(mark, self.format.missing_values())).collect();
         let width = columns.len().max(1);
         // Each task has its own state for every column, so a wide table gets few tasks.
         let rows_a_task = (CELLS_A_TASK / width).max(self.rows().div_ceil(4 * rayon::current_num_threads()));
@@ -133,7 +177,14 @@ impl Table {
 
     fn parse_dates(&self, column: usize, order: DateOrder) -> (Vec<Option<DateTime>>, DateColumn) {
         let mut reader = DateColumn::new(order);
-        (self.values(column).enumerate().map(|(row, cell)| reader.read(cell, row)).collect(), reader)
+        let is_listed = |cell: &Value| {
+            self.format.missing_values.is_some() && self.is_listed_as_missing(&cell.clone().into_text())
+        };
+        let dates = self
+            .values(column)
+            .enumerate()
+            .map(|(row, cell)| if is_listed(&cell) { None } else { reader.read(cell, row) });
+        (dates.collect(), reader)
     }
 
     fn cell_fault(&self, example: &Example, column: usize, complaint: &str) -> Error {
@@ -142,14 +193,19 @@ impl Table {
 
     fn stray(&self, example: &Example, column: usize, kind: &str) -> Error {
         let error = self.cell_fault(example, column, &format!("which is not a {kind}"));
-        let error = error.help("correct it, or leave the cell empty if the value is missing");
-        if example.row > 0 || !self.has_header() {
+        let is_plain = example.text.chars().all(char::is_alphanumeric);
+        let listing = if is_plain {
+            format!("missing_values: [{}]", example.text)
+        } else {
+            "missing_values".to_owned()
+        };
+        let error =
+            error.help(format!("correct it; if it means a missing value, {}", how_to_set(&[&listing])));
+        if example.row > 0 || !self.has_header() || matches!(self.body, Body::Columns(..)) {
             return error;
         }
-        error.help(format!(
-            "delete a row of units; if the column names are on this line, {}",
-            how_to_set(&["skip"])
-        ))
+        let rows = format!("skip_after_header: {}", self.header_rows + 1);
+        error.help(format!("if this line belongs to the header, {}", how_to_set(&[&rows])))
     }
 
     fn number_tally(&self, read: &NumberColumn, column: usize, is_settled: bool) -> Tally {
@@ -173,6 +229,12 @@ impl Table {
         } else if let [(_, first), (_, example)] = read.currencies.as_slice() {
             let complaint = format!("but line {} has `{}`", self.line(first.row), first.text);
             Some(self.cell_fault(example, column, &complaint).help("convert the amounts to one currency"))
+        } else if let Some(example) = read.dash.as_ref().filter(|_| read.is_accounting) {
+            let error = self.cell_fault(example, column, "which in accounts may be 0 or a missing value");
+            Some(error.help(format!(
+                "write 0 for it; if it is missing, {}",
+                how_to_set(&["missing_values: [\"-\"]"])
+            )))
         } else if let Some(error) = self.mixed_percents(read, column) {
             Some(error)
         } else {
@@ -191,7 +253,8 @@ impl Table {
                 false => self.stray(example, column, "number"),
             }),
             fault,
-            is_coded: read.is_coded() && !self.is_array(),
+            is_coded: read.is_coded(),
+            has_zero_dash: read.has_zero_dash,
             has_units: read.has_units(),
             has_decimal_comma: read.mark == Decimal::Comma
                 && (read.needs[1].is_some() || read.ambiguous.is_some()),

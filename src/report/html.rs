@@ -167,6 +167,9 @@ fn overview(title: Markup, claim: Claim) -> Markup {
     if reason.is_empty() && claim.values().is_none() {
         reason = format!("{} (With {}.)", claim.first().reason, claim.first().reading);
     }
+    if !reason.contains(&claim.first().caveat) {
+        reason = join_present(&[&reason, &claim.first().caveat], " ");
+    }
     row(title, [&published, &ours], html! { (verdicts) (stand_in(claim.stand_in())) }, &reason)
 }
 

@@ -1,7 +1,7 @@
 //! The verdicts for a terminal: the counts, then the claims that matter most, on one screen.
 
 use comfy_table::{Cell, Color, ColumnConstraint, TableStyle, Width};
-use indexmap::IndexMap;
+use indexmap::{IndexMap, IndexSet};
 
 use super::Page;
 use super::claims::{self, Claim, Overall};
@@ -23,7 +23,10 @@ impl Screen {
         if claims.is_empty() {
             return String::new();
         }
-        let counts = [claims::summary(&claims)].into_iter().chain(page.outlook.iter().cloned());
+        let caveats: IndexSet<String> =
+            page.claims.iter().map(|line| line.caveat.clone()).filter(|it| !it.is_empty()).collect();
+        let counts =
+            [claims::summary(&claims)].into_iter().chain(caveats).chain(page.outlook.iter().cloned());
         let mut lines = vec![self.wrapped(&counts.collect::<Vec<_>>().join(" "))];
 
         let most = MOST_ROWS[usize::from(is_one_of_several)];

@@ -21,7 +21,8 @@ pub fn report_without_hints(sandbox: &Sandbox, folder: &str) -> String {
 fn what_was_guessed_of_a_file_is_a_fact_in_the_report_and_advice_on_the_terminal() {
     let line = |row: u32| {
         let numbers = format!("{}.5,{}.25,", row % 2 * 40 + row % 5, row % 7);
-        [numbers.as_bytes(), b"caf\xe9 cr\xe8me,", format!("2024-03-{:02}\n", row + 1).as_bytes()].concat()
+        [numbers.as_bytes(), b"caf\xe9 cr\xe8me ", format!("{row},2024-03-{:02}\n", row + 1).as_bytes()]
+            .concat()
     };
     let sandbox = Sandbox::new();
     sandbox.write("data.csv", (0..24).flat_map(line).collect::<Vec<u8>>());

@@ -2,6 +2,7 @@
 
 mod support;
 
+mod advice;
 mod calibration;
 mod commands;
 mod conventions;

@@ -225,6 +225,7 @@ fn rule(
         interval: closest.and_then(|lead| lead.interval),
         lead: closest.map(|lead| Lead { rests_on_tiny_cluster: tiny.is_some(), ..lead.clone() }),
         way_out: obstacle.unwrap_or_default().to_owned(),
+        cases: vec![case],
         // The test is two-sided, and only one of its tails contradicts the claim.
         risk: f64::from(is_at_risk) * contest.alpha / 2.0,
         ..Ruling::new(verdict, reason, stand_in)

@@ -36,6 +36,7 @@ impl Judged<'_> {
             is_impossible: ruling.is_impossible,
             stand_in: ruling.stand_in,
             reason: ruling.reason.clone(),
+            caveat: self.caveat.clone(),
             way_out: ruling.way_out.clone(),
             decided_by: decided_by.clone(),
         })

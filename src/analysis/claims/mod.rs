@@ -18,6 +18,7 @@ pub use lines::{lines, outlook};
 pub use repeats::repeats_wanted;
 pub use rows::{ClaimVerdict, csv, verdicts};
 
+use indexmap::IndexSet;
 use rayon::prelude::*;
 
 use super::comparisons::Comparison;
@@ -33,6 +34,8 @@ use value::Paper;
 pub struct Judged<'a> {
     claim: &'a Claim,
     rulings: Vec<Ruling>,
+    /// What a reader must know of its data, in sentences. May be empty.
+    caveat: String,
 }
 
 /// What the runs say of a claim under one reading.
@@ -54,6 +57,8 @@ struct Ruling {
     /// What would settle it. The words name no claim, so that the summary can group claims by them.
     way_out: String,
     stand_in: bool,
+    /// The cases whose runs it rests on.
+    cases: Vec<usize>,
     /// How often a true claim like this is contradicted, at most.
     risk: f64,
 }
@@ -72,6 +77,7 @@ impl Ruling {
             reason,
             way_out: String::new(),
             stand_in,
+            cases: Vec::new(),
             risk: 0.0,
         }
     }
@@ -94,15 +100,20 @@ pub fn judge_all<'a>(
     let mut rulings: Vec<Ruling> = trials.par_iter().map(|trial| paper.ruling(trial)).collect();
     conventions::try_all(&paper, &trials, &mut rulings);
 
-    let mut judged: Vec<Judged> =
-        results.claims.iter().map(|claim| Judged { claim, rulings: Vec::new() }).collect();
-    trials.iter().zip(rulings).for_each(|(trial, ruling)| judged[trial.position].rulings.push(ruling));
+    let mut judged: Vec<Judged> = results
+        .claims
+        .iter()
+        .map(|claim| Judged { claim, rulings: Vec::new(), caveat: String::new() })
+        .collect();
+    for (trial, ruling) in trials.iter().zip(rulings) {
+        judged[trial.position].rulings.push(Ruling { cases: trial.origin.cases(), ..ruling });
+    }
     let stand_in = results.outline().datasets.iter().all(|dataset| dataset.stand_in);
     for (position, error) in not_found {
         let reason = format!("we have no such cell: {}", error.brief());
         judged[position].rulings.push(Ruling::blocked(&reason, stand_in));
     }
-    for Judged { claim, rulings } in &mut judged {
+    for Judged { claim, rulings, caveat } in &mut judged {
         match &claim.assertion {
             Assertion::Beats(subject, contest) => *rulings = beats::judge(results, subject, contest)?,
             Assertion::Untestable { reason, .. } => {
@@ -113,6 +124,13 @@ pub fn judge_all<'a>(
         // The experiment of a results folder may have been edited.
         if rulings.is_empty() {
             rulings.push(Ruling::blocked("none of these runs is of its dataset and algorithm", stand_in));
+        }
+        let caveats = |ruling: &Ruling| -> IndexSet<String> {
+            ruling.cases.iter().filter_map(|&case| results.outline().dataset(case).caveat()).collect()
+        };
+        *caveat = Vec::from_iter(IndexSet::<String>::from_iter(rulings.iter().flat_map(caveats))).join(" ");
+        for ruling in rulings {
+            caveats(ruling).iter().for_each(|caveat| ruling.reason.extend([" ", caveat]));
         }
     }
     Ok(judged)

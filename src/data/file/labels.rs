@@ -5,7 +5,7 @@ use std::path::Path;
 
 use super::names::is_label_name;
 use crate::data::Truth;
-use crate::input::{self, Format, Separator, Table, Text, to_ascii};
+use crate::input::{self, Declared, Format, Separator, Table, Text, to_ascii};
 use crate::numeric::NOISE;
 use crate::{Error, Result};
 
@@ -33,8 +33,10 @@ impl LabelFile {
             })?;
         let (column, text) = label_column(&table)?;
         let text = text.map(canonical);
-        let is_two_class =
-            text.values.iter().all(|label| matches!(label.as_str(), "-1" | "1") || is_unlabelled(label));
+        let is_two_class = text
+            .values
+            .iter()
+            .all(|label| matches!(label.as_str(), "-1" | "1") || is_unlabelled(&table, column, label));
         let default = (!is_two_class).then_some("-1");
         let truth = truth_from_column(&table, column, &text, noise_label.or(default))?;
         Ok(Self { table, column, truth })
@@ -68,7 +70,9 @@ fn read_label_table(path: &Path, format: &Format) -> Result<Table> {
 /// The only column, the one with a label's name, or the one beside the identifiers.
 fn label_column(table: &Table) -> Result<(usize, Text)> {
     let names = table.names();
-    let named: Vec<usize> = (0..names.len()).filter(|&column| is_label_name(&names[column])).collect();
+    let named: Vec<usize> = (0..names.len())
+        .filter(|&column| is_label_name(&names[column]) || table.declared(column) == Some(Declared::Classes))
+        .collect();
     let column = match (names.len(), named.as_slice()) {
         (1, _) => 0,
         (_, &[only]) => only,
@@ -84,9 +88,13 @@ fn label_column(table: &Table) -> Result<(usize, Text)> {
 }
 
 /// Whether a cell means "no label". Fewer spellings count than for a missing number, since `-` and `None` can
-/// be real classes.
-pub(super) fn is_unlabelled(label: &str) -> bool {
-    ["", "?", "NA", "N/A", "n/a", "#N/A", "<NA>", "NaN", "nan", "null", "NULL"].contains(&label)
+/// be real classes. A file that declares its columns has its own way to leave a cell empty.
+pub(super) fn is_unlabelled(table: &Table, column: usize, label: &str) -> bool {
+    const WORDS: [&str; 12] =
+        ["?", ".", "NA", "N/A", "n/a", "#N/A", "#NULL!", "<NA>", "NaN", "nan", "null", "NULL"];
+    label.is_empty()
+        || table.declared(column).is_none() && WORDS.contains(&label)
+        || table.is_listed_as_missing(label)
 }
 
 /// `1.0` and `1.000e+00` are how programs write the class `1`, and `１` is how some keyboards do.
@@ -106,8 +114,7 @@ pub(super) fn canonical(label: &str) -> Cow<'_, str> {
 
 /// Refuses what a spreadsheet shows for a formula that failed, which would otherwise be a class.
 fn check_formulas(table: &Table, column: usize, text: &Text) -> Result<()> {
-    const FAILED: [&str; 8] =
-        ["#DIV/0!", "#VALUE!", "#REF!", "#NAME?", "#NUM!", "#NULL!", "#SPILL!", "#CALC!"];
+    const FAILED: [&str; 7] = ["#DIV/0!", "#VALUE!", "#REF!", "#NAME?", "#NUM!", "#SPILL!", "#CALC!"];
     let failed = text.values.iter().find(|label| FAILED.contains(&label.as_str()));
     match failed.and_then(|failed| text.iter().position(|label| label == failed)) {
         Some(row) => Err(table
@@ -131,7 +138,7 @@ pub(super) fn truth_from_column(
         .map(|label| canonical(label.trim()));
     let is_noise = |label: &str| noise.as_deref() == Some(label);
     let mut order: Vec<usize> = (0..text.values.len()).collect();
-    order.retain(|&code| !is_noise(&text.values[code]) && !is_unlabelled(&text.values[code]));
+    order.retain(|&code| !is_noise(&text.values[code]) && !is_unlabelled(table, column, &text.values[code]));
     let numbers: Vec<f64> = text.values.iter().map(|label| label.parse().unwrap_or(f64::INFINITY)).collect();
     order.sort_by(|&a, &b| {
         numbers[a].total_cmp(&numbers[b]).then_with(|| text.values[a].cmp(&text.values[b]))

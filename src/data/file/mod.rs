@@ -6,14 +6,18 @@ mod join;
 mod labelled;
 mod labels;
 mod names;
+mod questions;
 mod roles;
 #[cfg(test)]
 mod tests;
+#[cfg(test)]
+mod written;
 
 pub use labelled::Labelled;
 
-use std::collections::BTreeSet;
-use std::path::PathBuf;
+use std::collections::{BTreeSet, HashSet};
+use std::ops::Range;
+use std::path::{Path, PathBuf};
 
 use ndarray::Array2;
 use schemars::JsonSchema;
@@ -21,6 +25,7 @@ use serde::{Deserialize, Serialize};
 
 use self::join::LabelTargets;
 use self::labels::{UNLABELLED, keep_rows, truth_from_column};
+use self::questions::Questions;
 use self::roles::{Asked, Roles};
 use super::{Dataset, Records, Truth};
 use crate::input::{self, Columns, Format, Table, Wanted, counted};
@@ -62,6 +67,16 @@ pub enum Missing {
     Error,
 }
 
+impl Dataset {
+    /// Reads a file of any kind, as `recluster cluster` does with no options.
+    ///
+    /// # Errors
+    /// If the file cannot be read, or can be read in two ways.
+    pub fn read(path: impl AsRef<Path>) -> Result<Self> {
+        FileSource { path: path.as_ref().to_owned(), ..FileSource::default() }.load()
+    }
+}
+
 impl FileSource {
     /// Reads the file. With [`Missing::Median`], missing values stay NaN for the runner to fill.
     pub fn load(&self) -> Result<Dataset> {
@@ -71,6 +86,13 @@ impl FileSource {
         let numbers = table.take_leniently(Wanted { numbers: &candidates, ..Wanted::default() })?;
         let Roles { used, id, label, notes: role_notes } =
             Roles::assign(&table, &asked, &candidates, &numbers)?;
+        let questions = Questions::new(&table, &candidates, &numbers, &used);
+        if self.columns.is_none() {
+            questions.of_roles(id.is_some(), asked.has_truth || label.is_some())?;
+        }
+        if self.format.missing_values.is_none() {
+            questions.of_sentinels()?;
+        }
         let columns: Vec<usize> = used.iter().map(|&at| candidates[at]).collect();
         let name = |column: usize| table.names()[column].clone();
 
@@ -92,7 +114,14 @@ impl FileSource {
 
         let gaps = Gaps::find(&numbers, &used, &truths);
         let dropped = self.rows_to_drop(&table, &columns, &gaps, &mut notes)?;
+        let is_used: HashSet<usize> = columns.iter().copied().collect();
+        let view = |(view, span): &(String, Range<usize>)| {
+            let names = Vec::from_iter(span.clone().filter(|column| is_used.contains(column)).map(name));
+            (!names.is_empty()).then(|| (view.clone(), names))
+        };
         Ok(Dataset {
+            views: table.views().iter().filter_map(view).collect(),
+            columns_left_out: table.names().len() - columns.len() - id.iter().count() - label.iter().count(),
             columns: columns.iter().copied().map(name).collect(),
             values: compact(numbers.numbers, &used, &dropped),
             truths: truths.iter().map(|truth| keep_rows(truth, &dropped)).collect(),
@@ -108,13 +137,16 @@ impl FileSource {
         let id = self.id.as_deref().map(|name| table.column(name)).transpose()?;
         let label = self.label.as_deref().map(|name| table.column(name)).transpose()?;
         let mut taken: BTreeSet<usize> = id.into_iter().chain(label).collect();
-        let mut column = |name: &String| match table.column(name)? {
+        let mut take = |column: usize| match column {
             column if taken.insert(column) => Ok(column),
-            _ => Err(Error::new(format!("column `{name}` is named twice among `columns`, `id` and `label`"))
-                .help("give each column one role")),
+            _ => Err(Error::new(format!(
+                "column `{}` is named twice among `columns`, `id` and `label`",
+                table.names()[column]
+            ))
+            .help("give each column one role")),
         };
-        let columns =
-            self.columns.as_ref().map(|names| names.iter().map(&mut column).collect()).transpose()?;
+        let listed = self.columns.as_ref().map(|names| table.columns(names)).transpose()?;
+        let columns = listed.map(|columns| columns.into_iter().map(&mut take).collect()).transpose()?;
         Ok(Asked { id, label, columns, has_truth: label.is_some() || !self.labels.is_empty() })
     }
 

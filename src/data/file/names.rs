@@ -17,7 +17,7 @@ const NUMBERED: &str = "account card case client code cust customer employee inv
     participant passenger patient peo person phone product reader record reference registration respondent roll \
     room row sample serial stu student subject term terminal ticket transaction user";
 const NUMBERING: &str = "id no nr number code key";
-const IDENTIFIERS: &str = "zip zipcode postcode postalcode phone isbn guid sku ssn iban unnamed0";
+const IDENTIFIERS: &str = "zip zipcode postcode postalcode phone isbn guid sku ssn iban";
 const CHINESE_ENDINGS: &str = "编号 序号 学号 卡号 工号 账号 帐号 单号 证号 考号 代号 流水号 号码 编码 代码 邮编 电话 手机 手机号 編號 學號";
 const IF_DISTINCT: &str =
     "account acct client code customer employee invoice key member patient student user";
@@ -50,6 +50,46 @@ pub(super) fn id_name(name: &str) -> IdName {
     } else {
         IdName::No
     }
+}
+
+/// Whether pandas, readr or jsonlite made up this name for a column of row names.
+pub(super) fn is_index_name(name: &str) -> bool {
+    ["Unnamed: ", "__index_level_", "level_0"].iter().any(|start| name.starts_with(start))
+        || ["...1", "_row"].contains(&name)
+}
+
+/// The positions among `names` of what Qualtrics or LimeSurvey adds to each response, if they are such a tool's.
+pub(super) fn survey_tools_own(names: &[String]) -> Vec<usize> {
+    const TOOLS: [&str; 2] = [
+        "startdate enddate status ipaddress progress durationinseconds finished recordeddate recipientlastname \
+        recipientfirstname recipientemail externalreference locationlatitude locationlongitude distributionchannel \
+        userlanguage",
+        "submitdate lastpage startlanguage seed startdate datestamp ipaddr refurl interviewtime",
+    ];
+    /// Names that few other tables have.
+    const MARKS: &str =
+        "responseid durationinseconds locationlatitude distributionchannel lastpage startlanguage";
+    /// Qualtrics' timers, display orders and checks for fraud.
+    const PARTS: [&str; 8] = [
+        "_First Click",
+        "_Last Click",
+        "_Page Submit",
+        "_Click Count",
+        "_DO_",
+        "Q_Recaptcha",
+        "Q_RelevantID",
+        "Q_TotalDuration",
+    ];
+    let joined = Vec::from_iter(names.iter().map(|name| words(name).concat()));
+    let has_own = |tool: &&str| joined.iter().filter(|name| is_among(name, tool)).count() > 2;
+    let Some(tool) =
+        TOOLS.into_iter().find(has_own).filter(|_| joined.iter().any(|name| is_among(name, MARKS)))
+    else {
+        return Vec::new();
+    };
+    (0..names.len())
+        .filter(|&at| is_among(&joined[at], tool) || PARTS.iter().any(|part| names[at].contains(part)))
+        .collect()
 }
 
 /// Whether a column of this name would hold dates, even where a spreadsheet has turned them into numbers.

@@ -6,7 +6,7 @@ use super::evidence::{Evidence, Role};
 use super::ids::are_distinct;
 use super::labels::is_unlabelled;
 use super::names::{IdName, id_name, is_label_name};
-use crate::input::{Cells, Columns, Declared, Table, Text, how_to_set};
+use crate::input::{Cells, Columns, Declared, Table, Tally, Text, how_to_set};
 use crate::{Error, Result};
 
 /// Trying a column as the identifier or the label takes a pass over its rows.
@@ -28,7 +28,12 @@ impl Asked {
         let settled: BTreeSet<usize> = asked.iter().copied().chain(self.id).chain(self.label).collect();
         let may_have_role = |column: usize| {
             let name = &names[column];
-            column == 0 || column + 1 == names.len() || id_name(name) != IdName::No || is_label_name(name)
+            let is_declared = matches!(table.declared(column), Some(Declared::Classes | Declared::RowNames));
+            column == 0
+                || column + 1 == names.len()
+                || is_declared
+                || id_name(name) != IdName::No
+                || is_label_name(name)
         };
         let open = (0..names.len()).filter(|column| !settled.contains(column));
         let open = open.filter(|&column| self.columns.is_none() || may_have_role(column));
@@ -46,7 +51,7 @@ pub(super) struct Roles {
 
 impl Roles {
     pub fn assign(table: &Table, asked: &Asked, candidates: &[usize], numbers: &Columns) -> Result<Self> {
-        let evidence = Evidence::new(table, candidates, numbers, asked.has_truth);
+        let evidence = Evidence::new(table, candidates, numbers, asked.label, asked.has_truth);
         let given = asked.columns.as_ref().map_or(0, Vec::len);
         let role = |at: usize| match at {
             _ if at < given => Role::Measurement,
@@ -60,7 +65,7 @@ impl Roles {
         check_measurements(table, candidates, numbers, &used, asked.columns.is_none())?;
 
         let mut open: Vec<(usize, Role)> = candidates.iter().copied().zip(roles).collect();
-        let id = id_column(table, asked, &open)?;
+        let id = id_column(table, asked, &open, &evidence)?;
         let id_at = id.as_ref().map(|(column, _)| *column);
         open.retain(|&(column, role)| role != Role::Measurement && Some(column) != id_at);
         let label = label_column(table, asked, &open, evidence.edges)?;
@@ -82,11 +87,14 @@ impl Roles {
         if used.is_empty() {
             return Err(no_measurements(table, &notes));
         }
-        let commas = used.iter().filter(|&&at| numbers.tallies[at].has_decimal_comma);
-        let commas: Vec<usize> = commas.map(|&at| candidates[at]).collect();
-        if !commas.is_empty() {
-            notes.push(format!("Read decimal commas in {}.", listed(table, &commas)));
-        }
+        let spelling = |spelling: &str, has_it: fn(&Tally) -> bool| {
+            let columns = Vec::from_iter(
+                used.iter().filter(|&&at| has_it(&numbers.tallies[at])).map(|&at| candidates[at]),
+            );
+            (!columns.is_empty()).then(|| format!("Read {spelling} in {}.", listed(table, &columns)))
+        };
+        notes.extend(spelling("decimal commas", |tally| tally.has_decimal_comma));
+        notes.extend(spelling("the accounting format's `-` as 0", |tally| tally.has_zero_dash));
         Ok(Self { used, id, label, notes })
     }
 }
@@ -130,11 +138,22 @@ fn check_measurements(
 }
 
 /// The column asked for, or else the likeliest identifier in which every row differs.
-fn id_column(table: &Table, asked: &Asked, roles: &[(usize, Role)]) -> Result<Option<(usize, Cells)>> {
+fn id_column(
+    table: &Table,
+    asked: &Asked,
+    roles: &[(usize, Role)],
+    evidence: &Evidence,
+) -> Result<Option<(usize, Cells)>> {
     let rank = |&(column, role): &(usize, Role)| match role {
         _ if asked.id.is_some_and(|id| id != column) => None,
         Role::Identifier => Some((0, column)),
-        Role::Text if column == 0 || id_name(&table.names()[column]) != IdName::No => Some((1, column)),
+        Role::Text
+            if column == 0
+                || evidence.holds_row_names(column)
+                || id_name(&table.names()[column]) != IdName::No =>
+        {
+            Some((1, column))
+        }
         Role::RowNumber => Some((2, column)),
         _ => None,
     };
@@ -159,20 +178,24 @@ fn label_column(
         return Ok(asked.label.map(|column| (column, table.text(column))));
     }
     let last = table.names().len() - 1;
-    let is_named = |column: usize| is_label_name(&table.names()[column]);
+    let is_named = |column: usize| {
+        table.declared(column) == Some(Declared::Classes) || is_label_name(&table.names()[column])
+    };
     let rank = |&(column, role): &(usize, Role)| match role {
         Role::Classes | Role::Text if is_named(column) => Some((0, last - column)),
         Role::Classes if table.declared(column) != Some(Declared::Nominal) || column == last => {
             Some((1, last - column))
         }
-        Role::Text if !table.has_header() && edges.contains(&Some(column)) => Some((2, last - column)),
+        Role::Text if !table.is_named(column) && edges.contains(&Some(column)) => Some((2, last - column)),
         _ => None,
     };
     let ranked: BTreeSet<(u8, usize)> = open.iter().filter_map(rank).collect();
     for column in ranked.into_iter().map(|(_, from_end)| last - from_end).take(MOST_TRIED) {
         let text = table.text(column);
         let most = if is_named(column) { table.rows() - 1 } else { table.rows() / 2 };
-        if (2..=most).contains(&text.values.len()) && !text.values.iter().any(|label| is_unlabelled(label)) {
+        if (2..=most).contains(&text.values.len())
+            && !text.values.iter().any(|label| is_unlabelled(table, column, label))
+        {
             return Ok(Some((column, text)));
         }
     }
@@ -191,6 +214,8 @@ fn left_out_notes(table: &Table, columns: &[(usize, Role)]) -> Vec<String> {
             Role::Identifier => "identifiers",
             Role::RowNumber => "row numbers",
             Role::Classes => "categories",
+            Role::Bookkeeping => "the survey tool's own",
+            Role::Aside => "no part of the measurements",
         };
         by_reason.entry(reason).or_default().push(column);
     }
@@ -201,5 +226,8 @@ fn left_out_notes(table: &Table, columns: &[(usize, Role)]) -> Vec<String> {
 }
 
 fn listed(table: &Table, columns: &[usize]) -> String {
-    columns.iter().map(|&column| format!("`{}`", table.names()[column])).collect::<Vec<_>>().join(", ")
+    const MOST_NAMED: usize = 50;
+    let named = columns.iter().take(MOST_NAMED).map(|&column| format!("`{}`", table.names()[column]));
+    let more = (columns.len() > MOST_NAMED).then(|| format!("and {} more", columns.len() - MOST_NAMED));
+    Vec::from_iter(named.chain(more)).join(", ")
 }

@@ -157,6 +157,52 @@ fn balance_scale_is_the_same_as_data_and_as_arff() {
 }
 
 #[test]
+fn arff_grades_are_measurements_unless_they_are_the_class() {
+    let columns = |attributes: [&str; 3], label: Option<&str>| {
+        let head = attributes.map(|attribute| format!("@attribute {attribute}\n")).concat() + "@data\n";
+        let text = lines(&head, |row| format!("{},{},{}", row % 3, row % 2, row / 10));
+        let data =
+            load_with(&text, FileSource { label: label.map(Into::into), ..FileSource::default() }).unwrap();
+        (data.columns.concat(), data.label_column.unwrap())
+    };
+    let grades = ["a {0,1,2}", "b {0,1}", "c {2,1,0}"];
+    assert_eq!(columns(grades, None), ("ab".into(), "c".into()));
+    assert_eq!(columns(grades, Some("a")), ("bc".into(), "a".into()));
+    assert_eq!(columns(["class {0,1,2}", "b {0,1}", "c {0,1,2}"], None), ("bc".into(), "class".into()));
+    assert_eq!(columns(["a {1,0,2}", "b real", "c {0,1,2}"], None), ("b".into(), "c".into()));
+}
+
+#[test]
+fn a_declared_class_may_be_called_na_or_average() {
+    let head = "@attribute x real\n@attribute class {NA,average}\n@data\n";
+    let data = load(&lines(head, |row| format!("{row}.5,{}", ["NA", "average"][row / 15]))).unwrap();
+    assert_eq!((data.values.nrows(), data.truths[0].classes.join(" ")), (30, "NA average".into()));
+}
+
+#[test]
+fn made_up_names_mark_row_names_and_a_survey_tools_columns_are_left_out() {
+    let used = |header: &str| {
+        let cells = |row: usize| format!("{},{},{},{}", row + 1, row * 7 % 31 + 1, row * row, row % 4);
+        load(&lines(&format!("{header}\n"), cells)).unwrap().columns.join(" ")
+    };
+    assert_eq!(used(",X,a,b"), "a b");
+    assert_eq!(used(",X,Y,b"), "X Y b");
+    assert_eq!(used("Unnamed: 0.1,Unnamed: 0,a,Unnamed: 3"), "a Unnamed: 3");
+    assert_eq!(used("Progress,Duration (in seconds),Finished,Q1"), "Q1");
+    assert_eq!(used("n,Progress,Status,Finished"), "Progress Status Finished");
+}
+
+#[test]
+fn a_listed_number_does_not_hide_the_row_numbers() {
+    let format = Format::from_pairs(&["missing_values=9"]).unwrap();
+    let data = load_with(
+        &lines("n,x\n", |row| format!("{row},{row}.5")),
+        FileSource { format, ..FileSource::default() },
+    );
+    assert_eq!(data.unwrap().values.dim(), (30, 1));
+}
+
+#[test]
 fn a_faulty_column_is_an_error_and_not_left_out() {
     let text = lines("x,y\n", |row| format!("{row}.5,{}", if row == 20 { "oops" } else { "1" }));
     refused(load(&text), &[":22\n", "column `y`", "`oops`"]);

@@ -64,7 +64,7 @@ fn the_column_or_the_file_settles_the_decimal_mark() {
 #[test]
 fn a_cell_that_is_no_number_is_an_error_with_its_line_and_column() {
     for bad in
-        ["oops", "inf", "-Infinity", "1e999", "#DIV/0!", "1.2.3", "12,34,5", "--3", "(3)", "1,5", "€2", "5."]
+        ["oops", "inf", "-Infinity", "1e999", "#DIV/0!", "1.2.3", "12,34,5", "--3", "(-3)", "1,5", "€2", "5."]
     {
         let cells = [vec!["$0.5"; 300], vec![bad]].concat();
         match bad {

@@ -133,7 +133,7 @@ fn one_record_a_line_mends_and_counts() {
     let text = "1,\"2020/2/5\",\"A, B\",\"H3\"\n2,\"2020/2/6\",\"cut, off\n3,\"2020/2/7\",\"short\"\n";
     let table = open(text, &["one_per_line=true"]).unwrap();
     assert_eq!(cells(&table)[1..], ["1|2020/2/5|A, B|H3", "2|2020/2/6|cut, off|", "3|2020/2/7|short|"]);
-    assert_eq!(table.repairs(), Repairs { quotes: 1, padded: 1, tabs: 0 });
+    assert_eq!(table.repairs(), Repairs { quotes: 1, padded: 1, ..Repairs::default() });
 }
 
 #[test]
@@ -239,13 +239,15 @@ fn a_repeated_word_does_not_outvote_the_header() {
 }
 
 #[test]
-fn a_first_line_of_numbers_is_never_a_row_in_silence() {
+fn a_first_line_that_may_be_names_is_never_a_row_in_silence() {
     for text in ["sample,400.5,410.5\ns0,9,2\ns1,7,3\n", "fruit,400,410,420\nfig,9,2,4\npear,7,3,8\n"] {
         refused(open(text, &[]), &[":1\n", "`--format header=true`"]);
     }
-    let bare = "1,2,3\n5.5,2,4\n";
-    assert!(open(bare, &[]).unwrap().notes()[0].contains("as a row, not as a header"));
-    assert!(open(bare, &["header=false"]).unwrap().notes().is_empty());
+    refused(open("1,2,3,4,5\n5,2,4,4,1\n", &[]), &["`header: true`"]);
+    let worded = "a,2,3\nb,5.5,2\n";
+    assert!(open(worded, &[]).unwrap().notes()[0].contains("as a row, not as a header"));
+    assert!(open(worded, &["header=false"]).unwrap().notes().is_empty());
+    assert!(open("1,2,3\n5.5,2,4\n", &[]).unwrap().notes().is_empty());
 }
 
 #[test]
@@ -274,17 +276,6 @@ fn columns_go_by_loose_name_or_by_number() {
     assert_eq!((table.find(&["card", "cardno"]), table.find(&["Money", "消费金额"])), (Some(0), Some(1)));
     assert_eq!(["2", "column1", "3"].map(|name| table.column(name).unwrap()), [1, 0, 2]);
     refused(table.column("card_nr"), &["did you mean `Card_No`?"]);
-}
-
-#[test]
-fn arff_has_comments_both_quotes_and_declared_types() {
-    let head = "% it's a note\n@RELATION r\n\n@attribute 'a b' REAL\n@attribute c{x,'y, z'}\n@data\n";
-    let table = open(format!("{head}1,x\n% it's, more\n?, 'y, z'\n3,\"it\\'s\"\n%\n"), &[]).unwrap();
-    assert_eq!(cells(&table), ["a b|c", "1|x", "?|y, z", "3|it's"]);
-    assert_eq!((table.line(1), table.declared(1)), (9, Some(input::Declared::Nominal)));
-    refused(open(format!("{head}{{0 1, 1 x}}\n"), &[]), &[":7\n", "sparse"]);
-    refused(open("@relation r\n@attribute bag relational\n", &[]), &[":2\n", "relational"]);
-    refused(open(head, &[]), &["no rows"]);
 }
 
 #[test]

@@ -3,6 +3,7 @@
 mod binary;
 mod cells;
 mod layout;
+mod writers;
 
 use std::io::Write;
 

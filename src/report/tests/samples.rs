@@ -235,6 +235,7 @@ pub fn claims(count: usize) -> Vec<ClaimLine> {
         subject: String::new(),
         is_quoted: true,
         is_impossible: false,
+        caveat: String::new(),
         way_out: String::new(),
         placing: Some(Placing {
             published: 0.89,

@@ -2,23 +2,36 @@
 
 use std::fmt::Display;
 
-use ndarray::{Array2, ShapeBuilder};
+use bytes::Bytes;
 use npyz::half::f16;
-use npyz::{DType, Deserialize, NpyFile, NpyHeader, Order};
+use npyz::{DType, Deserialize, NpyFile, NpyHeader};
 
-use super::{Table, excerpt, limits};
+use super::variables::Variable;
+use crate::input::stored::{Matrix, Order};
+use crate::input::{Cells, Format, Table, excerpt, limits};
 use crate::{Error, Result};
 
 pub const MAGIC: &[u8] = b"\x93NUMPY";
 /// NumPy's own limit.
 const LONGEST_HEADER: usize = 10_000;
 
-pub fn read(mut bytes: Vec<u8>) -> Result<Table> {
+pub fn read(bytes: Vec<u8>, format: &Format) -> Result<Table> {
+    Table::of_array(array(bytes)?.columns(false)?, format)
+}
+
+/// An array of an .npz file. One that cannot be read is an error only if it is the one wanted.
+pub fn variable(bytes: Vec<u8>) -> Variable {
+    array(bytes).unwrap_or_else(Variable::Other)
+}
+
+fn array(mut bytes: Vec<u8>) -> Result<Variable> {
     screen_header(&mut bytes)?;
-    let mut data = bytes.as_slice();
+    let bytes = Bytes::from(bytes);
+    let mut data = &bytes[..];
     let header = NpyHeader::from_reader(&mut data).map_err(|_| damaged("its header cannot be read"))?;
     let (rows, columns) = match *header.shape() {
         [_, 0] => return Err(Error::new("the array has no columns")),
+        [] => (1, 1),
         [rows] => (rows as usize, 1),
         [rows, columns] => (rows as usize, columns as usize),
         ref sizes => {
@@ -27,10 +40,15 @@ pub fn read(mut bytes: Vec<u8>) -> Result<Table> {
         }
     };
     limits::check_shape(rows, columns)?;
-    let shape = (rows, columns).set_f(header.order() == Order::Fortran);
+    let order = if header.order() == npyz::Order::Fortran { Order::ByColumn } else { Order::ByRow };
     let DType::Plain(element) = header.dtype() else { return Err(not_numbers("records")) };
     let code = element.to_string();
+    let native = if cfg!(target_endian = "little") { "<f8" } else { ">f8" };
     let values = match &code[1..] {
+        _ if code == native && data.len() == 8 * rows * columns => {
+            return Ok(Variable::Dense(Matrix::in_bytes(bytes.slice_ref(data), (rows, columns), order)));
+        }
+        text if text.starts_with('U') && columns == 1 => return words(header, data, &text[1..]),
         "f8" => convert(header, data, |value: f64| value),
         "f4" => convert::<f32>(header, data, f64::from),
         "f2" => convert::<f16>(header, data, f64::from),
@@ -52,13 +70,23 @@ pub fn read(mut bytes: Vec<u8>) -> Result<Table> {
         "b1" => convert::<bool>(header, data, f64::from),
         _ => Err(not_numbers(&code)),
     }?;
-    Table::of_array(Array2::from_shape_vec(shape, values).map_err(damaged)?)
+    Ok(Variable::Dense(Matrix::new(values, (rows, columns), order)))
+}
+
+/// A vector of texts, each of `length` characters of four bytes.
+fn words(header: NpyHeader, data: &[u8], length: &str) -> Result<Variable> {
+    let size = length.parse::<u32>().ok().filter(|&length| length > 0).map(|length| 4 * u64::from(length));
+    if size.and_then(|size| size.checked_mul(header.len())) != Some(data.len() as u64) {
+        return Err(damaged("its texts are not of the size that it states"));
+    }
+    let words = NpyFile::with_header(header, data).data::<String>().map_err(damaged)?;
+    Ok(Variable::Words(words.collect::<Result<Cells, _>>().map_err(damaged)?))
 }
 
 /// npyz trusts a header: it allocates the length stated, takes exponential time over nested brackets, and
 /// multiplies the sizes unchecked. The header of a table of numbers is short and flat, so others stop here.
 fn screen_header(bytes: &mut [u8]) -> Result<()> {
-    let (start, length) = match bytes[MAGIC.len()..] {
+    let (start, length) = match *bytes.strip_prefix(MAGIC).unwrap_or_default() {
         [1, _, a, b, ..] => (10, usize::from(u16::from_le_bytes([a, b]))),
         [2 | 3, _, a, b, c, d, ..] => (12, u32::from_le_bytes([a, b, c, d]) as usize),
         _ => return Err(damaged("its version is not 1, 2 or 3")),

@@ -1,0 +1,150 @@
+//! Records in JSON: an array of them, one on each line, or the array in an object such as an API returns.
+
+use foldhash::fast::RandomState;
+use indexmap::{IndexMap, IndexSet};
+use serde_json::Deserializer;
+use serde_json::value::RawValue;
+
+use crate::input::body::{Body, SheetRow, Value};
+use crate::input::preamble::{Heading, Preamble};
+use crate::input::records::trim;
+use crate::input::{Format, Table, choice, excerpt, limits, sheet};
+use crate::{Error, Result};
+
+/// How far objects and arrays are followed inside a record. Deeper ones are kept as text.
+const DEEPEST: usize = 4;
+const AS_RECORDS: &str = "save a list of records, as pandas does with `to_json(path, orient=\"records\")`";
+
+type Object<'a> = IndexMap<String, &'a RawValue, RandomState>;
+
+/// A header such as `[a],[b]` starts with a bracket too, but a list of labels has only one.
+pub fn is_json(text: &str) -> bool {
+    let text = text.trim_start_matches('\u{FEFF}');
+    let mut marks = text.bytes().filter(|byte| !byte.is_ascii_whitespace());
+    match (marks.next(), marks.next()) {
+        (Some(b'{'), Some(b'"' | b'}')) | (Some(b'['), Some(b'{' | b'[')) => true,
+        (Some(b'['), _) => {
+            Deserializer::from_str(text).into_iter::<&RawValue>().take(2).all(|value| value.is_ok())
+        }
+        _ => false,
+    }
+}
+
+pub fn read(text: &str, format: &Format) -> Result<Table> {
+    let values =
+        Deserializer::from_str(text).into_iter().collect::<Result<Vec<&RawValue>, _>>().map_err(invalid)?;
+    let (records, note) = match values[..] {
+        [only] if only.get().starts_with('[') => (parse(only)?, None),
+        [only] => inner_records(&parse(only)?, format)?,
+        _ => (values, None),
+    };
+    let mut cells = Flattener::default();
+    let rows = records.iter().zip(1..).map(|(record, number)| cells.row(record, number, records.len()));
+    let mut rows: Vec<SheetRow> = rows.collect::<Result<_>>()?;
+    let objects = records.iter().filter(|record| record.get().starts_with('{')).count();
+    let table = if objects == records.len() {
+        let headings = cells.names.iter().map(|name| Heading::new(name, None)).collect();
+        Table::new(Preamble { headings, has_header: true, ..Preamble::default() }, Body::Sheet(rows), format)
+    } else if objects == 0 {
+        // Arrays have no names, unless the first holds them. A null is a missing value, and no empty row.
+        rows.iter_mut()
+            .filter(|row| row.cells.is_empty())
+            .for_each(|row| row.cells.push((0, Value::Text("null".into()))));
+        sheet::table(rows, format)
+    } else {
+        Err(Error::new("some of the records are objects, and some are not").help(AS_RECORDS))
+    };
+    Ok(table?.with_first_note(note))
+}
+
+/// The array under the key that is asked for, or else the only array of objects.
+fn inner_records<'a>(object: &Object<'a>, format: &Format) -> Result<(Vec<&'a RawValue>, Option<String>)> {
+    let names = Vec::from_iter(object.keys().cloned());
+    let holds_objects = |&at: &usize| {
+        object[at].get().strip_prefix('[').is_some_and(|rest| rest.trim_start().starts_with('{'))
+    };
+    let likely = Vec::from_iter((0..names.len()).filter(holds_objects));
+    let at = match &format.variable {
+        Some(asked) => choice::asked_for("variable", asked, &names)?,
+        None if likely.is_empty() => {
+            return Err(Error::new("this JSON holds no list of records").help(AS_RECORDS));
+        }
+        None => choice::only("variable", &likely, &names)?,
+    };
+    if !object[at].get().starts_with('[') {
+        return Err(Error::new(format!("`{}` is no list of records", excerpt(&names[at]))).help(AS_RECORDS));
+    }
+    Ok((parse(object[at])?, Some(format!("Read the records under `{}`.", excerpt(&names[at])))))
+}
+
+/// Gives each value in a record a column, named by the path to it: `address.city`, or `embedding.3`.
+#[derive(Default)]
+struct Flattener {
+    names: IndexSet<String, RandomState>,
+    name_bytes: u64,
+    path: String,
+    cells: Vec<(usize, Value<'static>)>,
+}
+
+impl Flattener {
+    fn row(&mut self, record: &RawValue, number: usize, rows: usize) -> Result<SheetRow> {
+        self.add(record, 0, rows)?;
+        let mut cells = Vec::from_iter(self.cells.drain(..));
+        cells.sort_by_key(|(column, _)| *column);
+        Ok(SheetRow { number, cells })
+    }
+
+    fn add(&mut self, value: &RawValue, depth: usize, rows: usize) -> Result<()> {
+        let text = value.get();
+        let inner: Vec<(String, &RawValue)> = match text.as_bytes()[0] {
+            b'{' if depth < DEEPEST => parse::<Object>(value)?.into_iter().collect(),
+            b'[' if depth < DEEPEST => {
+                let items: Vec<&RawValue> = parse(value)?;
+                limits::check_shape(0, items.len())?;
+                (1_usize..).map(|place| place.to_string()).zip(items).collect()
+            }
+            _ => return self.add_cell(value, rows),
+        };
+        let length = self.path.len();
+        for (key, value) in inner {
+            self.path.extend([if depth > 0 { "." } else { "" }, &key]);
+            self.add(value, depth + 1, rows)?;
+            self.path.truncate(length);
+        }
+        Ok(())
+    }
+
+    fn add_cell(&mut self, value: &RawValue, rows: usize) -> Result<()> {
+        let column = match self.names.get_index_of(&self.path) {
+            Some(column) => column,
+            None => {
+                // A long key is repeated in the name of everything under it.
+                self.name_bytes += self.path.len() as u64;
+                limits::check_line(self.name_bytes as usize)?;
+                limits::check_shape(rows, self.names.len() + 1)?;
+                self.names.insert_full(self.path.clone()).0
+            }
+        };
+        let cell = match value.get() {
+            "null" => return Ok(()),
+            "true" | "false" => Value::Bool(value.get() == "true"),
+            text if text.starts_with('"') => Value::Text(trim(&parse::<String>(value)?).to_owned().into()),
+            // A float would round a long identifier.
+            text => match fast_float2::parse(text) {
+                Ok(number) if text.len() <= 15 || text.contains(['.', 'e', 'E']) => Value::Number(number),
+                _ => Value::Text(text.to_owned().into()),
+            },
+        };
+        self.cells.push((column, cell));
+        Ok(())
+    }
+}
+
+fn parse<'a, T: serde::Deserialize<'a>>(value: &'a RawValue) -> Result<T> {
+    serde_json::from_str(value.get()).map_err(invalid)
+}
+
+fn invalid(cause: serde_json::Error) -> Error {
+    Error::new(format!("this is not valid JSON: {cause}"))
+        .help("correct it there; a missing value is `null`, and not `NaN`")
+}
