@@ -84,6 +84,8 @@ def text() -> None:
     Path("classes/nested.json").write_text(json.dumps(nested))
     NAMED.to_html("classes/pandas.html")
     NAMED.rename_axis("sample").to_html("classes/pandas-named-index.html")
+    pd.concat([BARE, BARE.describe()]).to_csv("bare/pandas-describe.csv")
+    BARE.set_axis([900, 902, 904], axis=1).to_csv("bare/pandas-wavelengths.csv")
     pd.concat([BARE, BARE.agg(["sum", "mean"])]).to_csv("bare/pandas-totals.csv")
     np.savetxt("bare/numpy.txt", X, "%.2f", header="made by a script\nx y z", footer="the end")
     dump_svmlight_file(X, Y, "classes/sklearn.svm", comment="from 0")
@@ -103,7 +105,14 @@ def arrays() -> None:
     views[:] = [X[:, :2].T, scipy.sparse.csc_array(X[:, 2:].T)]
     scipy.io.savemat("classes/scipy-views.mat", {"data": views, "truelabel": Y}, do_compression=True)
     scipy.io.savemat("bare/scipy.mat", {"points": X, "about": "made up"})
-    scipy.io.savemat("refused/scipy-cube.mat", {"X": X.reshape(4, 6, 3), "Y": Y})
+    scipy.io.savemat("classes/scipy-one-hot.mat", {"X": X.T, "Y": np.eye(3)[Y].T})
+    scipy.io.savemat("classes/scipy-vectors.mat", {"a": X[:, 0], "b": X[:, 1], "c": X[:, 2], "label": Y})
+    np.savez("classes/numpy-bytes.npz", X_train=X, y_train=WORDS.astype("S"), y_test=Y[::-1])
+    scipy.io.savemat("bare/scipy-regression.mat", {"X": X, "y": X[:, 0] / 3})
+    scipy.io.savemat("refused/scipy-sets.mat", {"train": {"X": X, "y": Y}, "test": {"X": -X, "y": Y // 2}})
+    scipy.io.savemat("refused/scipy-either-way.mat", {"X": X.T, "L": Y})
+    scipy.io.savemat("refused/scipy-cells.mat", {"X": X.astype(object)})
+    scipy.io.savemat("refused/scipy-cube.mat", {"X": X.reshape(4, 6, 3), "Y": np.eye(3)[Y], "centers": X[:3]})
     scipy.io.mmwrite("refused/scipy.mtx", scipy.sparse.coo_array(X))
     scipy.sparse.save_npz("refused/scipy-sparse.npz", scipy.sparse.csr_array(X))
     with h5py.File("refused/h5py.h5", "w") as file:
@@ -112,6 +121,7 @@ def arrays() -> None:
 
 def parquet() -> None:
     dated = TABLE.assign(when=pd.date_range("2024-01-01", periods=ROWS), flag=Y > 0)
+    dated["month"] = pd.period_range("2024-01", periods=ROWS, freq="M")
     dated.set_axis(np.arange(ROWS) * 7 % 11).to_parquet("classes/pandas.parquet")
     TABLE.assign(ward=pd.Categorical(Y * 5)).to_parquet("classes/pandas-gzip.parquet", compression="gzip")
     pl.from_pandas(TABLE).with_row_index("id").write_parquet("classes/polars.parquet", row_group_size=10)
@@ -120,9 +130,16 @@ def parquet() -> None:
         "x": pa.array([decimal.Decimal(value) for value in X[:, 0]], pa.decimal128(20, 2)),
         "rest": pa.array(list(X[:, 1:].astype("f2"))),
         "tags": pa.array([[1] * count for count in Y]),
+        "counts": pa.array([[(7, 1.5), (count, 2.5)] for count in Y], pa.map_(pa.int64(), pa.float64())),
         "class": np.array(["EU", "NA", "OC"])[Y],
     }
     pq.write_table(pa.table(typed), "classes/pyarrow-types.parquet", compression="lz4", store_schema=False)
+    pq.write_table(pa.table({"embedding": [*map(list, X), None, []]}), "bare/pyarrow-gaps.parquet")
+    plain = {"compression": "none", "use_dictionary": False}
+    encodings = {"x": "BYTE_STREAM_SPLIT", "class": "DELTA_BYTE_ARRAY"}
+    TABLE.to_parquet("classes/pandas-v2.parquet", data_page_version="2.0", column_encoding=encodings, **plain)
+    changed = BARE.to_parquet(write_page_checksum=True, **plain).replace(X[:2, 0].tobytes(), bytes(16))
+    Path("refused/pandas-changed.parquet").write_bytes(changed)
     TABLE.to_feather("refused/pandas.feather")
     BARE.to_stata("refused/pandas.dta", version=118, write_index=False)
     pyreadstat.write_sav(TABLE, "refused/readstat.sav")
@@ -141,6 +158,16 @@ def workbooks() -> None:
         sheet = book.add_worksheet()
         for number, row in enumerate(rows):
             sheet.write_row(number, 0, [*row, f"=A{number + 1}*2" if number else "twice"])
+    with xlsxwriter.Workbook("classes/xlsxwriter-results.xlsx") as book:
+        sheet = book.add_worksheet()
+        for number, row in enumerate(rows):
+            sheet.write_row(number, 0, row)
+        # A gap that is filled from its own column, a moving average, and then two rows of statistics.
+        sheet.write_formula("A24", "=MEDIAN(A2:A23)", value=X[22, 0])
+        for column, letter in enumerate("ABC"):
+            sheet.write_formula(24, column, f"=AVERAGE({letter}22:{letter}24)", value=X[23, column])
+            sheet.write_formula(25, column, f"=STDEV({letter}2:{letter}25)", value=1.5)
+            sheet.write_formula(26, column, f"={letter}26/SQRT(24)", value=0.3)
     book = xlwt.Workbook()
     sheet = book.add_sheet("data")
     for number, row in enumerate(rows):

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::body::Body;
 use super::preamble::Preamble;
-use super::records::{Dialect, line_start, next_line};
+use super::records::{Dialect, has_lone_mark, line_start, lines, next_line};
 use super::rows::Rows;
 use super::sample::{self, usual_width};
 use super::{Format, Table, how_to_set, limits, preface, separator, totals};
@@ -39,7 +39,11 @@ fn split(text: &Arc<String>, format: &Format, has_escapes: bool) -> Result<Table
         true => ("skip_after_header", preamble.header_rows + 1),
         false => ("skip", preamble.lines + 1),
     };
-    let if_first = format!("if it is no row, {}", how_to_set(&[&format!("{key}: {lines}")]));
+    let if_first = match dialect.width == preamble.headings.len() {
+        true => format!("if it is no row, {}", how_to_set(&[&format!("{key}: {lines}")])),
+        false => "most lines are so, and the header needs one name for each of their cells".to_owned(),
+    };
+    let dialect = Dialect { width: preamble.headings.len(), ..dialect };
     let rows = Rows::split(Arc::clone(text), preamble.lines, dialect, &if_first)?;
     let empty_lines = rows.empty_lines;
     Table::below(preamble, Body::Text(rows), empty_lines, format)
@@ -49,14 +53,22 @@ fn find_layout(text: &str, format: &Format, has_escapes: bool) -> Result<(Dialec
     let (declared_separator, declared_lines) = preface::declared(text)?;
     let skip = format.skip.unwrap_or(declared_lines);
     let head = head(&text[line_start(text, skip)..]);
-    let dialect =
-        |separator, width| Dialect { separator, width, has_escapes, one_per_line: format.one_per_line };
+    // A mark that starts every row is part of its name.
+    let has_comments = !lines(head).skip(1).filter(|line| !line.is_empty()).all(has_lone_mark);
+    let dialect = |separator, width| Dialect {
+        separator,
+        width,
+        has_comments,
+        has_escapes,
+        one_per_line: format.one_per_line,
+    };
     // Which lines are comments depends on the width, so that is found first.
     let rough_sample = |separator| sample::of_text(head, skip, dialect(separator, 0));
     let separator =
         format.separator.or(declared_separator).unwrap_or_else(|| separator::choose(format, rough_sample));
     let dialect = dialect(separator, usual_width(&rough_sample(separator)));
     let mut sample = sample::of_text(head, skip, dialect);
+    sample.drain(..preface::commented_out(head, skip, &sample));
     if format.skip.is_none() {
         sample.drain(..preface::size_lines(text, &sample, dialect));
     }
@@ -64,8 +76,7 @@ fn find_layout(text: &str, format: &Format, has_escapes: bool) -> Result<(Dialec
         let names = sample.first().and_then(|first| preface::commented_names(head, skip, first, dialect));
         sample.splice(..0, names);
     }
-    let preamble = Preamble::find(&sample, skip, separator, format)?;
-    Ok((Dialect { width: preamble.headings.len(), ..dialect }, preamble))
+    Ok((dialect, Preamble::find(&sample, skip, separator, format)?))
 }
 
 fn head(text: &str) -> &str {

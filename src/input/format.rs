@@ -34,6 +34,9 @@ pub struct Format {
     /// The array to read from a .mat or .npz file, or the key that holds the records in JSON.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub variable: Option<String>,
+    /// Whether the records of an array are its columns.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub transpose: Option<bool>,
     /// The file to read from a .zip archive.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub member: Option<String>,

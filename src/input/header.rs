@@ -1,5 +1,6 @@
 //! Finds the table in a file's first records: any title, the column names, and the first row.
 
+use super::number::value_by_either_mark;
 use super::sample::{Cell, Kind, Sampled, usual_width};
 use super::{Format, Separator, how_to_set};
 use crate::{Error, Result};
@@ -113,8 +114,18 @@ impl<'a> Profile<'a> {
                 && !record.has_quote_error
                 && !self.typed_cells(record).any(is_missing)
                 && !self.repeats_a_word(at)
+                && !self.may_be_absent(record)
         };
         (top + 1..self.sample.len()).take_while(describes).count()
+    }
+
+    /// Whether `record` has a name and then one word in place of its numbers, as in `Ann,absent,absent`.
+    fn may_be_absent(&self, record: &Sampled) -> bool {
+        let words = Vec::from_iter(
+            self.typed_cells(record).filter(|cell| cell.kind == Kind::Word).map(|cell| &cell.text),
+        );
+        let is_named = record.cells[0].kind == Kind::Word && self.typed.first() != Some(&0);
+        is_named && words.len() > 1 && words.iter().all(|word| *word == words[0])
     }
 
     fn has_word(&self, at: usize) -> bool {
@@ -201,7 +212,7 @@ impl<'a> Profile<'a> {
     fn is_header(&self, top: usize) -> Result<bool> {
         let (record, rows) = (&self.sample[top], &self.sample[top + 1..]);
         let (words, values) = self.words_and_values(record);
-        if words > values || self.is_numbered(top) {
+        if words > values && !(values > 0 && self.may_be_absent(record)) || self.is_numbered(top) {
             return Ok(true);
         }
         // A few small numbers are often a row that starts 1, 2, 3.
@@ -221,25 +232,43 @@ impl<'a> Profile<'a> {
         Ok(values == 0 && !has_gaps && !record.cells.iter().enumerate().any(recurs))
     }
 
-    /// Whether `record` is a name and then points on a scale, as in `sample,400.5,410.5`, unlike the `rows`.
+    /// Whether `record` is points on a scale, such as wavelengths or months, and unlike the `rows`.
     fn may_be_scale(&self, record: &Sampled, rows: &[Sampled]) -> bool {
-        let steps = |record: &Sampled| {
-            let numbers = self.typed_cells(record).map(|cell| cell.text.replace(',', ".").parse().ok());
-            let numbers: Vec<f64> = numbers.collect::<Option<_>>().unwrap_or_default();
-            Vec::from_iter(numbers.windows(2).map(|pair| pair[1] - pair[0]))
+        let columns =
+            Vec::from_iter(self.typed.iter().filter(|&&at| record.cells.get(at).is_some_and(Cell::is_value)));
+        let numbers = |record: &Sampled| {
+            Vec::from_iter(
+                columns.iter().filter_map(|&&at| value_by_either_mark(&record.cells.get(at)?.text)),
+            )
         };
+        let steps =
+            |record: &Sampled| Vec::from_iter(numbers(record).windows(2).map(|pair| pair[1] - pair[0]));
         let is_even = |record: &Sampled| {
             let steps = steps(record);
             steps.len() > 1 && steps.iter().all(|step| (step - steps[0]).abs() < 0.01 * steps[0].abs())
         };
+        let (own, name) = (numbers(record), &record.cells[0]);
+        let (rises, falls) = (own.is_sorted_by(|a, b| a < b), own.is_sorted_by(|a, b| a > b));
+        if rows.len() < 2
+            || own.len() < 2
+            || !(rises || falls)
+            || name.kind == Kind::Word && rows.iter().any(|row| row.cells[0].text == name.text)
+        {
+            return false;
+        }
+        let (least, most) = rows
+            .iter()
+            .flat_map(numbers)
+            .fold((f64::MAX, f64::MIN), |(least, most), it| (it.min(least), it.max(most)));
+        let lie_beyond = |margin: f64| {
+            rows.len() >= 10 && own.iter().all(|it| !(least - margin..=most + margin).contains(it))
+        };
         let is_numbered = |record: &Sampled| record.cells[0].text.contains(|c: char| c.is_ascii_digit());
-        let rises = steps(record).into_iter().reduce(f64::min).is_some_and(|least| least > 0.0);
-        let name = &record.cells[0];
-        name.kind == Kind::Word
-            && rows.len() > 1
-            && rows.iter().all(|row| row.cells[0].text != name.text)
-            && ((is_even(record) && !rows.iter().any(is_even))
-                || (rises && !is_numbered(record) && rows.iter().all(is_numbered)))
+        let is_named = name.kind == Kind::Word;
+        is_even(record) && !rows.iter().any(is_even) && (is_named || own.len() > 4 || lie_beyond(0.0))
+            || own.len() > 2 && lie_beyond(most - least)
+            || own == [0.0, 1.0] && lie_beyond(0.0)
+            || is_named && rises && !is_numbered(record) && rows.iter().all(is_numbered)
     }
 
     /// Whether the record at `at` names its columns by year, by date, or by number as pandas and R do.
@@ -251,13 +280,16 @@ impl<'a> Profile<'a> {
         let is_year = |number: &i64| (1800..=2200).contains(number);
         let is_fraction = |cell: &Cell| cell.kind == Kind::Number && cell.text.contains(['.', ',']);
         let first_number = self.first_number(record);
+        let are_whole = |rows: &[Sampled]| rows.iter().all(|row| row.cells[0].text.parse::<u64>().is_ok());
         // R puts names in quotes, and numbers in none.
         let is_quoted_alone =
             record.is_quoted == [true; 2] && !rows.is_empty() && rows.iter().all(|row| !row.is_quoted[1]);
         if is_quoted_alone && record.cells.last().is_some_and(|cell| cell.text.parse::<i64>().is_ok()) {
             true
         } else if first_number.is_some() && record.cells[0].kind == Kind::Empty {
-            self.has_row_names(rows) || first_number == Some(0) && values > 2
+            self.has_row_names(rows) || first_number == Some(0) && (values > 2 || are_whole(rows))
+        } else if record.cells[0].kind == Kind::Empty && self.may_be_scale(record, rows) {
+            self.has_row_names(rows)
         } else if values < 2 {
             false
         } else if numbers.len() != values {

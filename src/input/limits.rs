@@ -27,6 +27,18 @@ pub fn check_shape(rows: usize, columns: usize) -> Result<()> {
     Ok(())
 }
 
+/// JSON's values are held one by one, at five times the size of a number.
+pub fn check_json_values(values: usize) -> Result<()> {
+    if values <= CELLS / 10 {
+        return Ok(());
+    }
+    Err(Error::new(format!(
+        "the JSON has more than {} million values, which is the limit",
+        CELLS / 10_000_000
+    ))
+    .help("save it as Parquet or CSV"))
+}
+
 pub fn check_line(bytes: usize) -> Result<()> {
     if bytes <= LINE {
         return Ok(());

@@ -31,8 +31,15 @@ pub fn may_be_choices(text: &str) -> bool {
 
 /// Whether `text` is a number with either decimal mark.
 pub fn is_number(text: &str) -> bool {
-    plain(text.as_bytes(), Decimal::Point).is_some()
-        || Formatted::new(text).is_some_and(|number| number.is_valid())
+    value_by_either_mark(text).is_some()
+}
+
+/// The value of `text` with a decimal point, or else with a decimal comma.
+pub fn value_by_either_mark(text: &str) -> Option<f64> {
+    let formatted = || {
+        Formatted::new(text).and_then(|number| number.value(Decimal::Point).or(number.value(Decimal::Comma)))
+    };
+    plain(text.as_bytes(), Decimal::Point).or_else(formatted)
 }
 
 /// Whether `text` starts with a letter, other than those of `inf`.
@@ -111,10 +118,6 @@ impl<'a> Formatted<'a> {
             digits = digits.chars().map(to_ascii).collect::<Option<String>>()?.into();
         }
         Some(Self { digits, currency, is_percent, is_bracketed })
-    }
-
-    fn is_valid(&self) -> bool {
-        self.value(Decimal::Point).or(self.value(Decimal::Comma)).is_some()
     }
 
     fn value(&self, mark: Decimal) -> Option<f64> {
@@ -196,6 +199,11 @@ pub struct NumberColumn<'a> {
     pub is_accounting: bool,
     /// Whether a dash was read as 0, since it is spaced just as Excel spaces a zero.
     pub has_zero_dash: bool,
+    /// Whether the user says that every dash is 0.
+    pub dash_is_zero: bool,
+    /// How many of the numbers stand in brackets with no currency, and the first of them.
+    bracketed: usize,
+    first_bracketed: Option<Example>,
     /// Whether a cell is digits that no measurement has: a leading zero, or more than a float can hold.
     pub has_code: bool,
     /// Whether a cell is stored as a number, and whether one such is far below zero, huge or not whole.
@@ -287,7 +295,7 @@ impl<'a> NumberColumn<'a> {
     /// A dash is a missing value, but Excel's accounting format writes a zero so, and pads it with spaces.
     fn read_dash(&mut self, written: &[u8], row: usize) -> f64 {
         let written = written.strip_prefix(b"\"").and_then(|it| it.strip_suffix(b"\"")).unwrap_or(written);
-        if written == b" -   " {
+        if written == b" -   " || self.dash_is_zero {
             (self.numbers, self.has_zero_dash) = (self.numbers + 1, true);
             return 0.0;
         }
@@ -363,6 +371,10 @@ impl<'a> NumberColumn<'a> {
         self.percents += usize::from(number.as_ref().is_some_and(|number| number.is_percent));
         self.is_accounting |=
             number.as_ref().is_some_and(|number| number.is_bracketed || number.currency.is_some());
+        if number.as_ref().is_some_and(|number| number.is_bracketed && number.currency.is_none()) {
+            self.bracketed += 1;
+            Example::keep(&mut self.first_bracketed, row, text);
+        }
         if let Some(currency) = number.and_then(|number| number.currency) {
             self.add_currency(currency, || Example { row, text: super::excerpt(text) });
         }
@@ -388,6 +400,8 @@ impl<'a> NumberColumn<'a> {
         self.is_accounting |= later.is_accounting;
         self.has_zero_dash |= later.has_zero_dash;
         Example::merge(&mut self.dash, later.dash);
+        self.bracketed += later.bracketed;
+        Example::merge(&mut self.first_bracketed, later.first_bracketed);
         self.bare += later.bare;
         self.percents += later.percents;
         Example::merge(&mut self.stray, later.stray);
@@ -395,6 +409,14 @@ impl<'a> NumberColumn<'a> {
         Example::merge(&mut self.ambiguous, later.ambiguous);
         self.needs.iter_mut().zip(later.needs).for_each(|(first, later)| Example::merge(first, later));
         later.currencies.into_iter().for_each(|(currency, example)| self.add_currency(currency, || example));
+    }
+
+    /// Brackets on every number set off remarks such as standard errors, and are no minus signs.
+    pub fn take_brackets_for_text(&mut self) {
+        if self.numbers > 0 && self.bracketed == self.numbers {
+            self.strays += std::mem::take(&mut self.numbers);
+            Example::merge(&mut self.stray, self.first_bracketed.take());
+        }
     }
 
     fn unit(&self) -> Option<&str> {

@@ -1,6 +1,6 @@
 //! What programs write above delimited text to describe it: its separator, its size, or its names in a comment.
 
-use super::records::{COMMENT_MARKS, Dialect, Records, line_start, next_line};
+use super::records::{COMMENT_MARKS, Dialect, Records, has_lone_mark, line_start, lines, next_line};
 use super::sample::{self, Kind, Sampled};
 use super::{Separator, counted};
 use crate::{Error, Result};
@@ -17,7 +17,7 @@ pub fn declared(text: &str) -> Result<(Option<Separator>, usize)> {
     if text.starts_with("VQ PARTITIONING") {
         return Ok((None, text.lines().position(|line| line.starts_with("---")).map_or(0, |line| line + 1)));
     }
-    if text.lines().take(2).any(|line| line.starts_with("# name: ")) {
+    if ["# name: ", "# type: "].iter().all(|start| text.lines().take(3).any(|line| line.starts_with(start))) {
         check_octave(text)?;
     }
     Ok((None, 0))
@@ -35,6 +35,13 @@ fn check_octave(text: &str) -> Result<()> {
         counted(variables, "variable")
     ))
     .help("save it with `save -v7`"))
+}
+
+/// How many of the first records go on from a comment on the `head`'s first line, and only happen to have a row's cells.
+pub fn commented_out(head: &str, skip: usize, sample: &[Sampled]) -> usize {
+    let end = skip + lines(head).take_while(|line| has_lone_mark(line)).count();
+    let starts_with_comment = sample.first().is_some_and(|first| first.line > skip);
+    sample.iter().position(|record| record.line >= end).filter(|_| starts_with_comment).unwrap_or(0)
 }
 
 /// How many of the first records only state the table's size, as `60 3` does above sixty rows.

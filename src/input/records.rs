@@ -21,6 +21,7 @@ pub struct Dialect {
     pub separator: Separator,
     /// The cells in a row, which tell a row from a comment. 0 while that is unknown.
     pub width: usize,
+    pub has_comments: bool,
     /// Whether a quote in a cell may be written `\"`.
     pub has_escapes: bool,
     /// See [`super::Format::one_per_line`].
@@ -114,14 +115,14 @@ impl<'a> Records<'a> {
     fn is_comment(&self) -> bool {
         let (line, Dialect { separator, width, .. }) =
             (&self.text[self.at..self.line_end(self.at)], self.dialect);
-        let stands_alone =
-            line[1..].chars().next().is_none_or(|next| next.is_whitespace() || COMMENT_MARKS.contains(&next));
-        let cells = self.dialect.cells_in(line);
+        let (stands_alone, cells) = (has_lone_mark(line), self.dialect.cells_in(line));
+        // A row may have further separators at its end, or in quotes.
+        let filled = self.dialect.cells_in(line.trim_end_matches(char::from(separator.byte())));
+        let fits = cells >= width && (filled <= width || line.contains('"'));
         match width {
+            _ if !self.dialect.has_comments => false,
             0 => stands_alone,
-            _ if cells == width || cells > width && line.contains('"') && separator != Separator::Spaces => {
-                stands_alone && (separator == Separator::Spaces || width == 1)
-            }
+            _ if fits => stands_alone && (separator == Separator::Spaces || width == 1),
             _ => stands_alone || cells == 1 || separator == Separator::Spaces,
         }
     }
@@ -261,6 +262,12 @@ impl Dialect {
             separator => memchr_iter(separator.byte(), line.as_bytes()).count() + 1,
         }
     }
+}
+
+/// Whether `line` starts with a comment's mark that is no part of a word.
+pub fn has_lone_mark(line: &str) -> bool {
+    let ends_word = |next: char| next.is_whitespace() || COMMENT_MARKS.contains(&next);
+    line.strip_prefix(COMMENT_MARKS).is_some_and(|rest| rest.chars().next().is_none_or(ends_word))
 }
 
 /// Where a cell lies in its record. One that pads a short record ends before it starts, and so is empty.

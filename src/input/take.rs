@@ -6,7 +6,7 @@ use rayon::prelude::*;
 
 use super::body::{Body, Value};
 use super::date::DateColumn;
-use super::number::{NumberColumn, is_missing, is_percent, may_be_choices, shared_decimal};
+use super::number::{NumberColumn, is_missing, is_number, is_percent, may_be_choices, shared_decimal};
 use super::{
     Cells, Columns, DateOrder, Decimal, Example, Separator, Table, Tally, Text, Wanted, excerpt, how_to_set,
     limits,
@@ -78,15 +78,23 @@ impl Table {
         // A format that declares its types has no decimal commas.
         let given = self.format.decimal.or(matches!(self.body, Body::Columns(..)).then_some(Decimal::Point));
         let likeliest = vec![given.or(self.decimal).unwrap_or_default(); columns.len()];
-        let mut read = self.parse_numbers(columns, &likeliest, &mut values);
+        let reader = |&mark: &Decimal| NumberColumn::new(mark, self.format.missing_values());
+        let mut read = self.parse_numbers(columns, likeliest.iter().map(reader).collect(), &mut values);
 
         let (separator, elsewhere) = (self.body.separator(), shared_decimal(&read).or(self.decimal));
         let settled: Vec<Option<Decimal>> =
             read.iter().map(|column| given.or(column.settle(separator, elsewhere))).collect();
         let marks: Vec<Decimal> = settled.iter().map(|mark| mark.unwrap_or_default()).collect();
-        if marks != likeliest {
-            read = self.parse_numbers(columns, &marks, &mut values);
+        let mut readers = Vec::from_iter(marks.iter().map(reader));
+        // `missing_values: []` says that an accounting dash is no missing value.
+        let lists_none = self.format.missing_values.as_ref().is_some_and(Vec::is_empty);
+        for (reader, read) in readers.iter_mut().zip(&read) {
+            reader.dash_is_zero = lists_none && read.is_accounting && read.dash.is_some();
         }
+        if marks != likeliest || readers.iter().any(|reader| reader.dash_is_zero) {
+            read = self.parse_numbers(columns, readers, &mut values);
+        }
+        read.iter_mut().for_each(NumberColumn::take_brackets_for_text);
         let tally = |at: usize| self.number_tally(&read[at], columns[at], settled[at].is_some());
         let mut tallies = Vec::from_iter((0..columns.len()).map(tally));
         if given.is_none() {
@@ -103,7 +111,8 @@ impl Table {
         for (at, value) in values.iter_mut().enumerate().take_while(|_| !listed.is_empty()) {
             if listed.contains(value) {
                 *value = f64::NAN;
-                tallies[at % tallies.len()].values -= 1;
+                let tally = &mut tallies[at % tallies.len()];
+                tally.values = tally.values.saturating_sub(1);
             }
         }
     }
@@ -128,14 +137,12 @@ impl Table {
     }
 
     /// Fills `values` in parallel, and gives what each column showed.
-    fn parse_numbers(
+    fn parse_numbers<'a>(
         &self,
         columns: &[usize],
-        marks: &[Decimal],
+        fresh: Vec<NumberColumn<'a>>,
         values: &mut [f64],
-    ) -> Vec<NumberColumn<'_>> {
-        let fresh: Vec<NumberColumn> =
-            marks.iter().map(|&mark| NumberColumn::new(mark, self.format.missing_values())).collect();
+    ) -> Vec<NumberColumn<'a>> {
         let width = columns.len().max(1);
         // Each task has its own state for every column, so a wide table gets few tasks.
         let rows_a_task = (CELLS_A_TASK / width).max(self.rows().div_ceil(4 * rayon::current_num_threads()));
@@ -193,19 +200,26 @@ impl Table {
 
     fn stray(&self, example: &Example, column: usize, kind: &str) -> Error {
         let error = self.cell_fault(example, column, &format!("which is not a {kind}"));
-        let is_plain = example.text.chars().all(char::is_alphanumeric);
-        let listing = if is_plain {
-            format!("missing_values: [{}]", example.text)
-        } else {
-            "missing_values".to_owned()
-        };
-        let error =
-            error.help(format!("correct it; if it means a missing value, {}", how_to_set(&[&listing])));
+        // The advice may be pasted into a shell or into YAML, where only a plain word is safe.
+        let error = error.help(match example.text.chars().all(char::is_alphanumeric) {
+            true => format!(
+                "correct it; if it means a missing value, {}",
+                how_to_set(&[&format!("missing_values: [{}]", example.text)])
+            ),
+            false => "correct it, or leave the cell empty if the value is missing".to_owned(),
+        });
         if example.row > 0 || !self.has_header() || matches!(self.body, Body::Columns(..)) {
             return error;
         }
         let rows = format!("skip_after_header: {}", self.header_rows + 1);
-        error.help(format!("if this line belongs to the header, {}", how_to_set(&[&rows])))
+        let lines = format!("skip: {}", self.line(0) - 1);
+        let error = error.help(format!("if this line belongs to the header, {}", how_to_set(&[&rows])));
+        match self.names().iter().all(|name| !is_number(name))
+            && (0..self.names().len()).all(|column| self.is_named(column))
+        {
+            true => error,
+            false => error.help(format!("if it has the column names, {}", how_to_set(&[&lines]))),
+        }
     }
 
     fn number_tally(&self, read: &NumberColumn, column: usize, is_settled: bool) -> Tally {
@@ -232,7 +246,8 @@ impl Table {
         } else if let Some(example) = read.dash.as_ref().filter(|_| read.is_accounting) {
             let error = self.cell_fault(example, column, "which in accounts may be 0 or a missing value");
             Some(error.help(format!(
-                "write 0 for it; if it is missing, {}",
+                "if it is 0, {}; if it is missing, {}",
+                how_to_set(&["missing_values: []"]),
                 how_to_set(&["missing_values: [\"-\"]"])
             )))
         } else if let Some(error) = self.mixed_percents(read, column) {

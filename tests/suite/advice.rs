@@ -44,11 +44,15 @@ fn each_key_that_an_error_offers_works_as_a_flag_and_in_an_experiment() {
     // Each file, and the shape that each piece of advice gives in turn.
     let cases: Vec<(Vec<u8>, &[(u64, usize)])> = vec![
         (format!("x,y\n1,cm\n{}", plain()).into(), &[(30, 2), (30, 2)]),
-        (format!("x,y,z\nunits\n{}", plain().replace('\n', ",1.5\n")).into(), &[(30, 3), (30, 3)]),
-        (format!("7\n{}", plain()).into(), &[(30, 2), (30, 2)]),
+        (format!("x,y,z\nunits\n{}", plain().replace('\n', ",1.5\n")).into(), &[(30, 3)]),
+        (format!("7\n{}", plain()).into(), &[(30, 2)]),
+        (
+            format!("t,x,y\nTotal,450,92.5\n{}", lines(|row| format!("a,{row}.5,{}.25", row % 7))).into(),
+            &[(30, 2)],
+        ),
         (table("x,y\n", |row| ["1", "2", "99"][row % 3]).into(), &[(20, 2), (30, 2)]),
         (table("x,y\n", |row| ["1", "2", "refused"][row % 3]).into(), &[(20, 2)]),
-        (table("x,y\n", |row| ["$1", "$2", "-"][row % 3]).into(), &[(20, 2)]),
+        (table("x,y\n", |row| ["$1", "$2", "-"][row % 3]).into(), &[(30, 2), (20, 2)]),
         (
             (String::from("x,y\n") + &lines(|row| format!("{},{}", row * row, ["1", "\"1,3\""][row % 2])))
                 .into(),
@@ -61,6 +65,10 @@ fn each_key_that_an_error_offers_works_as_a_flag_and_in_an_experiment() {
         ),
         ((page("a") + &page("b")).into(), &[(30, 2)]),
         (format!("{{\"old\": {records}, \"new\": {records}}}").into(), &[(30, 2)]),
+        (
+            std::fs::read(shipped("tests/fixtures/files/refused/scipy-either-way.mat")).unwrap(),
+            &[(24, 3), (3, 24)],
+        ),
         (zip(&["one.csv", "two.csv"]), &[(30, 2)]),
         (zip(&["it's $(one).csv", "two.csv"]), &[(30, 2)]),
         (std::fs::read(shipped("tests/fixtures/files/refused/numpy-two.npz")).unwrap(), &[(24, 3)]),
@@ -69,9 +77,10 @@ fn each_key_that_an_error_offers_works_as_a_flag_and_in_an_experiment() {
         let sandbox = Sandbox::new();
         let error = sandbox.write("data", bytes).exits(2, &["cluster", "data", "-k", "2"]).stderr;
         let quoted = Vec::from_iter(error.split('`').skip(1).step_by(2));
-        let offers = Vec::from_iter(
-            (0..quoted.len()).filter(|&at| quoted[at].starts_with("--") && quoted[at].contains(' ')),
-        );
+        // Mending lines is offered for any short one, and has tests of its own.
+        let is_offer =
+            |flag: &str| flag.starts_with("--") && flag.contains(' ') && !flag.contains("one_per_line");
+        let offers = Vec::from_iter((0..quoted.len()).filter(|&at| is_offer(quoted[at])));
         assert_eq!(offers.len(), shapes.len(), "{error}");
         for (at, &expected) in offers.into_iter().zip(shapes) {
             let (flag, value) = quoted[at].split_once(' ').unwrap();

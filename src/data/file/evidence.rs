@@ -97,7 +97,9 @@ impl<'a> Evidence<'a> {
             return self.table.has_header();
         }
         // R's made-up `X` is also the name of a coordinate.
-        let is_like_x = name.strip_prefix('X').is_some_and(|rest| rest.is_empty() || rest.starts_with('.'));
+        let is_like_x = name.strip_prefix('X').is_some_and(|rest| {
+            rest.is_empty() || rest.strip_prefix('.').is_some_and(|it| it.parse::<u8>().is_ok())
+        });
         let Some(at) =
             self.candidates.iter().position(|&candidate| candidate == column).filter(|_| is_like_x)
         else {
@@ -106,7 +108,7 @@ impl<'a> Evidence<'a> {
         let values = self.numbers.numbers.column(at);
         let are_row_numbers =
             values.iter().all(|&value| value >= 1.0 && value.fract() == 0.0) && are_distinct(values);
-        let stands_alone = self.table.names().iter().all(|other| other != "Y");
+        let stands_alone = self.table.names().iter().all(|other| !other.eq_ignore_ascii_case("y"));
         self.numbers.tallies[at].values == 0
             || are_row_numbers
                 && (counts_rows(values) && (column > 0 || values.len() >= FEWEST_ROWS)
@@ -137,6 +139,9 @@ impl<'a> Evidence<'a> {
             if is_text { Role::Text } else { Role::RowNumber }
         } else if self.bookkeeping.contains(&column) {
             Role::Bookkeeping
+        } else if name == Some("filter_$") {
+            // SPSS marks the cases that are selected so.
+            Role::Aside
         } else if is_named_classes {
             Role::Classes
         } else if id == IdName::Yes && is_whole() {

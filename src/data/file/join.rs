@@ -45,7 +45,17 @@ impl LabelTargets<'_> {
                 (path.file_name().unwrap_or_default(), if has_header { "label" } else { "header" });
             notes.push(format!("Read the first line of {} as a {role}, to fit the rows.", name.display()));
         }
-        let records = match self.id_column(&file)? {
+        let ids = self.id_column(&file)?;
+        let is_other = |&column: &usize| {
+            column != file.column
+                && !is_index(&file.table, column)
+                && ids.as_ref().is_none_or(|(at, _)| *at != column)
+        };
+        if (0..file.table.names().len()).any(|column| is_other(&column)) {
+            let (name, column) = (path.file_name().unwrap_or_default(), &file.table.names()[file.column]);
+            notes.push(format!("Took the labels of {} from its column `{column}`.", name.display()));
+        }
+        let records = match ids {
             Some((column, ids)) => self.by_id(&file.table, column, &ids)?,
             None => self.by_position(&file.table)?,
         };

@@ -132,7 +132,8 @@ pub(super) fn truth_from_column(
     noise_label: Option<&str>,
 ) -> Result<Truth> {
     check_formulas(table, column, text)?;
-    let (text, name) = (text.map(canonical), &table.names()[column]);
+    let is_declared = matches!(table.declared(column), Some(Declared::Nominal));
+    let (text, name) = (if is_declared { text.clone() } else { text.map(canonical) }, &table.names()[column]);
     let noise = noise_label
         .or(name.eq_ignore_ascii_case("cluster").then_some("-1"))
         .map(|label| canonical(label.trim()));

@@ -121,7 +121,10 @@ impl FileSource {
         };
         Ok(Dataset {
             views: table.views().iter().filter_map(view).collect(),
-            columns_left_out: table.names().len() - columns.len() - id.iter().count() - label.iter().count(),
+            columns_left_out: table
+                .names()
+                .len()
+                .saturating_sub(columns.len() + id.iter().count() + label.iter().count()),
             columns: columns.iter().copied().map(name).collect(),
             values: compact(numbers.numbers, &used, &dropped),
             truths: truths.iter().map(|truth| keep_rows(truth, &dropped)).collect(),

@@ -17,7 +17,8 @@ const NUMBERED: &str = "account card case client code cust customer employee inv
     participant passenger patient peo person phone product reader record reference registration respondent roll \
     room row sample serial stu student subject term terminal ticket transaction user";
 const NUMBERING: &str = "id no nr number code key";
-const IDENTIFIERS: &str = "zip zipcode postcode postalcode phone isbn guid sku ssn iban";
+const IDENTIFIERS: &str =
+    "zip zipcode postcode postalcode phone isbn guid sku ssn iban idnumber idnum instancenumber";
 const CHINESE_ENDINGS: &str = "编号 序号 学号 卡号 工号 账号 帐号 单号 证号 考号 代号 流水号 号码 编码 代码 邮编 电话 手机 手机号 編號 學號";
 const IF_DISTINCT: &str =
     "account acct client code customer employee invoice key member patient student user";
@@ -35,6 +36,7 @@ pub(super) fn id_name(name: &str) -> IdName {
         || ends_with_any(&joined, CHINESE_ENDINGS)
         || is_among(&joined, IDENTIFIERS)
         || is_among(last, "id uid uuid")
+        || matches!(&words[..], [first, second, ..] if first == "unnamed" && second == "0")
         || (is_phrase && (is_among(last, "nr code") || words[0] == "id"))
     {
         IdName::Yes
@@ -54,8 +56,8 @@ pub(super) fn id_name(name: &str) -> IdName {
 
 /// Whether pandas, readr or jsonlite made up this name for a column of row names.
 pub(super) fn is_index_name(name: &str) -> bool {
-    ["Unnamed: ", "__index_level_", "level_0"].iter().any(|start| name.starts_with(start))
-        || ["...1", "_row"].contains(&name)
+    ["Unnamed: ", "__index_level_"].iter().any(|start| name.starts_with(start))
+        || ["...1", "_row", "level_0"].contains(&name)
 }
 
 /// The positions among `names` of what Qualtrics or LimeSurvey adds to each response, if they are such a tool's.
@@ -69,17 +71,9 @@ pub(super) fn survey_tools_own(names: &[String]) -> Vec<usize> {
     /// Names that few other tables have.
     const MARKS: &str =
         "responseid durationinseconds locationlatitude distributionchannel lastpage startlanguage";
-    /// Qualtrics' timers, display orders and checks for fraud.
-    const PARTS: [&str; 8] = [
-        "_First Click",
-        "_Last Click",
-        "_Page Submit",
-        "_Click Count",
-        "_DO_",
-        "Q_Recaptcha",
-        "Q_RelevantID",
-        "Q_TotalDuration",
-    ];
+    /// Their timers, display orders and checks for fraud.
+    const PARTS: &str = "_First Click|_Last Click|_Page Submit|_Click Count|_DO_|Q_Recaptcha|Q_RelevantID|Q_TotalDuration|\
+        groupTime|Group time|Question time|Total time";
     let joined = Vec::from_iter(names.iter().map(|name| words(name).concat()));
     let has_own = |tool: &&str| joined.iter().filter(|name| is_among(name, tool)).count() > 2;
     let Some(tool) =
@@ -88,7 +82,7 @@ pub(super) fn survey_tools_own(names: &[String]) -> Vec<usize> {
         return Vec::new();
     };
     (0..names.len())
-        .filter(|&at| is_among(&joined[at], tool) || PARTS.iter().any(|part| names[at].contains(part)))
+        .filter(|&at| is_among(&joined[at], tool) || PARTS.split('|').any(|part| names[at].contains(part)))
         .collect()
 }
 

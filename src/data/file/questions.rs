@@ -1,6 +1,6 @@
 //! Columns that can be read in two ways that give different groups. Only the user can say which is meant.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use ndarray::{ArrayView1, s};
 
@@ -12,8 +12,11 @@ use crate::{Error, Result};
 const MOST_ROWS: usize = 10_000;
 /// With fewer, a column may look like identifiers or classes by chance.
 const FEWEST_ROWS: usize = 20;
-/// What surveys and instruments write for a missing value.
-const SENTINELS: [f64; 7] = [99.0, 999.0, 9999.0, -9.0, -99.0, -999.0, -9999.0];
+/// The sizes of what surveys and instruments write for a missing value.
+const NINES: [f64; 11] = [9.0, 99.0, 99.9, 99.99, 999.0, 999.9, 999.99, 9999.0, 9999.9, 99_999.0, 999_999.0];
+/// And of the codes that they put beside those, for other reasons.
+const OTHER_CODES: [f64; 14] =
+    [66.0, 77.0, 88.0, 96.0, 97.0, 98.0, 777.0, 888.0, 996.0, 997.0, 998.0, 8888.0, 9997.0, 9998.0];
 
 /// The columns that would be clustered on.
 pub(super) struct Questions<'a> {
@@ -25,19 +28,17 @@ pub(super) struct Questions<'a> {
 impl<'a> Questions<'a> {
     pub fn new(table: &'a Table, candidates: &[usize], numbers: &'a Columns, used: &[usize]) -> Self {
         let rows = table.rows().min(MOST_ROWS);
-        let may_be_asked = |&&at: &&usize| {
-            !table.is_array() && table.declared(candidates[at]) != Some(Declared::Measurement)
-        };
-        let columns = used
-            .iter()
-            .filter(may_be_asked)
-            .map(|&at| (candidates[at], numbers.numbers.slice(s![..rows, at])));
+        let columns = used.iter().map(|&at| (candidates[at], numbers.numbers.slice(s![..rows, at])));
         Self { table, columns: columns.collect() }
     }
 
     /// Asks about the first and the last column of a file with no header, unless their roles are filled.
     pub fn of_roles(&self, has_id: bool, has_classes: bool) -> Result<()> {
-        if self.table.has_header() || self.table.rows() < FEWEST_ROWS || self.columns.len() < 3 {
+        if self.table.has_header()
+            || self.table.is_array()
+            || self.table.rows() < FEWEST_ROWS
+            || self.columns.len() < 3
+        {
             return Ok(());
         }
         let (first, last) = (self.columns[0].0, self.columns[self.columns.len() - 1].0);
@@ -56,18 +57,21 @@ impl<'a> Questions<'a> {
         Error::gather(id.into_iter().chain(label))
     }
 
-    /// Asks about a number such as 99 that comes more than once, far from all else in its column.
+    /// Asks about a number such as 99 that lies far from all else in its column. A small one must come twice.
     pub fn of_sentinels(&self) -> Result<()> {
-        let found = Vec::from_iter(
-            self.columns.iter().filter_map(|&(column, values)| Some((column, values, sentinel(values)?))),
-        );
-        let cells = found
-            .iter()
-            .map(|(_, values, sentinel)| values.iter().filter(|&value| value == sentinel).count());
-        let Some(&(column, values, sentinel)) = found.first().filter(|_| cells.sum::<usize>() > 1) else {
+        let of_column = |&(column, values): &(usize, ArrayView1<f64>)| {
+            // A matrix of counts or of pixels has many columns, in some of which 99 is the one large value.
+            let is_matrix =
+                self.table.is_array() || self.table.declared(column) == Some(Declared::Measurement);
+            let found = sentinels(values).into_iter().filter(move |&(_, value)| !is_matrix || value <= -99.0);
+            found.map(move |(row, value)| (column, row, value))
+        };
+        let found = Vec::from_iter(self.columns.iter().flat_map(of_column));
+        let Some(&(column, row, sentinel)) =
+            found.first().filter(|first| found.len() > 1 || first.2.abs() >= 999.0)
+        else {
             return Ok(());
         };
-        let row = values.iter().position(|&value| value == sentinel).unwrap_or_default();
         let all = BTreeSet::from_iter(found.iter().map(|(.., sentinel)| sentinel.to_string()));
         let listing = format!("missing_values: [{}]", Vec::from_iter(all).join(", "));
         let error = self.table.fault(row, column, &format!("has {sentinel}, far from its other values"));
@@ -90,14 +94,21 @@ impl<'a> Questions<'a> {
             && if middle < 1e4 { look_like_identifiers(values) } else { 2 * dwarfed >= self.columns.len() }
     }
 
-    /// Whether the last column has a few codes, in sorted blocks or far fewer than most other columns have values.
+    /// Whether the last column has a few codes: in sorted blocks, far fewer than most other columns have values, or
+    /// evenly used where the others' are not.
     fn may_be_classes(&self) -> bool {
         let Some(((_, last), others)) = self.columns.split_last() else { return false };
         let Some(classes) = codes(*last).filter(|&classes| classes > 1) else { return false };
         let is_richer = |(_, values): &&(usize, ArrayView1<f64>)| {
             BTreeSet::from_iter(values.iter().map(|value| value.to_bits())).len() >= 2 * classes
         };
-        runs(*last) == classes || 2 * others.iter().filter(is_richer).count() > others.len()
+        let unbalanced = others.iter().filter(|(_, values)| !is_balanced(*values));
+        runs(*last) == classes
+            || 2 * others.iter().filter(is_richer).count() > others.len()
+            || classes > 2
+                && last.len() >= 20 * classes
+                && is_balanced(*last)
+                && 10 * unbalanced.count() > 9 * others.len()
     }
 
     /// The columns' numbers, with stretches such as `2-10`.
@@ -110,15 +121,28 @@ impl<'a> Questions<'a> {
     }
 }
 
-/// The sentinel in a column, if its other values are at least five times smaller. A negative one needs only that
-/// no other is negative.
-fn sentinel(values: ArrayView1<f64>) -> Option<f64> {
-    let found = values
-        .iter()
-        .copied()
-        .filter(|value| SENTINELS.contains(value))
-        .max_by(|a, b| a.abs().total_cmp(&b.abs()))?;
-    let mut others = values.iter().filter(|&&value| value != found && !value.is_nan()).peekable();
-    let is_far = |value: &f64| 5.0 * value.abs() <= found.abs() || found < 0.0 && *value >= 0.0;
-    (others.peek().is_some() && others.all(is_far)).then_some(found)
+/// Whether a column has several values, and none twice as often as another.
+fn is_balanced(values: ArrayView1<f64>) -> bool {
+    let mut counts = BTreeMap::new();
+    values.iter().for_each(|value| *counts.entry(value.to_bits()).or_insert(0) += 1);
+    counts.len() > 1 && counts.values().min().map(|least| 2 * least) > counts.values().max().copied()
+}
+
+/// The rows and values of a column's sentinels, if its other values are at least five times smaller. A negative one
+/// needs only that no other is negative.
+fn sentinels(values: ArrayView1<f64>) -> Vec<(usize, f64)> {
+    let is_nines = |value: f64| {
+        (value >= 99.0 || value <= -9.0) && NINES.iter().any(|&it| it as f32 == value.abs() as f32)
+    };
+    let is_code = |value: f64| is_nines(value) || OTHER_CODES.contains(&value.abs());
+    if !values.iter().any(|&value| is_nines(value)) {
+        return Vec::new();
+    }
+    let (codes, others): (Vec<_>, Vec<_>) =
+        values.iter().copied().enumerate().filter(|it| !it.1.is_nan()).partition(|it| is_code(it.1));
+    let (largest, has_negative) =
+        others.iter().fold((0.0, false), |(most, any), (_, it)| (it.abs().max(most), any || *it < 0.0));
+    let is_far = |&(_, code): &(usize, f64)| 5.0 * largest <= code.abs() || code < 0.0 && !has_negative;
+    let far = Vec::from_iter(codes.into_iter().filter(is_far));
+    if !others.is_empty() && far.iter().any(|it| is_nines(it.1)) { far } else { Vec::new() }
 }

@@ -182,11 +182,14 @@ fn label_column(
         table.declared(column) == Some(Declared::Classes) || is_label_name(&table.names()[column])
     };
     let rank = |&(column, role): &(usize, Role)| match role {
-        Role::Classes | Role::Text if is_named(column) => Some((0, last - column)),
-        Role::Classes if table.declared(column) != Some(Declared::Nominal) || column == last => {
-            Some((1, last - column))
+        // Beside a class, `cluster` is what some program found.
+        Role::Classes | Role::Text if is_named(column) => {
+            Some((u8::from(table.names()[column].eq_ignore_ascii_case("cluster")), last - column))
         }
-        Role::Text if !table.is_named(column) && edges.contains(&Some(column)) => Some((2, last - column)),
+        Role::Classes if table.declared(column) != Some(Declared::Nominal) || column == last => {
+            Some((2, last - column))
+        }
+        Role::Text if !table.is_named(column) && edges.contains(&Some(column)) => Some((3, last - column)),
         _ => None,
     };
     let ranked: BTreeSet<(u8, usize)> = open.iter().filter_map(rank).collect();

@@ -186,10 +186,28 @@ fn made_up_names_mark_row_names_and_a_survey_tools_columns_are_left_out() {
         load(&lines(&format!("{header}\n"), cells)).unwrap().columns.join(" ")
     };
     assert_eq!(used(",X,a,b"), "a b");
-    assert_eq!(used(",X,Y,b"), "X Y b");
+    assert_eq!(used(",X,y,b"), "X y b");
+    assert_eq!(used(",X..of.votes,level_0_score,Unnamed: 0"), "X..of.votes level_0_score");
     assert_eq!(used("Unnamed: 0.1,Unnamed: 0,a,Unnamed: 3"), "a Unnamed: 3");
     assert_eq!(used("Progress,Duration (in seconds),Finished,Q1"), "Q1");
     assert_eq!(used("n,Progress,Status,Finished"), "Progress Status Finished");
+}
+
+#[test]
+fn every_code_that_lies_far_from_a_scale_is_asked_about() {
+    let scale = |codes: [i32; 2]| {
+        load(&lines("x,q\n", |row| format!("{row}.5,{}", [1, 2, 5, codes[0], codes[1]][row % 5])))
+    };
+    refused(scale([98, 99]), &["`missing_values: [98, 99]`"]);
+    refused(scale([99, 999]), &["`missing_values: [99, 999]`"]);
+    refused(scale([-77, -99]), &["`missing_values: [-77, -99]`"]);
+    assert!(scale([60, 99]).is_ok() && scale([-3, -9]).is_ok());
+}
+
+#[test]
+fn a_class_goes_before_the_clusters_that_a_program_added() {
+    let data = load(&lines("x,class,cluster\n", |row| format!("{row}.5,{},{}", row % 3, row % 2))).unwrap();
+    assert_eq!(data.label_column.unwrap(), "class");
 }
 
 #[test]

@@ -2,7 +2,9 @@
 
 use std::path::{Path, PathBuf};
 
+use super::FileSource;
 use crate::data::Dataset;
+use crate::input::Format;
 use crate::input::tests::{file, refused};
 
 fn fixture(name: &str) -> PathBuf {
@@ -41,12 +43,24 @@ fn a_cell_array_gives_views_and_a_long_integer_keeps_its_digits() {
 }
 
 #[test]
+fn labels_go_with_the_data_of_their_own_set() {
+    for (variable, classes) in [("variable=train.X", 3), ("variable=test.X", 2)] {
+        let (path, format) = (fixture("refused/scipy-sets.mat"), Format::from_pairs(&[variable]).unwrap());
+        assert_eq!(
+            FileSource { path, format, ..FileSource::default() }.load().unwrap().truths[0].classes.len(),
+            classes
+        );
+    }
+}
+
+#[test]
 fn what_is_not_read_is_refused_by_name() {
     let cases = [
         ("h5py.h5", "HDF5"),
         ("numpy-two.npz", "`variable: train`"),
         ("octave-two.txt", "2 variables"),
         ("openpyxl-formula.xlsx", "`=A3*B3` in C3"),
+        ("pandas-changed.parquet", "checksum"),
         ("pandas-columns.json", "orient=\"records\""),
         ("pandas.dta", "Stata"),
         ("pandas.feather", "Feather"),
@@ -55,6 +69,9 @@ fn what_is_not_read_is_refused_by_name() {
         ("r.rds", ".rds"),
         ("readstat.sav", "SPSS"),
         ("scipy-cube.mat", "3 dimensions"),
+        ("scipy-cells.mat", "`cell2mat`"),
+        ("scipy-either-way.mat", "`transpose: true`"),
+        ("scipy-sets.mat", "`variable: train.X`"),
         ("scipy-sparse.npz", "sparse"),
         ("scipy.mtx", "Matrix Market"),
         ("xlsxwriter-formula.xlsx", "`=A2*2` in E2"),

@@ -6,6 +6,7 @@ use std::io::{self, Cursor, Read};
 use zip::ZipArchive;
 
 use super::foreign::not_read;
+use super::guard::guarded;
 use super::variables::{self, Variable};
 use super::{npy, workbook};
 use crate::input::{Format, Table, choice, excerpt, limits};
@@ -34,7 +35,7 @@ pub fn open(bytes: Vec<u8>, format: &Format, is_nested: bool) -> Result<Content>
         check_unpacked_size(&mut archive)?;
         let settings = names.iter().position(|name| name == "xl/workbook.xml");
         let settings = settings.map(|at| unpack(&mut archive, at)).transpose()?;
-        workbook::read_xlsx(&bytes, &settings.unwrap_or_default(), format)
+        guarded(|| workbook::read_xlsx(&bytes, &settings.unwrap_or_default(), format))
     } else if format.member.is_none() && !names.is_empty() && names.iter().all(|name| name.ends_with(".npy"))
     {
         read_npz(&mut archive, &names, format)
@@ -60,8 +61,7 @@ fn choose_member(names: &[String], format: &Format) -> Result<usize> {
     }
     let may_be_table = |&at: &usize| {
         let base = base(&names[at]);
-        !(base.is_empty()
-            || [".", "readme", "licen"].iter().any(|start| base.starts_with(start))
+        !(["", "readme", "license", "licence"].contains(&base.split('.').next().unwrap_or_default())
             || DESCRIPTIONS.iter().any(|end| base.ends_with(end)))
     };
     choice::only("member", &Vec::from_iter((0..names.len()).filter(may_be_table)), names)

@@ -12,6 +12,10 @@ use crate::input::stored::Column;
 use crate::input::{Cells, Format, Table, counted, excerpt, limits};
 use crate::{Error, Result};
 
+/// What ends a value: a comma or any space, or only a comma.
+const WEKA: bool = false;
+const COMMAS: bool = true;
+
 #[derive(PartialEq)]
 enum Token<'a> {
     Word(Cow<'a, str>),
@@ -42,15 +46,25 @@ pub fn read(text: &str, format: &Format) -> Result<Table> {
         if !in_data && line.trim_start().get(..9).is_some_and(|word| word.eq_ignore_ascii_case("@relation")) {
             continue;
         }
-        split(line, &mut tokens).map_err(at_line)?;
+        split(line, WEKA, &mut tokens).map_err(at_line)?;
         if tokens.is_empty() {
         } else if in_data {
+            // Files that never went through Weka may have unquoted spaces, or empty cells.
+            if tokens.len() != attributes.len() && !tokens.contains(&Token::Open) {
+                let mut cells = Vec::new();
+                if split(line, COMMAS, &mut cells).is_ok() && cells.len() == attributes.len() {
+                    tokens = cells;
+                }
+            }
             add_row(&tokens, &mut attributes).map_err(at_line)?;
             row_lines.push(number);
         } else if declare(line, &tokens, &mut attributes).map_err(at_line)? {
             // A sparse row is far shorter than its cells, so they are counted before any is stored.
             let rows = lines(text).skip(number).filter(|line| line.trim_start().starts_with('{'));
-            limits::check_shape(rows.count(), attributes.len())?;
+            let (rows, omitted) =
+                (rows.count(), attributes.iter().map(|it| it.omitted().len()).sum::<usize>());
+            limits::check_shape(rows, attributes.len())?;
+            limits::check_unpacked((rows as u64).saturating_mul(omitted as u64))?;
             in_data = true;
         }
         limits::check_shape(row_lines.len(), attributes.len())?;
@@ -62,18 +76,24 @@ pub fn read(text: &str, format: &Format) -> Result<Table> {
     Table::of_columns(columns.collect(), row_lines, format)
 }
 
-fn split<'a>(mut line: &'a str, tokens: &mut Vec<Token<'a>>) -> Result<()> {
-    let separates = |c: char| c <= ' ' || c == ',';
+fn split<'a>(mut line: &'a str, only_commas: bool, tokens: &mut Vec<Token<'a>>) -> Result<()> {
+    let ends_word = |c: char| ",%{}".contains(c) || c <= ' ' && !only_commas;
     tokens.clear();
     loop {
-        line = line.trim_start_matches(separates);
-        let (token, length) = match line.chars().next() {
+        let rest = line.trim_start_matches(|c| c <= ' ' || c == ',');
+        if only_commas {
+            // One comma stands between two values. Any other is beside an empty cell.
+            let commas = line[..line.len() - rest.len()].matches(',').count();
+            let is_between = !tokens.is_empty() && !rest.is_empty();
+            tokens.extend((usize::from(is_between)..commas).map(|_| Token::Missing));
+        }
+        let (token, length) = match rest.chars().next() {
             None | Some('%') => return Ok(()),
             Some('{') => (Token::Open, 1),
             Some('}') => (Token::Close, 1),
-            Some(quote @ ('\'' | '"')) => unquote(line, quote)?,
+            Some(quote @ ('\'' | '"')) => unquote(rest, quote)?,
             Some(_) => {
-                let word = &line[..line.find(|c| separates(c) || "%{}".contains(c)).unwrap_or(line.len())];
+                let word = rest[..rest.find(ends_word).unwrap_or(rest.len())].trim_ascii_end();
                 // KEEL writes `<null>`.
                 (
                     if matches!(word, "?" | "<null>") { Token::Missing } else { Token::Word(word.into()) },
@@ -82,7 +102,7 @@ fn split<'a>(mut line: &'a str, tokens: &mut Vec<Token<'a>>) -> Result<()> {
             }
         };
         tokens.push(token);
-        line = &line[length..];
+        line = &rest[length..];
     }
 }
 
@@ -114,7 +134,8 @@ fn declare(line: &str, tokens: &[Token], attributes: &mut Vec<Attribute>) -> Res
         if let [Token::Word(keyword), ..] = tokens { keyword.to_ascii_lowercase() } else { String::new() };
     match (keyword.as_str(), &tokens[1..]) {
         ("@attribute", [Token::Word(name), kind @ ..]) => {
-            let attribute = Attribute::new(name, without_weight(kind, "attribute")?);
+            let attribute =
+                Attribute::new(name, without_weight(kind, "attribute")?).map(|it| it.with_phrases(line));
             attributes.push(
                 attribute
                     .ok_or_else(|| unexpected("a name and then `numeric`, `string`, `date` or `{…}`"))?,
@@ -163,10 +184,7 @@ fn add_row(tokens: &[Token], attributes: &mut [Attribute]) -> Result<()> {
                         attribute.push(value)?;
                         pairs = rest;
                     }
-                    // What a sparse row leaves out is 0, which for a nominal attribute means its first value.
-                    _ => attribute.cells.push(
-                        attribute.values.as_ref().and_then(IndexSet::first).map_or("0", String::as_str),
-                    ),
+                    _ => attribute.push(&Token::Word(attribute.omitted().to_owned().into()))?,
                 }
             }
             let error = || {
@@ -208,6 +226,21 @@ impl Attribute {
             _ => return None,
         };
         Some(Self { heading: Heading::new(name, Some(declared)), values, cells: Cells::default() })
+    }
+
+    /// Also declares the values of a `line` such as `{Class 1, Class 2}`, whose spaces Weka would split at.
+    fn with_phrases(mut self, line: &str) -> Self {
+        let listed =
+            line.split_once('{').and_then(|(_, rest)| rest.split_once('}')).map_or("", |(listed, _)| listed);
+        let phrases =
+            listed.split(',').map(str::trim).filter(|it| it.contains(' ') && !listed.contains(['\'', '"']));
+        self.values.iter_mut().for_each(|values| values.extend(phrases.clone().map(str::to_owned)));
+        self
+    }
+
+    /// What a sparse row leaves out is 0, which for a nominal attribute means its first value.
+    fn omitted(&self) -> &str {
+        self.values.as_ref().and_then(IndexSet::first).map_or("0", String::as_str)
     }
 
     fn push(&mut self, token: &Token) -> Result<()> {

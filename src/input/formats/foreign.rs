@@ -4,11 +4,12 @@ use crate::{Error, Result};
 
 const UNPACK: &str = "unpack it, and name the file inside";
 const FROM_R: &str = "load it in R, and export a table with `write.csv(x, \"data.csv\")`";
-const FROM_HDF5: &str = "export an array with Python: `numpy.save(\"data.npy\", h5py.File(path)[name])`";
-const FROM_SPSS: &str =
-    "export it with pandas: `pandas.read_spss(path, convert_categoricals=False).to_csv(\"data.csv\")`";
-const FROM_STATA: &str =
-    "export it with pandas: `pandas.read_stata(path, convert_categoricals=False).to_csv(\"data.csv\")`";
+const FROM_HDF5: &str = "if Octave wrote it, save it with `save -v7`; or export an array with Python: \
+    `numpy.save(\"data.npy\", h5py.File(path)[name])`";
+const FROM_SPSS: &str = "export it with pandas: `pandas.read_spss(path, convert_categoricals=False).to_csv(\"data.csv\")`; \
+    categories come out as numbers, so name the measurements in `columns`";
+const FROM_STATA: &str = "export it with pandas: `pandas.read_stata(path, convert_categoricals=False).to_csv(\"data.csv\")`; \
+    categories come out as numbers, so name the measurements in `columns`";
 const FROM_ARROW: &str = "export it with pandas: `pandas.read_feather(path).to_parquet(\"data.parquet\")`";
 const SAVE_AS: &str = "save its table as CSV or .xlsx";
 
@@ -17,6 +18,7 @@ const SAVE_AS: &str = "save its table as CSV or .xlsx";
 const SIGNATURES: &[(usize, &[u8], &str, &str)] = &[
     (0, b"$FL2", "an SPSS .sav file", FROM_SPSS),
     (0, b"$FL3", "an SPSS .zsav file", FROM_SPSS),
+    (40, b"ASCII SPSS PORT FILE", "an SPSS .por file", "export it with Python: `pyreadstat.read_por(path)[0].to_csv(\"data.csv\")`"),
     (0, b"<stata_dta>", "a Stata .dta file", FROM_STATA),
     (0, b"RDX2\n", "an .RData file", FROM_R),
     (0, b"RDX3\n", "an .RData file", FROM_R),
@@ -28,7 +30,7 @@ const SIGNATURES: &[(usize, &[u8], &str, &str)] = &[
     (0, b"\x89HDF\r\n", "an HDF5 file", FROM_HDF5),
     (0, b"CDF\x01", "a NetCDF file", "export it with Python: `xarray.open_dataset(path).to_dataframe().to_csv(\"data.csv\")`"),
     (12, b"\xC2\xEA\x81\x60\xB3\x14\x11\xCF", "a SAS .sas7bdat file", "export it with pandas: `pandas.read_sas(path).to_csv(\"data.csv\")`"),
-    (0, b"HEADER RECORD*******", "a SAS transport file", "export it with pandas: `pandas.read_sas(path, format=\"xport\").to_csv(\"data.csv\")`"),
+    (0, b"HEADER RECORD*******", "a SAS transport file", "export it with Python: `pyreadstat.read_xport(path)[0].to_csv(\"data.csv\")`"),
     (0, b"ARROW1\0", "an Arrow or Feather file", FROM_ARROW),
     (0, b"FEA1\0", "an Arrow or Feather file", FROM_ARROW),
     (0, b"ORC\n", "an ORC file", "export it with pandas: `pandas.read_orc(path).to_parquet(\"data.parquet\")`"),
@@ -55,13 +57,14 @@ pub fn refuse(head: &[u8]) -> Result<()> {
         Some(&(_, _, what, advice)) => (what, advice),
         // Before Stata 13: the release, the byte order and the kind of file.
         None if matches!(head, [102..=115, 1 | 2, 1, ..]) => ("a Stata .dta file", FROM_STATA),
-        None if matches!(head, [0x80, 2..=5, ..]) => {
-            ("a Python pickle", "if you trust it, export it: `pandas.read_pickle(path).to_csv(\"data.csv\")`")
-        }
+        None if matches!(head, [0x80, 2..=5, ..]) => (
+            "a Python pickle",
+            "if you trust it, export it: `pandas.DataFrame(pandas.read_pickle(path)).to_csv(\"data.csv\")`",
+        ),
         None if head
-            .trim_ascii_start()
             .strip_prefix(b"\xEF\xBB\xBF")
             .unwrap_or(head)
+            .trim_ascii_start()
             .starts_with(b"<?xml")
             && memchr::memmem::find(&head.to_ascii_lowercase(), b"<html").is_none() =>
         {

@@ -7,7 +7,7 @@ use html5gum::{DefaultEmitter, StartTag, Token, Tokenizer};
 use crate::Result;
 use crate::input::body::{SheetRow, Value};
 use crate::input::number::is_number;
-use crate::input::{Format, Table, choice, excerpt, limits, sheet};
+use crate::input::{Format, Table, choice, excerpt, limits, sheet, totals};
 
 /// What a cell that spans rows is taken to cost each time that it is repeated, beside its text.
 const CELL_BYTES: usize = 64;
@@ -32,7 +32,7 @@ pub fn read(text: &str, format: &Format) -> Result<Table> {
         }
     };
     let note = (names.len() > 1).then(|| format!("Read the page's table `{}`.", excerpt(&names[at])));
-    let Grid { mut rows, head_rows, .. } = grids.swap_remove(at);
+    let Grid { mut rows, head_rows, foot_rows, .. } = grids.swap_remove(at);
     let is_declared = head_rows > 0 && format.header.is_none() && format.skip.is_none();
     if is_declared {
         merge_head(&mut rows, head_rows);
@@ -42,13 +42,22 @@ pub fn read(text: &str, format: &Format) -> Result<Table> {
         skip: format.skip.or(is_declared.then_some(0)),
         ..format.clone()
     };
-    Ok(sheet::table(rows, &format)?.with_first_note(note))
+    let mut table = sheet::table(rows, &format)?.with_first_note(note);
+    if let Some(&first) = foot_rows.first() {
+        table.note(totals::left_out(foot_rows.len(), first));
+    }
+    Ok(table)
 }
 
 /// Makes one row of the first `count`, in which each column has its different names from the top down.
+/// One text that spans the columns above others is a title.
 fn merge_head(rows: &mut Vec<SheetRow>, count: usize) {
     let (number, mut names) = (rows[count - 1].number, BTreeMap::<usize, Vec<String>>::new());
-    for (column, name) in rows.drain(..count).flat_map(|row| row.cells) {
+    let is_title = |row: &SheetRow| {
+        let texts = Vec::from_iter(row.cells.iter().map(|(_, cell)| cell.clone().into_text()));
+        row.number < number && texts.len() > 1 && texts.iter().all(|text| *text == texts[0])
+    };
+    for (column, name) in rows.drain(..count).filter(|row| !is_title(row)).flat_map(|row| row.cells) {
         let (parts, name) = (names.entry(column).or_default(), name.into_text().into_owned());
         parts.extend((parts.last() != Some(&name)).then_some(name));
     }
@@ -69,7 +78,9 @@ fn grids(text: &str) -> Result<Vec<Grid>> {
             (Token::EndTag(tag), Some((name, 1)), _) if **tag.name == **name => hidden = None,
             (Token::EndTag(tag), Some((name, depth)), _) if **tag.name == **name => *depth -= 1,
             (_, Some(_), _) => {}
-            (Token::StartTag(tag), _, Some(_)) if is_hidden(&tag) => hidden = Some((tag.name.to_vec(), 1)),
+            (Token::StartTag(tag), _, Some(_)) if hides_content(&tag) => {
+                hidden = Some((tag.name.to_vec(), 1))
+            }
             (Token::StartTag(tag), ..) if **tag.name == *b"table" => {
                 limits::check_shape(0, open.len() + ended.len())?;
                 open.push(Grid { id: attribute(&tag, "id").filter(|id| !id.is_empty()), ..Grid::default() });
@@ -82,10 +93,11 @@ fn grids(text: &str) -> Result<Vec<Grid>> {
                 }
                 b"td" | b"th" => grid.end_cell(),
                 b"tr" => grid.end_row(&mut repeated_bytes)?,
+                b"thead" | b"tbody" | b"tfoot" => grid.begin_section(Section::Body, &mut repeated_bytes)?,
                 _ => {}
             },
             (Token::String(text), _, Some(Grid { cell: Some(cell), .. })) => {
-                cell.text += &String::from_utf8_lossy(&text)
+                cell.add(&String::from_utf8_lossy(&text))
             }
             _ => {}
         }
@@ -101,13 +113,17 @@ fn attribute(tag: &StartTag<()>, name: &str) -> Option<String> {
     tag.attributes.get(name.as_bytes()).map(|value| String::from_utf8_lossy(value).trim().to_owned())
 }
 
-/// Whether a browser shows none of the element's text, such as a key for sorting. Only those that must have an
-/// end tag are judged.
 fn is_hidden(tag: &StartTag<()>) -> bool {
-    let style = || attribute(tag, "style").unwrap_or_default().replace(' ', "").to_ascii_lowercase();
+    let style = attribute(tag, "style").unwrap_or_default().replace(' ', "").to_ascii_lowercase();
+    attribute(tag, "hidden").is_some() || style.contains("display:none")
+}
+
+/// Whether all up to the element's end tag is no part of a cell, as a key for sorting is not. Rows and cells need
+/// have no end tag, so they are judged apart.
+fn hides_content(tag: &StartTag<()>) -> bool {
     match &**tag.name {
-        b"script" | b"style" | b"template" => true,
-        b"span" | b"div" => attribute(tag, "hidden").is_some() || style().contains("display:none"),
+        b"script" | b"style" | b"template" | b"del" => true,
+        b"span" | b"div" => is_hidden(tag),
         _ => false,
     }
 }
@@ -120,6 +136,25 @@ struct Cell {
     columns: usize,
 }
 
+impl Cell {
+    /// Digits that markup parts, as a power, a footnote's mark or a second line, must not join into one number.
+    fn add(&mut self, text: &str) {
+        let is_digit = |c: char| c.is_ascii_digit();
+        if text.trim_start().starts_with(is_digit) && self.text.trim_end().ends_with(is_digit) {
+            self.text += " ; ";
+        }
+        self.text += text;
+    }
+}
+
+#[derive(Clone, Copy, Default, PartialEq)]
+enum Section {
+    Head,
+    #[default]
+    Body,
+    Foot,
+}
+
 /// A table as far as it has been read. End tags are optional, so each start also ends what came before.
 #[derive(Default)]
 struct Grid {
@@ -127,7 +162,10 @@ struct Grid {
     rows: Vec<SheetRow>,
     /// How many of them are in `thead`.
     head_rows: usize,
-    in_head: bool,
+    /// The numbers of the rows in `tfoot`, which sum up the others and are not kept.
+    foot_rows: Vec<usize>,
+    section: Section,
+    is_row_hidden: bool,
     rows_begun: usize,
     /// The cells of this row, and those from above that reach into it, by their first columns.
     placed: BTreeMap<usize, Cell>,
@@ -146,15 +184,14 @@ impl Grid {
 
     fn start(&mut self, tag: &StartTag<()>, repeated_bytes: &mut usize) -> Result<()> {
         match (&**tag.name, &mut self.cell) {
-            (b"thead" | b"tbody" | b"tfoot", _) => {
-                self.end_row(repeated_bytes)?;
-                self.placed.clear();
-                self.in_head = **tag.name == *b"thead";
-            }
+            (b"thead", _) => self.begin_section(Section::Head, repeated_bytes)?,
+            (b"tbody", _) => self.begin_section(Section::Body, repeated_bytes)?,
+            (b"tfoot", _) => self.begin_section(Section::Foot, repeated_bytes)?,
             (b"tr", _) => {
                 self.end_row(repeated_bytes)?;
-                self.column = Some(0);
+                (self.column, self.is_row_hidden) = (Some(0), is_hidden(tag));
             }
+            (b"td" | b"th", _) if self.is_row_hidden || is_hidden(tag) => self.end_cell(),
             (b"td" | b"th", _) => {
                 self.end_cell();
                 limits::check_shape(0, *self.column.get_or_insert(0))?;
@@ -163,11 +200,16 @@ impl Grid {
                 let rows = Some(span("rowspan")).filter(|&rows| rows > 0).unwrap_or(65_534);
                 self.cell = Some(Cell { text: String::new(), rows, columns: span("colspan").clamp(1, 1000) });
             }
-            // Digits on two lines, or raised as a power or a footnote's mark, must not join into one number.
-            (b"br" | b"p" | b"div" | b"li", Some(cell)) => cell.text += "\u{2028}",
-            (b"sup", Some(cell)) => cell.text += "^",
+            (b"br" | b"p" | b"div" | b"li", Some(cell)) => cell.text += " ",
             _ => {}
         }
+        Ok(())
+    }
+
+    fn begin_section(&mut self, section: Section, repeated_bytes: &mut usize) -> Result<()> {
+        self.end_row(repeated_bytes)?;
+        self.placed.clear();
+        self.section = section;
         Ok(())
     }
 
@@ -178,8 +220,7 @@ impl Grid {
         {
             *column = first + above.columns;
         }
-        cell.text =
-            Vec::from_iter(cell.text.trim().split_ascii_whitespace()).join(" ").replace('\u{2028}', "\n");
+        cell.text = Vec::from_iter(cell.text.trim().split_ascii_whitespace()).join(" ");
         let next = *column + cell.columns;
         self.placed.insert(std::mem::replace(column, next), cell);
     }
@@ -187,12 +228,12 @@ impl Grid {
     /// A cell that spans rows is repeated in each. One that spans columns is repeated only among the names.
     fn end_row(&mut self, repeated_bytes: &mut usize) -> Result<()> {
         self.end_cell();
-        if self.column.take().is_none() {
+        if self.column.take().is_none() | std::mem::take(&mut self.is_row_hidden) {
             return Ok(());
         }
         let mut cells = BTreeMap::new();
         for (&first, cell) in &mut self.placed {
-            let columns = if self.in_head { cell.columns } else { 1 };
+            let columns = if self.section == Section::Head { cell.columns } else { 1 };
             cell.rows -= 1;
             *repeated_bytes += (columns - usize::from(cell.rows == 0)) * (cell.text.len() + CELL_BYTES);
             limits::check_unpacked(*repeated_bytes as u64)?;
@@ -204,8 +245,10 @@ impl Grid {
         }
         self.placed.retain(|_, cell| cell.rows > 0);
         self.rows_begun += 1;
-        if !cells.is_empty() {
-            self.head_rows += usize::from(self.in_head && self.head_rows == self.rows.len());
+        if !cells.is_empty() && self.section == Section::Foot {
+            self.foot_rows.push(self.rows_begun);
+        } else if !cells.is_empty() {
+            self.head_rows += usize::from(self.section == Section::Head && self.head_rows == self.rows.len());
             self.rows.push(SheetRow { number: self.rows_begun, cells: cells.into_iter().collect() });
         }
         Ok(())

@@ -1,12 +1,13 @@
 //! Records in JSON: an array of them, one on each line, or the array in an object such as an API returns.
 
+use foldhash::HashMap;
 use foldhash::fast::RandomState;
 use indexmap::{IndexMap, IndexSet};
 use serde_json::Deserializer;
 use serde_json::value::RawValue;
 
 use crate::input::body::{Body, SheetRow, Value};
-use crate::input::preamble::{Heading, Preamble};
+use crate::input::preamble::{Declared, Heading, Preamble};
 use crate::input::records::trim;
 use crate::input::{Format, Table, choice, excerpt, limits, sheet};
 use crate::{Error, Result};
@@ -31,19 +32,35 @@ pub fn is_json(text: &str) -> bool {
 }
 
 pub fn read(text: &str, format: &Format) -> Result<Table> {
+    limits::check_json_values(memchr::memchr_iter(b',', text.as_bytes()).count())?;
     let values =
         Deserializer::from_str(text).into_iter().collect::<Result<Vec<&RawValue>, _>>().map_err(invalid)?;
-    let (records, note) = match values[..] {
-        [only] if only.get().starts_with('[') => (parse(only)?, None),
-        [only] => inner_records(&parse(only)?, format)?,
-        _ => (values, None),
-    };
+    let (mut records, mut note, mut index) = (Vec::new(), None, Vec::new());
+    // Each line is a record, unless it is a page of them.
+    for &value in &values {
+        if value.get().starts_with('{') && (values.len() == 1 || format.variable.is_some()) {
+            let (name, list, keys) = inner_records(value, format)?;
+            (note, index) = (Some(format!("Read the records under `{}`.", excerpt(&name))), keys);
+            records.extend(parse::<Vec<&RawValue>>(list)?);
+        } else if values.len() == 1 || holds_objects(value) {
+            records.extend(parse::<Vec<&RawValue>>(value)?);
+        } else {
+            records.push(value);
+        }
+    }
     let mut cells = Flattener::default();
     let rows = records.iter().zip(1..).map(|(record, number)| cells.row(record, number, records.len()));
     let mut rows: Vec<SheetRow> = rows.collect::<Result<_>>()?;
     let objects = records.iter().filter(|record| record.get().starts_with('{')).count();
     let table = if objects == records.len() {
-        let headings = cells.names.iter().map(|name| Heading::new(name, None)).collect();
+        let declared = |name: &String| {
+            if index.contains(name) {
+                Some(Declared::RowNames)
+            } else {
+                cells.is_in_ragged_list(name).then_some(Declared::Aside)
+            }
+        };
+        let headings = cells.names.iter().map(|name| Heading::new(name, declared(name))).collect();
         Table::new(Preamble { headings, has_header: true, ..Preamble::default() }, Body::Sheet(rows), format)
     } else if objects == 0 {
         // Arrays have no names, unless the first holds them. A null is a missing value, and no empty row.
@@ -57,13 +74,19 @@ pub fn read(text: &str, format: &Format) -> Result<Table> {
     Ok(table?.with_first_note(note))
 }
 
-/// The array under the key that is asked for, or else the only array of objects.
-fn inner_records<'a>(object: &Object<'a>, format: &Format) -> Result<(Vec<&'a RawValue>, Option<String>)> {
-    let names = Vec::from_iter(object.keys().cloned());
-    let holds_objects = |&at: &usize| {
-        object[at].get().strip_prefix('[').is_some_and(|rest| rest.trim_start().starts_with('{'))
-    };
-    let likely = Vec::from_iter((0..names.len()).filter(holds_objects));
+fn holds_objects(value: &RawValue) -> bool {
+    value.get().strip_prefix('[').is_some_and(|rest| rest.trim_start().starts_with('{'))
+}
+
+/// The array under the key that is asked for, or else the only array of objects: its name, itself, and its index.
+fn inner_records<'a>(object: &'a RawValue, format: &Format) -> Result<(String, &'a RawValue, Vec<String>)> {
+    let mut arrays = Object::default();
+    add_arrays(object, "", 0, &mut arrays)?;
+    // pandas' `orient="table"` describes its records in a schema.
+    let index = arrays.get("schema.primaryKey").and_then(|keys| parse(keys).ok()).unwrap_or_default();
+    arrays.retain(|name, _| !name.starts_with("schema."));
+    let names = Vec::from_iter(arrays.keys().cloned());
+    let likely = Vec::from_iter((0..names.len()).filter(|&at| holds_objects(arrays[at])));
     let at = match &format.variable {
         Some(asked) => choice::asked_for("variable", asked, &names)?,
         None if likely.is_empty() => {
@@ -71,16 +94,28 @@ fn inner_records<'a>(object: &Object<'a>, format: &Format) -> Result<(Vec<&'a Ra
         }
         None => choice::only("variable", &likely, &names)?,
     };
-    if !object[at].get().starts_with('[') {
-        return Err(Error::new(format!("`{}` is no list of records", excerpt(&names[at]))).help(AS_RECORDS));
+    Ok((names[at].clone(), arrays[at], index))
+}
+
+fn add_arrays<'a>(object: &'a RawValue, path: &str, depth: usize, arrays: &mut Object<'a>) -> Result<()> {
+    for (key, value) in parse::<Object>(object)? {
+        match value.get().as_bytes()[0] {
+            b'[' => _ = arrays.insert(format!("{path}{key}"), value),
+            b'{' if depth < DEEPEST => {
+                add_arrays(value, &format!("{path}{}.", excerpt(&key)), depth + 1, arrays)?
+            }
+            _ => {}
+        }
     }
-    Ok((parse(object[at])?, Some(format!("Read the records under `{}`.", excerpt(&names[at])))))
+    Ok(())
 }
 
 /// Gives each value in a record a column, named by the path to it: `address.city`, or `embedding.3`.
 #[derive(Default)]
 struct Flattener {
     names: IndexSet<String, RandomState>,
+    /// The length of the lists at each path, unless they differ.
+    lengths: HashMap<String, Option<usize>>,
     name_bytes: u64,
     path: String,
     cells: Vec<(usize, Value<'static>)>,
@@ -91,16 +126,32 @@ impl Flattener {
         self.add(record, 0, rows)?;
         let mut cells = Vec::from_iter(self.cells.drain(..));
         cells.sort_by_key(|(column, _)| *column);
+        if let Some(pair) = cells.windows(2).find(|pair| pair[0].0 == pair[1].0) {
+            let error = Error::new(format!(
+                "two values of this record are called `{}`",
+                excerpt(&self.names[pair[0].0])
+            ));
+            return Err(error.at_line(number).help("rename one of their keys"));
+        }
         Ok(SheetRow { number, cells })
+    }
+
+    /// Whether a column is a place in lists that differ in length, so that its values have nothing in common.
+    fn is_in_ragged_list(&self, name: &str) -> bool {
+        name.rmatch_indices('.').take(DEEPEST).any(|(end, _)| self.lengths.get(&name[..end]) == Some(&None))
     }
 
     fn add(&mut self, value: &RawValue, depth: usize, rows: usize) -> Result<()> {
         let text = value.get();
         let inner: Vec<(String, &RawValue)> = match text.as_bytes()[0] {
             b'{' if depth < DEEPEST => parse::<Object>(value)?.into_iter().collect(),
-            b'[' if depth < DEEPEST => {
+            b'[' if depth < DEEPEST && !holds_objects(value) => {
                 let items: Vec<&RawValue> = parse(value)?;
                 limits::check_shape(0, items.len())?;
+                if !items.is_empty() {
+                    let length = self.lengths.entry(self.path.clone()).or_insert(Some(items.len()));
+                    length.take_if(|length| *length != items.len());
+                }
                 (1_usize..).map(|place| place.to_string()).zip(items).collect()
             }
             _ => return self.add_cell(value, rows),

@@ -23,9 +23,8 @@ fn pair(word: &str) -> Option<(usize, f64)> {
 /// Whether the first lines are all so. `3 8:30 17:45` is not, unless some pair could be no time of day.
 pub fn is_libsvm(text: &str) -> bool {
     let is_time = |word: &str| {
-        pair(word).is_some_and(|(hour, minute)| {
-            hour <= 24 && minute < 60.0 && word.as_bytes().iter().nth_back(2) == Some(&b':')
-        })
+        pair(word)
+            .is_some_and(|(_, minute)| minute < 60.0 && word.as_bytes().iter().nth_back(2) == Some(&b':'))
     };
     let counts_up =
         |line: &str| words(line).skip(1).filter_map(pair).map(|(index, _)| index).take(3).eq(1..4);
@@ -69,6 +68,8 @@ pub fn read(text: &str, format: &Format) -> Result<Table> {
     stored.into_iter().for_each(|(row, index, value)| values[row * shape.1 + index - first] = value);
     let headings = (1..).map(|column| Heading::new(&format!("column{column}"), Some(Declared::Measurement)));
     let columns = headings.zip(Matrix::new(values, shape, Order::ByRow).into_columns());
-    let label = (Heading::new("label", Some(Declared::Classes)), Column::Text(labels));
+    let is_regression = labels.iter().any(|label| label.parse().is_ok_and(|label: f64| label.fract() != 0.0));
+    let declared = if is_regression { Declared::Aside } else { Declared::Classes };
+    let label = (Heading::new("label", Some(declared)), Column::Text(labels));
     Table::of_columns(columns.chain([label]).collect(), row_lines, format)
 }

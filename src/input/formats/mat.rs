@@ -125,14 +125,16 @@ impl Element {
             let error = Error::new(format!("the variable `{}` is {what}, which is not read", excerpt(&name)));
             Variable::Other(
                 error.help(
-                    "save a real matrix with a row for each record, as `table2array` or `reshape` gives",
+                    "save a real matrix with a row for each record, as `cell2mat`, `table2array` or `reshape` gives",
                 ),
             )
         };
         let variable = match (class, &sizes[..]) {
             _ if is_complex => other("complex"),
             _ if depth > DEEPEST => other("nested too deeply"),
-            (1, &[rows, columns]) => parts.cells(rows.saturating_mul(columns), depth)?,
+            (1, &[rows, columns]) => parts
+                .cells(rows, columns, depth)?
+                .unwrap_or_else(|| other("a cell array of neither views nor labels")),
             (2, [1, 1]) => return parts.add_fields(&name, depth, found),
             (4, &[rows, columns]) => Variable::Words(parts.next()?.words(rows, columns)?),
             (5, &[rows, columns]) => parts.sparse((rows, columns))?,
@@ -213,13 +215,15 @@ impl Element {
 }
 
 impl Elements {
-    /// A cell array. One of texts is a list of words.
-    fn cells(&mut self, count: usize, depth: usize) -> Result<Variable> {
+    /// A cell array that is a list of words or single numbers, or a list of arrays. `None` for any other.
+    fn cells(&mut self, rows: usize, columns: usize, depth: usize) -> Result<Option<Variable>> {
         let (mut items, mut words) = (Vec::new(), Cells::default());
-        for _ in 0..count {
+        for _ in 0..rows * columns {
             let mut found = Vec::new();
             self.next()?.add_variables(Some("cell".to_owned()), depth + 1, &mut found)?;
             match found.pop().map(|(_, item)| item) {
+                // It was a struct, and these are its other fields.
+                _ if !found.is_empty() => return Ok(None),
                 Some(Variable::Words(word)) if word.len() <= 1 => {
                     words.push(word.iter().next().unwrap_or_default())
                 }
@@ -230,9 +234,13 @@ impl Elements {
                 None => words.push(""),
                 Some(item) => items.push(item),
             }
-            limits::check_shape(0, items.len())?;
+            if words.len() > 0 && (rows.min(columns) > 1 || !items.is_empty())
+                || items.len() > limits::COLUMNS
+            {
+                return Ok(None);
+            }
         }
-        Ok(if items.is_empty() { Variable::Words(words) } else { Variable::List(items) })
+        Ok(Some(if items.is_empty() { Variable::Words(words) } else { Variable::List(items) }))
     }
 
     fn add_fields(&mut self, name: &str, depth: usize, found: &mut Vec<(String, Variable)>) -> Result<()> {

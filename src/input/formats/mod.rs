@@ -2,7 +2,10 @@
 
 mod archive;
 mod arff;
+mod companions;
 mod foreign;
+mod formulas;
+mod guard;
 mod html;
 mod json;
 mod libsvm;
@@ -24,7 +27,9 @@ pub fn read(source: Source, format: &Format, is_nested: bool) -> Result<Table> {
         _ if head.starts_with(npy::MAGIC) => npy::read,
         _ if mat::is_mat(head) => mat::read,
         [b'P', b'A', b'R', b'1', ..0x20, ..] => parquet::read,
-        [0xD0, 0xCF, 0x11, 0xE0, ..] => workbook::read_xls,
+        [0xD0, 0xCF, 0x11, 0xE0, ..] => {
+            |bytes, format: &Format| guard::guarded(|| workbook::read_xls(bytes, format))
+        }
         [b'P', b'K', 3, 4, ..] | [b'P', b'K', 5, 6, ..] => {
             return match archive::open(source.read_all(false)?, format, is_nested)? {
                 archive::Content::Table(table) => Ok(*table),

@@ -16,7 +16,7 @@ pub const MAGIC: &[u8] = b"\x93NUMPY";
 const LONGEST_HEADER: usize = 10_000;
 
 pub fn read(bytes: Vec<u8>, format: &Format) -> Result<Table> {
-    Table::of_array(array(bytes)?.columns(false)?, format)
+    Table::of_array(array(bytes)?.columns(format.transpose == Some(true))?, format)
 }
 
 /// An array of an .npz file. One that cannot be read is an error only if it is the one wanted.
@@ -48,7 +48,7 @@ fn array(mut bytes: Vec<u8>) -> Result<Variable> {
         _ if code == native && data.len() == 8 * rows * columns => {
             return Ok(Variable::Dense(Matrix::in_bytes(bytes.slice_ref(data), (rows, columns), order)));
         }
-        text if text.starts_with('U') && columns == 1 => return words(header, data, &text[1..]),
+        text if text.starts_with(['U', 'S']) && columns == 1 => return words(header, data, text),
         "f8" => convert(header, data, |value: f64| value),
         "f4" => convert::<f32>(header, data, f64::from),
         "f2" => convert::<f16>(header, data, f64::from),
@@ -73,9 +73,10 @@ fn array(mut bytes: Vec<u8>) -> Result<Variable> {
     Ok(Variable::Dense(Matrix::new(values, (rows, columns), order)))
 }
 
-/// A vector of texts, each of `length` characters of four bytes.
-fn words(header: NpyHeader, data: &[u8], length: &str) -> Result<Variable> {
-    let size = length.parse::<u32>().ok().filter(|&length| length > 0).map(|length| 4 * u64::from(length));
+/// A vector of texts. Their `code` is `U` for characters of four bytes or `S` for bytes, and then their length.
+fn words(header: NpyHeader, data: &[u8], code: &str) -> Result<Variable> {
+    let size = code[1..].parse::<u32>().ok().filter(|&length| length > 0);
+    let size = size.map(|length| u64::from(length) * if code.starts_with('U') { 4 } else { 1 });
     if size.and_then(|size| size.checked_mul(header.len())) != Some(data.len() as u64) {
         return Err(damaged("its texts are not of the size that it states"));
     }
@@ -126,7 +127,7 @@ fn convert<T: Deserialize>(header: NpyHeader, data: &[u8], to_float: impl Fn(T) 
 
 fn not_numbers(kind: &str) -> Error {
     Error::new(format!("the array holds `{}`, not real numbers", excerpt(kind)))
-        .help("save it with `x.astype(float)`, or as CSV")
+        .help("export it with pandas: `pandas.DataFrame(x).to_csv(\"data.csv\")`")
 }
 
 fn damaged(cause: impl Display) -> Error {

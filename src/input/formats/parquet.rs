@@ -1,5 +1,6 @@
 //! Parquet files, read column by column with the parquet crate. Their types decide what each column is.
 
+use std::collections::HashMap;
 use std::fmt::Display;
 use std::sync::atomic::{AtomicU64, Ordering};
 
@@ -20,6 +21,7 @@ use rayon::prelude::*;
 use serde_json::Value;
 
 use super::foreign::not_read;
+use super::guard::guarded;
 use crate::input::preamble::{Declared, Heading};
 use crate::input::stored::{Column, Matrix, Order};
 use crate::input::{Cells, Format, Table, limits};
@@ -31,18 +33,38 @@ const BATCH: usize = 4096;
 const LARGEST_EXACT: u64 = 1 << 53;
 
 pub fn read(bytes: Vec<u8>, format: &Format) -> Result<Table> {
-    let file = SerializedFileReader::new(Bytes::from(bytes)).map_err(damaged)?;
+    let file = guarded(|| SerializedFileReader::new(Bytes::from(bytes)).map_err(damaged))?;
     let (rows, sizes) = sizes(file.metadata())?;
-    let (about, text_bytes) = (file.metadata().file_metadata(), AtomicU64::new(0));
-    let pandas = about.key_value_metadata().into_iter().flatten().find(|pair| pair.key == "pandas");
-    let pandas: Value = pandas.and_then(|pair| pair.value.as_ref()?.parse().ok()).unwrap_or_default();
+    let (schema, text_bytes) = (file.metadata().file_metadata().schema_descr(), AtomicU64::new(0));
+    let roles = pandas_roles(file.metadata());
     let read_leaf = |(at, size): (usize, usize)| {
-        let about = &about.schema_descr().columns()[at];
-        Leaf { file: &file, at, about, rows, size, text_bytes: &text_bytes }.read(&pandas)
+        let leaf =
+            Leaf { file: &file, at, about: &schema.columns()[at], rows, size, text_bytes: &text_bytes };
+        guarded(|| leaf.read(&roles))
     };
     let leaves: Vec<_> = sizes.into_par_iter().enumerate().map(read_leaf).collect();
     let columns = leaves.into_iter().collect::<Result<Vec<_>>>()?.into_iter().flatten();
     Table::of_columns(columns.collect(), Vec::new(), format)
+}
+
+/// What pandas says of the columns that Parquet's own types would pass for measurements.
+fn pandas_roles(metadata: &ParquetMetaData) -> HashMap<String, Declared> {
+    let pandas =
+        metadata.file_metadata().key_value_metadata().into_iter().flatten().find(|pair| pair.key == "pandas");
+    let pandas: Value = pandas.and_then(|pair| pair.value.as_ref()?.parse().ok()).unwrap_or_default();
+    let role = |column: &Value| {
+        let is_period = column["numpy_type"].as_str()?.starts_with("period");
+        let role = if is_period {
+            Some(Declared::Aside)
+        } else {
+            (column["pandas_type"] == "categorical").then_some(Declared::Nominal)
+        };
+        Some((column["field_name"].as_str()?.to_owned(), role?))
+    };
+    let listed = |key: &str| pandas[key].as_array().into_iter().flatten();
+    let index =
+        listed("index_columns").filter_map(|name| Some((name.as_str()?.to_owned(), Declared::RowNames)));
+    listed("columns").filter_map(role).chain(index).collect()
 }
 
 /// The rows, and each column's number of cells, once the file's own figures are known to be within the limits.
@@ -59,12 +81,6 @@ fn sizes(metadata: &ParquetMetaData) -> Result<(usize, Vec<usize>)> {
                     "save it with `compression=\"zstd\"`",
                 ));
             }
-            // The crate panics on a negative place.
-            count(
-                chunk
-                    .compressed_size()
-                    .min(chunk.dictionary_page_offset().unwrap_or(chunk.data_page_offset())),
-            )?;
             *size = size.saturating_add(count(chunk.num_values())?);
             unpacked = unpacked.saturating_add(count(chunk.uncompressed_size())? as u64);
         }
@@ -91,31 +107,42 @@ struct Leaf<'a> {
 
 impl Leaf<'_> {
     /// The table's columns: one, or one for each place in lists of numbers that are all as long.
-    fn read(&self, pandas: &Value) -> Result<Vec<(Heading, Column)>> {
+    fn read(&self, roles: &HashMap<String, Declared>) -> Result<Vec<(Heading, Column)>> {
+        /// What writers call the levels of a list.
+        const LIST_LEVELS: [&str; 5] = ["list", "element", "item", "array", "bag"];
         let (path, is_list) = (self.about.path().parts(), self.about.max_rep_level() > 0);
-        let name =
-            if is_list { path[..path.len().saturating_sub(2).max(1)].join(".") } else { path.join(".") };
-        let is_index =
-            pandas["index_columns"].as_array().is_some_and(|names| names.iter().any(|own| *own == *name));
-        let mut described = pandas["columns"].as_array().into_iter().flatten();
-        let is_category = described.any(|it| it["field_name"] == *name && it["pandas_type"] == "categorical");
-        let (declared, column) = self.values()?;
-        let declared = match declared {
-            _ if is_index => Declared::RowNames,
-            _ if is_category => Declared::Nominal,
-            own => own,
-        };
+        let fields = path[1..].iter().filter(|part| !(is_list && LIST_LEVELS.contains(&part.as_str())));
+        let name = fields.fold(path[0].clone(), |name, field| name + "." + field);
+        // A map's values, and those of Spark's sparse vectors, go by their keys and not by their places.
+        let root = self.file.metadata().file_metadata().schema_descr().get_column_root(self.at);
+        let is_keyed = path[1..].iter().any(|part| is_list && ["key_value", "map"].contains(&part.as_str()))
+            || root.is_group()
+                && root
+                    .get_fields()
+                    .iter()
+                    .take(5)
+                    .map(|it| it.name())
+                    .eq(["type", "size", "indices", "values"]);
+        let (declared, column) = if is_keyed { (Declared::Aside, None) } else { self.values()? };
         match column {
             Some(Column::Numbers(numbers)) if is_list => {
                 let heading = |place| Heading::new(&format!("{name}.{place}"), Some(Declared::Measurement));
                 Ok((1..).map(heading).zip(numbers.into_columns()).collect())
             }
-            Some(column) if !is_list => Ok(vec![(Heading::new(&name, Some(declared)), column)]),
+            Some(column) if !is_list => {
+                Ok(vec![(Heading::new(&name, Some(*roles.get(&name).unwrap_or(&declared))), column)])
+            }
             _ => {
-                let lists = Column::Text(std::iter::repeat_n("[…]", self.rows).collect());
-                Ok(vec![(Heading::new(&name, Some(Declared::Aside)), lists)])
+                let mut lists = Cells::default();
+                self.count_text(16 * self.rows as u64)?;
+                (0..self.rows).for_each(|_| lists.push("[…]"));
+                Ok(vec![(Heading::new(&name, Some(Declared::Aside)), Column::Text(lists))])
             }
         }
+    }
+
+    fn count_text(&self, bytes: u64) -> Result<()> {
+        limits::check_unpacked(self.text_bytes.fetch_add(bytes, Ordering::Relaxed) + bytes)
     }
 
     /// The cells, by the type that the schema gives them. `None` for lists that differ in length.
@@ -200,17 +227,21 @@ impl Leaf<'_> {
     fn numbers<T: DataType>(&self, mut number: impl FnMut(&T::T) -> f64) -> Result<Option<Column>> {
         let mut values = Vec::new();
         limits::reserve(&mut values, self.size)?;
-        let is_even = self.each::<T>(|value| {
+        let starts = self.each::<T>(|value| {
             values.push(value.map_or(f64::NAN, &mut number));
             Ok(())
         })?;
-        let shape = (self.rows, self.size / self.rows.max(1));
-        Ok(is_even.then(|| Column::Numbers(Matrix::new(values, shape, Order::ByRow))))
+        Ok(if self.about.max_rep_level() == 0 {
+            Some(Matrix::new(values, (self.rows, 1), Order::ByRow))
+        } else {
+            of_lists(values, starts)?
+        }
+        .map(Column::Numbers))
     }
 
     fn text<T: DataType>(&self, push: impl Fn(&T::T, &mut Cells)) -> Result<Option<Column>> {
         let (mut cells, mut uncounted) = (Cells::default(), 0);
-        let is_even = self.each::<T>(|value| {
+        self.each::<T>(|value| {
             match value {
                 Some(value) => push(value, &mut cells),
                 None => cells.push(""),
@@ -218,33 +249,31 @@ impl Leaf<'_> {
             // The threads share the count, so they add to it seldom.
             uncounted += cells[cells.len() - 1].len() as u64 + 8;
             if uncounted > 1 << 16 {
-                limits::check_unpacked(
-                    self.text_bytes.fetch_add(std::mem::take(&mut uncounted), Ordering::Relaxed),
-                )?;
+                self.count_text(std::mem::take(&mut uncounted))?;
             }
             Ok(())
         })?;
-        Ok(is_even.then_some(Column::Text(cells)))
+        Ok(Some(Column::Text(cells)))
     }
 
     fn dates<T: DataType>(&self, nanoseconds: impl Fn(&T::T) -> i128) -> Result<Option<Column>> {
         let mut dates = Vec::new();
         limits::reserve(&mut dates, self.size)?;
-        let is_even = self.each::<T>(|value| {
+        self.each::<T>(|value| {
             let since = value.and_then(|value| SignedDuration::try_from_nanos_i128(nanoseconds(value)));
             dates.push(
                 since.and_then(|since| DateTime::constant(1970, 1, 1, 0, 0, 0, 0).checked_add(since).ok()),
             );
             Ok(())
         })?;
-        Ok(is_even.then_some(Column::Dates(dates)))
+        Ok(Some(Column::Dates(dates)))
     }
 
-    /// Visits each cell, which is `None` where it is null. Says whether every row had as many cells.
-    fn each<T: DataType>(&self, mut visit: impl FnMut(Option<&T::T>) -> Result<()>) -> Result<bool> {
+    /// Visits each cell, which is `None` where it is null. For lists, it gives the cell at which each row starts.
+    fn each<T: DataType>(&self, mut visit: impl FnMut(Option<&T::T>) -> Result<()>) -> Result<Vec<usize>> {
         let (mut values, mut defined, mut repeated) = (Vec::new(), Vec::new(), Vec::new());
         let (width, present) = ((self.size / self.rows.max(1)).max(1), self.about.max_def_level());
-        let (mut rows, mut cells, mut is_even) = (0, 0, self.size == self.rows * width);
+        let (mut rows, mut cells, mut starts) = (0, 0, Vec::new());
         for group in 0..self.file.num_row_groups() {
             let reader = self.file.get_row_group(group).and_then(|group| group.get_column_reader(self.at));
             let mut reader = get_typed_column_reader::<T>(reader.map_err(damaged)?);
@@ -261,8 +290,9 @@ impl Leaf<'_> {
                     break;
                 }
                 // A row starts where the repetition level is 0.
-                is_even &=
-                    repeated.iter().zip(cells..).all(|(&level, cell)| (level == 0) == (cell % width == 0));
+                starts.extend(
+                    repeated.iter().zip(cells..).filter_map(|(&level, cell)| (level == 0).then_some(cell)),
+                );
                 (rows, cells) = (rows + records, cells + levels);
                 let mut values = values.iter();
                 if values.len() == levels {
@@ -275,11 +305,31 @@ impl Leaf<'_> {
             }
         }
         if (rows, cells) == (self.rows, self.size) {
-            Ok(is_even)
+            Ok(starts)
         } else {
             Err(damaged("a column has more or fewer rows than it states"))
         }
     }
+}
+
+/// The `values` of lists as rows, if most lists are of one length and the rest are null or empty. Those have one NaN.
+fn of_lists(values: Vec<f64>, mut starts: Vec<usize>) -> Result<Option<Matrix>> {
+    let rows = starts.len();
+    starts.push(values.len());
+    let lists = || starts.windows(2).map(|span| &values[span[0]..span[1]]);
+    let width = lists().map(<[f64]>::len).max().unwrap_or(1);
+    let is_gap = |list: &[f64]| matches!(list, [only] if only.is_nan());
+    if rows * width > 2 * values.len() || !lists().all(|list| list.len() == width || is_gap(list)) {
+        return Ok(None);
+    }
+    limits::check_shape(rows, width)?;
+    if rows * width == values.len() {
+        return Ok(Some(Matrix::new(values, (rows, width), Order::ByRow)));
+    }
+    let mut filled = Vec::new();
+    limits::reserve(&mut filled, rows * width)?;
+    lists().for_each(|list| filled.extend(list.iter().cycle().take(width)));
+    Ok(Some(Matrix::new(filled, (rows, width), Order::ByRow)))
 }
 
 /// A number in two's complement, if it fits.

@@ -1,16 +1,10 @@
 //! The named arrays of a .mat or .npz file, made into one table: the data, its views, and the labels beside it.
 
-use std::collections::BTreeSet;
-
+use super::companions::{from_one_hot, may_be_classes, set_of_data, set_of_labels};
 use crate::input::preamble::{Declared, Heading};
 use crate::input::stored::{Column, Matrix, Order};
-use crate::input::{Cells, Format, Table, choice, excerpt, limits};
+use crate::input::{Cells, Format, Table, choice, excerpt, how_to_set, limits};
 use crate::{Error, Result};
-
-/// What data and labels are called in shared files, in lower case and without `_`.
-const DATA: &str = "x data fea feas features";
-const LABELS: &str = "y gnd gt truth groundtruth label labels lab truelabel truelabels ytrue target targets class classes \
-    classid species";
 
 pub enum Variable {
     Dense(Matrix),
@@ -38,128 +32,211 @@ impl Variable {
         if let Self::List(parts) = self { parts } else { std::slice::from_ref(self) }
     }
 
-    /// Whether it is a matrix, or a list of them.
-    fn may_be_data(&self) -> bool {
-        self.parts().iter().all(|part| part.shape().is_some())
-            && self.parts().iter().any(|part| part.length().is_none())
+    /// Whether it is a matrix, or a list with one.
+    fn has_matrix(&self) -> bool {
+        self.parts().iter().any(|part| part.shape().is_some_and(|shape| shape.0.min(shape.1) > 1))
     }
 
-    /// Its length, if it has only one row or one column.
+    /// The error for any part of it that cannot be read.
+    fn check(&self) -> Result<()> {
+        self.parts().iter().try_for_each(|part| match part {
+            Self::Other(error) => Err(error.clone()),
+            Self::List(_) => Err(Error::new("a cell array inside a cell array is not read")),
+            _ => Ok(()),
+        })
+    }
+
+    /// Its length, if it has only one row or one column. A list, which repeats labels for each view, has its first's.
     fn length(&self) -> Option<usize> {
-        self.shape().filter(|shape| shape.0.min(shape.1) <= 1).map(|shape| shape.0 * shape.1)
+        let (rows, columns) = self.parts().first()?.shape()?;
+        (rows.min(columns) == 1 && !self.has_matrix()).then_some(rows * columns)
     }
 
     /// Its columns, or its rows if it `is_transposed`.
     pub fn columns(&self, is_transposed: bool) -> Result<Vec<Column>> {
+        let (rows, columns) = self.shape().unwrap_or_default();
+        limits::check_shape(
+            if is_transposed { columns } else { rows },
+            if is_transposed { rows } else { columns },
+        )?;
         let matrix = match self {
             Self::Dense(matrix) => matrix.clone(),
             Self::Sparse(shape, stored) => {
-                let mut values = limits::zeros(shape.0 * shape.1)?;
-                stored.iter().for_each(|&(row, column, value)| {
-                    values[column as usize * shape.0 + row as usize] = value
-                });
+                let mut values = limits::zeros(rows * columns)?;
+                stored
+                    .iter()
+                    .for_each(|&(row, column, value)| values[column as usize * rows + row as usize] = value);
                 Matrix::new(values, *shape, Order::ByColumn)
             }
             Self::Words(words) => return Ok(vec![Column::Text(words.clone())]),
-            Self::List(_) => return Err(Error::new("a cell array inside a cell array is not read")),
-            Self::Other(error) => return Err(error.clone()),
+            Self::List(_) | Self::Other(_) => return self.check().map(|()| Vec::new()),
         };
         Ok(if is_transposed { matrix.transposed() } else { matrix }.into_columns().collect())
     }
 
     /// A vector as a column, whichever way it lies.
     fn column(&self) -> Result<Column> {
-        limits::check_shape(self.length().unwrap_or(0), 1)?;
-        let column = self.columns(self.shape().is_some_and(|shape| shape.1 != 1))?.pop();
-        column.ok_or_else(|| Error::new("the array has no columns"))
+        let first = self.parts().first().filter(|_| self.length().is_some());
+        let columns =
+            first.map(|first| first.columns(first.shape().is_some_and(|shape| shape.1 != 1))).transpose()?;
+        columns.and_then(|mut columns| columns.pop()).ok_or_else(|| Error::new("the array is empty"))
     }
+}
+
+/// The arrays of a file.
+struct Variables {
+    names: Vec<String>,
+    arrays: Vec<Variable>,
 }
 
 /// The table of the variable asked for, or else of the evident one.
 pub fn table(variables: Vec<(String, Variable)>, format: &Format) -> Result<Table> {
-    let (names, variables): (Vec<String>, Vec<Variable>) = variables.into_iter().unzip();
+    let (names, arrays) = variables.into_iter().unzip();
+    let all = Variables { names, arrays };
     let data = match &format.variable {
-        Some(asked) => choice::asked_for("variable", asked, &names)?,
-        None => choose_data(&names, &variables)?,
+        Some(asked) => choice::asked_for("variable", asked, &all.names)?,
+        None => match all.likely_data() {
+            // Each of a data frame's columns may be saved as a vector.
+            likely if likely.len() > 1 && all.are_vectors_of_one_length(&likely) => {
+                let column = |&at: &usize| Ok((Heading::new(&all.names[at], None), all.arrays[at].column()?));
+                limits::check_shape(all.arrays[likely[0]].length().unwrap_or(0), likely.len())?;
+                return Table::of_columns(
+                    likely.iter().map(column).collect::<Result<_>>()?,
+                    Vec::new(),
+                    format,
+                );
+            }
+            likely => choice::only("variable", &likely, &all.names)?,
+        },
     };
-    let note = (names.len() > 1).then(|| format!("Read the variable `{}`.", excerpt(&names[data])));
-    if !variables[data].may_be_data() {
-        let first = variables[data].parts().first().ok_or_else(|| Error::new("the cell array is empty"))?;
-        return Ok(Table::of_array(vec![first.column()?], format)?.with_first_note(note));
+    let (array, name) = (&all.arrays[data], excerpt(&all.names[data]));
+    array.check()?;
+    let table = if array.has_matrix() {
+        all.matrix_table(data, format)?
+    } else if array.parts().len() == 1 || set_of_labels(&all.names[data]).is_some() {
+        Table::of_array(vec![array.column()?], format)?
+    } else {
+        return Err(Error::new(format!("`{name}` is a cell array of vectors, which is not read"))
+            .help("join them with `cell2mat`"));
+    };
+    Ok(table.with_first_note((all.names.len() > 1).then(|| format!("Read the variable `{name}`."))))
+}
+
+impl Variables {
+    /// The arrays with a name such as `X`, or else the matrices, or else the vectors, as in a file of labels.
+    /// The data may be what cannot be read, and then nothing else must pass for it.
+    fn likely_data(&self) -> Vec<usize> {
+        let among = |test: &dyn Fn(&str, &Variable) -> bool| {
+            Vec::from_iter((0..self.names.len()).filter(|&at| test(&self.names[at], &self.arrays[at])))
+        };
+        let is_large =
+            |array: &Variable| array.has_matrix() || array.check().is_err() || array.parts().len() > 1;
+        let tiers = [
+            among(&|name, array| is_large(array) && set_of_data(name).is_some()),
+            among(&|name, array| array.has_matrix() && set_of_labels(name).is_none()),
+            among(&|name, array| array.check().is_err() && set_of_labels(name).is_none()),
+            among(&|_, array| array.has_matrix() || array.length() > Some(1)),
+        ];
+        tiers.into_iter().find(|likely| !likely.is_empty()).unwrap_or_default()
     }
-    let shapes = Vec::from_iter(variables[data].parts().iter().filter_map(Variable::shape));
-    let shared = |size: fn(&(usize, usize)) -> usize| {
-        shapes.iter().all(|shape| size(shape) == size(&shapes[0])).then(|| size(&shapes[0]))
-    };
-    let vectors = vectors(&names, &variables, data, [shared(|shape| shape.0), shared(|shape| shape.1)])?;
-    let has_labels =
-        |rows: usize| vectors.iter().any(|(heading, column)| is_labels(heading) && column.rows() == rows);
-    let (rows, is_transposed) = match (shared(|shape| shape.0), shared(|shape| shape.1)) {
-        (Some(rows), Some(columns)) if !has_labels(rows) && has_labels(columns) => (columns, true),
-        (Some(rows), _) => (rows, false),
-        (None, Some(columns)) => (columns, true),
-        (None, None) => {
-            let error =
-                Error::new(format!("the matrices in `{}` have no size in common", excerpt(&names[data])));
+
+    fn are_vectors_of_one_length(&self, some: &[usize]) -> bool {
+        let length = |at: usize| self.arrays[at].length().filter(|_| self.arrays[at].parts().len() == 1);
+        some.iter().all(|&at| length(at).is_some() && length(at) == length(some[0]))
+    }
+
+    /// The table of the matrix or the views at `data`, with the vectors that have a value for each record.
+    fn matrix_table(&self, data: usize, format: &Format) -> Result<Table> {
+        let (views, name) = (self.arrays[data].parts(), excerpt(&self.names[data]));
+        let shapes = Vec::from_iter(views.iter().filter_map(Variable::shape));
+        let shared = |size: fn(&(usize, usize)) -> usize| {
+            Some(size(&shapes[0])).filter(|&first| shapes.iter().all(|it| size(it) == first))
+        };
+        let sizes = [shared(|shape| shape.0), shared(|shape| shape.1)];
+        let mut beside = self.vectors(data, sizes)?;
+        let is_transposed =
+            format.transpose.map_or_else(|| has_records_in_columns(&name, sizes, &beside), Ok)?;
+        let Some(rows) = sizes[usize::from(is_transposed)] else {
+            let error = Error::new(format!("the matrices in `{name}` differ in their number of records"));
             return Err(error.help("views must have a row, or a column, for each record"));
+        };
+        limits::check_shape(
+            rows,
+            shapes.iter().map(|shape| if is_transposed { shape.0 } else { shape.1 }).sum(),
+        )?;
+        beside.retain(|(_, column)| column.rows() == rows);
+        let unfit =
+            self.labels_of(data).next().filter(|_| !beside.iter().any(|(heading, _)| is_labels(heading)));
+
+        let mut table = join(views, is_transposed, beside, format)?;
+        if is_transposed {
+            table.note(format!("Read each of the {rows} columns of `{name}` as a record."));
         }
-    };
-    let width = shapes.iter().map(|shape| if is_transposed { shape.0 } else { shape.1 }).sum();
-    limits::check_shape(rows, width)?;
-    let beside = vectors.into_iter().filter(|(_, column)| column.rows() == rows).collect();
-    let mut table = join(variables[data].parts(), is_transposed, beside, format)?.with_first_note(note);
-    if is_transposed {
-        table.note(format!("Read each of the {rows} columns of `{}` as a record.", excerpt(&names[data])));
+        if let Some(at) = unfit {
+            table.note(format!(
+                "`{}` does not give one class for each of the {rows} records.",
+                excerpt(&self.names[at])
+            ));
+        }
+        Ok(table)
     }
-    Ok(table)
+
+    /// The arrays that are named as the labels of the `data`: those of its own set, or else those of no other's.
+    fn labels_of(&self, data: usize) -> impl Iterator<Item = usize> {
+        let sets = Vec::from_iter(self.names.iter().map(|name| set_of_labels(name)));
+        let own = set_of_data(&self.names[data])
+            .or_else(|| Some(self.names[data].rsplit_once('.')?.0.to_lowercase().replace('_', "")));
+        let is_plain_taken = (0..self.names.len())
+            .any(|at| at != data && set_of_data(&self.names[at]).is_some_and(|set| set.is_empty()));
+        let plain = (!is_plain_taken || own.is_none()).then(String::new);
+        let set = if own.is_some() && sets.contains(&own) { own } else { plain };
+        (0..sets.len()).filter(move |&at| at != data && set.is_some() && sets[at] == set)
+    }
+
+    /// The vectors beside the `data` that have one of its `sizes`.
+    fn vectors(&self, data: usize, sizes: [Option<usize>; 2]) -> Result<Vec<(Heading, Column)>> {
+        let (named, mut found) = (Vec::from_iter(self.labels_of(data)), Vec::new());
+        for (at, array) in self.arrays.iter().enumerate().filter(|&(at, _)| at != data) {
+            // `numpy.savez(path, x, y)` keeps no names.
+            let is_named = named.binary_search(&at).is_ok() || self.names == ["arr_0", "arr_1"];
+            let column = match (array.length(), array) {
+                (length @ Some(_), _) if sizes.contains(&length) => Some(array.column()?),
+                (None, Variable::Dense(matrix)) if is_named => from_one_hot(matrix.clone()),
+                _ => None,
+            };
+            let Some(column) = column else { continue };
+            limits::check_shape(column.rows(), found.len() + 1)?;
+            let declared =
+                if is_named && may_be_classes(&column) { Declared::Classes } else { Declared::Aside };
+            found.push((Heading::new(&self.names[at], Some(declared)), column));
+        }
+        Ok(found)
+    }
 }
 
-/// The only matrix, or the only one with a name such as `X`. With none, a vector, as in a file of labels.
-fn choose_data(names: &[String], variables: &[Variable]) -> Result<usize> {
-    let among = |test: &dyn Fn(usize) -> bool| Vec::from_iter((0..names.len()).filter(|&at| test(at)));
-    let named = among(&|at| variables[at].may_be_data() && is_among(&names[at], DATA));
-    let matrices = among(&|at| variables[at].may_be_data());
-    let unread = among(&|at| matches!(variables[at], Variable::Other(_)) && !is_among(&names[at], LABELS));
-    let vectors = among(&|at| variables[at].parts().first().and_then(Variable::length) > Some(1));
-    // The data may be what cannot be read, and then its labels must not pass for it.
-    let likely = [named, matrices, Vec::from_iter(unread.first().copied()), vectors];
-    choice::only("variable", &likely.into_iter().find(|likely| !likely.is_empty()).unwrap_or_default(), names)
-}
-
-/// The vectors beside the `data` that have one of its `sizes`. Of a list, which repeats the labels for each view,
-/// only the first counts.
-fn vectors(
-    names: &[String],
-    variables: &[Variable],
-    data: usize,
+/// Whether the records of a matrix are its columns, given the `sizes` that all its views share.
+fn has_records_in_columns(
+    name: &str,
     sizes: [Option<usize>; 2],
-) -> Result<Vec<(Heading, Column)>> {
-    let mut found = Vec::new();
-    for (at, variable) in variables.iter().enumerate().filter(|&(at, _)| at != data) {
-        let Some(first) = variable
-            .parts()
-            .first()
-            .filter(|first| first.length().is_some() && sizes.contains(&first.length()))
-        else {
-            continue;
-        };
-        let column = first.column()?;
-        limits::check_shape(column.rows(), found.len() + 1)?;
-        let declared = if is_among(&names[at], LABELS) && repeats(&column) {
-            Declared::Classes
-        } else {
-            Declared::Aside
-        };
-        found.push((Heading::new(&names[at], Some(declared)), column));
+    beside: &[(Heading, Column)],
+) -> Result<bool> {
+    let [Some(rows), Some(columns)] = sizes else { return Ok(sizes[0].is_none()) };
+    let classes = |length: usize| {
+        beside.iter().filter(move |(_, column)| column.rows() == length && may_be_classes(column))
+    };
+    let has_labels = |length: usize| classes(length).any(|(heading, _)| is_labels(heading));
+    if has_labels(rows) || has_labels(columns) {
+        return Ok(!has_labels(rows));
     }
-    // `numpy.savez(path, x, y)` keeps no names.
-    if let [(heading, column)] = &mut found[..]
-        && heading.name.starts_with("arr_")
-        && repeats(column)
-    {
-        heading.declared = Some(Declared::Classes);
-    }
-    Ok(found)
+    let Some((heading, _)) = classes(columns).next().filter(|_| classes(rows).next().is_none()) else {
+        return Ok(false);
+    };
+    Err(Error::new(format!(
+        "the records may be the rows of `{name}`, or its columns if `{}` holds their classes",
+        excerpt(&heading.name)
+    ))
+    .help(format!("for its columns, {}", how_to_set(&["transpose: true"])))
+    .help(format!("for its rows, {}", how_to_set(&["transpose: false"]))))
 }
 
 /// The `views` side by side, and then the columns `beside` them.
@@ -190,22 +267,4 @@ fn join(
 
 fn is_labels(heading: &Heading) -> bool {
     heading.declared == Some(Declared::Classes)
-}
-
-/// Whether some value comes twice, as it does among labels and not in a list of the classes.
-fn repeats(column: &Column) -> bool {
-    let distinct = match column {
-        Column::Numbers(numbers) => {
-            BTreeSet::from_iter((0..numbers.rows).map(|row| numbers.get(row, 0).to_bits())).len()
-        }
-        Column::Text(cells) => BTreeSet::from_iter(cells.iter()).len(),
-        Column::Dates(dates) => dates.len(),
-    };
-    distinct < column.rows()
-}
-
-/// A field of a struct goes by its own name.
-fn is_among(name: &str, list: &str) -> bool {
-    let name = name.rsplit('.').next().unwrap_or_default().replace('_', "");
-    list.split(' ').any(|listed| name.eq_ignore_ascii_case(listed))
 }

@@ -21,7 +21,8 @@ fn comments_sizes_and_further_header_lines_are_no_rows() {
     for (text, names) in [
         (format!("# name: X\n# type: matrix\n# rows: 12\n# columns: 2\n{spaces}"), "column1|column2"),
         (format!("% 12\n% 2\n% 1\t1\n% a\tb\t\n{}", commas.replace(',', "\t")), "a|b"),
-        (format!("#x y\n{spaces}#end\n# an \"open quote\n"), "x|y"),
+        (format!("#x y\n{spaces}#end\n# an \"open quote\n"), "#x|y"),
+        (format!("# name: my survey\na,b\n{commas}"), "a|b"),
         (format!("# two words\na b\n{spaces}"), "a|b"),
         (format!("# one, two\na,b\n{commas}# written by a script\n"), "a|b"),
         (format!("12 2\n{spaces}"), "column1|column2"),
@@ -43,6 +44,10 @@ fn rows_that_only_look_like_those_are_kept() {
         "#,x\n1,5\n2,6\n3,7\n",
         "part,x\n% fat,5\n% sugar,6\nsalt,7\n",
         "colour x\n#ff0000 5\n#00ff00 6\n#0000ff 7\n",
+        "part,x,\n% fat,5,\n% sugar,6,\nsalt,7,\n",
+        "# 1,5\n# 2,6\n# 3,7\n",
+        "n t x\n#1 \"A B\" 5\n2 C 6\n3 D 7\n",
+        "t,x,y\nAnn,absent,absent\nBob,1,2\nCy,3,4\n",
         "x\n#N/A\n6\n7\n",
         "2 2\n4 5\n6 7\n",
         "t,x,y\na,absent,absent\nb,1,2\na,3,4\n",
@@ -50,6 +55,21 @@ fn rows_that_only_look_like_those_are_kept() {
         assert_eq!(open(text, &[]).unwrap().rows(), 3, "{text}");
     }
     assert_eq!(names_and_rows(&format!("11 2\n{}", rows(12).replace(',', " ")), &[]).1, 13);
+}
+
+#[test]
+fn a_first_line_that_may_be_a_scale_is_asked_about() {
+    let fractions = String::from_iter((1..=12).map(|row| format!("0.{row}1,0.{}3,0.5\n", row * 7 % 10)));
+    let whole = String::from_iter((1..=12).map(|row| format!("{},{}\n", row + 20, row * 7 % 10 + 5)));
+    for text in [
+        format!("400,410,420\n{fractions}"),
+        format!("202011,202012,202101\n{fractions}"),
+        format!("0,1\n{whole}"),
+    ] {
+        refused(open(text, &[]), &[":1\n", "`header: true`"]);
+    }
+    assert_eq!(open(format!("0.2,0.4,0.6\n{fractions}"), &[]).unwrap().rows(), 13);
+    assert_eq!(cells(&open(",0\n2,0\n0,1\n1,1\n", &[]).unwrap())[1], "2|0");
 }
 
 #[test]
@@ -61,6 +81,10 @@ fn a_total_is_a_row_that_really_is_the_total() {
         ("Total,84,156\n", 12),
         (",84,156\n", 12),
         ("Total,84,100\nMean,7,13\nSD,3.61,7.21\nMax,12.5,24\n", 12),
+        ("Grand total,84,156\nSource: made up,,\n", 12),
+        ("Mean,7,13\nSEM,1.04,2.08\n", 12),
+        ("All,7.2,12.6\n", 12),
+        ("Max,12.5,24\nb,1.5,2\n", 14),
         ("average,3.5,13\n", 13),
         ("average,7,13\naverage,7,13\n", 14),
         ("average,3.5,8\nTotal,87.5,164\n", 13),
@@ -68,7 +92,10 @@ fn a_total_is_a_row_that_really_is_the_total() {
     ] {
         assert_eq!(names_and_rows(&named(last), &[]).1, count, "{last}");
     }
-    refused(open(named("Total,80,150\n"), &[]), &[":14\n", "not the sum"]);
+    refused(open(named("Total,800,1500\n"), &[]), &[":14\n", "not the sum"]);
+    refused(open(named("A total,84,156\nb,1.5,2\nb,2.5,4\nB total,4,6\n"), &[]), &[":14\n", "subtotal"]);
+    refused(open(named("").replace("y\n", "y\nTotal,84,156\n"), &[]), &[":2\n", "`skip_after_header: 1`"]);
+    assert!(open(named("Mean,3.5,13\n"), &[]).unwrap().notes()[0].contains("as a row"));
     assert_eq!(open("0\n0\n1\n1\n0\n0\n2\n", &[]).unwrap().rows(), 7);
 }
 
@@ -93,8 +120,10 @@ fn accounts_have_dashes_for_zeros_and_brackets_for_minus() {
     assert_eq!(read(" 9.50 | -   | (2.25)", &[]).unwrap(), [9.5, 0.0, -2.25]);
     assert_eq!(read(" $9.50 | $-   | $(2.25)|\"($1,000.00)\"", &[]).unwrap(), [9.5, 0.0, -2.25, -1000.0]);
     assert!(read("9.5|-|.|.a|#NULL!", &[]).unwrap()[1..].iter().all(|value| value.is_nan()));
-    for unsure in [" 9 | - ", "$9.50|-", "(9.50)|-"] {
+    refused(read("(0.12)|(0.15)", &[]), &["not a number"]);
+    for unsure in [" 9 | - ", "$9.50|-", "(9.50)|-|1"] {
         refused(read(unsure, &[]), &[":3\n", "may be 0"]);
+        assert_eq!(read(unsure, &["missing_values="]).unwrap()[1], 0.0);
         assert!(read(unsure, &["missing_values=-"]).unwrap()[1].is_nan());
     }
 }
@@ -126,12 +155,16 @@ fn arff_is_split_as_weka_splits_it() {
         ("1,X", "unknown value of `c`"),
         ("1,x,{2}", "weight 2"),
         ("1,x {0.5}", "weight 0.5"),
-        ("1,,", "has 1 value"),
+        ("1", "has 1 value"),
         ("1,'x", "never closed"),
         ("{1 x, 0 1}", "sparse row"),
     ] {
         refused(open(format!("{head}{row}\n"), &[]), &[":7\n", message]);
     }
+    let loose = "@attribute x real\n@attribute c {Class 1, Class 2}\n@data\n1, Class 1\n2,\n";
+    assert_eq!(cells(&open(loose, &[]).unwrap())[1..], ["1|Class 1", "2|"]);
+    let long = format!("@attribute c {{{}}}\n@data\n{}", "a".repeat(1 << 20), "{}\n".repeat(2000));
+    refused(open(long, &[]), &["1 GiB"]);
     refused(open("@relation r\n@attribute bag relational\n", &[]), &[":2\n", "relational"]);
     refused(open(head, &[]), &["no rows"]);
 }
@@ -158,6 +191,14 @@ fn json_records_may_differ_and_nest() {
     );
     assert_eq!(cells(&open("[0, null, 2]", &[]).unwrap())[1..], ["0", "null", "2"]);
     assert_eq!(cells(&open("[a],[b]\n1,2\n", &[]).unwrap()), ["[a]|[b]", "1|2"]);
+    let pages = "[{\"a\": 1, \"to\": [5]}]\n[{\"a\": 2, \"to\": [6, 7]}]\n";
+    assert_eq!(cells(&open(pages, &[]).unwrap()), ["a|to.1|to.2", "1|5|", "2|6|7"]);
+    assert_eq!(open(pages, &[]).unwrap().declared(1), Some(Declared::Aside));
+    refused(
+        open(r#"{"links": [{"n": 1}], "result": {"rows": [{"a": 1}]}}"#, &[]),
+        &["`links`, `result.rows`"],
+    );
+    refused(open(r#"[{"a.b": 1, "a": {"b": 2}}]"#, &[]), &["called `a.b`"]);
     refused(open("[{\"a\": NaN}]", &[]), &["line 1 column 8", "`null`"]);
     refused(open("[{\"a\": 1}, 2]", &[]), &["some are not"]);
     refused(open("[".repeat(100_000), &[]), &["not valid JSON"]);
@@ -166,10 +207,10 @@ fn json_records_may_differ_and_nest() {
 #[test]
 fn a_web_page_gives_the_cells_that_a_browser_shows() {
     let page = "<!DOCTYPE html><script>'<table>'</script><table><tr><td>Menu<table id=t>\
-        <thead><tr><th rowspan=2>town<th colspan=2>sales<tr><th>A<th>B</thead>\
-        <tbody><tr><td rowspan=2>R&amp;D<td><b>1</b>.5<td><span style='display: none'>007</span>2\
-        <tr><td> 3\n<td>10<sup>3</sup></table></table>";
-    assert_eq!(cells(&open(page, &[]).unwrap()), ["town|sales A|sales B", "R&D|1.5|2", "R&D|3|10^3"]);
+        <thead><tr><th colspan=3>Results<tr><th rowspan=2>town<th colspan=2>sales<tr><th>A<th>B</thead>\
+        <tr><td rowspan=2>R&amp;D<td><b>1</b>.5<td><span style='display: none'>007</span>2\
+        <tr><td> 3\n<td>10<sup>3</sup><td hidden>1<tr hidden><td>a<td>4<td>5<tfoot><tr><td>All<td>7<td>9</table></table>";
+    assert_eq!(cells(&open(page, &[]).unwrap()), ["town|sales A|sales B", "R&D|1.5|2", "R&D|3|10 ; 3"]);
     refused(open(&page[..200], &[]), &["cut off"]);
     refused(open("<html><p>Sign in", &[]), &["holds no table"]);
     let wide = format!("<table><tr>{}</table>", "<td colspan=1000>1".repeat(102));

@@ -1,0 +1,121 @@
+//! A worksheet's cells as rows, and what its formulas say: which rows are totals, and what was never calculated.
+
+use std::collections::BTreeMap;
+
+use crate::input::body::{SheetRow, Value};
+use crate::input::{excerpt, limits};
+use crate::{Error, Result};
+
+/// A cell as it is saved.
+pub struct Saved {
+    /// Its row and column, from 0.
+    pub at: (u32, u32),
+    pub value: Option<Value<'static>>,
+    pub formula: Option<String>,
+    /// Whether a formula's result is saved. `None` if the value may be what a program that cannot calculate saves.
+    pub has_result: Option<bool>,
+}
+
+#[derive(Default)]
+pub struct Grid {
+    /// Each row, and whether it is a total.
+    rows: Vec<(SheetRow, bool)>,
+    /// The cells of the row that is being read.
+    cells: Vec<Saved>,
+    last: Option<(u32, u32)>,
+    text_bytes: u64,
+    has_typed_numbers: bool,
+    /// The first formula with no result in each column, and its row's number.
+    unsaved: BTreeMap<u32, (usize, String)>,
+    /// The same for results that may be placeholders, for as long as no other in the column is sure.
+    doubtful: BTreeMap<u32, Option<(usize, String)>>,
+}
+
+impl Grid {
+    pub fn add(&mut self, cell: Saved) -> Result<()> {
+        const MOST_ROWS: u32 = 1 << 20;
+        if cell.value.is_none() && cell.formula.is_none() {
+            return Ok(());
+        } else if self.last.replace(cell.at) >= Some(cell.at) || cell.at.0 >= MOST_ROWS {
+            return Err(Error::new("the sheet is damaged: its cells are out of order").help("save it again"));
+        }
+        // One long shared string may stand in any number of cells.
+        if let Some(Value::Text(text)) = &cell.value {
+            self.text_bytes += text.len() as u64;
+            limits::check_unpacked(self.text_bytes)?;
+        }
+        if self.cells.first().is_some_and(|first| first.at.0 != cell.at.0) {
+            self.end_row();
+        }
+        self.cells.push(cell);
+        Ok(())
+    }
+
+    /// A row with no typed number is a total if it sums up a column, or goes on from a total as a standard error does.
+    fn end_row(&mut self) {
+        let Some(number) = self.cells.first().map(|first| first.at.0 as usize + 1) else { return };
+        let is_typed = self
+            .cells
+            .iter()
+            .any(|cell| cell.formula.is_none() && matches!(cell.value, Some(Value::Number(_))));
+        let follows_total = self.rows.last().is_some_and(|(_, is_total)| *is_total);
+        let shows_total = |cell: &Saved| {
+            cell.formula.as_ref().is_some_and(|formula| follows_total || sums_up(formula, cell.at))
+        };
+        let is_total = !is_typed && self.cells.iter().any(shows_total);
+        self.has_typed_numbers |= is_typed;
+        let mut cells = Vec::new();
+        for Saved { at: (_, column), value, formula, has_result } in self.cells.drain(..) {
+            match (formula.filter(|_| !is_total), has_result) {
+                (None, _) => {}
+                (Some(formula), Some(false)) => _ = self.unsaved.entry(column).or_insert((number, formula)),
+                (Some(formula), None) => _ = self.doubtful.entry(column).or_insert(Some((number, formula))),
+                (Some(_), Some(true)) => _ = self.doubtful.insert(column, None),
+            }
+            cells.extend(value.map(|value| (column as usize, value)));
+        }
+        self.rows.push((SheetRow { number, cells }, is_total));
+    }
+
+    /// The rows that have values, and the numbers of those that were left out as totals.
+    pub fn finish(mut self) -> Result<(Vec<SheetRow>, Vec<usize>)> {
+        self.end_row();
+        self.unsaved.extend(self.doubtful.into_iter().filter_map(|(column, first)| Some((column, first?))));
+        if let Some(&(line, _)) = self.unsaved.values().next() {
+            let named = self.unsaved.iter().take(4).map(|(&column, (row, formula))| {
+                format!("`={}` in {}{row}", excerpt(formula), letters(column))
+            });
+            return Err(Error::new(format!(
+                "formulas were never calculated, such as {}",
+                Vec::from_iter(named).join(", ")
+            ))
+            .at_line(line)
+            .help(
+                "open the workbook in a spreadsheet and save it; in LibreOffice, first press Ctrl+Shift+F9",
+            ));
+        }
+        // Where no number is typed, every row may be a running sum.
+        let (totals, rows): (Vec<_>, Vec<_>) =
+            self.rows.into_iter().partition(|(_, is_total)| *is_total && self.has_typed_numbers);
+        let rows = rows.into_iter().map(|(row, _)| row).filter(|row| !row.cells.is_empty());
+        Ok((rows.collect(), totals.iter().map(|(row, _)| row.number).collect()))
+    }
+}
+
+/// Whether `formula` sums a stretch of its own column, or takes another statistic of most of that column. A moving
+/// average does neither.
+fn sums_up(formula: &str, (row, column): (u32, u32)) -> bool {
+    let row_in_column =
+        |cell: &str| cell.replace('$', "").strip_prefix(&letters(column))?.parse::<u32>().ok();
+    let length = |stretch: &str| {
+        stretch.split_once(':').and_then(|(from, to)| Some(row_in_column(to)?.abs_diff(row_in_column(from)?)))
+    };
+    let mut lengths = formula.split(['(', ')', ',']).filter_map(length);
+    formula.starts_with("SUBTOTAL(") || lengths.any(|length| formula.starts_with("SUM(") || length > row / 2)
+}
+
+/// A column's name in a spreadsheet: A to Z, then AA.
+fn letters(column: u32) -> String {
+    let last = char::from(b'A' + (column % 26) as u8);
+    if column < 26 { last.into() } else { format!("{}{last}", letters(column / 26 - 1)) }
+}
