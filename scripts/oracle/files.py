@@ -108,7 +108,8 @@ def arrays() -> None:
     scipy.io.savemat("classes/scipy-one-hot.mat", {"X": X.T, "Y": np.eye(3)[Y].T})
     scipy.io.savemat("classes/scipy-vectors.mat", {"a": X[:, 0], "b": X[:, 1], "c": X[:, 2], "label": Y})
     np.savez("classes/numpy-bytes.npz", X_train=X, y_train=WORDS.astype("S"), y_test=Y[::-1])
-    scipy.io.savemat("bare/scipy-regression.mat", {"X": X, "y": X[:, 0] / 3})
+    scipy.io.savemat("classes/scipy-numbered.mat", {"X1": X, "y1": Y, "y2": Y // 2})
+    scipy.io.savemat("bare/scipy-regression.mat", {"X": X.T, "y": X[:, 0] / 3})
     scipy.io.savemat("refused/scipy-sets.mat", {"train": {"X": X, "y": Y}, "test": {"X": -X, "y": Y // 2}})
     scipy.io.savemat("refused/scipy-either-way.mat", {"X": X.T, "L": Y})
     scipy.io.savemat("refused/scipy-cells.mat", {"X": X.astype(object)})
@@ -130,11 +131,22 @@ def parquet() -> None:
         "x": pa.array([decimal.Decimal(value) for value in X[:, 0]], pa.decimal128(20, 2)),
         "rest": pa.array(list(X[:, 1:].astype("f2"))),
         "tags": pa.array([[1] * count for count in Y]),
+        "flags": pa.array([[7] * (count % 2) for count in Y]),
         "counts": pa.array([[(7, 1.5), (count, 2.5)] for count in Y], pa.map_(pa.int64(), pa.float64())),
         "class": np.array(["EU", "NA", "OC"])[Y],
     }
     pq.write_table(pa.table(typed), "classes/pyarrow-types.parquet", compression="lz4", store_schema=False)
     pq.write_table(pa.table({"embedding": [*map(list, X), None, []]}), "bare/pyarrow-gaps.parquet")
+    vectors = [{"type": 1, "size": None, "indices": None, "values": list(row)} for row in X]
+    fields = {
+        "type": pa.int8(),
+        "size": pa.int32(),
+        "indices": pa.list_(pa.int32()),
+        "values": pa.list_(pa.float64()),
+    }
+    pq.write_table(
+        pa.table({"features": pa.array(vectors, pa.struct(fields))}), "bare/pyarrow-as-spark.parquet"
+    )
     plain = {"compression": "none", "use_dictionary": False}
     encodings = {"x": "BYTE_STREAM_SPLIT", "class": "DELTA_BYTE_ARRAY"}
     TABLE.to_parquet("classes/pandas-v2.parquet", data_page_version="2.0", column_encoding=encodings, **plain)
@@ -168,6 +180,17 @@ def workbooks() -> None:
             sheet.write_formula(24, column, f"=AVERAGE({letter}22:{letter}24)", value=X[23, column])
             sheet.write_formula(25, column, f"=STDEV({letter}2:{letter}25)", value=1.5)
             sheet.write_formula(26, column, f"={letter}26/SQRT(24)", value=0.3)
+    with xlsxwriter.Workbook("classes/xlsxwriter-groups.xlsx") as book:
+        sheet = book.add_worksheet()
+        sheet.write_row(0, 0, rows[0])
+        # Groups of six, each above its mean. The first row of each is linked to another sheet.
+        for number, row in enumerate(rows[1:]):
+            line = 1 + number + number // 6
+            sheet.write_row(line, 0, row)
+            for column in range(3 * (number % 6 == 0)):
+                sheet.write_formula(line, column, f"=Raw!A{line}", value=row[column])
+            if number % 6 == 5:
+                sheet.write_formula(line + 1, 0, f"=AVERAGE(A{line - 4}:A{line + 1})", value=1.5)
     book = xlwt.Workbook()
     sheet = book.add_sheet("data")
     for number, row in enumerate(rows):

@@ -27,7 +27,7 @@ pub struct Study {
     #[arg(long, value_name = "KEY=VALUE")]
     set: Vec<String>,
     /// Settle how the files are written: encoding, separator, decimal, header, skip, skip_after_header,
-    /// missing_values, sheet, variable, transpose, member, dates, one_per_line
+    /// missing_values, zero_dash, sheet, variable, transpose, member, dates, one_per_line
     #[arg(long, value_name = "KEY=VALUE")]
     format: Vec<String>,
     /// The number of groups in every table, or auto. By default the study's own choice

@@ -13,7 +13,7 @@ pub struct TableArgs {
     #[arg(long, value_name = "A,B", value_delimiter = ',')]
     pub columns: Option<Vec<String>>,
     /// Settle how the file is written: encoding, separator, decimal, header, skip, skip_after_header,
-    /// missing_values, sheet, variable, transpose, member, dates, one_per_line
+    /// missing_values, zero_dash, sheet, variable, transpose, member, dates, one_per_line
     #[arg(long, value_name = "KEY=VALUE")]
     pub format: Vec<String>,
 }

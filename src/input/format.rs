@@ -31,6 +31,9 @@ pub struct Format {
     /// Further numbers or words that stand for a missing value, such as `[99, refused]`. With `[]`, 99 is a number.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub missing_values: Option<Vec<String>>,
+    /// Whether a lone `-` is 0, as in accounts, and not a missing value.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub zero_dash: Option<bool>,
     /// The array to read from a .mat or .npz file, or the key that holds the records in JSON.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub variable: Option<String>,

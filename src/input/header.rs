@@ -125,7 +125,9 @@ impl<'a> Profile<'a> {
             self.typed_cells(record).filter(|cell| cell.kind == Kind::Word).map(|cell| &cell.text),
         );
         let is_named = record.cells[0].kind == Kind::Word && self.typed.first() != Some(&0);
-        is_named && words.len() > 1 && words.iter().all(|word| *word == words[0])
+        let are_units = record.cells[0].text.to_lowercase().contains("unit")
+            || words.iter().any(|word| word.contains(['/', '%', '(', '[']));
+        is_named && !are_units && words.len() > 1 && words.iter().all(|word| *word == words[0])
     }
 
     fn has_word(&self, at: usize) -> bool {
@@ -191,7 +193,11 @@ impl<'a> Profile<'a> {
             }
             if words > values || self.is_numbered(at) {
                 // A comment that happens to have a row's cells gives way to plain names.
-                let is_plain = !record.cells[0].text.starts_with("# ");
+                let is_plain = !record.cells[0].text.starts_with(if self.separator == Separator::Spaces {
+                    "#"
+                } else {
+                    "# "
+                });
                 let rank = (record.extent() <= self.width, 2 * filled > self.width && is_plain, filled);
                 if !needs_gap && best.is_none_or(|(_, best)| rank > best) {
                     best = Some((at, rank));
@@ -265,10 +271,12 @@ impl<'a> Profile<'a> {
         };
         let is_numbered = |record: &Sampled| record.cells[0].text.contains(|c: char| c.is_ascii_digit());
         let is_named = name.kind == Kind::Word;
-        is_even(record) && !rows.iter().any(is_even) && (is_named || own.len() > 4 || lie_beyond(0.0))
-            || own.len() > 2 && lie_beyond(most - least)
-            || own == [0.0, 1.0] && lie_beyond(0.0)
-            || is_named && rises && !is_numbered(record) && rows.iter().all(is_numbered)
+        let is_evenly_spaced =
+            is_even(record) && !rows.iter().any(is_even) && (is_named || own.len() > 4 || lie_beyond(0.0));
+        let is_far_from_rows = own.len() > 2 && lie_beyond(most - least);
+        let is_pandas_pair = own == [0.0, 1.0] && lie_beyond(0.0);
+        let heads_numbered_names = is_named && rises && !is_numbered(record) && rows.iter().all(is_numbered);
+        is_evenly_spaced || is_far_from_rows || is_pandas_pair || heads_numbered_names
     }
 
     /// Whether the record at `at` names its columns by year, by date, or by number as pandas and R do.

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use super::body::{Row, Value};
 use super::stored::Column;
-use super::{Decimal, Example, Separator};
+use super::{Decimal, Example, Format, Separator};
 
 const CURRENCIES: [char; 8] = ['$', '€', '£', '¥', '￥', '₹', '₩', '元'];
 
@@ -199,8 +199,8 @@ pub struct NumberColumn<'a> {
     pub is_accounting: bool,
     /// Whether a dash was read as 0, since it is spaced just as Excel spaces a zero.
     pub has_zero_dash: bool,
-    /// Whether the user says that every dash is 0.
-    pub dash_is_zero: bool,
+    /// See [`Format::zero_dash`].
+    zero_dash: Option<bool>,
     /// How many of the numbers stand in brackets with no currency, and the first of them.
     bracketed: usize,
     first_bracketed: Option<Example>,
@@ -214,8 +214,8 @@ pub struct NumberColumn<'a> {
 }
 
 impl<'a> NumberColumn<'a> {
-    pub fn new(mark: Decimal, missing: &'a [String]) -> Self {
-        Self { mark, missing, ..Self::default() }
+    pub fn new(mark: Decimal, format: &'a Format) -> Self {
+        Self { mark, missing: format.missing_values(), zero_dash: format.zero_dash, ..Self::default() }
     }
 
     /// The value of a cell, or NaN if it has none.
@@ -295,12 +295,14 @@ impl<'a> NumberColumn<'a> {
     /// A dash is a missing value, but Excel's accounting format writes a zero so, and pads it with spaces.
     fn read_dash(&mut self, written: &[u8], row: usize) -> f64 {
         let written = written.strip_prefix(b"\"").and_then(|it| it.strip_suffix(b"\"")).unwrap_or(written);
-        if written == b" -   " || self.dash_is_zero {
+        if self.zero_dash.unwrap_or(written == b" -   ") {
             (self.numbers, self.has_zero_dash) = (self.numbers + 1, true);
             return 0.0;
         }
-        self.is_accounting |= matches!(written, [b' ', .., b' ']);
-        Example::keep(&mut self.dash, row, "-");
+        if self.zero_dash.is_none() {
+            self.is_accounting |= matches!(written, [b' ', .., b' ']);
+            Example::keep(&mut self.dash, row, "-");
+        }
         f64::NAN
     }
 

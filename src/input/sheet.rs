@@ -6,15 +6,21 @@ use super::sample::{self, Sampled};
 use super::{Format, Separator, Table, counted, limits, totals};
 use crate::{Error, Result};
 
-/// The table in `rows`, below any title and without the empty columns on its left.
-pub fn table(mut rows: Vec<SheetRow>, format: &Format) -> Result<Table> {
+/// The table in `rows`, below any title and without the empty columns on its left. The file itself marked the rows
+/// with the numbers in `total_rows`, which are not among them.
+pub fn table(mut rows: Vec<SheetRow>, total_rows: &[usize], format: &Format) -> Result<Table> {
     let left = rows.iter().map(|row| row.cells[0].0).min().unwrap_or(0);
     rows.iter_mut().flat_map(|row| &mut row.cells).for_each(|(column, _)| *column -= left);
     let preamble = find_preamble(&rows, format)?;
     rows.retain(|row| row.number > preamble.lines);
     check_width(&rows, preamble.headings.len())?;
-    let empty_rows = rows.last().map_or(0, |last| last.number - preamble.lines - rows.len());
-    totals::leave_out(Table::below(preamble, Body::Sheet(rows), empty_rows, format)?)
+    let span = preamble.lines + 1..rows.last().map_or(0, |last| last.number + 1);
+    let empty_rows = span.len() - rows.len() - total_rows.iter().filter(|row| span.contains(row)).count();
+    let mut table = totals::leave_out(Table::below(preamble, Body::Sheet(rows), empty_rows, format)?)?;
+    if let Some(&first) = total_rows.first() {
+        table.note(totals::left_out(total_rows.len(), first));
+    }
+    Ok(table)
 }
 
 fn find_preamble(rows: &[SheetRow], format: &Format) -> Result<Preamble> {

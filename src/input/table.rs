@@ -226,10 +226,7 @@ pub fn column_named(columns: &[String], name: &str) -> Option<usize> {
 }
 
 fn loose(name: &str) -> String {
-    name.chars()
-        .filter(|&c| !c.is_whitespace() && c != '_' && c != '-')
-        .flat_map(char::to_lowercase)
-        .collect()
+    name.chars().filter(|&c| !c.is_whitespace() && !"_-#".contains(c)).flat_map(char::to_lowercase).collect()
 }
 
 fn line_notes(

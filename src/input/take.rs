@@ -78,21 +78,14 @@ impl Table {
         // A format that declares its types has no decimal commas.
         let given = self.format.decimal.or(matches!(self.body, Body::Columns(..)).then_some(Decimal::Point));
         let likeliest = vec![given.or(self.decimal).unwrap_or_default(); columns.len()];
-        let reader = |&mark: &Decimal| NumberColumn::new(mark, self.format.missing_values());
-        let mut read = self.parse_numbers(columns, likeliest.iter().map(reader).collect(), &mut values);
+        let mut read = self.parse_numbers(columns, &likeliest, &mut values);
 
         let (separator, elsewhere) = (self.body.separator(), shared_decimal(&read).or(self.decimal));
         let settled: Vec<Option<Decimal>> =
             read.iter().map(|column| given.or(column.settle(separator, elsewhere))).collect();
         let marks: Vec<Decimal> = settled.iter().map(|mark| mark.unwrap_or_default()).collect();
-        let mut readers = Vec::from_iter(marks.iter().map(reader));
-        // `missing_values: []` says that an accounting dash is no missing value.
-        let lists_none = self.format.missing_values.as_ref().is_some_and(Vec::is_empty);
-        for (reader, read) in readers.iter_mut().zip(&read) {
-            reader.dash_is_zero = lists_none && read.is_accounting && read.dash.is_some();
-        }
-        if marks != likeliest || readers.iter().any(|reader| reader.dash_is_zero) {
-            read = self.parse_numbers(columns, readers, &mut values);
+        if marks != likeliest {
+            read = self.parse_numbers(columns, &marks, &mut values);
         }
         read.iter_mut().for_each(NumberColumn::take_brackets_for_text);
         let tally = |at: usize| self.number_tally(&read[at], columns[at], settled[at].is_some());
@@ -137,12 +130,13 @@ impl Table {
     }
 
     /// Fills `values` in parallel, and gives what each column showed.
-    fn parse_numbers<'a>(
+    fn parse_numbers(
         &self,
         columns: &[usize],
-        fresh: Vec<NumberColumn<'a>>,
+        marks: &[Decimal],
         values: &mut [f64],
-    ) -> Vec<NumberColumn<'a>> {
+    ) -> Vec<NumberColumn<'_>> {
+        let fresh = Vec::from_iter(marks.iter().map(|&mark| NumberColumn::new(mark, &self.format)));
         let width = columns.len().max(1);
         // Each task has its own state for every column, so a wide table gets few tasks.
         let rows_a_task = (CELLS_A_TASK / width).max(self.rows().div_ceil(4 * rayon::current_num_threads()));
@@ -206,7 +200,10 @@ impl Table {
                 "correct it; if it means a missing value, {}",
                 how_to_set(&[&format!("missing_values: [{}]", example.text)])
             ),
-            false => "correct it, or leave the cell empty if the value is missing".to_owned(),
+            false if example.text.contains(',') => {
+                "correct it, or leave the cell empty if the value is missing".to_owned()
+            }
+            false => format!("correct it; if it means a missing value, {}", how_to_set(&["missing_values"])),
         });
         if example.row > 0 || !self.has_header() || matches!(self.body, Body::Columns(..)) {
             return error;
@@ -245,11 +242,7 @@ impl Table {
             Some(self.cell_fault(example, column, &complaint).help("convert the amounts to one currency"))
         } else if let Some(example) = read.dash.as_ref().filter(|_| read.is_accounting) {
             let error = self.cell_fault(example, column, "which in accounts may be 0 or a missing value");
-            Some(error.help(format!(
-                "if it is 0, {}; if it is missing, {}",
-                how_to_set(&["missing_values: []"]),
-                how_to_set(&["missing_values: [\"-\"]"])
-            )))
+            Some(error.help(how_to_set(&["zero_dash: true", "zero_dash: false"])))
         } else if let Some(error) = self.mixed_percents(read, column) {
             Some(error)
         } else {

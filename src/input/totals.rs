@@ -9,9 +9,33 @@ use super::sample::{self, Cell, Kind, Sampled};
 use super::{Table, Wanted, counted, excerpt, how_to_set};
 use crate::{Error, Result};
 
-const SUMS: &str = "total|totals|subtotal|sum|summe|gesamt|somme|totale|totaal|合计|总计|小计|合計|總計|小計";
-const OTHER_STATISTICS: &str = "all|overall|mean|average|avg|median|min|minimum|max|maximum|sd|std|stdev|std dev|\
-    standard deviation|count|n|mittelwert|moyenne|平均|平均值";
+#[derive(Clone, Copy, PartialEq)]
+enum Statistic {
+    Sum,
+    Mean,
+    Deviation,
+    Count,
+    Least,
+    Median,
+    Greatest,
+    /// One that is not checked, and is left out only below one that is.
+    Other,
+}
+
+/// What each statistic is called. A sum's word may be part of a name, as in `North total`.
+const WORDS: [(Statistic, &str); 8] = [
+    (
+        Statistic::Sum,
+        "total|totals|subtotal|sum|summe|gesamt|somme|totale|totaal|合计|总计|小计|合計|總計|小計",
+    ),
+    (Statistic::Mean, "all|overall|mean|average|avg|mittelwert|moyenne|平均|平均值"),
+    (Statistic::Deviation, "sd|std|stdev|std dev|standard deviation"),
+    (Statistic::Count, "count|n"),
+    (Statistic::Least, "min|minimum"),
+    (Statistic::Median, "median"),
+    (Statistic::Greatest, "max|maximum"),
+    (Statistic::Other, "se|sem|cv|cv%|var|variance|range|iqr|q1|q3|25%|50%|75%"),
+];
 /// How far above the last row the totals may start.
 const MOST_ROWS: usize = 12;
 /// With fewer rows above it, a row with no such word may be their sum by chance.
@@ -20,43 +44,49 @@ const FEWEST_ROWS: usize = 5;
 /// `table` without the totals at its foot. Subtotals, and totals anywhere else, are errors.
 pub fn leave_out(mut table: Table) -> Result<Table> {
     let rows = table.rows();
-    let foot = rows.saturating_sub(MOST_ROWS).max(1)..rows;
-    let head = 0..foot.start.min(sample::size(table.names().len()));
-    let sums =
-        Vec::from_iter(head.chain(foot.clone()).filter(|&row| word(&table, row).is_some_and(|it| it.is_sum)));
-    let worded =
-        Vec::from_iter(foot.filter(|&row| word(&table, row).is_some_and(|it| it.is_only_in(&table, row))));
+    let last_rows = rows.saturating_sub(MOST_ROWS).max(1)..rows;
+    let is_sum = |&row: &usize| word(&table, row).is_some_and(|word| word.statistic == Statistic::Sum);
+    let has_sums =
+        (0..rows.min(sample::size(table.names().len()))).chain(last_rows.clone()).any(|row| is_sum(&row));
+    // The foot is the last rows that have such a word of their own, or no number at all as a source's note has.
+    let is_in_foot = |&row: &usize| match word(&table, row) {
+        Some(word) => word.is_only_in(&table, row),
+        None => !sampled(&table, row).cells.iter().any(Cell::is_value),
+    };
+    let foot = last_rows.rev().take_while(is_in_foot).last().unwrap_or(rows)..rows;
+    let worded = Vec::from_iter(foot.clone().filter_map(|row| Some((row, word(&table, row)?))));
     let may_be_bare_sum = stands_out(&table);
-    if sums.is_empty() && worded.is_empty() && !may_be_bare_sum {
+    if !has_sums && worded.is_empty() && !may_be_bare_sum {
         return Ok(table);
     }
 
     let all = Vec::from_iter(0..table.names().len());
     let numbers = table.take_leniently(Wanted { numbers: &all, ..Wanted::default() })?.numbers;
     let rows_of = Rows { table: &table, numbers };
-    rows_of.refuse_inner_totals(&sums)?;
-    let bare_sum = || (may_be_bare_sum && rows_of.is_bare_sum(rows - 1)).then_some(rows - 1);
-    if let Some(first) =
-        worded.iter().copied().find(|&first| rows_of.starts_totals(first, &worded)).or_else(bare_sum)
-    {
-        table.note(left_out(rows - first, table.line(first)));
-        table.rows = first;
-    } else if let Some(&row) = worded.last().filter(|&&row| row + 1 == rows) {
-        let word = word(&table, row).map(|word| excerpt(&word.text)).unwrap_or_default();
-        if row >= FEWEST_ROWS && most(&rows_of.figures(row, 0..row), Figure::is_beyond) {
-            return Err(Error::new(format!(
-                "this row starts with `{word}`, but is not the sum of the rows above"
-            ))
-            .at_line(table.line(row))
-            .help("delete it, or give it another name if it is an ordinary row"));
-        }
-        table.note(format!(
-            "Read `{word}` on line {} as a row, since it does not sum up the others.",
-            table.line(row)
-        ));
+    if has_sums {
+        rows_of.refuse_inner_totals(&Vec::from_iter((0..rows).filter(is_sum)), foot.start)?;
     }
+    let first =
+        worded.iter().find(|(row, word)| rows_of.is_statistic(*row, word.statistic)).map(|(row, _)| *row);
+    let first =
+        first.or((may_be_bare_sum && rows_of.is_bare_sum(rows - 1)).then_some(rows - 1)).unwrap_or(rows);
+    let mut notes = Vec::new();
+    for (row, Word { text, .. }) in worded.iter().take_while(|(row, _)| *row < first) {
+        let (text, line) = (excerpt(text), table.line(*row));
+        if *row >= FEWEST_ROWS && is_sum(row) && most(&rows_of.figures(*row, 0..*row), Figure::is_beyond) {
+            let error =
+                Error::new(format!("this row starts with `{text}`, but is not the sum of the rows above"));
+            return Err(error.at_line(line).help(OR_RENAME));
+        }
+        notes.push(format!("Read `{text}` on line {line} as a row, since it does not sum up the others."));
+    }
+    notes.extend((first < rows).then(|| left_out(rows - first, table.line(first))));
+    notes.into_iter().for_each(|note| table.note(note));
+    table.rows = first;
     Ok(table)
 }
+
+const OR_RENAME: &str = "delete every such row, or give it another name if it is an ordinary one";
 
 /// The note on so many `rows` of totals.
 pub fn left_out(rows: usize, first_line: usize) -> String {
@@ -67,22 +97,23 @@ pub fn left_out(rows: usize, first_line: usize) -> String {
 struct Word {
     column: usize,
     text: String,
-    /// Whether it names a sum, as `Total` and `North total` do.
-    is_sum: bool,
+    statistic: Statistic,
 }
 
 fn word(table: &Table, row: usize) -> Option<Word> {
-    let cells = sampled(table, row).cells;
-    let column = cells.iter().position(|cell| cell.kind != Kind::Empty)?;
-    let (text, rest) = (cells[column].text.clone(), &cells[column + 1..]);
+    let (cells, width) = (table.body.row(row), table.names().len());
+    let (column, text) =
+        (0..width).map(|at| (at, cells.cell(at).into_text())).find(|(_, text)| !text.is_empty())?;
     let bare = text.trim_end_matches([':', '：']).to_lowercase();
-    let is_sum = bare.split([' ', '-']).any(|part| SUMS.split('|').any(|known| known == part));
+    let is_called = |&(statistic, words): &(Statistic, &str)| {
+        words.split('|').any(|word| {
+            word == bare || statistic == Statistic::Sum && bare.split([' ', '-']).any(|part| part == word)
+        })
+    };
+    let (statistic, _) = WORDS.into_iter().find(is_called)?;
+    let rest = &sampled(table, row).cells[column + 1..];
     let are_numbers = rest.iter().any(Cell::is_value) && rest.iter().all(|cell| cell.kind != Kind::Word);
-    (are_numbers && (is_sum || OTHER_STATISTICS.split('|').any(|known| known == bare))).then_some(Word {
-        column,
-        text,
-        is_sum,
-    })
+    are_numbers.then(|| Word { column, text: text.into_owned(), statistic })
 }
 
 impl Word {
@@ -131,10 +162,10 @@ impl Rows<'_> {
     }
 
     /// Refuses a subtotal, and a total above the rows. The `sums` are the rows that are called so.
-    fn refuse_inner_totals(&self, sums: &[usize]) -> Result<()> {
+    fn refuse_inner_totals(&self, sums: &[usize], foot: usize) -> Result<()> {
         let rows = self.table.rows();
         let adds_up = |row: usize, others: Range<usize>| {
-            others.len() > 1 && most(&self.figures(row, others), Figure::is_sum)
+            others.len() > 2 && most(&self.figures(row, others), Figure::is_sum)
         };
         if sums.first() == Some(&0) && adds_up(0, 1..rows) {
             let skipping = match self.table.has_header() {
@@ -145,34 +176,36 @@ impl Rows<'_> {
                 .at_line(self.table.line(0))
                 .help(how_to_set(&[&skipping])));
         }
-        // A total has few rows below it, and a subtotal has its like there.
+        // The first sum in the foot is the table's own.
         let starts = std::iter::once(0).chain(sums.iter().map(|row| row + 1));
-        let is_inner = |row: usize| row + MOST_ROWS < rows || sums.iter().any(|&later| later > row + 2);
         match sums
             .iter()
             .zip(starts)
-            .find(|&(&row, start)| (start > 0 || is_inner(row)) && adds_up(row, start..row))
+            .find(|&(&row, start)| (start > 0 || row < foot) && adds_up(row, start..row))
         {
             Some((&row, _)) => Err(Error::new("this row is a subtotal of the rows above it")
                 .at_line(self.table.line(row))
-                .help("delete the subtotals, or export the records that they sum up")),
+                .help(OR_RENAME)),
             None => Ok(()),
         }
     }
 
-    /// Whether the totals start at `first`. A sum, a mean or a deviation shows that they do, whatever else follows.
-    /// An ordinary row may equal the greatest or the median, so those count only if all the rest are `worded`.
-    fn starts_totals(&self, first: usize, worded: &[usize]) -> bool {
-        let is_sure = |row: usize| {
-            let figures = self.figures(row, 0..first);
-            figures.iter().any(Figure::is_sum)
-                || most(&figures, Figure::is_deviation)
-                || are_all(&figures, Figure::is_mean)
-        };
-        let are_all_worded = (first..self.table.rows()).all(|row| worded.contains(&row));
-        is_sure(first)
-            || are_all(&self.figures(first, 0..first), Figure::is_count_or_quantile)
-                && (are_all_worded || worded.contains(&(first + 1)) && is_sure(first + 1))
+    /// Whether a row is that `statistic` of the rows above it. Beside sums there may be shares or rates, and a pivot
+    /// table calls its means a total too.
+    fn is_statistic(&self, row: usize, statistic: Statistic) -> bool {
+        let figures = self.figures(row, 0..row);
+        let are_all = |holds: &dyn Fn(&Figure) -> bool| !figures.is_empty() && figures.iter().all(holds);
+        match statistic {
+            Statistic::Sum | Statistic::Mean => {
+                figures.iter().any(Figure::is_sum) || are_all(&|it| it.is_mean())
+            }
+            Statistic::Deviation => are_all(&|it| it.is_deviation()),
+            Statistic::Count => are_all(&|it| it.value == it.count),
+            Statistic::Least => are_all(&|it| it.is_quantile(0.0)),
+            Statistic::Median => are_all(&|it| it.is_quantile(0.5)),
+            Statistic::Greatest => are_all(&|it| it.is_quantile(1.0)),
+            Statistic::Other => false,
+        }
     }
 
     /// Whether a row with no word is a total. Some of its numbers may be shares or rates, which add up to nothing.
@@ -180,10 +213,6 @@ impl Rows<'_> {
         let figures = self.figures(row, 0..row);
         figures.iter().filter(|figure| figure.is_sum()).count() > 1 && most(&figures, Figure::is_sum)
     }
-}
-
-fn are_all<T>(items: &[T], holds: impl Fn(&T) -> bool) -> bool {
-    !items.is_empty() && items.iter().all(holds)
 }
 
 /// A number that may be a statistic of some others.
@@ -231,17 +260,14 @@ impl<'a> Figure<'a> {
         self.equals(mean) || (self.value - mean).abs() <= 0.25 * (self.squares() / self.count).sqrt()
     }
 
-    /// A whole number is too rough to tell by.
     fn is_deviation(&self) -> bool {
-        self.value.fract() != 0.0
-            && [self.count - 1.0, self.count].iter().any(|count| self.equals((self.squares() / count).sqrt()))
+        [self.count - 1.0, self.count].iter().any(|count| self.equals((self.squares() / count).sqrt()))
     }
 
-    fn is_count_or_quantile(&self) -> bool {
+    fn is_quantile(&self, share: f64) -> bool {
         let mut sorted = Vec::from_iter(self.others());
         sorted.sort_unstable_by(f64::total_cmp);
-        let (last, middle) = (sorted.len() - 1, sorted.len() / 2);
-        let median = (sorted[middle] + sorted[last - middle]) / 2.0;
-        [self.count, sorted[0], median, sorted[last]].into_iter().any(|statistic| self.equals(statistic))
+        let place = share * (self.count - 1.0);
+        self.equals((sorted[place.floor() as usize] + sorted[place.ceil() as usize]) / 2.0)
     }
 }

@@ -67,8 +67,10 @@ impl<'a> Questions<'a> {
             found.map(move |(row, value)| (column, row, value))
         };
         let found = Vec::from_iter(self.columns.iter().flat_map(of_column));
+        // Among many columns, two may each have one such value by chance.
+        let is_repeated = found.windows(2).any(|pair| pair[0].0 == pair[1].0 || self.columns.len() <= 50);
         let Some(&(column, row, sentinel)) =
-            found.first().filter(|first| found.len() > 1 || first.2.abs() >= 999.0)
+            found.first().filter(|first| is_repeated || first.2.abs() >= 999.0)
         else {
             return Ok(());
         };

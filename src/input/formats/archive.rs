@@ -61,7 +61,8 @@ fn choose_member(names: &[String], format: &Format) -> Result<usize> {
     }
     let may_be_table = |&at: &usize| {
         let base = base(&names[at]);
-        !(["", "readme", "license", "licence"].contains(&base.split('.').next().unwrap_or_default())
+        !(base.starts_with("readme")
+            || ["", "license", "licence"].contains(&base.split('.').next().unwrap_or_default())
             || DESCRIPTIONS.iter().any(|end| base.ends_with(end)))
     };
     choice::only("member", &Vec::from_iter((0..names.len()).filter(may_be_table)), names)

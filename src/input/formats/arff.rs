@@ -12,9 +12,12 @@ use crate::input::stored::Column;
 use crate::input::{Cells, Format, Table, counted, excerpt, limits};
 use crate::{Error, Result};
 
-/// What ends a value: a comma or any space, or only a comma.
-const WEKA: bool = false;
-const COMMAS: bool = true;
+/// What separates two values.
+#[derive(Clone, Copy, PartialEq)]
+enum Between {
+    CommasOrSpaces,
+    Commas,
+}
 
 #[derive(PartialEq)]
 enum Token<'a> {
@@ -46,13 +49,13 @@ pub fn read(text: &str, format: &Format) -> Result<Table> {
         if !in_data && line.trim_start().get(..9).is_some_and(|word| word.eq_ignore_ascii_case("@relation")) {
             continue;
         }
-        split(line, WEKA, &mut tokens).map_err(at_line)?;
+        split(line, Between::CommasOrSpaces, &mut tokens).map_err(at_line)?;
         if tokens.is_empty() {
         } else if in_data {
             // Files that never went through Weka may have unquoted spaces, or empty cells.
             if tokens.len() != attributes.len() && !tokens.contains(&Token::Open) {
                 let mut cells = Vec::new();
-                if split(line, COMMAS, &mut cells).is_ok() && cells.len() == attributes.len() {
+                if split(line, Between::Commas, &mut cells).is_ok() && cells.len() == attributes.len() {
                     tokens = cells;
                 }
             }
@@ -76,7 +79,8 @@ pub fn read(text: &str, format: &Format) -> Result<Table> {
     Table::of_columns(columns.collect(), row_lines, format)
 }
 
-fn split<'a>(mut line: &'a str, only_commas: bool, tokens: &mut Vec<Token<'a>>) -> Result<()> {
+fn split<'a>(mut line: &'a str, between: Between, tokens: &mut Vec<Token<'a>>) -> Result<()> {
+    let only_commas = between == Between::Commas;
     let ends_word = |c: char| ",%{}".contains(c) || c <= ' ' && !only_commas;
     tokens.clear();
     loop {

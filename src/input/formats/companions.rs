@@ -16,9 +16,14 @@ pub fn set_of_data(name: &str) -> Option<String> {
     set_of(name, DATA)
 }
 
-/// The same for a name of labels, which may end in a number too, as `y0` does.
+/// The same for a name of labels.
 pub fn set_of_labels(name: &str) -> Option<String> {
-    set_of(name.trim_end_matches(|c: char| c.is_ascii_digit()), LABELS)
+    set_of(name, LABELS)
+}
+
+/// Whether a set goes by a number, as those of `X1` and `y0` do, or by nothing.
+pub fn is_number(set: &str) -> bool {
+    set.bytes().all(|byte| byte.is_ascii_digit())
 }
 
 fn set_of(name: &str, words: &str) -> Option<String> {
@@ -26,12 +31,12 @@ fn set_of(name: &str, words: &str) -> Option<String> {
     let (parent, own) = name.rsplit_once('.').unwrap_or(("", &name));
     let mut rests =
         words.split(' ').flat_map(|word| [own.strip_prefix(word), own.strip_suffix(word)]).flatten();
-    let rest = rests.find(|rest| rest.is_empty() || SETS.split(' ').any(|set| set == *rest))?;
+    let rest = rests.find(|rest| is_number(rest) || SETS.split(' ').any(|set| set == *rest))?;
     Some([parent, rest].concat())
 }
 
 /// Whether a column is words or whole numbers of which some repeat, unlike a list of the classes or a measurement.
-pub fn may_be_classes(column: &Column) -> bool {
+pub fn repeats_codes(column: &Column) -> bool {
     let distinct = match column {
         Column::Numbers(numbers) => {
             let values = (0..numbers.rows).map(|row| numbers.get(row, 0));

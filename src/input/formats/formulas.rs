@@ -12,8 +12,15 @@ pub struct Saved {
     pub at: (u32, u32),
     pub value: Option<Value<'static>>,
     pub formula: Option<String>,
-    /// Whether a formula's result is saved. `None` if the value may be what a program that cannot calculate saves.
-    pub has_result: Option<bool>,
+    pub result: FormulaResult,
+}
+
+/// Whether a cell's value is the result of its formula.
+pub enum FormulaResult {
+    Saved,
+    /// The value may be what a program that cannot calculate saves.
+    Doubtful,
+    Absent,
 }
 
 #[derive(Default)]
@@ -23,6 +30,8 @@ pub struct Grid {
     /// The cells of the row that is being read.
     cells: Vec<Saved>,
     last: Option<(u32, u32)>,
+    /// How many rows there are since the last total.
+    block: usize,
     text_bytes: u64,
     has_typed_numbers: bool,
     /// The first formula with no result in each column, and its row's number.
@@ -51,26 +60,45 @@ impl Grid {
         Ok(())
     }
 
-    /// A row with no typed number is a total if it sums up a column, or goes on from a total as a standard error does.
+    /// A row with no typed number is a total if it sums up a column, or is worked out from the totals just above it.
     fn end_row(&mut self) {
         let Some(number) = self.cells.first().map(|first| first.at.0 as usize + 1) else { return };
         let is_typed = self
             .cells
             .iter()
             .any(|cell| cell.formula.is_none() && matches!(cell.value, Some(Value::Number(_))));
-        let follows_total = self.rows.last().is_some_and(|(_, is_total)| *is_total);
+        let totals_above =
+            Vec::from_iter(self.rows.iter().rev().take(12).take_while(|it| it.1).map(|it| it.0.number));
+        let cites_total = |formula: &str| {
+            let mut references = formula.split(|c: char| !c.is_alphanumeric() && c != '$');
+            let row = |cell: &str| {
+                cell.trim_start_matches(|c: char| c.is_ascii_uppercase() || c == '$')
+                    .parse()
+                    .ok()
+                    .filter(|_| !cell.starts_with(char::is_numeric))
+            };
+            !formula.contains('!')
+                && references.any(|cell| row(cell).is_some_and(|row| totals_above.contains(&row)))
+        };
         let shows_total = |cell: &Saved| {
-            cell.formula.as_ref().is_some_and(|formula| follows_total || sums_up(formula, cell.at))
+            cell.formula
+                .as_ref()
+                .is_some_and(|formula| cites_total(formula) || sums_up(formula, cell.at.1, self.block))
         };
         let is_total = !is_typed && self.cells.iter().any(shows_total);
         self.has_typed_numbers |= is_typed;
+        self.block = if is_total { 0 } else { self.block + 1 };
         let mut cells = Vec::new();
-        for Saved { at: (_, column), value, formula, has_result } in self.cells.drain(..) {
-            match (formula.filter(|_| !is_total), has_result) {
+        for Saved { at: (_, column), value, formula, result } in self.cells.drain(..) {
+            match (formula.filter(|_| !is_total), result) {
                 (None, _) => {}
-                (Some(formula), Some(false)) => _ = self.unsaved.entry(column).or_insert((number, formula)),
-                (Some(formula), None) => _ = self.doubtful.entry(column).or_insert(Some((number, formula))),
-                (Some(_), Some(true)) => _ = self.doubtful.insert(column, None),
+                (Some(formula), FormulaResult::Absent) => {
+                    _ = self.unsaved.entry(column).or_insert((number, formula))
+                }
+                (Some(formula), FormulaResult::Doubtful) => {
+                    _ = self.doubtful.entry(column).or_insert(Some((number, formula)))
+                }
+                (Some(_), FormulaResult::Saved) => _ = self.doubtful.insert(column, None),
             }
             cells.extend(value.map(|value| (column as usize, value)));
         }
@@ -102,16 +130,17 @@ impl Grid {
     }
 }
 
-/// Whether `formula` sums a stretch of its own column, or takes another statistic of most of that column. A moving
-/// average does neither.
-fn sums_up(formula: &str, (row, column): (u32, u32)) -> bool {
+/// Whether `formula` sums a stretch of its own column, or takes another statistic of most of the `block` of
+/// rows above it. A moving average does neither.
+fn sums_up(formula: &str, column: u32, block: usize) -> bool {
     let row_in_column =
         |cell: &str| cell.replace('$', "").strip_prefix(&letters(column))?.parse::<u32>().ok();
     let length = |stretch: &str| {
         stretch.split_once(':').and_then(|(from, to)| Some(row_in_column(to)?.abs_diff(row_in_column(from)?)))
     };
     let mut lengths = formula.split(['(', ')', ',']).filter_map(length);
-    formula.starts_with("SUBTOTAL(") || lengths.any(|length| formula.starts_with("SUM(") || length > row / 2)
+    formula.starts_with("SUBTOTAL(")
+        || lengths.any(|length| formula.starts_with("SUM(") || length as usize >= block / 2)
 }
 
 /// A column's name in a spreadsheet: A to Z, then AA.

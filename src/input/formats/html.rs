@@ -7,7 +7,7 @@ use html5gum::{DefaultEmitter, StartTag, Token, Tokenizer};
 use crate::Result;
 use crate::input::body::{SheetRow, Value};
 use crate::input::number::is_number;
-use crate::input::{Format, Table, choice, excerpt, limits, sheet, totals};
+use crate::input::{Format, Table, choice, counted, excerpt, limits, sheet};
 
 /// What a cell that spans rows is taken to cost each time that it is repeated, beside its text.
 const CELL_BYTES: usize = 64;
@@ -32,7 +32,7 @@ pub fn read(text: &str, format: &Format) -> Result<Table> {
         }
     };
     let note = (names.len() > 1).then(|| format!("Read the page's table `{}`.", excerpt(&names[at])));
-    let Grid { mut rows, head_rows, foot_rows, .. } = grids.swap_remove(at);
+    let Grid { mut rows, head_rows, foot_rows, hidden_rows, .. } = grids.swap_remove(at);
     let is_declared = head_rows > 0 && format.header.is_none() && format.skip.is_none();
     if is_declared {
         merge_head(&mut rows, head_rows);
@@ -42,9 +42,9 @@ pub fn read(text: &str, format: &Format) -> Result<Table> {
         skip: format.skip.or(is_declared.then_some(0)),
         ..format.clone()
     };
-    let mut table = sheet::table(rows, &format)?.with_first_note(note);
-    if let Some(&first) = foot_rows.first() {
-        table.note(totals::left_out(foot_rows.len(), first));
+    let mut table = sheet::table(rows, &foot_rows, &format)?.with_first_note(note);
+    if hidden_rows > 0 {
+        table.note(format!("Read {} that the page hides.", counted(hidden_rows, "row")));
     }
     Ok(table)
 }
@@ -123,7 +123,7 @@ fn is_hidden(tag: &StartTag<()>) -> bool {
 fn hides_content(tag: &StartTag<()>) -> bool {
     match &**tag.name {
         b"script" | b"style" | b"template" | b"del" => true,
-        b"span" | b"div" => is_hidden(tag),
+        b"span" | b"div" | b"small" | b"sup" | b"a" | b"b" | b"i" => is_hidden(tag),
         _ => false,
     }
 }
@@ -165,7 +165,9 @@ struct Grid {
     /// The numbers of the rows in `tfoot`, which sum up the others and are not kept.
     foot_rows: Vec<usize>,
     section: Section,
-    is_row_hidden: bool,
+    /// Hidden rows are read, since a pager or a filter hides real ones.
+    hidden_rows: usize,
+    is_section_hidden: bool,
     rows_begun: usize,
     /// The cells of this row, and those from above that reach into it, by their first columns.
     placed: BTreeMap<usize, Cell>,
@@ -185,13 +187,17 @@ impl Grid {
     fn start(&mut self, tag: &StartTag<()>, repeated_bytes: &mut usize) -> Result<()> {
         match (&**tag.name, &mut self.cell) {
             (b"thead", _) => self.begin_section(Section::Head, repeated_bytes)?,
-            (b"tbody", _) => self.begin_section(Section::Body, repeated_bytes)?,
+            (b"tbody", _) => {
+                self.begin_section(Section::Body, repeated_bytes)?;
+                self.is_section_hidden = is_hidden(tag);
+            }
             (b"tfoot", _) => self.begin_section(Section::Foot, repeated_bytes)?,
             (b"tr", _) => {
                 self.end_row(repeated_bytes)?;
-                (self.column, self.is_row_hidden) = (Some(0), is_hidden(tag));
+                self.column = Some(0);
+                self.hidden_rows += usize::from(self.is_section_hidden || is_hidden(tag));
             }
-            (b"td" | b"th", _) if self.is_row_hidden || is_hidden(tag) => self.end_cell(),
+            (b"td" | b"th", _) if is_hidden(tag) => self.end_cell(),
             (b"td" | b"th", _) => {
                 self.end_cell();
                 limits::check_shape(0, *self.column.get_or_insert(0))?;
@@ -228,7 +234,7 @@ impl Grid {
     /// A cell that spans rows is repeated in each. One that spans columns is repeated only among the names.
     fn end_row(&mut self, repeated_bytes: &mut usize) -> Result<()> {
         self.end_cell();
-        if self.column.take().is_none() | std::mem::take(&mut self.is_row_hidden) {
+        if self.column.take().is_none() {
             return Ok(());
         }
         let mut cells = BTreeMap::new();

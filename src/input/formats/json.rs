@@ -67,7 +67,7 @@ pub fn read(text: &str, format: &Format) -> Result<Table> {
         rows.iter_mut()
             .filter(|row| row.cells.is_empty())
             .for_each(|row| row.cells.push((0, Value::Text("null".into()))));
-        sheet::table(rows, format)
+        sheet::table(rows, &[], format)
     } else {
         Err(Error::new("some of the records are objects, and some are not").help(AS_RECORDS))
     };
@@ -86,10 +86,12 @@ fn inner_records<'a>(object: &'a RawValue, format: &Format) -> Result<(String, &
     let index = arrays.get("schema.primaryKey").and_then(|keys| parse(keys).ok()).unwrap_or_default();
     arrays.retain(|name, _| !name.starts_with("schema."));
     let names = Vec::from_iter(arrays.keys().cloned());
-    let likely = Vec::from_iter((0..names.len()).filter(|&at| holds_objects(arrays[at])));
+    // Beside an array of rows, the objects may only describe its columns.
+    let holds_rows = |at: usize| arrays[at].get()[1..].trim_start().starts_with('[');
+    let likely = Vec::from_iter((0..names.len()).filter(|&at| holds_objects(arrays[at]) || holds_rows(at)));
     let at = match &format.variable {
         Some(asked) => choice::asked_for("variable", asked, &names)?,
-        None if likely.is_empty() => {
+        None if likely.iter().all(|&at| holds_rows(at)) => {
             return Err(Error::new("this JSON holds no list of records").help(AS_RECORDS));
         }
         None => choice::only("variable", &likely, &names)?,

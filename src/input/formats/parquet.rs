@@ -113,17 +113,7 @@ impl Leaf<'_> {
         let (path, is_list) = (self.about.path().parts(), self.about.max_rep_level() > 0);
         let fields = path[1..].iter().filter(|part| !(is_list && LIST_LEVELS.contains(&part.as_str())));
         let name = fields.fold(path[0].clone(), |name, field| name + "." + field);
-        // A map's values, and those of Spark's sparse vectors, go by their keys and not by their places.
-        let root = self.file.metadata().file_metadata().schema_descr().get_column_root(self.at);
-        let is_keyed = path[1..].iter().any(|part| is_list && ["key_value", "map"].contains(&part.as_str()))
-            || root.is_group()
-                && root
-                    .get_fields()
-                    .iter()
-                    .take(5)
-                    .map(|it| it.name())
-                    .eq(["type", "size", "indices", "values"]);
-        let (declared, column) = if is_keyed { (Declared::Aside, None) } else { self.values()? };
+        let (declared, column) = if self.is_keyed() { (Declared::Aside, None) } else { self.values()? };
         match column {
             Some(Column::Numbers(numbers)) if is_list => {
                 let heading = |place| Heading::new(&format!("{name}.{place}"), Some(Declared::Measurement));
@@ -139,6 +129,25 @@ impl Leaf<'_> {
                 Ok(vec![(Heading::new(&name, Some(Declared::Aside)), Column::Text(lists))])
             }
         }
+    }
+
+    /// Whether this is part of a map or of a sparse vector of Spark's, whose values go by key and not by place.
+    fn is_keyed(&self) -> bool {
+        let (metadata, path) = (self.file.metadata(), self.about.path().parts());
+        let root = metadata.file_metadata().schema_descr().get_column_root(self.at);
+        if root.is_group()
+            && root.get_fields().iter().map(|field| field.name()).eq(["type", "size", "indices", "values"])
+        {
+            // A dense vector has one null for its indices, which are the column before its values.
+            let has_indices = || {
+                metadata
+                    .row_groups()
+                    .iter()
+                    .any(|group| group.column(self.at - 1).num_values() > group.num_rows())
+            };
+            return path[1] != "values" || self.size == self.rows || has_indices();
+        }
+        self.about.max_rep_level() > 0 && path[1..].iter().any(|part| part == "key_value" || part == "map")
     }
 
     fn count_text(&self, bytes: u64) -> Result<()> {
@@ -319,7 +328,11 @@ fn of_lists(values: Vec<f64>, mut starts: Vec<usize>) -> Result<Option<Matrix>> 
     let lists = || starts.windows(2).map(|span| &values[span[0]..span[1]]);
     let width = lists().map(<[f64]>::len).max().unwrap_or(1);
     let is_gap = |list: &[f64]| matches!(list, [only] if only.is_nan());
-    if rows * width > 2 * values.len() || !lists().all(|list| list.len() == width || is_gap(list)) {
+    // Lists of one item or none are more like tags than measurements.
+    let most_gaps = if width > 1 { rows / 2 } else { 0 };
+    if lists().filter(|list| is_gap(list)).count() > most_gaps
+        || !lists().all(|list| list.len() == width || is_gap(list))
+    {
         return Ok(None);
     }
     limits::check_shape(rows, width)?;

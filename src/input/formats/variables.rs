@@ -1,6 +1,8 @@
 //! The named arrays of a .mat or .npz file, made into one table: the data, its views, and the labels beside it.
 
-use super::companions::{from_one_hot, may_be_classes, set_of_data, set_of_labels};
+use std::collections::BTreeSet;
+
+use super::companions::{from_one_hot, is_number, repeats_codes, set_of_data, set_of_labels};
 use crate::input::preamble::{Declared, Heading};
 use crate::input::stored::{Column, Matrix, Order};
 use crate::input::{Cells, Format, Table, choice, excerpt, how_to_set, limits};
@@ -132,6 +134,7 @@ impl Variables {
         let is_large =
             |array: &Variable| array.has_matrix() || array.check().is_err() || array.parts().len() > 1;
         let tiers = [
+            among(&|name, array| array.has_matrix() && set_of_data(name).is_some()),
             among(&|name, array| is_large(array) && set_of_data(name).is_some()),
             among(&|name, array| array.has_matrix() && set_of_labels(name).is_none()),
             among(&|name, array| array.check().is_err() && set_of_labels(name).is_none()),
@@ -154,8 +157,10 @@ impl Variables {
         };
         let sizes = [shared(|shape| shape.0), shared(|shape| shape.1)];
         let mut beside = self.vectors(data, sizes)?;
+        let target =
+            self.labels_of(data).find_map(|at| self.arrays[at].shape()).map(|shape| shape.0.max(shape.1));
         let is_transposed =
-            format.transpose.map_or_else(|| has_records_in_columns(&name, sizes, &beside), Ok)?;
+            format.transpose.map_or_else(|| has_records_in_columns(&name, sizes, &beside, target), Ok)?;
         let Some(rows) = sizes[usize::from(is_transposed)] else {
             let error = Error::new(format!("the matrices in `{name}` differ in their number of records"));
             return Err(error.help("views must have a row, or a column, for each record"));
@@ -174,7 +179,7 @@ impl Variables {
         }
         if let Some(at) = unfit {
             table.note(format!(
-                "`{}` does not give one class for each of the {rows} records.",
+                "`{}` is not read as classes, being no plain vector of {rows} words or whole numbers.",
                 excerpt(&self.names[at])
             ));
         }
@@ -186,11 +191,13 @@ impl Variables {
         let sets = Vec::from_iter(self.names.iter().map(|name| set_of_labels(name)));
         let own = set_of_data(&self.names[data])
             .or_else(|| Some(self.names[data].rsplit_once('.')?.0.to_lowercase().replace('_', "")));
-        let is_plain_taken = (0..self.names.len())
-            .any(|at| at != data && set_of_data(&self.names[at]).is_some_and(|set| set.is_empty()));
-        let plain = (!is_plain_taken || own.is_none()).then(String::new);
-        let set = if own.is_some() && sets.contains(&own) { own } else { plain };
-        (0..sets.len()).filter(move |&at| at != data && set.is_some() && sets[at] == set)
+        let others = (0..self.names.len()).filter(|&at| at != data && self.arrays[at].has_matrix());
+        let taken: BTreeSet<String> = others.filter_map(|at| set_of_data(&self.names[at])).collect();
+        let has_own = own.is_some() && sets.contains(&own);
+        let is_free = move |set: &String| is_number(set) && !taken.contains(set);
+        (0..sets.len()).filter(move |&at| {
+            at != data && if has_own { sets[at] == own } else { sets[at].as_ref().is_some_and(&is_free) }
+        })
     }
 
     /// The vectors beside the `data` that have one of its `sizes`.
@@ -207,26 +214,30 @@ impl Variables {
             let Some(column) = column else { continue };
             limits::check_shape(column.rows(), found.len() + 1)?;
             let declared =
-                if is_named && may_be_classes(&column) { Declared::Classes } else { Declared::Aside };
+                if is_named && repeats_codes(&column) { Declared::Classes } else { Declared::Aside };
             found.push((Heading::new(&self.names[at], Some(declared)), column));
         }
         Ok(found)
     }
 }
 
-/// Whether the records of a matrix are its columns, given the `sizes` that all its views share.
+/// Whether the records of a matrix are its columns, given the `sizes` that all its views share. `target` is the
+/// length of whatever is named as its labels, even if that is no vector of classes.
 fn has_records_in_columns(
     name: &str,
     sizes: [Option<usize>; 2],
     beside: &[(Heading, Column)],
+    target: Option<usize>,
 ) -> Result<bool> {
     let [Some(rows), Some(columns)] = sizes else { return Ok(sizes[0].is_none()) };
     let classes = |length: usize| {
-        beside.iter().filter(move |(_, column)| column.rows() == length && may_be_classes(column))
+        beside.iter().filter(move |(_, column)| column.rows() == length && repeats_codes(column))
     };
     let has_labels = |length: usize| classes(length).any(|(heading, _)| is_labels(heading));
     if has_labels(rows) || has_labels(columns) {
         return Ok(!has_labels(rows));
+    } else if target == Some(rows.max(columns)) {
+        return Ok(columns > rows);
     }
     let Some((heading, _)) = classes(columns).next().filter(|_| classes(rows).next().is_none()) else {
         return Ok(false);

@@ -9,10 +9,10 @@ use calamine::{
 use jiff::SignedDuration;
 use jiff::civil::{Date, Time};
 
-use super::formulas::{Grid, Saved};
+use super::formulas::{FormulaResult, Grid, Saved};
 use crate::input::body::Value;
 use crate::input::records::trim;
-use crate::input::{Format, Table, choice, excerpt, sheet, totals};
+use crate::input::{Format, Table, choice, excerpt, sheet};
 use crate::{Error, Result};
 
 /// Is given a sheet's cells in order, and says whether it wants more.
@@ -29,13 +29,13 @@ pub fn read_xlsx(bytes: &[u8], settings: &[u8], format: &Format) -> Result<Table
     read(&sheets, format, |sheet, visit| {
         let mut cells = workbook.worksheet_cells_reader(sheet).map_err(damaged)?;
         while let Some(cell) = cells.next_cell_with_formula().map_err(damaged)? {
-            let has_result = match cell.value {
-                DataRef::Empty => Some(false),
-                DataRef::Float(0.0) if is_stale => None,
-                _ => Some(true),
+            let result = match cell.value {
+                DataRef::Empty => FormulaResult::Absent,
+                DataRef::Float(0.0) if is_stale => FormulaResult::Doubtful,
+                _ => FormulaResult::Saved,
             };
             let value = cell_value(cell.value.into());
-            if !visit(Saved { at: cell.pos, value, formula: cell.formula, has_result })? {
+            if !visit(Saved { at: cell.pos, value, formula: cell.formula, result })? {
                 break;
             }
         }
@@ -67,7 +67,7 @@ pub fn read_xls(bytes: Vec<u8>, format: &Format) -> Result<Table> {
                 at,
                 value: cell_value(value.clone()),
                 formula,
-                has_result: (*value != *"").then_some(true),
+                result: if *value == *"" { FormulaResult::Doubtful } else { FormulaResult::Saved },
             })? {
                 break;
             }
@@ -90,11 +90,7 @@ fn read(
     cells_of(&names[sheet], &mut |cell| grid.add(cell).map(|()| true))?;
     let (rows, total_rows) = grid.finish()?;
     let note = (names.len() > 1).then(|| format!("Read the sheet `{}`.", excerpt(&names[sheet])));
-    let mut table = sheet::table(rows, format)?.with_first_note(note);
-    if let Some(&first) = total_rows.first() {
-        table.note(totals::left_out(total_rows.len(), first));
-    }
-    Ok(table)
+    Ok(sheet::table(rows, &total_rows, format)?.with_first_note(note))
 }
 
 /// The visible sheets with numbers in them, or else those with anything.

@@ -28,6 +28,14 @@ fn comments_sizes_and_further_header_lines_are_no_rows() {
         (format!("12 2\n{spaces}"), "column1|column2"),
         (format!("12\n2\n{spaces}"), "column1|column2"),
         (format!("12\na b\n{spaces}"), "a|b"),
+        (
+            format!(
+                "t,a,b\nunit,mg/L,mg/L\n{}",
+                String::from_iter(commas.lines().map(|row| format!("s,{row}\n")))
+            ),
+            "t|a|b",
+        ),
+        (format!("#by me\na b\n{spaces}"), "a|b"),
         (format!("mass,width\nkg,cm\n{commas}"), "mass|width"),
         (format!("Q1,Q2\n\"Do you\nlike it?\",Why?\n\"{{\"\"ImportId\"\":1}}\",{{}}\n{commas}"), "Q1|Q2"),
     ] {
@@ -85,6 +93,9 @@ fn a_total_is_a_row_that_really_is_the_total() {
         ("Mean,7,13\nSEM,1.04,2.08\n", 12),
         ("All,7.2,12.6\n", 12),
         ("Max,12.5,24\nb,1.5,2\n", 14),
+        ("SD,7,13\nTN,1.5,2\n", 14),
+        ("Max,1.5,24\n", 13),
+        ("N,12,12\nMin,1.5,2\nQ1,4,7\nRange,11,22\n", 12),
         ("average,3.5,13\n", 13),
         ("average,7,13\naverage,7,13\n", 14),
         ("average,3.5,8\nTotal,87.5,164\n", 13),
@@ -95,6 +106,9 @@ fn a_total_is_a_row_that_really_is_the_total() {
     refused(open(named("Total,800,1500\n"), &[]), &[":14\n", "not the sum"]);
     refused(open(named("A total,84,156\nb,1.5,2\nb,2.5,4\nB total,4,6\n"), &[]), &[":14\n", "subtotal"]);
     refused(open(named("").replace("y\n", "y\nTotal,84,156\n"), &[]), &[":2\n", "`skip_after_header: 1`"]);
+    refused(open(named("Total,82,150\nSource: made up,,\n"), &[]), &[":14\n", "not the sum"]);
+    let group = |name: &str| format!("{}{name} total,450,600\n", "a,1.5,2\n".repeat(300));
+    refused(open(format!("t,x,y\n{}{}", group("A"), group("B")), &[]), &[":302\n", "subtotal"]);
     assert!(open(named("Mean,3.5,13\n"), &[]).unwrap().notes()[0].contains("as a row"));
     assert_eq!(open("0\n0\n1\n1\n0\n0\n2\n", &[]).unwrap().rows(), 7);
 }
@@ -123,8 +137,8 @@ fn accounts_have_dashes_for_zeros_and_brackets_for_minus() {
     refused(read("(0.12)|(0.15)", &[]), &["not a number"]);
     for unsure in [" 9 | - ", "$9.50|-", "(9.50)|-|1"] {
         refused(read(unsure, &[]), &[":3\n", "may be 0"]);
-        assert_eq!(read(unsure, &["missing_values="]).unwrap()[1], 0.0);
-        assert!(read(unsure, &["missing_values=-"]).unwrap()[1].is_nan());
+        assert_eq!(read(unsure, &["zero_dash=true"]).unwrap()[1], 0.0);
+        assert!(read(unsure, &["zero_dash=false"]).unwrap()[1].is_nan());
     }
 }
 
@@ -198,6 +212,7 @@ fn json_records_may_differ_and_nest() {
         open(r#"{"links": [{"n": 1}], "result": {"rows": [{"a": 1}]}}"#, &[]),
         &["`links`, `result.rows`"],
     );
+    refused(open(r#"{"meta": {"columns": [{"n": 1}]}, "data": [[1, 2]]}"#, &[]), &["`meta.columns`, `data`"]);
     refused(open(r#"[{"a.b": 1, "a": {"b": 2}}]"#, &[]), &["called `a.b`"]);
     refused(open("[{\"a\": NaN}]", &[]), &["line 1 column 8", "`null`"]);
     refused(open("[{\"a\": 1}, 2]", &[]), &["some are not"]);
@@ -210,7 +225,10 @@ fn a_web_page_gives_the_cells_that_a_browser_shows() {
         <thead><tr><th colspan=3>Results<tr><th rowspan=2>town<th colspan=2>sales<tr><th>A<th>B</thead>\
         <tr><td rowspan=2>R&amp;D<td><b>1</b>.5<td><span style='display: none'>007</span>2\
         <tr><td> 3\n<td>10<sup>3</sup><td hidden>1<tr hidden><td>a<td>4<td>5<tfoot><tr><td>All<td>7<td>9</table></table>";
-    assert_eq!(cells(&open(page, &[]).unwrap()), ["town|sales A|sales B", "R&D|1.5|2", "R&D|3|10 ; 3"]);
+    assert_eq!(
+        cells(&open(page, &[]).unwrap()),
+        ["town|sales A|sales B", "R&D|1.5|2", "R&D|3|10 ; 3", "a|4|5"]
+    );
     refused(open(&page[..200], &[]), &["cut off"]);
     refused(open("<html><p>Sign in", &[]), &["holds no table"]);
     let wide = format!("<table><tr>{}</table>", "<td colspan=1000>1".repeat(102));
