@@ -209,10 +209,12 @@ impl Rows {
         }
     }
 
-    /// Whether the first and the last line of a record each have the cells of a whole row.
+    /// Whether the first and the last line of a record each have the cells of a whole row. An empty line
+    /// between them is a sign of prose.
     fn holds_records(&self, text: &str) -> bool {
         let ends = [lines(text).next(), lines(text).last()];
         ends.into_iter().flatten().all(|line| self.dialect.cells_in(line) == self.dialect.width)
+            && lines(text).all(|line| !line.is_empty())
     }
 }
 

@@ -9,7 +9,7 @@ use crate::analysis::sample::{as_gain, variation};
 use crate::exhibit::{Verdict, format_number, format_p};
 use crate::experiment::{Contest, Measure, Subject};
 use crate::runner::Results;
-use crate::stats::{Evidence, Paired, Test, Variation, mean};
+use crate::stats::{Evidence, Paired, Test, Variation, mean, rounding};
 
 /// What the paired test against one rival shows of the claimed winner.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -133,7 +133,9 @@ fn compare(results: &Results, pairing: Pairing, contest: &Contest, own: usize, r
         () if measure.range().1 == f64::INFINITY && score > 0.0 => ("%", score / 100.0),
         () => ("", 1.0),
     };
-    let (value, interval, margin) = (paired.difference, paired.interval, margin * scale(score));
+    // Means of the same scores, summed in another order, may differ in their last bits.
+    let value = if paired.difference.abs() <= rounding(score) { 0.0 } else { paired.difference };
+    let (interval, margin) = (paired.interval, margin * scale(score));
     let clusters = |case| mean(&results.values(case, "clusters", part)).map(f64::round);
     RivalTest {
         finding,

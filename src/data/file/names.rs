@@ -54,10 +54,11 @@ pub(super) fn id_name(name: &str) -> IdName {
     }
 }
 
-/// Whether pandas, readr or jsonlite made up this name for a column of row names.
+/// Whether pandas or a package of R's made up this name for a column of row names.
 pub(super) fn is_index_name(name: &str) -> bool {
     ["Unnamed: ", "__index_level_"].iter().any(|start| name.starts_with(start))
-        || ["...1", "_row", "level_0"].contains(&name)
+        || ["...1", "_row", "level_0", "rownames", "rowname", "row.names", "row_names", "Row.names"]
+            .contains(&name)
 }
 
 /// The positions among `names` of what Qualtrics or LimeSurvey adds to each response, if they are such a tool's.

@@ -186,6 +186,7 @@ fn made_up_names_mark_row_names_and_a_survey_tools_columns_are_left_out() {
         load(&lines(&format!("{header}\n"), cells)).unwrap().columns.join(" ")
     };
     assert_eq!(used(",X,a,b"), "a b");
+    assert_eq!(used(",rownames,a,b"), "a b");
     assert_eq!(used(",X,y,b"), "X y b");
     assert_eq!(used(",X..of.votes,level_0_score,Unnamed: 0"), "X..of.votes level_0_score");
     assert_eq!(used("Unnamed: 0.1,Unnamed: 0,a,Unnamed: 3"), "a Unnamed: 3");

@@ -124,6 +124,7 @@ fn an_open_quote_does_not_swallow_lines_of_any_shape() {
     for text in ["n,t,x\n1,\"a,2\nshort\n1,b\",2\n", "n t x\n1 2 3\n1 \"a 2\n1  b\" 2\n1 2 3\n"] {
         refused(open(text, &[]), &["looks like the next record"]);
     }
+    assert_eq!(open("n,t\n1,\"Yes.\n\nWell, no.\"\n2,b\n", &[]).unwrap().rows(), 2);
 }
 
 #[test]
