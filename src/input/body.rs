@@ -1,6 +1,7 @@
 //! A table's rows before any column is parsed, whatever kind of file they came from.
 
 use std::borrow::Cow;
+use std::ops::Range;
 
 use jiff::civil::{DateTime, Time};
 
@@ -76,6 +77,14 @@ impl Body {
             Self::Text(rows) => Row::Text(rows.row(row)),
             Self::Sheet(rows) => Row::Sheet(&rows[row]),
             Self::Columns(columns, _) => Row::Columns(columns, row),
+        }
+    }
+
+    /// Appends some rows. That is quicker than finding each one by itself.
+    pub fn add_rows<'a>(&'a self, some: Range<usize>, to: &mut Vec<Row<'a>>) {
+        match self {
+            Self::Text(rows) => rows.each(some, |row| to.push(Row::Text(row))),
+            _ => to.extend(some.map(|row| self.row(row))),
         }
     }
 

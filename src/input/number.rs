@@ -72,11 +72,37 @@ fn plain(cell: &[u8], mark: Decimal) -> Option<f64> {
     fast_float2::parse(swapped).ok()
 }
 
-/// The value of up to 16 digits. More may be an identifier.
+/// Gives each of `values` what `parse` makes of its cell, or NaN. A cell is the first so many of some bytes.
 #[inline(always)]
-fn whole(cell: &[u8]) -> Option<f64> {
-    let add = |sum: i64, byte: &u8| byte.is_ascii_digit().then(|| 10 * sum + i64::from(byte - b'0'));
-    Some((cell.len() <= 16).then(|| cell.iter().try_fold(0, add))?? as f64)
+fn fill<'a>(
+    values: &mut [f64],
+    cells: impl Iterator<Item = (&'a [u8], usize)>,
+    parse: impl Fn(&[u8], usize) -> Option<f64>,
+) {
+    for (value, (bytes, length)) in values.iter_mut().zip(cells) {
+        // The parsers branch on the sign, which in real data is a coin toss, so it is taken off first.
+        let sign = usize::from(length > 0 && bytes[0] == b'-');
+        let size = bytes
+            .get(sign)
+            .filter(|first| first.is_ascii_digit())
+            .and_then(|_| parse(&bytes[sign..], length - sign));
+        *value = size.map_or(f64::NAN, |size| f64::from_bits(size.to_bits() | (sign as u64) << 63));
+    }
+}
+
+/// The value of one to eight digits with no leading zero. They are taken as one word, and joined in pairs, since a
+/// loop over digits would mispredict its end.
+#[inline(always)]
+fn short_whole(bytes: &[u8], length: usize) -> Option<f64> {
+    const EACH_BYTE: u64 = u64::MAX / 255;
+    let word = u64::from_le_bytes(*bytes.first_chunk().filter(|_| (1..=8).contains(&length))?);
+    let digits = (word ^ (EACH_BYTE * u64::from(b'0'))) << (64 - 8 * length);
+    // A byte above 9 gets its top bit set by this sum, unless it had it.
+    let is_other = (digits | digits.wrapping_add(EACH_BYTE * (128 - 10))) & (EACH_BYTE * 128) != 0;
+    let twos = (digits.wrapping_mul(10).wrapping_add(digits >> 8)) & 0x00FF_00FF_00FF_00FF;
+    let fours = (twos.wrapping_mul(100).wrapping_add(twos >> 16)) & 0x0000_FFFF_0000_FFFF;
+    let whole = fours.wrapping_mul(10_000).wrapping_add(fours >> 32) as u32;
+    (!(is_other | (bytes[0] == b'0') & (length > 1))).then_some(whole.into())
 }
 
 /// A number in ASCII, with its currency or per cent sign set aside.
@@ -209,8 +235,8 @@ pub struct NumberColumn<'a> {
     /// Whether a cell is stored as a number, and whether one such is far below zero, huge or not whole.
     has_stored: bool,
     has_non_code: bool,
-    /// How many cells are digits alone, until a cell shows the decimal mark.
-    bare: usize,
+    /// Whether a cell is digits alone, before any shows the decimal mark.
+    has_bare: bool,
 }
 
 impl<'a> NumberColumn<'a> {
@@ -223,8 +249,16 @@ impl<'a> NumberColumn<'a> {
     fn read(&mut self, cells: &Row, column: usize, row: usize) -> f64 {
         match cells.cell(column) {
             Value::Text(text) if self.missing.iter().any(|missing| *missing == text) => f64::NAN,
-            Value::Text(text) if text == "-" => self
-                .read_dash(if let Row::Text(cells) = cells { cells.as_written(column) } else { b"-" }, row),
+            Value::Text(text) if text == "-" => self.read_dash(
+                if let Row::Text(cells) = cells
+                    && let (bytes, length) = cells.as_written(column)
+                {
+                    &bytes[..length]
+                } else {
+                    b"-"
+                },
+                row,
+            ),
             Value::Text(text) => self.read_text(&text, row),
             Value::Date(_) if self.stray.is_some() => {
                 self.strays += 1;
@@ -246,50 +280,31 @@ impl<'a> NumberColumn<'a> {
     }
 
     /// Fills `values` from one `column` of some `rows`, which start at `first_row`.
-    pub fn read_down<'v>(
-        &mut self,
-        rows: &[Row],
-        first_row: usize,
-        column: usize,
-        values: impl Iterator<Item = &'v mut f64>,
-    ) {
-        if let Some(Row::Columns(columns, _)) = rows.first()
-            && let Column::Numbers(stored) = &columns[column]
-        {
-            for (value, row) in values.zip(first_row..) {
-                let number = stored.get(row, 0);
-                self.numbers += usize::from(number.is_finite());
-                *value = if number.is_infinite() {
-                    self.read(&rows[row - first_row], column, row)
-                } else {
-                    number
-                };
+    ///
+    /// A first pass reads the plain numbers, which show nothing new and are most cells. It leaves NaN for the rest.
+    #[inline(never)]
+    pub fn read_down(&mut self, rows: &[Row], first_row: usize, column: usize, values: &mut [f64]) {
+        let cells = rows
+            .iter()
+            .map(|row| if let Row::Text(row) = row { row.as_written(column) } else { (&[][..], 0) });
+        match rows.first() {
+            Some(Row::Columns(columns, _)) if let Column::Numbers(stored) = &columns[column] => {
+                stored.copy_down(first_row, values)
             }
-            return;
+            _ if self.shows_mark() => fill(values, cells, |bytes, length| plain(&bytes[..length], self.mark)),
+            // Until a column shows its mark, its plain numbers are whole.
+            _ => {
+                fill(values, cells, short_whole);
+                self.has_bare |= values.iter().any(|&value| value >= 0.0);
+            }
         }
-        // Most cells are plain numbers that show nothing new. Until a column shows its mark, those are whole.
-        let (mut shows_mark, mut numbers, mut bare) = (self.shows_mark(), 0, 0);
-        for (at, (row, value)) in rows.iter().zip(values).enumerate() {
-            let cell = if let Row::Text(row) = row { row.as_written(column) } else { &[] };
-            // The parsers branch on the sign, which in real data is a coin toss.
-            let is_negative = cell.first() == Some(&b'-');
-            let unsigned = &cell[usize::from(is_negative)..];
-            let size = match unsigned {
-                [b'0'..=b'9', ..] if shows_mark => plain(unsigned, self.mark).filter(|size| size.is_finite()),
-                [b'0'] | [b'1'..=b'9', ..] => whole(unsigned).inspect(|_| bare += usize::from(!is_negative)),
-                _ => None,
-            };
-            numbers += usize::from(size.is_some());
-            *value = match size {
-                Some(size) => f64::from_bits(size.to_bits() | u64::from(is_negative) << 63),
-                None => {
-                    let value = self.read(row, column, first_row + at);
-                    shows_mark = self.shows_mark();
-                    value
-                }
-            };
+        let plain = values.iter().filter(|value| value.is_finite()).count();
+        self.numbers += plain;
+        if plain < values.len() {
+            let rest =
+                values.iter_mut().zip(rows).zip(first_row..).filter(|((value, _), _)| !value.is_finite());
+            rest.for_each(|((value, cells), row)| *value = self.read(cells, column, row));
         }
-        (self.numbers, self.bare) = (self.numbers + numbers, self.bare + bare);
     }
 
     /// A dash is a missing value, but Excel's accounting format writes a zero so, and pads it with spaces.
@@ -328,7 +343,7 @@ impl<'a> NumberColumn<'a> {
     fn note_plain(&mut self, cell: &[u8], row: usize) {
         let unsigned = if let [b'-' | b'+', rest @ ..] = cell { rest } else { cell };
         let Some(at) = unsigned.iter().position(|byte| !byte.is_ascii_digit()) else {
-            self.bare += usize::from(cell.first().is_some_and(u8::is_ascii_digit));
+            self.has_bare |= cell.first().is_some_and(u8::is_ascii_digit);
             self.has_code |= matches!(cell, [b'0', _, ..]) || (17..=24).contains(&cell.len());
             return;
         };
@@ -404,7 +419,7 @@ impl<'a> NumberColumn<'a> {
         Example::merge(&mut self.dash, later.dash);
         self.bracketed += later.bracketed;
         Example::merge(&mut self.first_bracketed, later.first_bracketed);
-        self.bare += later.bare;
+        self.has_bare |= later.has_bare;
         self.percents += later.percents;
         Example::merge(&mut self.stray, later.stray);
         Example::merge(&mut self.infinite, later.infinite);
@@ -446,7 +461,7 @@ impl<'a> NumberColumn<'a> {
         // 1.234 is a thousand only where decimal commas are at home.
         match (separator, elsewhere) {
             (Some(Separator::Semicolon), _) | (Some(Separator::Tab), Some(_)) => elsewhere,
-            (Some(Separator::Tab), None) if self.bare > 0 => None,
+            (Some(Separator::Tab), None) if self.has_bare => None,
             (Some(_), Some(Decimal::Comma)) => None,
             _ => Some(Decimal::Point),
         }

@@ -72,10 +72,11 @@ impl<'a> TextRow<'a> {
         self.dialect.cell(self.text, self.ends, column)
     }
 
-    /// A cell with any spaces and quotes around it.
+    /// The text from a cell on, and the cell's length with any spaces and quotes around it.
     #[inline(always)]
-    pub fn as_written(self, column: usize) -> &'a [u8] {
-        self.text.as_bytes().get(span(self.ends, column)).unwrap_or_default()
+    pub fn as_written(self, column: usize) -> (&'a [u8], usize) {
+        let span = span(self.ends, column);
+        (self.text.as_bytes().get(span.start..).unwrap_or_default(), span.len())
     }
 }
 
@@ -121,7 +122,27 @@ impl Rows {
 
     #[inline(always)]
     pub fn row(&self, row: usize) -> TextRow<'_> {
-        let block = &self.blocks[self.blocks.partition_point(|block| block.first_row <= row) - 1];
+        self.row_in(&self.blocks[self.block_of(row)], row)
+    }
+
+    /// Visits `some` rows in order.
+    #[inline(always)]
+    pub fn each<'a>(&'a self, some: Range<usize>, mut visit: impl FnMut(TextRow<'a>)) {
+        for block in
+            self.blocks[self.block_of(some.start)..].iter().take_while(|block| block.first_row < some.end)
+        {
+            let own = some.start.max(block.first_row)..some.end.min(block.first_row + block.rows.len());
+            own.for_each(|row| visit(self.row_in(block, row)));
+        }
+    }
+
+    #[inline(always)]
+    fn block_of(&self, row: usize) -> usize {
+        self.blocks.partition_point(|block| block.first_row <= row) - 1
+    }
+
+    #[inline(always)]
+    fn row_in<'a>(&'a self, block: &'a Block, row: usize) -> TextRow<'a> {
         let within = row - block.first_row;
         let (start, line) = block.rows[within];
         TextRow {

@@ -64,6 +64,17 @@ impl Matrix {
         bytemuck::pod_read_unaligned(&self.bytes[row * self.steps[0] + column * self.steps[1]..][..8])
     }
 
+    /// Fills `values` from the first column, from `first_row` on.
+    pub fn copy_down(&self, first_row: usize, values: &mut [f64]) {
+        match self.steps[0] {
+            8 => {
+                let stored = &self.bytes[8 * first_row..][..size_of_val(values)];
+                bytemuck::cast_slice_mut(values).copy_from_slice(stored);
+            }
+            _ => values.iter_mut().zip(first_row..).for_each(|(value, row)| *value = self.get(row, 0)),
+        }
+    }
+
     #[must_use]
     pub fn transposed(self) -> Self {
         Self { rows: self.columns, columns: self.rows, steps: [self.steps[1], self.steps[0]], ..self }

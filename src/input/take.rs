@@ -16,7 +16,7 @@ use crate::{Error, Result};
 /// The fewest cells that are worth a task. Tests cross many tasks' ends with small files.
 const CELLS_A_TASK: usize = if cfg!(any(test, fuzzing)) { 16 } else { 1 << 16 };
 /// Columns are parsed one by one down this many rows, which stay in the cache meanwhile.
-const BATCH: usize = if cfg!(any(test, fuzzing)) { 3 } else { 64 };
+const BATCH: usize = if cfg!(any(test, fuzzing)) { 3 } else { 256 };
 
 impl Table {
     /// Parses the `wanted` columns. A cell of another type is an error with its line.
@@ -54,8 +54,11 @@ impl Table {
         let rows_a_task = self.rows().div_ceil(rayon::current_num_threads()).max(CELLS_A_TASK);
         let part = |first: usize| {
             let mut cells = Cells::with_capacity(if first == 0 { self.rows() } else { rows_a_task });
-            (first..self.rows().min(first + rows_a_task))
-                .for_each(|row| cells.push(&self.body.row(row).cell(column).into_text()));
+            let some = first..self.rows().min(first + rows_a_task);
+            match &self.body {
+                Body::Text(rows) => rows.each(some, |row| cells.push(&row.cell(column))),
+                other => some.for_each(|row| cells.push(&other.row(row).cell(column).into_text())),
+            }
             cells
         };
         let parts: Vec<Cells> = (0..self.rows()).into_par_iter().step_by(rows_a_task).map(part).collect();
@@ -142,18 +145,17 @@ impl Table {
         let rows_a_task = (CELLS_A_TASK / width).max(self.rows().div_ceil(4 * rayon::current_num_threads()));
         let tasks = values.par_chunks_mut(rows_a_task * width).enumerate();
         let parse = |(task, values): (usize, &mut [f64])| {
-            let mut readers = fresh.clone();
+            let (mut readers, mut rows, mut down) = (fresh.clone(), Vec::new(), [0.0; BATCH]);
             for (values, first) in values.chunks_mut(BATCH * width).zip((task * rows_a_task..).step_by(BATCH))
             {
-                let rows =
-                    Vec::from_iter((first..first + values.len() / width).map(|row| self.body.row(row)));
+                rows.clear();
+                self.body.add_rows(first..first + values.len() / width, &mut rows);
                 for (at, (reader, &column)) in readers.iter_mut().zip(columns).enumerate() {
-                    reader.read_down(
-                        &rows,
-                        first,
-                        column,
-                        values.chunks_exact_mut(width).map(|row| &mut row[at]),
-                    );
+                    reader.read_down(&rows, first, column, &mut down[..rows.len()]);
+                    down[..rows.len()]
+                        .iter()
+                        .enumerate()
+                        .for_each(|(row, &value)| values[row * width + at] = value);
                 }
             }
             readers

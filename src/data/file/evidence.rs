@@ -145,7 +145,7 @@ impl<'a> Evidence<'a> {
         } else if is_named_classes {
             Role::Classes
         } else if id == IdName::Yes && is_whole() {
-            if counts_rows(values) { Role::RowNumber } else { Role::Identifier }
+            if tally.values > 0 && counts_rows(values) { Role::RowNumber } else { Role::Identifier }
         } else if is_text
             || declared == Some(Declared::Text)
             || (id != IdName::No && tally.strays > 1 && is_whole())

@@ -22,7 +22,7 @@ pub(super) fn are_distinct(cells: &Cells) -> bool {
         twice[place / 32] |= once[place / 32] & 1 << (place % 32);
         once[place / 32] |= 1 << (place % 32);
     }
-    let mut seen = HashSet::default();
+    let mut seen = HashSet::with_capacity_and_hasher(cells.len() / 16, hasher.clone());
     let mut sharing = filled().zip(&places).filter(|&(_, place)| twice[place / 32] & 1 << (place % 32) != 0);
     2 * places.len() > cells.len() && sharing.all(|(cell, _)| seen.insert(cell))
 }

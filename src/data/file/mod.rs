@@ -217,7 +217,7 @@ impl Gaps {
         let with_gaps: Vec<usize> =
             (0..used.len()).filter(|&at| columns.tallies[used[at]].values < rows).collect();
         let mut gaps = Self::default();
-        for row in 0..rows {
+        for row in (0..rows).take_while(|_| !with_gaps.is_empty() || !truths.is_empty()) {
             let mut missing = with_gaps.iter().filter(|&&at| columns.numbers[[row, used[at]]].is_nan());
             if let Some(&first) = missing.next() {
                 gaps.first.get_or_insert((row, first));

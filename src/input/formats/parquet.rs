@@ -1,5 +1,6 @@
 //! Parquet files, read column by column with the parquet crate. Their types decide what each column is.
 
+use std::cell::Cell;
 use std::collections::HashMap;
 use std::fmt::Display;
 use std::sync::atomic::{AtomicU64, Ordering};
@@ -221,23 +222,26 @@ impl Leaf<'_> {
 
     /// Integers that a float would round are kept as text, since they may be identifiers.
     fn long_integers(&self, value: impl Fn(i64) -> i128) -> Result<Option<Column>> {
-        let mut are_exact = true;
+        let widest = Cell::new(0);
         let numbers = self.numbers::<Int64Type>(|&stored| {
-            are_exact &= value(stored).unsigned_abs() <= LARGEST_EXACT.into();
+            widest.set(widest.get() | value(stored).unsigned_abs() as u64);
             stored as f64
         })?;
-        if are_exact {
+        if widest.get() < LARGEST_EXACT {
             Ok(numbers)
         } else {
             self.text::<Int64Type>(|&stored, cells| cells.push(&value(stored).to_string()))
         }
     }
 
-    fn numbers<T: DataType>(&self, mut number: impl FnMut(&T::T) -> f64) -> Result<Option<Column>> {
+    fn numbers<T: DataType>(&self, number: impl Fn(&T::T) -> f64) -> Result<Option<Column>> {
         let mut values = Vec::new();
         limits::reserve(&mut values, self.size)?;
-        let starts = self.each::<T>(|value| {
-            values.push(value.map_or(f64::NAN, &mut number));
+        let starts = self.each_batch::<T>(|batch| {
+            match batch.levels {
+                None => values.extend(batch.values.iter().map(&number)),
+                Some(_) => values.extend(batch.cells().map(|value| value.map_or(f64::NAN, &number))),
+            }
             Ok(())
         })?;
         Ok(if self.about.max_rep_level() == 0 {
@@ -278,8 +282,16 @@ impl Leaf<'_> {
         Ok(Some(Column::Dates(dates)))
     }
 
-    /// Visits each cell, which is `None` where it is null. For lists, it gives the cell at which each row starts.
-    fn each<T: DataType>(&self, mut visit: impl FnMut(Option<&T::T>) -> Result<()>) -> Result<Vec<usize>> {
+    /// Visits each cell, which is `None` where it is null.
+    fn each<T: DataType>(&self, mut visit: impl FnMut(Option<&T::T>) -> Result<()>) -> Result<()> {
+        self.each_batch::<T>(|batch| batch.cells().try_for_each(&mut visit)).map(drop)
+    }
+
+    /// Visits the cells batch by batch. For lists, it gives the cell at which each row starts.
+    fn each_batch<T: DataType>(
+        &self,
+        mut visit: impl FnMut(Batch<T::T>) -> Result<()>,
+    ) -> Result<Vec<usize>> {
         let (mut values, mut defined, mut repeated) = (Vec::new(), Vec::new(), Vec::new());
         let (width, present) = ((self.size / self.rows.max(1)).max(1), self.about.max_def_level());
         let (mut rows, mut cells, mut starts) = (0, 0, Vec::new());
@@ -303,14 +315,10 @@ impl Leaf<'_> {
                     repeated.iter().zip(cells..).filter_map(|(&level, cell)| (level == 0).then_some(cell)),
                 );
                 (rows, cells) = (rows + records, cells + levels);
-                let mut values = values.iter();
-                if values.len() == levels {
-                    values.try_for_each(|value| visit(Some(value)))?;
-                } else {
-                    defined
-                        .iter()
-                        .try_for_each(|&level| visit(if level == present { values.next() } else { None }))?;
-                }
+                visit(Batch {
+                    values: &values,
+                    levels: (values.len() < levels).then_some((&defined, present)),
+                })?;
             }
         }
         if (rows, cells) == (self.rows, self.size) {
@@ -318,6 +326,24 @@ impl Leaf<'_> {
         } else {
             Err(damaged("a column has more or fewer rows than it states"))
         }
+    }
+}
+
+/// Some cells of a column.
+struct Batch<'a, T> {
+    /// Those that are not null.
+    values: &'a [T],
+    /// If any is null, each cell's definition level, and the level of one that has a value.
+    levels: Option<(&'a [i16], i16)>,
+}
+
+impl<'a, T> Batch<'a, T> {
+    fn cells(&self) -> impl Iterator<Item = Option<&'a T>> {
+        let (mut values, levels) = (self.values.iter(), self.levels);
+        let count = levels.map_or(values.len(), |(levels, _)| levels.len());
+        (0..count).map(move |at| {
+            levels.is_none_or(|(levels, present)| levels[at] == present).then(|| values.next())?
+        })
     }
 }
 

@@ -46,6 +46,19 @@ fn numbers_in_their_usual_spellings() {
     assert!(missing[1..].iter().all(|value| value.is_nan()));
 }
 
+proptest::proptest! {
+    #![proptest_config(crate::numeric::testing::config())]
+
+    #[test]
+    fn short_cells_are_read_as_the_standard_library_reads_them(cells in proptest::collection::vec("-?[0-9]{1,10}[/:é]?[0-9]?", 40)) {
+        let table = open(format!("x,y\n{},1\n", cells.join(",1\n")), &["header=true", "separator=comma"]).unwrap();
+        let ours = table.take_leniently(Wanted { numbers: &[0], ..Wanted::default() }).unwrap().numbers;
+        for (cell, value) in cells.iter().zip(ours) {
+            proptest::prop_assert_eq!(Some(value).filter(|it| !it.is_nan()).map(f64::to_bits), cell.parse().ok().map(f64::to_bits));
+        }
+    }
+}
+
 #[test]
 fn the_column_or_the_file_settles_the_decimal_mark() {
     assert_eq!(numbers(',', &["1.234"], &[]).unwrap(), [1.234]);
