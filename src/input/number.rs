@@ -284,6 +284,10 @@ impl<'a> NumberColumn<'a> {
     /// A first pass reads the plain numbers, which show nothing new and are most cells. It leaves NaN for the rest.
     #[inline(never)]
     pub fn read_down(&mut self, rows: &[Row], first_row: usize, column: usize, values: &mut [f64]) {
+        // The first cell usually shows the column's decimal mark, and so chooses the pass for the rest.
+        let skipped = usize::from(!self.shows_mark());
+        values[..skipped].iter_mut().for_each(|value| *value = self.read(&rows[0], column, first_row));
+        let (rows, first_row, values) = (&rows[skipped..], first_row + skipped, &mut values[skipped..]);
         let cells = rows
             .iter()
             .map(|row| if let Row::Text(row) = row { row.as_written(column) } else { (&[][..], 0) });
@@ -295,7 +299,7 @@ impl<'a> NumberColumn<'a> {
             // Until a column shows its mark, its plain numbers are whole.
             _ => {
                 fill(values, cells, short_whole);
-                self.has_bare |= values.iter().any(|&value| value >= 0.0);
+                self.has_bare |= values.iter().any(|value| value.is_finite() && value.is_sign_positive());
             }
         }
         let plain = values.iter().filter(|value| value.is_finite()).count();
@@ -344,7 +348,7 @@ impl<'a> NumberColumn<'a> {
         let unsigned = if let [b'-' | b'+', rest @ ..] = cell { rest } else { cell };
         let Some(at) = unsigned.iter().position(|byte| !byte.is_ascii_digit()) else {
             self.has_bare |= cell.first().is_some_and(u8::is_ascii_digit);
-            self.has_code |= matches!(cell, [b'0', _, ..]) || (17..=24).contains(&cell.len());
+            self.has_code |= matches!(cell, [b'0', _, ..]) || (17..=24).contains(&unsigned.len());
             return;
         };
         if unsigned[at] == self.mark.byte() {

@@ -15,8 +15,10 @@ use crate::{Error, Result};
 
 /// The fewest cells that are worth a task. Tests cross many tasks' ends with small files.
 const CELLS_A_TASK: usize = if cfg!(any(test, fuzzing)) { 16 } else { 1 << 16 };
-/// Columns are parsed one by one down this many rows, which stay in the cache meanwhile.
-const BATCH: usize = if cfg!(any(test, fuzzing)) { 3 } else { 256 };
+/// Columns are parsed one by one down a batch of rows, which stays in the cache meanwhile. It has about this many cells.
+const CELLS_A_BATCH: usize = 1 << 12;
+const FEWEST_IN_BATCH: usize = if cfg!(any(test, fuzzing)) { 3 } else { 64 };
+const MOST_IN_BATCH: usize = 4 * FEWEST_IN_BATCH;
 
 impl Table {
     /// Parses the `wanted` columns. A cell of another type is an error with its line.
@@ -143,10 +145,11 @@ impl Table {
         let width = columns.len().max(1);
         // Each task has its own state for every column, so a wide table gets few tasks.
         let rows_a_task = (CELLS_A_TASK / width).max(self.rows().div_ceil(4 * rayon::current_num_threads()));
+        let batch = (CELLS_A_BATCH / width).clamp(FEWEST_IN_BATCH, MOST_IN_BATCH);
         let tasks = values.par_chunks_mut(rows_a_task * width).enumerate();
         let parse = |(task, values): (usize, &mut [f64])| {
-            let (mut readers, mut rows, mut down) = (fresh.clone(), Vec::new(), [0.0; BATCH]);
-            for (values, first) in values.chunks_mut(BATCH * width).zip((task * rows_a_task..).step_by(BATCH))
+            let (mut readers, mut rows, mut down) = (fresh.clone(), Vec::new(), [0.0; MOST_IN_BATCH]);
+            for (values, first) in values.chunks_mut(batch * width).zip((task * rows_a_task..).step_by(batch))
             {
                 rows.clear();
                 self.body.add_rows(first..first + values.len() / width, &mut rows);

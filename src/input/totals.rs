@@ -38,6 +38,8 @@ const WORDS: [(Statistic, &str); 8] = [
 ];
 /// How far above the last row the totals may start.
 const MOST_ROWS: usize = 12;
+/// How many rows with no known word may stand below a sum or a mean, and be left out with it.
+const MOST_UNLISTED: usize = 2;
 /// With fewer rows above it, a row with no such word may be their sum by chance.
 const FEWEST_ROWS: usize = 5;
 
@@ -49,12 +51,17 @@ pub fn leave_out(mut table: Table) -> Result<Table> {
     let has_sums =
         (0..rows.min(sample::size(table.names().len()))).chain(last_rows.clone()).any(|row| is_sum(&row));
     // The foot is the last rows that have such a word of their own, or no number at all as a source's note has.
-    let is_in_foot = |&row: &usize| match word(&table, row) {
-        Some(word) => word.is_only_in(&table, row),
-        None => !sampled(&table, row).cells.iter().any(Cell::is_value),
+    // It may have a few others, whose statistics have names that are not listed.
+    let is_other = |&row: &usize| match word(&table, row) {
+        Some(word) => !word.is_only_in(&table, row),
+        None => sampled(&table, row).cells.iter().any(Cell::is_value),
     };
-    let foot = last_rows.rev().take_while(is_in_foot).last().unwrap_or(rows)..rows;
-    let worded = Vec::from_iter(foot.clone().filter_map(|row| Some((row, word(&table, row)?))));
+    let others = Vec::from_iter(last_rows.clone().rev().filter(is_other).take(MOST_UNLISTED + 1));
+    let foot = others.get(MOST_UNLISTED).map_or(last_rows.start, |row| row + 1)..rows;
+    let is_above_others = |row: usize| others.first().is_some_and(|&last| last > row);
+    let worded = Vec::from_iter(
+        foot.clone().filter(|row| !others.contains(row)).filter_map(|row| Some((row, word(&table, row)?))),
+    );
     let may_be_bare_sum = stands_out(&table);
     if !has_sums && worded.is_empty() && !may_be_bare_sum {
         return Ok(table);
@@ -66,8 +73,11 @@ pub fn leave_out(mut table: Table) -> Result<Table> {
     if has_sums {
         rows_of.refuse_inner_totals(&Vec::from_iter((0..rows).filter(is_sum)), foot.start)?;
     }
-    let first =
-        worded.iter().find(|(row, word)| rows_of.is_statistic(*row, word.statistic)).map(|(row, _)| *row);
+    let starts_totals = |&&(row, Word { statistic, .. }): &&(usize, Word)| {
+        let is_sure = row >= FEWEST_ROWS && matches!(statistic, Statistic::Sum | Statistic::Mean);
+        (is_sure || !is_above_others(row)) && rows_of.is_statistic(row, statistic)
+    };
+    let first = worded.iter().find(starts_totals).map(|(row, _)| *row);
     let first =
         first.or((may_be_bare_sum && rows_of.is_bare_sum(rows - 1)).then_some(rows - 1)).unwrap_or(rows);
     let mut notes = Vec::new();
@@ -165,7 +175,7 @@ impl Rows<'_> {
     fn refuse_inner_totals(&self, sums: &[usize], foot: usize) -> Result<()> {
         let rows = self.table.rows();
         let adds_up = |row: usize, others: Range<usize>| {
-            others.len() > 2 && most(&self.figures(row, others), Figure::is_sum)
+            others.len() > 1 && most(&self.figures(row, others), Figure::is_sum)
         };
         if sums.first() == Some(&0) && adds_up(0, 1..rows) {
             let skipping = match self.table.has_header() {
@@ -178,10 +188,16 @@ impl Rows<'_> {
         }
         // The first sum in the foot is the table's own.
         let starts = std::iter::once(0).chain(sums.iter().map(|row| row + 1));
-        match sums
+        let blocks = sums
             .iter()
             .zip(starts)
-            .find(|&(&row, start)| (start > 0 || row < foot) && adds_up(row, start..row))
+            .filter(|&(&row, start)| (start > 0 || row < foot) && adds_up(row, start..row));
+        let blocks = Vec::from_iter(blocks.take(2));
+        // One sum of two rows may be a row like the others, as a food's total fat is.
+        match blocks
+            .first()
+            .copied()
+            .filter(|&(&row, start)| blocks.len() > 1 || row - start > 2 || start > 0)
         {
             Some((&row, _)) => Err(Error::new("this row is a subtotal of the rows above it")
                 .at_line(self.table.line(row))
@@ -199,7 +215,10 @@ impl Rows<'_> {
             Statistic::Sum | Statistic::Mean => {
                 figures.iter().any(Figure::is_sum) || are_all(&|it| it.is_mean())
             }
-            Statistic::Deviation => are_all(&|it| it.is_deviation()),
+            // Whole numbers are too rough to tell by.
+            Statistic::Deviation => {
+                are_all(&|it| it.is_deviation()) && !are_all(&|it| it.value.fract() == 0.0)
+            }
             Statistic::Count => are_all(&|it| it.value == it.count),
             Statistic::Least => are_all(&|it| it.is_quantile(0.0)),
             Statistic::Median => are_all(&|it| it.is_quantile(0.5)),

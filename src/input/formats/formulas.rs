@@ -6,6 +6,9 @@ use crate::input::body::{SheetRow, Value};
 use crate::input::{excerpt, limits};
 use crate::{Error, Result};
 
+/// More rows of formulas in a run are a series, such as a forecast, and no totals.
+const MOST_TOTALS: usize = 12;
+
 /// A cell as it is saved.
 pub struct Saved {
     /// Its row and column, from 0.
@@ -67,8 +70,9 @@ impl Grid {
             .cells
             .iter()
             .any(|cell| cell.formula.is_none() && matches!(cell.value, Some(Value::Number(_))));
-        let totals_above =
-            Vec::from_iter(self.rows.iter().rev().take(12).take_while(|it| it.1).map(|it| it.0.number));
+        let totals_above = Vec::from_iter(
+            self.rows.iter().rev().take(MOST_TOTALS).take_while(|it| it.1).map(|it| it.0.number),
+        );
         let cites_total = |formula: &str| {
             let mut references = formula.split(|c: char| !c.is_alphanumeric() && c != '$');
             let row = |cell: &str| {
@@ -77,8 +81,11 @@ impl Grid {
                     .ok()
                     .filter(|_| !cell.starts_with(char::is_numeric))
             };
+            let has_stretch =
+                !totals_above.is_empty() && formula.contains([':', '[']) && formula.contains('(');
             !formula.contains('!')
-                && references.any(|cell| row(cell).is_some_and(|row| totals_above.contains(&row)))
+                && (has_stretch
+                    || references.any(|cell| row(cell).is_some_and(|row| totals_above.contains(&row))))
         };
         let shows_total = |cell: &Saved| {
             cell.formula
@@ -122,6 +129,9 @@ impl Grid {
                 "open the workbook in a spreadsheet and save it; in LibreOffice, first press Ctrl+Shift+F9",
             ));
         }
+        for run in self.rows.chunk_by_mut(|a, b| a.1 && b.1).filter(|run| run.len() > MOST_TOTALS) {
+            run.iter_mut().for_each(|(_, is_total)| *is_total = false);
+        }
         // Where no number is typed, every row may be a running sum.
         let (totals, rows): (Vec<_>, Vec<_>) =
             self.rows.into_iter().partition(|(_, is_total)| *is_total && self.has_typed_numbers);
@@ -131,7 +141,7 @@ impl Grid {
 }
 
 /// Whether `formula` sums a stretch of its own column, or takes another statistic of most of the `block` of
-/// rows above it. A moving average does neither.
+/// rows above it. A moving average far down a column does neither.
 fn sums_up(formula: &str, column: u32, block: usize) -> bool {
     let row_in_column =
         |cell: &str| cell.replace('$', "").strip_prefix(&letters(column))?.parse::<u32>().ok();

@@ -165,9 +165,10 @@ struct Grid {
     /// The numbers of the rows in `tfoot`, which sum up the others and are not kept.
     foot_rows: Vec<usize>,
     section: Section,
-    /// Hidden rows are read, since a pager or a filter hides real ones.
+    /// Hidden rows are read, since a pager or a filter hides real ones, unless they are names or one remark.
     hidden_rows: usize,
     is_section_hidden: bool,
+    is_row_hidden: bool,
     rows_begun: usize,
     /// The cells of this row, and those from above that reach into it, by their first columns.
     placed: BTreeMap<usize, Cell>,
@@ -195,7 +196,7 @@ impl Grid {
             (b"tr", _) => {
                 self.end_row(repeated_bytes)?;
                 self.column = Some(0);
-                self.hidden_rows += usize::from(self.is_section_hidden || is_hidden(tag));
+                self.is_row_hidden = self.is_section_hidden || is_hidden(tag);
             }
             (b"td" | b"th", _) if is_hidden(tag) => self.end_cell(),
             (b"td" | b"th", _) => {
@@ -251,6 +252,12 @@ impl Grid {
         }
         self.placed.retain(|_, cell| cell.rows > 0);
         self.rows_begun += 1;
+        if std::mem::take(&mut self.is_row_hidden) {
+            if cells.len() < 2 || self.section != Section::Body {
+                return Ok(());
+            }
+            self.hidden_rows += 1;
+        }
         if !cells.is_empty() && self.section == Section::Foot {
             self.foot_rows.push(self.rows_begun);
         } else if !cells.is_empty() {

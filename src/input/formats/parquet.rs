@@ -299,7 +299,9 @@ impl Leaf<'_> {
             let reader = self.file.get_row_group(group).and_then(|group| group.get_column_reader(self.at));
             let mut reader = get_typed_column_reader::<T>(reader.map_err(damaged)?);
             loop {
-                (values.clear(), defined.clear(), repeated.clear());
+                values.clear();
+                defined.clear();
+                repeated.clear();
                 let read = reader.read_records(
                     BATCH.div_ceil(width),
                     Some(&mut defined),

@@ -134,6 +134,9 @@ impl Variables {
         let is_large =
             |array: &Variable| array.has_matrix() || array.check().is_err() || array.parts().len() > 1;
         let tiers = [
+            among(&|name, array| {
+                array.has_matrix() && set_of_data(name).is_some_and(|set| set.is_empty() || !is_number(&set))
+            }),
             among(&|name, array| array.has_matrix() && set_of_data(name).is_some()),
             among(&|name, array| is_large(array) && set_of_data(name).is_some()),
             among(&|name, array| array.has_matrix() && set_of_labels(name).is_none()),

@@ -91,6 +91,9 @@ fn a_total_is_a_row_that_really_is_the_total() {
         ("Total,84,100\nMean,7,13\nSD,3.61,7.21\nMax,12.5,24\n", 12),
         ("Grand total,84,156\nSource: made up,,\n", 12),
         ("Mean,7,13\nSEM,1.04,2.08\n", 12),
+        ("Mean,7,13\nSD,3.61,7.21\nStd Error,1.04,2.08\n", 12),
+        ("Total,84,156\nPercent,35,65\n", 12),
+        ("SD,4,7\n", 13),
         ("All,7.2,12.6\n", 12),
         ("Max,12.5,24\nb,1.5,2\n", 14),
         ("SD,7,13\nTN,1.5,2\n", 14),
@@ -104,9 +107,13 @@ fn a_total_is_a_row_that_really_is_the_total() {
         assert_eq!(names_and_rows(&named(last), &[]).1, count, "{last}");
     }
     refused(open(named("Total,800,1500\n"), &[]), &[":14\n", "not the sum"]);
-    refused(open(named("A total,84,156\nb,1.5,2\nb,2.5,4\nB total,4,6\n"), &[]), &[":14\n", "subtotal"]);
+    refused(open(named("A total,84,156\nb,1.5,2\nb,2.5,4\nB total,4,6\n"), &[]), &["subtotal"]);
     refused(open(named("").replace("y\n", "y\nTotal,84,156\n"), &[]), &[":2\n", "`skip_after_header: 1`"]);
     refused(open(named("Total,82,150\nSource: made up,,\n"), &[]), &[":14\n", "not the sum"]);
+    refused(
+        open(format!("t,x,y\n{}", "m,1.5,2\nf,2.5,4\nTotal,4,6\n".repeat(9)), &[]),
+        &[":4\n", "subtotal"],
+    );
     let group = |name: &str| format!("{}{name} total,450,600\n", "a,1.5,2\n".repeat(300));
     refused(open(format!("t,x,y\n{}{}", group("A"), group("B")), &[]), &[":302\n", "subtotal"]);
     assert!(open(named("Mean,3.5,13\n"), &[]).unwrap().notes()[0].contains("as a row"));
@@ -225,7 +232,7 @@ fn a_web_page_gives_the_cells_that_a_browser_shows() {
     let page = "<!DOCTYPE html><script>'<table>'</script><table><tr><td>Menu<table id=t>\
         <thead><tr><th colspan=3>Results<tr><th rowspan=2>town<th colspan=2>sales<tr><th>A<th>B</thead>\
         <tr><td rowspan=2>R&amp;D<td><b>1</b>.5<td><span style='display: none'>007</span>2\
-        <tr><td> 3\n<td>10<sup>3</sup><td hidden>1<tr hidden><td>a<td>4<td>5<tfoot><tr><td>All<td>7<td>9</table></table>";
+        <tr><td> 3\n<td>10<sup>3</sup><td hidden>1<tr hidden><td>a<td>4<td>5<tr hidden><td colspan=3>No results<tfoot><tr><td>All<td>7<td>9</table></table>";
     assert_eq!(
         cells(&open(page, &[]).unwrap()),
         ["town|sales A|sales B", "R&D|1.5|2", "R&D|3|10 ; 3", "a|4|5"]
