@@ -24,8 +24,11 @@ fn zip(members: &[&str]) -> Vec<u8> {
     archive.finish().unwrap().into_inner()
 }
 
-/// The rows and the number of columns in the results `out`.
-fn shape(sandbox: &Sandbox, out: &str) -> (u64, usize) {
+/// The numbers of rows and of columns.
+type Shape = (u64, usize);
+
+/// The shape of the dataset in the results `out`.
+fn shape(sandbox: &Sandbox, out: &str) -> Shape {
     let manifest: Value = sandbox.read(&format!("{out}/manifest.json")).parse().unwrap();
     let dataset = &manifest["datasets"][0];
     (dataset["rows"].as_u64().unwrap(), dataset["columns"].as_array().unwrap().len())
@@ -42,7 +45,7 @@ fn each_key_that_an_error_offers_works_as_a_flag_and_in_an_experiment() {
     let records =
         format!("[{}]", lines(|row| format!("{{\"a\": {row}.5, \"b\": 0.5}}")).trim().replace('\n', ","));
     // Each file, and the shape that each piece of advice gives in turn.
-    let cases: Vec<(Vec<u8>, &[(u64, usize)])> = vec![
+    let cases: Vec<(Vec<u8>, &[Shape])> = vec![
         (format!("x,y\n1,cm\n{}", plain()).into(), &[(30, 2), (30, 2)]),
         (format!("x,y,z\nunits\n{}", plain().replace('\n', ",1.5\n")).into(), &[(30, 3)]),
         (format!("7\n{}", plain()).into(), &[(30, 2)]),
