@@ -15,6 +15,7 @@ mod formats;
 mod header;
 mod limits;
 mod number;
+mod number_column;
 mod preamble;
 mod preface;
 mod records;

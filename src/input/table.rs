@@ -5,7 +5,7 @@ use std::ops::Range;
 use std::path::{Path, PathBuf};
 
 use super::body::Body;
-use super::number::decimal_in_sample;
+use super::number_column::decimal_in_sample;
 use super::preamble::{Declared, Heading, Preamble};
 use super::stored::Column;
 use super::{Decimal, Format, Repairs, Separator, counted, excerpt, how_to_set, sample};

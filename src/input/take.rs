@@ -6,7 +6,8 @@ use rayon::prelude::*;
 
 use super::body::{Body, Value};
 use super::date::DateColumn;
-use super::number::{NumberColumn, is_missing, is_number, is_percent, may_be_choices, shared_decimal};
+use super::number::{is_missing, is_number, is_percent, may_be_choices};
+use super::number_column::{NumberColumn, shared_decimal};
 use super::{
     Cells, Columns, DateOrder, Decimal, Example, Separator, Table, Tally, Text, Wanted, excerpt, how_to_set,
     limits,

@@ -89,10 +89,10 @@ fn each_key_that_an_error_offers_works_as_a_flag_and_in_an_experiment() {
             let (flag, value) = quoted[at].split_once(' ').unwrap();
             let out = format!("flag{at}");
             sandbox.ok(&["cluster", "data", "-k", "2", "--out", &out, flag, value]);
-            let key = if flag == "--format" {
-                format!("format: {{{}}}", quoted[at - 2])
-            } else {
-                quoted[at - 1].to_owned()
+            let is_same = |key: &&&str| key.replace(": ", "=").replace(['[', ']', ' '], "") == value;
+            let key = match flag {
+                "--format" => format!("format: {{{}}}", quoted.iter().find(is_same).unwrap()),
+                _ => quoted[at - 1].to_owned(),
             };
             sandbox.run(
                 &format!("datasets: [{{file: data, k: 2, {key}}}]\nalgorithms: [{{use: kmeans}}]\n"),
