@@ -110,7 +110,12 @@ impl<'a> Profile<'a> {
         let describes = |&at: &usize| {
             let record = &self.sample[at];
             let is_missing = |cell: &Cell| format.missing_values().contains(&cell.text);
-            matches!(self.words_and_values(record), (2.., 0))
+            // A dash is how a row of units says that a column has none.
+            let dashes = self.typed_cells(record).filter(|cell| cell.text == "-").count();
+            let (words, values) = self.words_and_values(record);
+            let is_only_dashes = record.filled().all(|cell| cell.text == "-");
+            values == 0
+                && (words > 1 || dashes > 0 && (words > 0 || is_only_dashes))
                 && !record.has_quote_error
                 && !self.typed_cells(record).any(is_missing)
                 && !self.repeats_a_word(at)

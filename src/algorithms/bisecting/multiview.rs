@@ -20,8 +20,8 @@ const DENSITY_SAMPLE: usize = 1000;
 /// chosen by density, and several views of each row.
 ///
 /// Ours: each view is whitened once, by the covariance of all training rows, with a pseudo-inverse
-/// where that is singular. A view whose rank is 90% or more of the row count is refused, since its
-/// whitened rows would be equally far apart. Density is the inverse mean distance to the ⌈√n⌉ nearest
+/// where that is singular. If a view's rank is 90% or more of the row count, its whitened rows would be
+/// equally far apart, so no view is whitened and the run's note says so. Density is the inverse mean distance to the ⌈√n⌉ nearest
 /// rows, within a sample of 1,000 when there are more. The paper gives no joint objective, so we
 /// descend Σ√D, where D is a view's within-cluster scatter per dimension: each split alternates
 /// 2-means with weights 1/(2√D), where D counts as at least 1% of the view's total scatter. The
@@ -81,7 +81,12 @@ impl Algorithm for MultiviewKmeans {
             Some(views) => positions(views, context.columns)?,
             None => IndexMap::from([("all".to_owned(), (0..points.columns()).collect())]),
         };
-        let views = Views::fit(points, groups, self.distance == ViewDistance::Mahalanobis)?;
+        let as_asked = Views::fit(points, &groups, self.distance == ViewDistance::Mahalanobis);
+        let note = as_asked.is_none().then(|| {
+            "a view has too many columns for its rows to be whitened, so the distance is Euclidean".to_owned()
+        });
+        let views =
+            as_asked.or_else(|| Views::fit(points, &groups, false)).expect("any view can be left as it is");
         let bisection = Bisection {
             start: &|points, tiles, context| match self.init {
                 ViewInit::Density => Ok(densest_pair(points, tiles, context)),
@@ -91,7 +96,9 @@ impl Algorithm for MultiviewKmeans {
             max_iter: self.max_iter,
             tol: self.tol,
         };
-        bisection.fit(points, views, context)
+        let mut model = bisection.fit(points, views, context)?;
+        model.notes.extend(note);
+        Ok(model)
     }
 
     fn suits(&self, columns: &[String], _: Option<usize>) -> Result<()> {

@@ -63,11 +63,13 @@ fn the_view_with_the_groups_gets_the_weight_up_to_the_floor() {
 }
 
 #[test]
-fn a_view_as_wide_as_it_is_long_is_refused() {
+fn a_view_as_wide_as_it_is_long_is_not_whitened() {
     let mut rng = Seed::new(3).rng();
     let rows = Array2::from_shape_simple_fn((10, 20), || normal(&mut rng));
-    let error = fit(&MultiviewKmeans::default(), &rows, 2).err().unwrap();
-    assert!(error.to_string().contains("rank 9 in 10 rows"));
+    let model = fit(&MultiviewKmeans::default(), &rows, 2).unwrap();
+    let euclidean = MultiviewKmeans { distance: ViewDistance::Euclidean, ..MultiviewKmeans::default() };
+    assert_eq!(model.labels, fit(&euclidean, &rows, 2).unwrap().labels);
+    assert!(model.notes.concat().contains("the distance is Euclidean"));
 }
 
 proptest! {

@@ -7,7 +7,6 @@ use ndarray::{Array2, CowArray, Ix2, s};
 use serde::{Deserialize, Serialize};
 
 use crate::numeric::{LinearMap, Points};
-use crate::{Error, Result};
 
 /// A view's scatter counts as at least this share of what it was before any split. Otherwise a view
 /// that one split explains fully, such as a yes-or-no column, would take all the weight.
@@ -39,25 +38,21 @@ impl Views {
         }])
     }
 
-    /// Fits the named groups of columns to the training rows.
-    pub fn fit(points: Points, groups: IndexMap<String, Vec<usize>>, whiten: bool) -> Result<Self> {
+    /// Fits the named groups of columns to the training rows. `None` if one is too wide to whiten.
+    pub fn fit(points: Points, groups: &IndexMap<String, Vec<usize>>, whiten: bool) -> Option<Self> {
         let mut views: Vec<View> = Vec::new();
-        for (name, columns) in groups {
+        for (name, columns) in groups.clone() {
             let whitening =
                 whiten.then(|| LinearMap::whitening(Points::of(&points.select_columns(&columns))));
             let width = whitening.as_ref().map_or(columns.len(), LinearMap::outputs);
             // At a rank of n − 1, whitened rows are the corners of a regular simplex.
             if whiten && width > 1 && 10 * width >= 9 * (points.len() - 1) {
-                let message = format!(
-                    "view `{name}` has rank {width} in {} rows, so whitening would make its rows equally far apart",
-                    points.len()
-                );
-                return Err(Error::new(message).help("use fewer columns, or `distance: euclidean`"));
+                return None;
             }
             let start = views.last().map_or(0, |view| view.span.end);
             views.push(View { name, columns, whitening, span: start..start + width });
         }
-        Ok(Self(views))
+        Some(Self(views))
     }
 
     pub fn len(&self) -> usize {

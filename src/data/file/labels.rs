@@ -1,11 +1,12 @@
 //! True classes or cluster labels, from a column or from a file of their own.
 
 use std::borrow::Cow;
+use std::collections::HashMap;
 use std::path::Path;
 
 use super::names::is_label_name;
 use crate::data::Truth;
-use crate::input::{self, Declared, Format, Separator, Table, Text, to_ascii};
+use crate::input::{self, Declared, Format, Separator, Table, Text, excerpt, to_ascii};
 use crate::numeric::NOISE;
 use crate::{Error, Result};
 
@@ -152,6 +153,24 @@ pub(super) fn truth_from_column(
         labels: text.codes.iter().map(|&code| labels[code as usize]).collect(),
         classes: order.iter().map(|&code| text.values[code].clone()).collect(),
     })
+}
+
+/// A note on a class that may be a slip for another: one that differs only in letter case or a full stop, or has
+/// a single row where the others have many. They are kept apart, since `hid` and `hId` can be two real classes.
+pub(super) fn likely_slip(truth: &Truth) -> Option<String> {
+    let mut sizes = vec![0_usize; truth.classes.len()];
+    truth.labels.iter().filter(|&&label| label >= 0).for_each(|&label| sizes[label as usize] += 1);
+    let words = || truth.classes.iter().zip(&sizes).filter(|(class, _)| class.parse::<f64>().is_err());
+    let mut seen = HashMap::new();
+    for (class, _) in words() {
+        let narrowed: String = class.chars().map(|c| to_ascii(c).unwrap_or(c)).collect();
+        if let Some(other) = seen.insert(narrowed.trim_end_matches('.').to_lowercase(), class) {
+            return Some(format!("`{}` and `{}` are read as two classes.", excerpt(other), excerpt(class)));
+        }
+    }
+    let (lone, _) =
+        words().find(|&(_, &size)| size == 1).filter(|_| truth.labels.len() >= 5 * sizes.len())?;
+    Some(format!("The class `{}` has only one row.", excerpt(lone)))
 }
 
 /// `truth` without the `dropped` rows, and without any class that only they had.

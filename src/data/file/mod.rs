@@ -24,7 +24,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use self::join::LabelTargets;
-use self::labels::{UNLABELLED, keep_rows, truth_from_column};
+use self::labels::{UNLABELLED, keep_rows, likely_slip, truth_from_column};
 use self::questions::Questions;
 use self::roles::{Asked, Roles};
 use super::{Dataset, Records, Truth};
@@ -111,6 +111,8 @@ impl FileSource {
                 &mut notes,
             )?);
         }
+
+        notes.extend(truths.iter().filter_map(likely_slip));
 
         let gaps = Gaps::find(&numbers, &used, &truths);
         let dropped = self.rows_to_drop(&table, &columns, &gaps, &mut notes)?;

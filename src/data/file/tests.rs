@@ -212,6 +212,22 @@ fn a_class_goes_before_the_clusters_that_a_program_added() {
 }
 
 #[test]
+fn a_class_that_may_be_a_slip_is_named() {
+    let notes = |odd: &str| {
+        load(&lines("x,class\n", |row| {
+            format!("{row}.5,{}", if row == 7 { odd } else { ["EU", "LA"][row % 2] })
+        }))
+        .unwrap()
+        .notes
+    };
+    for odd in ["eu", "EU.", "ＥＵ"] {
+        assert!(notes(odd).concat().contains("are read as two classes"), "{odd}");
+    }
+    assert!(notes("E U").concat().contains("`E U` has only one row"));
+    assert_eq!(notes("EU").len(), 1);
+}
+
+#[test]
 fn a_listed_number_does_not_hide_the_row_numbers() {
     let format = Format::from_pairs(&["missing_values=9"]).unwrap();
     let data = load_with(

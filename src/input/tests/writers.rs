@@ -36,6 +36,8 @@ fn comments_sizes_and_further_header_lines_are_no_rows() {
             "t|a|b",
         ),
         (format!("#by me\na b\n{spaces}"), "a|b"),
+        (format!("a,b\n-,-\n{commas}"), "a|b"),
+        (format!("a,b\n-,cm\n{commas}"), "a|b"),
         (format!("mass,width\nkg,cm\n{commas}"), "mass|width"),
         (format!("Q1,Q2\n\"Do you\nlike it?\",Why?\n\"{{\"\"ImportId\"\":1}}\",{{}}\n{commas}"), "Q1|Q2"),
     ] {
