@@ -1,10 +1,12 @@
 """Times the reading of a million rows by 16 columns, beside pandas, polars and scipy, and prints a table.
 
-It needs scripts/requirements-files.txt. Each figure is the best of seven, taken in turns.
+It needs scripts/requirements-files.txt. Each figure is the best of seven, taken in turns. Ours is always a
+new process's first read. A peer's later reads reuse its memory, so the first peer is timed both ways.
 """
 
 import json
 import subprocess
+import sys
 import time
 from collections.abc import Callable
 from functools import partial
@@ -69,18 +71,41 @@ def theirs(read: Callable[[Path], object], path: Path) -> float:
     return time.perf_counter() - start
 
 
+def theirs_first(path: Path) -> float:
+    return float(subprocess.run([sys.executable, __file__, path], check=True, capture_output=True).stdout)
+
+
+def first_read(path: Path) -> float:
+    """The first peer's seconds, after a tiny file has made it load its code and start its threads."""
+    read = next(iter(PEERS[path.suffix].values()))
+    read(path.parent.parent / f"tiny{path.suffix}")
+    return theirs(read, path)
+
+
 def main() -> None:
     program = build()
     with TemporaryDirectory() as scratch:
-        write(Path(scratch))
-        print("| File | Our ms | The peers' ms |\n|---|--:|---|")
-        for path in sorted(Path(scratch).iterdir(), key=lambda path: (path.suffix, path.stem)):
+        folder, tiny = Path(scratch, "large"), pd.DataFrame({"x": [1.5]})
+        folder.mkdir()
+        write(folder)
+        tiny.to_csv(Path(scratch, "tiny.csv"))
+        tiny.to_parquet(Path(scratch, "tiny.parquet"))
+        scipy.io.savemat(Path(scratch, "tiny.mat"), {"x": 1.5})
+        print("| File | Our ms | The first peer's first read | The peers' later reads |\n|---|--:|--:|---|")
+        for path in sorted(folder.iterdir(), key=lambda path: (path.suffix, path.stem)):
             peers = PEERS[path.suffix]
-            timers = [partial(ours, program), *(partial(theirs, read) for read in peers.values())]
-            own, *others = np.min([[timer(path) for timer in timers] for _ in range(7)], axis=0) * 1000
+            timers: list[Callable[[Path], float]] = [
+                partial(ours, program),
+                theirs_first,
+                *(partial(theirs, read) for read in peers.values()),
+            ]
+            own, first, *others = np.min([[timer(path) for timer in timers] for _ in range(7)], axis=0) * 1000
             shown = ", ".join(f"{name} {best:.0f}" for name, best in zip(peers, others, strict=True))
-            print(f"| {path.suffix}, {path.stem} | {own:.0f} | {shown} |", flush=True)
+            print(f"| {path.suffix}, {path.stem} | {own:.0f} | {first:.0f} | {shown} |", flush=True)
 
 
 if __name__ == "__main__":
-    main()
+    if sys.argv[1:]:
+        print(first_read(Path(sys.argv[1])))
+    else:
+        main()
