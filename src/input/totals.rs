@@ -60,7 +60,7 @@ pub fn leave_out(mut table: Table) -> Result<Table> {
     let foot = others.get(MOST_UNLISTED).map_or(last_rows.start, |row| row + 1)..rows;
     let is_above_others = |row: usize| others.first().is_some_and(|&last| last > row);
     let worded = Vec::from_iter(
-        foot.clone().filter(|row| !others.contains(row)).filter_map(|row| Some((row, word(&table, row)?))),
+        foot.filter(|row| !others.contains(row)).filter_map(|row| Some((row, word(&table, row)?))),
     );
     let may_be_bare_sum = stands_out(&table);
     if !has_sums && worded.is_empty() && !may_be_bare_sum {
@@ -71,7 +71,7 @@ pub fn leave_out(mut table: Table) -> Result<Table> {
     let numbers = table.take_leniently(Wanted { numbers: &all, ..Wanted::default() })?.numbers;
     let rows_of = Rows { table: &table, numbers };
     if has_sums {
-        rows_of.refuse_inner_totals(&Vec::from_iter((0..rows).filter(is_sum)), foot.start)?;
+        rows_of.refuse_inner_totals(&Vec::from_iter((0..rows).filter(is_sum)), &worded)?;
     }
     let starts_totals = |&&(row, Word { statistic, .. }): &&(usize, Word)| {
         let is_sure = row >= FEWEST_ROWS && matches!(statistic, Statistic::Sum | Statistic::Mean);
@@ -172,7 +172,7 @@ impl Rows<'_> {
     }
 
     /// Refuses a subtotal, and a total above the rows. The `sums` are the rows that are called so.
-    fn refuse_inner_totals(&self, sums: &[usize], foot: usize) -> Result<()> {
+    fn refuse_inner_totals(&self, sums: &[usize], foot: &[(usize, Word)]) -> Result<()> {
         let rows = self.table.rows();
         let adds_up = |row: usize, others: Range<usize>| {
             others.len() > 1 && most(&self.figures(row, others), Figure::is_sum)
@@ -188,10 +188,9 @@ impl Rows<'_> {
         }
         // The first sum in the foot is the table's own.
         let starts = std::iter::once(0).chain(sums.iter().map(|row| row + 1));
-        let blocks = sums
-            .iter()
-            .zip(starts)
-            .filter(|&(&row, start)| (start > 0 || row < foot) && adds_up(row, start..row));
+        let blocks = sums.iter().zip(starts).filter(|&(&row, start)| {
+            (start > 0 || foot.iter().all(|(own, _)| *own != row)) && adds_up(row, start..row)
+        });
         let blocks = Vec::from_iter(blocks.take(2));
         // One sum of two rows may be a row like the others, as a food's total fat is.
         match blocks

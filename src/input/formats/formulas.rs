@@ -7,7 +7,7 @@ use crate::input::{excerpt, limits};
 use crate::{Error, Result};
 
 /// More rows of formulas in a run are a series, such as a forecast, and no totals.
-const MOST_TOTALS: usize = 12;
+const MOST_TOTALS: usize = 20;
 
 /// A cell as it is saved.
 pub struct Saved {

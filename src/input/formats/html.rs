@@ -253,7 +253,9 @@ impl Grid {
         self.placed.retain(|_, cell| cell.rows > 0);
         self.rows_begun += 1;
         if std::mem::take(&mut self.is_row_hidden) {
-            if cells.len() < 2 || self.section != Section::Body {
+            let is_remark =
+                cells.len() < 2 && self.rows.first().is_none_or(|first| first.cells.len() > cells.len());
+            if is_remark || self.section != Section::Body {
                 return Ok(());
             }
             self.hidden_rows += 1;

@@ -116,6 +116,7 @@ fn a_total_is_a_row_that_really_is_the_total() {
         open(format!("t,x,y\n{}", "m,1.5,2\nf,2.5,4\nTotal,4,6\n".repeat(9)), &[]),
         &[":4\n", "subtotal"],
     );
+    refused(open(named("Total,84,156\nTotal,35,65\n"), &[]), &[":14\n", "subtotal"]);
     let group = |name: &str| format!("{}{name} total,450,600\n", "a,1.5,2\n".repeat(300));
     refused(open(format!("t,x,y\n{}{}", group("A"), group("B")), &[]), &[":302\n", "subtotal"]);
     assert!(open(named("Mean,3.5,13\n"), &[]).unwrap().notes()[0].contains("as a row"));
@@ -239,6 +240,7 @@ fn a_web_page_gives_the_cells_that_a_browser_shows() {
         cells(&open(page, &[]).unwrap()),
         ["town|sales A|sales B", "R&D|1.5|2", "R&D|3|10 ; 3", "a|4|5"]
     );
+    assert_eq!(open("<table><tr><td>1<tr hidden><td>2<tr><td>3</table>", &[]).unwrap().rows(), 3);
     refused(open(&page[..200], &[]), &["cut off"]);
     refused(open("<html><p>Sign in", &[]), &["holds no table"]);
     let wide = format!("<table><tr>{}</table>", "<td colspan=1000>1".repeat(102));
