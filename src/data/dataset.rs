@@ -19,6 +19,9 @@ pub struct Dataset {
     pub values: Array2<f64>,
     /// What the values are. By default, rows of measurements.
     pub kind: InputKind,
+    /// For each column, the names of its categories, sorted, so that a code is an index here whatever the order of
+    /// the rows. A measurement has none. The whole list is empty if no column has any.
+    pub(crate) categories: Vec<Vec<String>>,
     /// The true classes: none, one labeling, or several.
     pub truths: Vec<Truth>,
     /// Named groups of columns, for multi-view algorithms.
@@ -101,6 +104,11 @@ impl Dataset {
         let kept = self.positions(names)?;
         self.values = Points::of(&self.values).select_columns(&kept);
         self.columns = kept.iter().map(|&column| self.columns[column].clone()).collect();
+        if let InputKind::Mixed(is_categorical) = &self.kind {
+            self.kind = InputKind::of_columns(kept.iter().map(|&column| is_categorical[column]).collect());
+            let names = kept.iter().filter_map(|&column| self.categories.get(column).cloned());
+            self.categories = names.filter(|_| self.kind != InputKind::Rows).collect();
+        }
         self.views.retain(|_, columns| {
             columns.retain(|column| self.columns.contains(column));
             !columns.is_empty()

@@ -34,6 +34,16 @@ pub enum Input<'a> {
 }
 
 impl InputKind {
+    /// The kind of rows with these columns. With no category among them, they are plain rows.
+    pub(crate) fn of_columns(is_categorical: Vec<bool>) -> Self {
+        if is_categorical.contains(&true) { Self::Mixed(is_categorical) } else { Self::Rows }
+    }
+
+    /// Whether each column holds categories. It is empty unless the rows are mixed.
+    pub(crate) fn is_categorical(&self) -> &[bool] {
+        if let Self::Mixed(is_categorical) = self { is_categorical } else { &[] }
+    }
+
     /// `values` as an input of this kind.
     pub(crate) fn of<'a>(&'a self, values: Points<'a>) -> Input<'a> {
         match self {

@@ -6,16 +6,20 @@ use serde::{Deserialize, Serialize};
 use crate::numeric::quantile;
 use crate::{Error, Result};
 
-/// Each column's median in the training part.
+/// Each column's median in the training part, or for categories, the commonest.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Medians(Vec<f64>);
 
 impl Medians {
     /// The medians of the values in `train` that are not NaN. `columns` names them in an error.
-    pub fn fit(train: ArrayView2<f64>, columns: &[String]) -> Result<Self> {
-        let medians = train.columns().into_iter().zip(columns).map(|(values, name)| {
+    pub fn fit(train: ArrayView2<f64>, columns: &[String], is_categorical: &[bool]) -> Result<Self> {
+        let medians = train.columns().into_iter().zip(columns).enumerate().map(|(column, (values, name))| {
             let mut given: Vec<f64> = values.iter().copied().filter(|value| !value.is_nan()).collect();
-            (!given.is_empty()).then(|| quantile(&mut given, 0.5)).ok_or_else(|| {
+            let typical = match is_categorical.get(column) {
+                Some(true) => mode(&mut given),
+                _ => (!given.is_empty()).then(|| quantile(&mut given, 0.5)),
+            };
+            typical.ok_or_else(|| {
                 Error::new(format!("column `{name}` has no value in the training part"))
                     .help("leave it out of the columns to cluster")
             })
@@ -37,4 +41,10 @@ impl Medians {
                 .for_each(|(value, median)| *value = *median);
         }
     }
+}
+
+/// The commonest of some `codes`. The lowest wins a tie.
+fn mode(codes: &mut [f64]) -> Option<f64> {
+    codes.sort_unstable_by(f64::total_cmp);
+    codes.chunk_by(|a, b| a == b).rev().max_by_key(|run| run.len()).map(|run| run[0])
 }

@@ -29,19 +29,22 @@ impl Preprocessing {
             *training = training.as_standard_layout().into_owned();
         }
         let columns: Vec<String> = (1..=training.ncols()).map(|column| column.to_string()).collect();
-        Self::fit_named(training, Some(&columns), scale)
+        Self::fit_named(training, Some(&columns), scale, &[])
     }
 
     /// As [`Self::fit`], but fills gaps only if `with_gaps` is given. It holds the names of the columns, for
-    /// errors.
+    /// errors. A column that `is_categorical` keeps its codes, and a gap in it gets the commonest.
     pub(crate) fn fit_named(
         training: &mut Array2<f64>,
         with_gaps: Option<&[String]>,
         scale: Scale,
+        is_categorical: &[bool],
     ) -> Result<Self> {
-        let medians = with_gaps.map(|columns| Medians::fit(training.view(), columns)).transpose()?;
+        let medians =
+            with_gaps.map(|columns| Medians::fit(training.view(), columns, is_categorical)).transpose()?;
         medians.iter().for_each(|medians| medians.fill(training));
-        let scaling = Self { scaler: scale.fit(Points::of(training)), ..Self::default() };
+        let scaler = scale.fit(Points::of(training)).map(|scaler| scaler.sparing(is_categorical));
+        let scaling = Self { scaler, ..Self::default() };
         scaling.fill_and_scale(training)?;
         Ok(Self { medians, ..scaling })
     }
@@ -75,5 +78,21 @@ pub(crate) fn check_width(new: usize, fitted: usize) -> Result<()> {
     match new == fitted {
         true => Ok(()),
         false => Err(Error::new(format!("these rows have {new} columns, but those fitted had {fitted}"))),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use ndarray::array;
+
+    use super::*;
+
+    #[test]
+    fn categories_keep_their_codes_and_a_gap_gets_the_commonest() {
+        let gap = f64::NAN;
+        let mut rows = array![[0.0, 4.0], [gap, 0.0], [2.0, gap], [8.0, 4.0], [2.0, 1.0], [4.0, 2.0]];
+        let names = ["x", "kind"].map(String::from);
+        Preprocessing::fit_named(&mut rows, Some(&names), Scale::Minmax, &[false, true]).unwrap();
+        assert_eq!(rows, array![[0.0, 4.0], [0.25, 0.0], [0.25, 4.0], [1.0, 4.0], [0.25, 1.0], [0.5, 2.0]]);
     }
 }

@@ -62,6 +62,15 @@ impl Scale {
 }
 
 impl Scaler {
+    /// The same, but leaving each column that `is_spared` as it is.
+    #[must_use]
+    pub(super) fn sparing(mut self, is_spared: &[bool]) -> Self {
+        for column in (0..is_spared.len()).filter(|&column| is_spared[column]) {
+            (self.centers[column], self.spreads[column]) = (0.0, 1.0);
+        }
+        self
+    }
+
     /// Scales `rows` in place.
     pub fn apply(&self, rows: &mut Array2<f64>) {
         let values = rows.as_slice_mut().expect("rows are in standard layout");

@@ -195,16 +195,15 @@ impl<'a> Loader<'a> {
         if let DataSource::Generator { params, .. } = &source {
             spec.with.clone_from(params);
         }
-        let needs_rows = [
-            ("columns", spec.columns.is_some()),
-            ("views", !spec.views.is_empty()),
-            ("scale", spec.scale != Scale::None),
-            ("reduce", spec.reduce.is_some()),
-            ("split", self.experiment.split.is_some()),
+        let is_matrix = dataset.kind == InputKind::Distances;
+        let unsuited = [
+            ("columns", is_matrix && spec.columns.is_some()),
+            ("views", is_matrix && !spec.views.is_empty()),
+            ("scale", is_matrix && spec.scale != Scale::None),
+            ("reduce", dataset.kind != InputKind::Rows && spec.reduce.is_some()),
+            ("split", is_matrix && self.experiment.split.is_some()),
         ];
-        if let Some((key, _)) =
-            needs_rows.iter().find(|(_, is_given)| *is_given && dataset.kind != InputKind::Rows)
-        {
+        if let Some((key, _)) = unsuited.iter().find(|(_, is_unsuited)| *is_unsuited) {
             return Err(at.key(key).blame(wrong_kind(&format!("`{key}`"), &name, &dataset.kind)));
         }
         let dataset = subset.apply(dataset).map_err(|error| at.blame(error))?;

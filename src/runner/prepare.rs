@@ -69,7 +69,9 @@ impl Prepared {
         // Medians and scaling are fitted on the training part alone, and then applied to the test part.
         let mut copies = parts.iter_mut().filter_map(|part| part.values.as_mut());
         let with_gaps = has_gaps.then_some(&dataset.columns[..]);
-        let fitted = copies.next().map(|train| Preprocessing::fit_named(train, with_gaps, plan.scale));
+        let fitted = copies.next().map(|train| {
+            Preprocessing::fit_named(train, with_gaps, plan.scale, dataset.kind.is_categorical())
+        });
         let preprocessing = fitted.transpose()?.unwrap_or_default();
         copies.try_for_each(|values| preprocessing.fill_and_scale(values))?;
 

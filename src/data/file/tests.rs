@@ -266,8 +266,8 @@ fn missing_values_are_refused_or_filled_from_the_training_part() {
     let with = |missing| load_with(text, FileSource { missing, ..FileSource::default() });
     refused(with(Missing::Error), &[":3\n", "column `y` has no value"]);
     let mut data = with(Missing::Median).unwrap();
-    let medians = Medians::fit(data.values.slice(ndarray::s![..3, ..]), &data.columns).unwrap();
-    refused(Medians::fit(data.values.slice(ndarray::s![3.., ..]), &data.columns), &["column `x`"]);
+    let medians = Medians::fit(data.values.slice(ndarray::s![..3, ..]), &data.columns, &[]).unwrap();
+    refused(Medians::fit(data.values.slice(ndarray::s![3.., ..]), &data.columns, &[]), &["column `x`"]);
     medians.fill(&mut data.values);
     assert_eq!(data.values, array![[1.0, 10.0], [3.0, 15.0], [8.0, 20.0], [3.0, 90.0]]);
 }
