@@ -1,7 +1,11 @@
 //! Clustering with no experiment file: an array in, labels and scores out.
 
+mod drift;
+mod groups;
 mod saved;
 
+pub(crate) use drift::{Baseline, Grouped};
+pub(crate) use groups::{Placed, SavedGroups};
 pub use saved::SavedModel;
 
 use ndarray::{Array2, ArrayView2, AsArray, CowArray, Ix2};

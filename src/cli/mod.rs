@@ -12,6 +12,7 @@ mod init;
 mod interrupt;
 mod list;
 mod output;
+mod predict;
 mod report;
 mod run;
 mod running;
@@ -50,6 +51,7 @@ enum Verb {
     Run(run::Run),
     Explain(explain::Explain),
     Cluster(cluster::Cluster),
+    Predict(predict::Predict),
     Score(score::Score),
     Study(study::Study),
     Generate(generate::Generate),
@@ -82,8 +84,11 @@ impl Exit {
 pub fn main(mut registry: Registry) -> ExitCode {
     let matches = command(&registry).get_matches();
     let mut cli = Cli::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
-    if let (Verb::Study(verb), Some((_, matches))) = (&mut cli.verb, matches.subcommand()) {
-        verb.take_files(matches, &registry);
+    if let Verb::Study(study::Study { files, .. }) | Verb::Predict(predict::Predict { files, .. }) =
+        &mut cli.verb
+        && let Some((_, matches)) = matches.subcommand()
+    {
+        *files = study::given_files(matches, &registry);
     }
     registry.allow_commands |= cli.allow_commands;
     match dispatch(cli, &registry) {
@@ -98,7 +103,8 @@ pub fn main(mut registry: Registry) -> ExitCode {
 
 /// The verbs and their flags, with one for each file that a study of `registry` reads.
 fn command(registry: &Registry) -> clap::Command {
-    Cli::command().mut_subcommand("study", |verb| verb.args(study::file_flags(registry)))
+    let with_files = |verb: clap::Command| verb.args(study::file_flags(registry));
+    Cli::command().mut_subcommand("study", with_files).mut_subcommand("predict", with_files)
 }
 
 fn dispatch(cli: Cli, registry: &Registry) -> Result<Exit> {
@@ -115,6 +121,7 @@ fn dispatch(cli: Cli, registry: &Registry) -> Result<Exit> {
         Verb::Run(verb) => verb.execute(registry),
         Verb::Explain(verb) => verb.execute(registry),
         Verb::Cluster(verb) => verb.execute(registry),
+        Verb::Predict(verb) => verb.execute(registry),
         Verb::Score(verb) => verb.execute(registry),
         Verb::Study(verb) => verb.execute(registry),
         Verb::Generate(verb) => verb.execute(registry),

@@ -58,8 +58,9 @@ pub fn summarise(results: &Results, page: &Page, folder: &Path, room: Room) -> R
 pub fn create(files: &[(PathBuf, Vec<u8>)]) -> Result<()> {
     let (present, absent): (Vec<_>, Vec<_>) =
         files.iter().partition(|(path, _)| path.symlink_metadata().is_ok());
-    if let Some((path, _)) =
-        present.into_iter().find(|(path, bytes)| !fs::read(path).is_ok_and(|own| own == *bytes))
+    if let Some((path, _)) = present
+        .into_iter()
+        .find(|(path, bytes)| !(path.is_file() && fs::read(path).is_ok_and(|own| own == *bytes)))
     {
         return Err(
             Error::new(format!("{} exists already", path.display())).help("move it, or write somewhere else")

@@ -22,7 +22,7 @@ pub struct Study {
     name: String,
     /// The files that were given, by the study's key for them.
     #[arg(skip)]
-    files: Params,
+    pub files: Params,
     /// A setting of the study. `recluster list NAME` shows them
     #[arg(long, value_name = "KEY=VALUE")]
     set: Vec<String>,
@@ -62,17 +62,18 @@ impl Study {
         let plan = Plan::of(&source, registry)?;
         if self.features_only { write_features(&plan, self.out) } else { running::run_alone(plan, self.out) }
     }
+}
 
-    /// Takes the values of the [`file_flags`].
-    pub fn take_files(&mut self, matches: &ArgMatches, registry: &Registry) {
-        for flag in file_flags(registry) {
-            let key = flag.get_id().as_str();
-            let Some(paths) = matches.get_many::<PathBuf>(key) else { continue };
-            let paths: Vec<_> = paths.map(|path| path.to_string_lossy()).collect();
-            self.files
-                .insert(key.to_owned(), if let [only] = &paths[..] { json!(only) } else { json!(paths) });
-        }
+/// The values of the [`file_flags`].
+pub fn given_files(matches: &ArgMatches, registry: &Registry) -> Params {
+    let mut files = Params::new();
+    for flag in file_flags(registry) {
+        let key = flag.get_id().as_str();
+        let Some(paths) = matches.get_many::<PathBuf>(key) else { continue };
+        let paths: Vec<_> = paths.map(|path| path.to_string_lossy()).collect();
+        files.insert(key.to_owned(), if let [only] = &paths[..] { json!(only) } else { json!(paths) });
     }
+    files
 }
 
 /// A flag for each setting of a study that names files. Studies that have the same key share one.

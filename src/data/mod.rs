@@ -18,7 +18,7 @@ pub use scale::Scale;
 
 pub(crate) use centers::{Centers, read_centers};
 pub(crate) use dataset::Records;
-pub(crate) use file::{FileSource, Labelled, Missing};
+pub(crate) use file::{FileSource, Labelled, Missing, fitted_columns};
 pub(crate) use medians::Medians;
 pub(crate) use preprocessing::check_width;
 pub(crate) use scale::{Scaler, check_magnitude, column_ranges, means_and_deviations};

@@ -70,7 +70,12 @@ impl Preprocessing {
     /// Takes them through every step.
     pub(crate) fn apply(&self, mut rows: Array2<f64>) -> Result<Array2<f64>> {
         self.fill_and_scale(&mut rows)?;
-        Ok(self.reduction.as_ref().map(|reduction| reduction.project(Points::of(&rows))).unwrap_or(rows))
+        Ok(self.reduced(Points::of(&rows)).unwrap_or(rows))
+    }
+
+    /// Takes `scaled` rows through the last step, if there is one.
+    pub(crate) fn reduced(&self, scaled: Points) -> Option<Array2<f64>> {
+        self.reduction.as_ref().map(|reduction| reduction.project(scaled))
     }
 }
 

@@ -21,10 +21,10 @@ const K_MAX: usize = 10;
 
 /// A dataset at one grid point, and how each repeat prepares it.
 pub struct DatasetPlan {
-    source: DataSource,
+    pub(super) source: DataSource,
     subset: ColumnSubset,
     /// The rows of the first repeat.
-    first: Arc<Dataset>,
+    pub(super) first: Arc<Dataset>,
     /// The seed of its draws and shuffles.
     pub seed: Seed,
     /// Whether each repeat shuffles it.

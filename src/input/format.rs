@@ -113,6 +113,12 @@ impl Format {
         *self == Self { expect_chinese: self.expect_chinese, ..Self::default() }
     }
 
+    /// Only the keys that say what a cell means. They hold however the table is saved.
+    pub fn of_cells(&self) -> Self {
+        let (missing_values, zero_dash, dates) = (self.missing_values.clone(), self.zero_dash, self.dates);
+        Self { missing_values, zero_dash, dates, ..Self::default() }
+    }
+
     pub(super) fn missing_values(&self) -> &[String] {
         self.missing_values.as_deref().unwrap_or_default()
     }

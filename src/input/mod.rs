@@ -42,8 +42,8 @@ pub use format::{DateOrder, Decimal, Format, Separator};
 pub use number::{is_missing, to_ascii};
 pub use preamble::Declared;
 pub use rows::Repairs;
-pub use table::column_named;
 pub use table::{Table, column_position};
+pub use table::{column_named, has_no_rows};
 pub use text::Text;
 
 use crate::Result;

@@ -11,6 +11,13 @@ use super::stored::Column;
 use super::{Decimal, Format, Repairs, Separator, counted, excerpt, how_to_set, sample};
 use crate::{Error, Result};
 
+const NO_ROWS: &str = "the table has no rows";
+
+/// Whether a file was refused because it has nothing but its header.
+pub fn has_no_rows(error: &Error) -> bool {
+    error.brief().starts_with(NO_ROWS)
+}
+
 /// A table whose rows have been counted and checked, and whose columns are parsed on request.
 pub struct Table {
     pub(super) path: PathBuf,
@@ -71,7 +78,7 @@ impl Table {
     ) -> Result<Self> {
         let rows = body.rows();
         if rows == 0 || headings.is_empty() {
-            return Err(Error::new("the table has no rows"));
+            return Err(Error::new(NO_ROWS));
         }
         let mut notes = Vec::new();
         let names = distinct_names(&headings, &mut notes);

@@ -20,7 +20,7 @@ use crate::experiment::{OpenedKey, Outline, Plan};
 use crate::input::counted;
 use crate::report::{self, Page};
 use crate::runner::{Files, Folder, Results, Store, Workers};
-use crate::{Error, Result};
+use crate::{Error, Result, SavedModel};
 
 /// Receives an experiment's notes and progress. Pass `&()` to ignore both.
 pub trait Observer {
@@ -164,6 +164,12 @@ fn close(rounds: Rounds, observer: &dyn Observer) -> Result<(Results, Files)> {
     // Notes on cleaning generated records tell the user nothing, and would push the verdicts off the screen.
     if !results.outline().synthetic_study || results.claims.is_empty() {
         results.manifest.notes.iter().for_each(|note| observer.note(note));
+    }
+    for run in &results.runs {
+        let model = run.details.groups.as_ref().map(|groups| groups.folder.clone() + SavedModel::FILE);
+        if let Some(model) = model.filter(|model| files.iter().all(|(name, _)| name != model)) {
+            observer.note(&format!("There is no {model} for `predict`: {}.", SavedModel::WHEN_UNSAVED));
+        }
     }
     Ok((results, files))
 }

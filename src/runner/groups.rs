@@ -7,8 +7,9 @@ use ndarray::{Array2, CowArray};
 use serde::{Deserialize, Serialize};
 
 use super::job::Job;
-use super::{Files, Structure};
+use super::{Files, Structure, model_file};
 use crate::Result;
+use crate::algorithms::Predictor;
 use crate::data::{Dataset, means_and_deviations};
 use crate::exhibit::{Section, csv_bytes, csv_number, file_stem};
 use crate::numeric::{ClusterSums, NOISE, Points};
@@ -43,6 +44,7 @@ pub(super) fn describe(
     k: usize,
     labels: &[Vec<i32>],
     diagnostics: &IndexMap<String, f64>,
+    predictor: Option<Predictor>,
 ) -> Result<(GroupsFound, Files)> {
     let dataset = &*job.prepared.dataset;
     let mut all = vec![NOISE; dataset.values.nrows()];
@@ -66,6 +68,7 @@ pub(super) fn describe(
         (format!("{folder}labels.csv"), labels_csv(dataset, &all)),
         (format!("{folder}centers.csv"), centers_csv(dataset, &centers)),
     ];
+    files.extend(model_file::of(job, predictor, labels, &all, &folder));
     files.extend(profile.files);
     let trained: Vec<i32> = job.prepared.parts[0].rows.iter().map(|&row| all[row]).collect();
     let found = GroupsFound {
@@ -108,7 +111,7 @@ fn number_by_size(labels: &mut [i32]) -> Vec<usize> {
 }
 
 /// Every record in input order. One that was dropped has an empty cluster.
-fn labels_csv(dataset: &Dataset, labels: &[i32]) -> Vec<u8> {
+pub fn labels_csv(dataset: &Dataset, labels: &[i32]) -> Vec<u8> {
     let (records, mut labels) = (&dataset.records, labels.iter());
     let line = |record: usize| {
         let label = if records.dropped.binary_search(&record).is_ok() { None } else { labels.next() };

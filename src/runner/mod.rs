@@ -15,6 +15,7 @@ mod machine;
 mod manifest;
 mod memory;
 mod migrate;
+mod model_file;
 mod one_run;
 mod panics;
 mod prepare;
@@ -34,7 +35,7 @@ mod verify;
 
 pub use choose_k::{KChoice, KScore};
 pub use folder::{Folder, Sharing};
-pub use groups::GroupsFound;
+pub use groups::{GroupsFound, labels_csv};
 pub use ledger::{Ledger, Reuse};
 pub use machine::Machine;
 pub use manifest::Manifest;

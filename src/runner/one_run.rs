@@ -4,8 +4,8 @@ use std::time::Instant;
 
 use super::job::Job;
 use super::prepare::Prepared;
-use super::{Details, Files, Run, Scores, Status, groups, illustrations, recall};
-use crate::algorithms::{self, Model};
+use super::{Details, Files, Run, Scores, Status, groups, illustrations, model_file, recall};
+use crate::algorithms::{self, Model, Predictor};
 use crate::catalog::Auto;
 use crate::experiment::Plan;
 use crate::metrics::{Better, Clustering, Metric};
@@ -19,6 +19,8 @@ struct Candidate {
     k: usize,
     /// The labels of each part.
     labels: Vec<Vec<i32>>,
+    /// How it places new rows, if that is to be saved.
+    predictor: Option<Predictor>,
 }
 
 /// Does a run. An error or a panic in it gives a run that is marked as failed, so the experiment goes on.
@@ -46,7 +48,7 @@ impl<'a> Job<'a> {
             candidates.extend(self.fit_and_score(k, &labelings)?);
         }
         let best = argmax(candidates.iter().map(|candidate| self.agreement(&candidate.run))).unwrap_or(0);
-        let Candidate { mut run, k, labels } = candidates.swap_remove(best);
+        let Candidate { mut run, k, labels, predictor } = candidates.swap_remove(best);
         self.deadline.check()?;
         if self.repeat == 1 {
             self.add_evidence(&mut run, k);
@@ -54,7 +56,7 @@ impl<'a> Job<'a> {
         if self.repeat > 1 || !self.plan.described.contains(&self.case) {
             return Ok((run, Files::new()));
         }
-        let (found, files) = groups::describe(self, k, &labels, &run.details.diagnostics)?;
+        let (found, files) = groups::describe(self, k, &labels, &run.details.diagnostics, predictor)?;
         run.details.groups = Some(Box::new(found));
         Ok((run, files))
     }
@@ -79,6 +81,7 @@ impl<'a> Job<'a> {
         let (mut model, mut run) = self.fit(k, labelings.first().copied())?;
         run.details.chosen_k = choice.map(|_| k);
         run.details.k_choice = choice.filter(|_| self.repeat == 1).cloned().map(Box::new);
+        let predictor = model_file::predictor(self, &model);
 
         let start = Instant::now();
         let held_out = (self.prepared.parts.len() > 1)
@@ -94,7 +97,7 @@ impl<'a> Job<'a> {
             let last = labels.len() - 1;
             run.details.recall_curves =
                 recall::curves(self.plan, || self.clustering(last, &labels[last], labeling));
-            Candidate { run, k, labels: labels.clone() }
+            Candidate { run, k, labels: labels.clone(), predictor: predictor.clone() }
         };
         Ok(if labelings.is_empty() {
             vec![candidate(None)]

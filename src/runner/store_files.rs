@@ -59,10 +59,15 @@ pub(super) fn put_atomic(folder: &Path, path: &Path, bytes: &[u8]) -> Result<()>
     let draft = folder.join(STORE).join(DRAFT);
     let write = || {
         fs::create_dir_all(path.parent().unwrap_or(folder))?;
-        let created = File::create_new(&draft);
-        created
-            .or_else(|_| fs::remove_file(&draft).and_then(|()| File::create_new(&draft)))?
-            .write_all(bytes)?;
+        let mut options = File::options();
+        options.write(true).create_new(true);
+        // A model may hold people's rows.
+        #[cfg(unix)]
+        if path.ends_with(crate::SavedModel::FILE) {
+            std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
+        }
+        let created = options.open(&draft);
+        created.or_else(|_| fs::remove_file(&draft).and_then(|()| options.open(&draft)))?.write_all(bytes)?;
         fs::rename(&draft, path)
     };
     write().map_err(|cause| {

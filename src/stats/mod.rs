@@ -8,6 +8,7 @@ mod distribution;
 mod friedman;
 mod paired;
 mod published;
+mod shares;
 mod summary;
 mod verdict;
 mod wilcoxon;
@@ -20,6 +21,7 @@ pub use correlation::{Correlation, pearson};
 pub use friedman::{PairTest, Ranking};
 pub use paired::{Evidence, Paired, Test};
 pub use published::Published;
+pub use shares::Share;
 pub use summary::{Summary, mean, rounding, wilson};
 pub use verdict::{
     Draw, Draws, Ground, Impossibility, Judgement, RUNS_TO_RULE_OUT, RunSet, Stat, ValueClaim, Variation,

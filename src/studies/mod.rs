@@ -20,6 +20,7 @@ use ndarray::ArrayView2;
 use schemars::JsonSchema;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
+use serde_json::Value;
 
 use crate::catalog::{Auto, Entry, Params};
 use crate::data::{Dataset, Scale};
@@ -47,6 +48,11 @@ where
     Entry::new(name, |study: S| -> Box<dyn Study> { Box::new(study) })
 }
 
+/// A study's own type for what it has [`fitted`](Cohort::fitted).
+fn read_fitted<T: DeserializeOwned>(fitted: &Value) -> Result<T> {
+    T::deserialize(fitted).map_err(|cause| Error::new(format!("the model does not suit its study: {cause}")))
+}
+
 /// A study's settings, which name its files.
 pub trait Study: Send + Sync {
     /// Reads and cleans the records, and builds the feature tables.
@@ -56,6 +62,15 @@ pub trait Study: Send + Sync {
     /// Raw records in a real system's layout and their true groups, as (file name, content). The
     /// generator's parameters are the setting `generate`.
     fn generate(&self, seed: Seed) -> Result<Vec<(String, Vec<u8>)>>;
+
+    /// One `table` of the records, with their notes. Whatever [`Self::load`] would learn from the cohort as a
+    /// whole is taken from what an earlier cohort has [`fitted`](Cohort::fitted), so one person is enough.
+    fn table_as_fitted(&self, table: &str, fitted: &Value) -> Result<Dataset>;
+
+    /// The settings that say how to read the records, and so may change without changing what a feature means.
+    fn settings_of_records(&self) -> &'static [&'static str] {
+        &["columns"]
+    }
 }
 
 /// The people of a study, with everything that their records say of them.
@@ -65,6 +80,9 @@ pub trait Cohort: Send + Sync {
 
     /// The tables to cluster.
     fn tables(&self) -> &[FeatureTable];
+
+    /// What was learnt from the cohort as a whole in making the tables. It is part of the format of saved models.
+    fn fitted(&self) -> Value;
 
     /// What the records show before any clustering, and the feature tables as files.
     fn describe(&self) -> Result<Output>;

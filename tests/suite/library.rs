@@ -145,7 +145,7 @@ fn a_model_is_never_replaced_nor_used_once_it_has_changed() {
         (model.save(sandbox.path("model.json")), "cannot write"),
         (load(&json.replace("11.0", "12.0")), "edited"),
         (load(&json[..json.len() / 2]), "not a model"),
-        (load(&json.replace("\"format\":1", "\"format\":99")), "format 99"),
+        (load(&json.replace("\"format\":2", "\"format\":99")), "format 99"),
         (model.predict(&array![[1.0, 2.0]]).map(drop), "2 columns"),
         (model.predict(&array![[f64::NAN]]).map(drop), "NaN"),
         (SavedModel::new(&fit, wider).map(drop), "those fitted had 2"),

@@ -1,5 +1,6 @@
 //! A user's file as a dataset.
 
+mod again;
 mod evidence;
 mod ids;
 mod join;
@@ -13,6 +14,7 @@ mod tests;
 #[cfg(test)]
 mod written;
 
+pub use again::fitted_columns;
 pub use labelled::Labelled;
 
 use std::collections::{BTreeSet, HashSet};

@@ -16,7 +16,7 @@ use super::profile;
 use super::settings::{Campus, Diners};
 use super::steps::{Counts, Step};
 use super::students::{Roster, Student};
-use crate::data::Truth;
+use crate::data::{Dataset, Truth};
 use crate::exhibit::Section;
 use crate::input::{Text, counted};
 use crate::studies::{Cohort, FeatureTable, Groups, Output};
@@ -28,6 +28,7 @@ pub struct Students {
     /// The report's section on cleaning.
     cleaning: Section,
     dining: Dining,
+    period: Period,
     tables: Vec<FeatureTable>,
     /// The columns of `profile_by`, for the rows of the tables.
     traits: Vec<(String, Text)>,
@@ -73,8 +74,9 @@ fn digest(ledger: &Ledger, holders: &[Option<Student>], settings: &Campus) -> Ve
 }
 
 impl Students {
-    /// Reads the files that `settings` name. `truth` comes with generated ones.
-    pub fn read(settings: Campus, truth: Option<&Truth>) -> Result<Self> {
+    /// Reads the files that `settings` name. `truth` comes with generated ones. Students who are to be
+    /// placed in earlier groups come with the period that those were `fitted` to.
+    pub fn read(settings: Campus, truth: Option<&Truth>, fitted: Option<&Period>) -> Result<Self> {
         let ledger = Ledger::read(&settings)?;
         let roster = Roster::read(&settings, &ledger)?;
         let holders = roster.holders(&ledger);
@@ -98,9 +100,13 @@ impl Students {
             accounts: students.iter().map(|&(_, account)| account).collect(),
             truth: truth.map(|truth| truth.select(&roster_rows)),
         };
-        check_spending(&rows, &dining, &settings)?;
+        // The few students who are to be placed may well never eat at a canteen.
+        check_spending(&rows, fitted.is_none().then_some(&dining), &settings)?;
 
-        let period = Period::new(digests.iter().flat_map(|digest| &digest.days), settings.months);
+        let mut period = Period::new(digests.iter().flat_map(|digest| &digest.days), settings.months);
+        if let Some(fitted) = fitted.filter(|_| settings.months.given().is_none()) {
+            period.adopt(fitted, students.len());
+        }
         let coverage = period.in_words(students.len(), roster.len());
         let of_students = |values: &Text| roster_rows.iter().map(|&row| values.get(row)).collect();
         // Notes on the encoding and layout of generated files would tell the user nothing.
@@ -112,8 +118,15 @@ impl Students {
             tables: rows.tables(period.months, &settings),
             traits: roster.traits.iter().map(|(name, values)| (name.clone(), of_students(values))).collect(),
             notes,
+            period,
             settings,
         })
+    }
+
+    /// The table of this `name`, with the notes on the records.
+    pub fn into_table(self, name: &str) -> Result<Dataset> {
+        let table = &self.tables[FeatureTable::position(&self.tables, name)?];
+        Ok(Dataset { notes: self.notes, ..Dataset::clone(&table.dataset) })
     }
 }
 
@@ -129,12 +142,12 @@ fn cleaning_section(counts: &Counts, ledger: &Ledger, coverage: String, settings
 }
 
 /// Refuses records that would give tables of nonsense.
-fn check_spending(rows: &Rows, dining: &Dining, settings: &Campus) -> Result<()> {
+fn check_spending(rows: &Rows, dining: Option<&Dining>, settings: &Campus) -> Result<()> {
     if rows.accounts.iter().map(|account| account.spent().over(1.0)).sum::<f64>() <= 0.0 {
         return Err(Error::new("the purchases do not add up to a positive amount")
             .help("write what was spent as a positive number, and check `amount` under `columns`"));
     }
-    if dining.is_empty() {
+    if dining.is_some_and(Dining::is_empty) {
         let words = settings.canteens.join("` or `");
         return Err(Error::new(format!("no purchase is at a canteen: a place with `{words}` in its name"))
             .help("list words that the canteens' names hold under `canteens`"));
@@ -149,6 +162,10 @@ impl Cohort for Students {
 
     fn tables(&self) -> &[FeatureTable] {
         &self.tables
+    }
+
+    fn fitted(&self) -> serde_json::Value {
+        serde_json::json!(self.period)
     }
 
     fn describe(&self) -> Result<Output> {

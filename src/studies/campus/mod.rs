@@ -21,8 +21,9 @@ mod tests;
 
 pub use settings::Campus;
 
-use super::{Cohort, Field, Scratch, Study};
+use super::{Cohort, Field, Scratch, Study, read_fitted};
 use crate::catalog::{Auto, OneOrMany};
+use crate::data::Dataset;
 use crate::input::Format;
 use crate::numeric::Seed;
 use crate::{Error, Result};
@@ -36,7 +37,7 @@ impl Study for Campus {
     fn load(&self, seed: Seed) -> Result<Box<dyn Cohort>> {
         self.check()?;
         if !self.transactions.is_empty() {
-            return Ok(Box::new(Students::read(self.clone(), None)?));
+            return Ok(Box::new(Students::read(self.clone(), None, None)?));
         }
         let (files, truth) = self.generate.make(seed)?;
         let scratch = Scratch::new(&files)?;
@@ -50,7 +51,18 @@ impl Study for Campus {
         if settings.canteen_names.is_empty() {
             settings.canteen_names = generator::english_names();
         }
-        Ok(Box::new(Students::read(settings, Some(&truth))?))
+        Ok(Box::new(Students::read(settings, Some(&truth), None)?))
+    }
+
+    fn table_as_fitted(&self, table: &str, fitted: &serde_json::Value) -> Result<Dataset> {
+        // No group is described here, so the student table needs only its cards.
+        let settings = Self { profile_by: OneOrMany::default(), ..self.clone() };
+        settings.check()?;
+        Students::read(settings, None, Some(&read_fitted(fitted)?))?.into_table(table)
+    }
+
+    fn settings_of_records(&self) -> &'static [&'static str] {
+        &["columns", "months", "purchase_types", "canteens"]
     }
 }
 

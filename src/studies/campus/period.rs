@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use jiff::civil::Date;
+use serde::{Deserialize, Serialize};
 
 use super::calendar::Day;
 use crate::catalog::Auto;
@@ -13,7 +14,10 @@ use crate::input::counted;
 const QUIET: usize = 10;
 /// A length this close to a whole number of months is that number: a long weekend may have no records.
 const SLACK: f64 = 0.15;
+/// Fewer students may all have stayed away for part of a period, so their purchases do not show its length.
+const FEWEST_TO_SHOW: usize = 30;
 
+#[derive(Serialize, Deserialize)]
 pub struct Period {
     /// The days on which a student bought something, in order. There is at least one.
     dates: Vec<Date>,
@@ -31,6 +35,16 @@ impl Period {
             Auto::Auto => months_covered(&days),
         };
         Self { dates: days.into_iter().map(|(date, _)| date).collect(), months }
+    }
+
+    /// Takes the length of a `fitted` period, if these purchases by so many `students` seem to be some of its
+    /// own. Each student then has the same monthly figures alone as among all.
+    pub fn adopt(&mut self, fitted: &Self, students: usize) {
+        let is_within = self.dates.iter().all(|date| fitted.dates.binary_search(date).is_ok());
+        let is_shorter = students >= FEWEST_TO_SHOW && self.months < (1.0 - SLACK) * fitted.months;
+        if is_within && !is_shorter {
+            self.months = fitted.months;
+        }
     }
 
     pub fn in_words(&self, buyers: usize, students: usize) -> String {

@@ -1,6 +1,7 @@
 //! What the library study says of its records and of its groups.
 
 use super::features::{self, View};
+use super::fitted::Fitted;
 use super::logs::Counts;
 use super::readership::Readership;
 use super::records::Records;
@@ -45,12 +46,11 @@ impl Readership {
         let caption =
             "The subjects and title words that raise and lower each component of readers' interests.";
         let heading = Heading::new("interest-components", "What the interest columns mean", caption);
-        Table::new(heading, ["Column", "High", "Low"], interests.components.iter().zip(1..).map(row))
+        Table::new(heading, ["Column", "High", "Low"], interests.axes.components.iter().zip(1..).map(row))
     }
 
     fn notes(&self) -> Vec<String> {
-        let mut notes = self.records.notes.clone();
-        notes.extend(self.records.cleaning.iter().map(|(log, counts)| counts_in_words(log.name(), counts)));
+        let mut notes = notes_on_reading(&self.records);
         let given = self.features.views();
         let absent: Vec<&str> =
             View::ALL.iter().filter(|view| !given.contains(view)).map(|view| view.name()).collect();
@@ -79,11 +79,15 @@ impl Cohort for Readership {
         &self.tables
     }
 
+    fn fitted(&self) -> serde_json::Value {
+        serde_json::json!(Fitted::of(self))
+    }
+
     fn describe(&self) -> Result<Output> {
         let Records { readers, books, loans, .. } = &self.records;
         let text = format!("Readers: {}. Loans: {}. Titles: {}.", readers.len(), loans.len(), books.len());
         let mut exhibits = vec![self.cleaning().into()];
-        if !self.features.interests.components.is_empty() {
+        if !self.features.interests.axes.components.is_empty() {
             exhibits.push(self.components().into());
         }
         exhibits.extend(attendance::by_major(&self.records));
@@ -121,6 +125,11 @@ impl Cohort for Readership {
         }
         Ok(Output { sections, files, notes: Vec::new() })
     }
+}
+
+pub fn notes_on_reading(records: &Records) -> Vec<String> {
+    let cleaning = records.cleaning.iter().map(|(log, counts)| counts_in_words(log.name(), counts));
+    records.notes.iter().cloned().chain(cleaning).collect()
 }
 
 fn counts_in_words(log: &str, counts: &Counts) -> String {

@@ -5,7 +5,7 @@ use ndarray::Array2;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::interests::Interests;
+use super::interests::{Axes, Interests};
 use super::records::{Loan, Records, Use, by_reader};
 use crate::Result;
 use crate::algorithms::{MultiviewKmeans, ViewDistance};
@@ -57,6 +57,20 @@ pub struct Features {
 impl Features {
     /// The features that `records` give if only `loans` had been made.
     pub fn new(records: &Records, loans: &[Loan], components: usize) -> Result<Self> {
+        let own_loans = by_reader(loans, records.readers.len());
+        let mut measures = Self::measures(records, &own_loans, !records.visits.is_empty());
+        measures.retain(|measure| measure.values.iter().any(|&value| value > 0.0));
+        Ok(Self { measures, interests: Interests::new(&records.books, &own_loans, components)? })
+    }
+
+    /// The features of other readers, on the `axes` of a cohort that `has_visits` or not.
+    pub fn on(axes: Axes, has_visits: bool, records: &Records) -> Self {
+        let own_loans = by_reader(&records.loans, records.readers.len());
+        let measures = Self::measures(records, &own_loans, has_visits);
+        Self { measures, interests: Interests::on(axes, &records.books, &own_loans) }
+    }
+
+    fn measures(records: &Records, own_loans: &[&[Loan]], has_visits: bool) -> Vec<Measure> {
         let count = records.readers.len();
         let totals = |uses: &mut dyn Iterator<Item = &Use>| {
             let mut totals = vec![0.0; count];
@@ -66,8 +80,7 @@ impl Features {
         let per = |totals: &[f64], bases: &[f64]| -> Vec<f64> {
             totals.iter().zip(bases).map(|(total, base)| total / base.max(1.0)).collect()
         };
-        let (visits, has_visits) = (totals(&mut records.visits.iter()), !records.visits.is_empty());
-        let own_loans = by_reader(loans, count);
+        let visits = totals(&mut records.visits.iter().filter(|_| has_visits));
 
         let mut measures = Vec::new();
         if has_visits {
@@ -87,18 +100,16 @@ impl Features {
             (View::Facilities, ["facility_rate", "bookings"], "bookings", booked),
             (View::Eresources, ["eresource_rate", "eresource_uses"], "e-resource uses", online),
         ] {
-            if totals.iter().any(|&total| total > 0.0) {
-                let (column, unit) =
-                    if has_visits { (rate, format!("{noun} a visit")) } else { (plain, noun.into()) };
-                measures.push(Measure { view, column, noun, unit, values: per(&totals, &visits) });
-            }
+            let (column, unit) =
+                if has_visits { (rate, format!("{noun} a visit")) } else { (plain, noun.into()) };
+            measures.push(Measure { view, column, noun, unit, values: per(&totals, &visits) });
         }
-        Ok(Self { measures, interests: Interests::new(&records.books, &own_loans, components)? })
+        measures
     }
 
     /// The views that the records give.
     pub fn views(&self) -> Vec<View> {
-        let interests = (!self.interests.components.is_empty()).then_some(View::Interests);
+        let interests = (!self.interests.axes.components.is_empty()).then_some(View::Interests);
         self.measures.iter().map(|measure| measure.view).chain(interests).collect()
     }
 

@@ -1,8 +1,9 @@
 //! What readers borrow: the TF-IDF of their titles, and its leading components.
 
 use foldhash::fast::RandomState;
-use indexmap::IndexSet;
+use indexmap::{IndexMap, IndexSet};
 use ndarray::Array2;
+use serde::{Deserialize, Serialize};
 
 use super::records::{Book, Loan};
 use super::subjects::Subject;
@@ -15,10 +16,20 @@ use crate::Result;
 const SUBJECT_WEIGHT: f64 = 3.0;
 
 pub struct Interests {
-    /// The subjects, and then the words of titles.
-    terms: Vec<String>,
     /// Each reader's TF-IDF, of unit length unless it is empty.
     pub weights: Vec<SparseRow>,
+    pub axes: Axes,
+}
+
+/// What is learnt from the loans of all readers.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Axes {
+    /// The titles that were lent, with their subjects. Together they also settle how a title is cut into words.
+    catalogue: IndexMap<String, Subject>,
+    /// The subjects, and then the words of titles.
+    terms: Vec<String>,
+    /// Each term's inverse document frequency, or 0 if no book has it.
+    idf: Vec<f64>,
     /// Each component's weight on each term.
     pub components: Vec<Vec<f64>>,
 }
@@ -35,10 +46,8 @@ impl Interests {
         let mut words = IndexSet::<String, RandomState>::default();
         let mut counts = vec![SparseRow::new(); books.len()];
         for (position, book) in lent() {
-            let terms = segmenter.terms(&book.title).into_iter();
-            let terms = terms.map(|word| (Subject::COUNT + words.insert_full(word).0, 1.0));
-            let subject = (book.subject != Subject::UNCLASSIFIED).then_some((book.subject.0, SUBJECT_WEIGHT));
-            counts[position] = sum_by_term(terms.chain(subject).collect());
+            let own = segmenter.terms(&book.title).into_iter().map(|word| words.insert_full(word).0);
+            counts[position] = term_counts(own, book.subject);
         }
         let subjects = (0..Subject::COUNT).map(|subject| Subject(subject).name().to_owned());
         let terms: Vec<String> = subjects.chain(words).collect();
@@ -46,21 +55,38 @@ impl Interests {
         // The document frequency of each term: how many of the lent books have it.
         let mut df = vec![0.0; terms.len()];
         counts.iter().flatten().for_each(|&(term, _)| df[term] += 1.0);
+        let catalogue: IndexMap<_, _> = lent().map(|(_, book)| (book.title.clone(), book.subject)).collect();
         let lent = lent().count() as f64;
-        let idf: Vec<f64> = df.iter().map(|df| libm::log(lent / df + 0.01)).collect();
+        let idf: Vec<f64> =
+            df.iter().map(|&df| if df > 0.0 { libm::log(lent / df + 0.01) } else { 0.0 }).collect();
         let weights: Vec<SparseRow> = loans.iter().map(|own| tf_idf(own, &counts, &idf)).collect();
         // With nearly as many components as readers, whitening would set all readers equally far apart.
         let components = components.min((loans.len() / 2).max(1));
-        Ok(Self { components: svd::right_vectors(&weights, terms.len(), components)?, terms, weights })
+        let components = svd::right_vectors(&weights, terms.len(), components)?;
+        Ok(Self { weights, axes: Axes { catalogue, terms, idf, components } })
+    }
+
+    /// The interests of other readers, on `axes` that are fitted already. A word that those lack counts for nothing.
+    pub fn on(axes: Axes, books: &[Book], loans: &[&[Loan]]) -> Self {
+        let segmenter = Segmenter::new(axes.catalogue.keys().map(String::as_str));
+        let words: IndexSet<&String, RandomState> = axes.terms.iter().skip(Subject::COUNT).collect();
+        let count = |book: &Book| {
+            let own = segmenter.terms(&book.title).into_iter().filter_map(|word| words.get_index_of(&word));
+            // A title's copies may have several call numbers, of which these readers borrowed only some.
+            let known = axes.catalogue.get(&book.title).copied();
+            term_counts(own, known.unwrap_or_else(|| Subject::of(&book.call_number)))
+        };
+        let counts: Vec<SparseRow> = books.iter().map(count).collect();
+        Self { weights: loans.iter().map(|own| tf_idf(own, &counts, &axes.idf)).collect(), axes }
     }
 
     /// Each reader's scores on the components, scaled to unit length so that they reflect what is read, not
     /// how much.
     pub fn scores(&self) -> Array2<f64> {
-        let mut scores = Array2::zeros((self.weights.len(), self.components.len()));
+        let mut scores = Array2::zeros((self.weights.len(), self.axes.components.len()));
         for (mut out, weights) in scores.rows_mut().into_iter().zip(&self.weights) {
             let mut row: Vec<f64> =
-                self.components.iter().map(|vector| svd::project(weights, vector)).collect();
+                self.axes.components.iter().map(|vector| svd::project(weights, vector)).collect();
             // A reader who shares no term with the components scores only rounding error, which must not be
             // scaled up.
             if svd::normalize(&mut row) > 1e-6 {
@@ -71,7 +97,7 @@ impl Interests {
     }
 
     pub fn term(&self, term: usize) -> &str {
-        &self.terms[term]
+        &self.axes.terms[term]
     }
 
     /// Whether a term is a word of a title, not a subject.
@@ -81,12 +107,18 @@ impl Interests {
 
     /// For each term, its mean weight among `readers`, and how many of them have it.
     pub fn among(&self, readers: &[usize]) -> Vec<(f64, usize)> {
-        let mut totals = vec![(0.0, 0); self.terms.len()];
+        let mut totals = vec![(0.0, 0); self.axes.terms.len()];
         for &(term, weight) in readers.iter().flat_map(|&reader| &self.weights[reader]) {
             totals[term] = (totals[term].0 + weight / readers.len() as f64, totals[term].1 + 1);
         }
         totals
     }
+}
+
+/// The terms of a book that has a `subject` and the `words` at these positions among all.
+fn term_counts(words: impl Iterator<Item = usize>, subject: Subject) -> SparseRow {
+    let subject = (subject != Subject::UNCLASSIFIED).then_some((subject.0, SUBJECT_WEIGHT));
+    sum_by_term(words.map(|word| (Subject::COUNT + word, 1.0)).chain(subject).collect())
 }
 
 fn tf_idf(loans: &[Loan], counts: &[SparseRow], idf: &[f64]) -> SparseRow {

@@ -5,6 +5,7 @@ use std::path::Path;
 use foldhash::fast::RandomState;
 use indexmap::IndexSet;
 use jiff::civil::DateTime;
+use serde::{Deserialize, Serialize};
 
 use super::identifiers::Identifiers;
 use super::{Library, mentions};
@@ -49,7 +50,8 @@ const VIEWS: Field = Field::new("views", &["views", "浏览次数", "浏览量"]
 pub const FIELDS: [Field; 12] =
     [READER, TIME, CLOCK, TITLE, CALL_NUMBER, ACTION, GATE, DIRECTION, FACILITY, RESOURCE, DOWNLOADS, VIEWS];
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
 pub enum Log {
     Loans,
     Visits,
@@ -123,6 +125,8 @@ pub struct Loader {
     pub cleaning: Vec<(Log, Counts)>,
     /// With a table of readers: how many of the first `ids` are in it.
     pub enrolled: Option<usize>,
+    /// Whether a log may have nothing but its header.
+    pub takes_empty_logs: bool,
 }
 
 impl Loader {
@@ -130,7 +134,10 @@ impl Loader {
     pub fn read(&mut self, log: Log, files: &[FilePath], study: &Library) -> Result<Vec<Event>> {
         let (mut events, mut counts) = (Vec::new(), Counts::default());
         for FilePath(path) in files {
-            let table = open(log, path, &study.format())?;
+            let table = match open(log, path, &study.format()) {
+                Err(error) if self.takes_empty_logs && input::has_no_rows(&error) => continue,
+                table => table?,
+            };
             let repairs = table.repairs();
             counts.read += table.rows();
             counts.repaired += repairs.quotes + repairs.padded + repairs.tabs;
@@ -147,7 +154,9 @@ impl Loader {
         counts.kept = events.len();
         self.cleaning.push((log, counts));
         match files.first() {
-            Some(FilePath(path)) if events.is_empty() => Err(nothing_left(&counts).in_file(path)),
+            Some(FilePath(path)) if events.is_empty() && counts.read > 0 => {
+                Err(nothing_left(&counts).in_file(path))
+            }
             _ => Ok(events),
         }
     }

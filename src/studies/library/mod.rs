@@ -4,6 +4,7 @@ mod attendance;
 mod calendar;
 mod cohort;
 mod features;
+mod fitted;
 mod generator;
 mod identifiers;
 mod interests;
@@ -26,8 +27,11 @@ pub use generator::LibraryRecords;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{Cohort, ColumnMap, FEWEST_SHOWN, Field, Scratch, Study, best, list_best, mentions, named_row};
+use super::{
+    Cohort, ColumnMap, FEWEST_SHOWN, Field, Scratch, Study, best, list_best, mentions, named_row, read_fitted,
+};
 use crate::catalog::{FilePath, OneOrMany};
+use crate::data::Dataset;
 use crate::input::Format;
 use crate::numeric::Seed;
 use crate::{Error, Result};
@@ -94,6 +98,11 @@ impl Study for Library {
 
     fn load(&self, seed: Seed) -> Result<Box<dyn Cohort>> {
         Ok(Box::new(self.readership(seed)?))
+    }
+
+    fn table_as_fitted(&self, table: &str, fitted: &serde_json::Value) -> Result<Dataset> {
+        self.check_columns()?;
+        read_fitted::<fitted::Fitted>(fitted)?.table(table, self)
     }
 }
 

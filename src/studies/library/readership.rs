@@ -26,19 +26,25 @@ impl Readership {
         let features = Features::new(&records, &records.loans, study.components)?;
         let views = chosen_views(&study.views, features.views())?;
         let all = Dataset { truths: truth.into_iter().collect(), ..features.dataset(&records, &views) };
-        let mut members = vec![(0..records.readers.len()).collect::<Vec<usize>>()];
-        let mut tables = Vec::new();
-        for level in [Level::Undergraduate, Level::Postgraduate] {
-            let rows = members[0].iter().copied().filter(|&row| records.readers[row].level == Some(level));
-            let rows: Vec<usize> = rows.collect();
-            if !rows.is_empty() {
-                tables.push(features::table(level.table(), subset(&all, &rows), false));
-                members.push(rows);
-            }
-        }
-        tables.insert(0, features::table("readers", all, true));
+        let (tables, members) = tables(&records, all);
         Ok(Self { records, features, views, study: study.clone(), seed, tables, members })
     }
+}
+
+/// The table of `all` readers and one for each level that has any, and for each the reader of each row.
+pub fn tables(records: &Records, all: Dataset) -> (Vec<FeatureTable>, Vec<Vec<usize>>) {
+    let mut members = vec![(0..records.readers.len()).collect::<Vec<usize>>()];
+    let mut tables = Vec::new();
+    for level in [Level::Undergraduate, Level::Postgraduate] {
+        let rows = members[0].iter().copied().filter(|&row| records.readers[row].level == Some(level));
+        let rows: Vec<usize> = rows.collect();
+        if !rows.is_empty() {
+            tables.push(features::table(level.table(), subset(&all, &rows), false));
+            members.push(rows);
+        }
+    }
+    tables.insert(0, features::table("readers", all, true));
+    (tables, members)
 }
 
 /// The views to cluster on: those `wanted`, or by default all that are `given`. Without a visit log the

@@ -47,7 +47,10 @@ pub struct Use {
 
 impl Records {
     pub fn read(study: &Library) -> Result<Self> {
-        let mut loader = Loader::default();
+        Self::read_with(Loader::default(), study)
+    }
+
+    pub fn read_with(mut loader: Loader, study: &Library) -> Result<Self> {
         let enrolled = roster::read(study, &mut loader)?;
         let lent = loader.read(Log::Loans, &study.loans, study)?;
         let visits = loader.read(Log::Visits, &study.visits, study)?;

@@ -1,5 +1,7 @@
 //! The subjects of the Chinese Library Classification.
 
+use serde::{Deserialize, Serialize};
+
 /// Call-number prefixes and their subjects. The first match wins, so a longer prefix precedes a shorter one.
 const CLASSES: [(&str, &str); 40] = [
     ("A", "Marxism"),
@@ -46,7 +48,7 @@ const CLASSES: [(&str, &str); 40] = [
 
 /// A subject, as the index of the first entry of [`CLASSES`] with its name, since several prefixes may share
 /// one.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct Subject(pub usize);
 
 impl Subject {

@@ -6,6 +6,7 @@ use ndarray::{Array2, ArrayView1, Axis};
 
 use super::Survey;
 use crate::catalog::FilePath;
+use crate::data::fitted_columns;
 use crate::input::{self, Cells, Format, Table, Wanted};
 use crate::numeric::quantile;
 use crate::studies::{Field, mentions};
@@ -49,7 +50,8 @@ pub struct Answers {
 }
 
 impl Answers {
-    pub fn read(FilePath(path): &FilePath, study: &Survey) -> Result<Self> {
+    /// The items are those that a model was `fitted` to, if there is one.
+    pub fn read(FilePath(path): &FilePath, study: &Survey, fitted: Option<&[String]>) -> Result<Self> {
         Field::check_keys(&[ID, SPENDING, INCOME], &study.columns)?;
         if let Some([low, high]) = study.grades.filter(|[low, high]| low >= high) {
             return Err(
@@ -59,9 +61,10 @@ impl Answers {
         let table = input::read(path, &Format { expect_chinese: true, ..study.format.clone() })?;
         let find = |field: Field| field.find(&table, &study.columns);
         let (id, spending, income) = (find(ID)?, find(SPENDING)?, find(INCOME)?);
-        let columns = match &study.items[..] {
-            [] => evident_items(&table, &[id, spending, income], study)?,
-            named => positions(&table, named)?,
+        let columns = match (fitted, &study.items[..]) {
+            (Some(items), _) => fitted_columns(&table, items)?,
+            (None, []) => evident_items(&table, &[id, spending, income], study)?,
+            (None, named) => positions(&table, named)?,
         };
         if !(2..=MOST_ITEMS).contains(&columns.len()) {
             return Err(Error::new(format!(
@@ -80,7 +83,7 @@ impl Answers {
             |column: &usize| columns.contains(column) || [id, spending, income].contains(&Some(*column));
         let unused = (0..table.names().len()).filter(|column| !is_used(column));
         let unused: Vec<&str> = unused.map(|column| table.names()[column].as_str()).collect();
-        if study.items.is_empty() && !unused.is_empty() {
+        if fitted.is_none() && study.items.is_empty() && !unused.is_empty() {
             notes.push(format!("Left out, as not graded items: `{}`.", unused.join("`, `")));
         }
         let amounts = |column: Option<usize>| column.map(|column| table.numbers(column)).transpose();

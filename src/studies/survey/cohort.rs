@@ -1,7 +1,9 @@
 //! A questionnaire's respondents, as the pipeline sees them.
 
+use serde::{Deserialize, Serialize};
+
 use super::answers::Answers;
-use super::screening::{Reason, screen};
+use super::screening::{Limits, Reason, screen};
 use super::warnings::Tagging;
 use super::{Survey, baseline, correlations};
 use crate::catalog::Auto;
@@ -15,21 +17,64 @@ use crate::{Error, Result};
 const GROUPS: usize = 3;
 const SAMPLE_ROWS: usize = 5;
 
+/// What is learnt from a questionnaire as a whole.
+#[derive(Serialize, Deserialize)]
+pub struct Fitted {
+    pub items: Vec<String>,
+    limits: Limits,
+}
+
+/// The row, from 0, of each answer that was screened out, and the reason.
+type Screened = Vec<(usize, Reason)>;
+
+impl Fitted {
+    /// The answers that pass screening, those that do not, and the table of the former.
+    fn sift(&self, all: Answers, truth: Option<Truth>) -> (Answers, Screened, Dataset) {
+        let reasons = screen(&all, &self.limits);
+        let rows: Vec<usize> = (0..reasons.len()).filter(|&row| reasons[row].is_none()).collect();
+        let screened: Vec<_> = (0..reasons.len()).filter_map(|row| Some((row, reasons[row]?))).collect();
+        let records = Records { ids: all.ids.clone(), dropped: screened.iter().map(|one| one.0).collect() };
+        let kept = all.select(&rows);
+        let dataset = Dataset {
+            columns: self.items.clone(),
+            values: kept.items.clone(),
+            truths: truth.iter().map(|truth| truth.select(&rows)).collect(),
+            records,
+            ..Dataset::default()
+        };
+        (kept, screened, dataset)
+    }
+
+    /// The table of new `answers` to the same items.
+    pub fn table(&self, answers: Answers) -> Dataset {
+        let (kept, screened, dataset) = self.sift(answers, None);
+        let note = |reason: Reason| {
+            let count = screened.iter().filter(|one| one.1 == reason).count();
+            let name = reason.name().to_lowercase();
+            (count > 0).then(|| format!("Screened out {}: {name}.", counted(count, "answer")))
+        };
+        Dataset {
+            notes: kept.notes.into_iter().chain(Reason::ALL.into_iter().filter_map(note)).collect(),
+            ..dataset
+        }
+    }
+}
+
 pub struct Respondents {
+    fitted: Fitted,
     kept: Answers,
-    /// The row, from 0, of each answer that was screened out, and the reason.
-    screened: Vec<(usize, Reason)>,
+    screened: Screened,
     tagging: Tagging,
     table: FeatureTable,
 }
 
 impl Respondents {
     pub fn new(all: Answers, study: &Survey, truth: Option<Truth>) -> Result<Self> {
-        let reasons = screen(&all);
-        let rows: Vec<usize> = (0..reasons.len()).filter(|&row| reasons[row].is_none()).collect();
-        let screened: Vec<_> = (0..reasons.len()).filter_map(|row| Some((row, reasons[row]?))).collect();
-        if rows.len() < GROUPS {
-            let (passed, answers) = (rows.len(), counted(reasons.len(), "answer"));
+        let fitted = Fitted { items: all.names.clone(), limits: Limits::of(&all) };
+        let (kept, screened, dataset) = fitted.sift(all, truth);
+        let passed = kept.items.nrows();
+        if passed < GROUPS {
+            let answers = counted(passed + screened.len(), "answer");
             return Err(Error::new(match screened.first() {
                 Some((_, reason)) => format!(
                     "only {passed} of {answers} pass screening (first fault: {})",
@@ -37,20 +82,11 @@ impl Respondents {
                 ),
                 None => format!("the file has only {answers}"),
             })
-            .in_file(&all.path)
+            .in_file(&kept.path)
             .help(format!("the study needs {GROUPS}: add answers, or check `items` and `grades`")));
         }
-        let records = Records { ids: all.ids.clone(), dropped: screened.iter().map(|one| one.0).collect() };
-        let kept = all.select(&rows);
-        let dataset = Dataset {
-            columns: kept.names.clone(),
-            values: kept.items.clone(),
-            truths: truth.iter().map(|truth| truth.select(&rows)).collect(),
-            records,
-            ..Dataset::default()
-        };
         let table = FeatureTable::new("answers", dataset, "kpag", Auto::Given(GROUPS));
-        Ok(Self { tagging: Tagging::new(&kept, study.tag_share), kept, screened, table })
+        Ok(Self { tagging: Tagging::new(&kept, study.tag_share), fitted, kept, screened, table })
     }
 
     fn screening(&self) -> Table {
@@ -87,6 +123,10 @@ impl Cohort for Respondents {
 
     fn tables(&self) -> &[FeatureTable] {
         std::slice::from_ref(&self.table)
+    }
+
+    fn fitted(&self) -> serde_json::Value {
+        serde_json::json!(self.fitted)
     }
 
     fn describe(&self) -> Result<Output> {

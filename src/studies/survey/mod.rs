@@ -16,11 +16,12 @@ use generator::SurveyRecords;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{Cohort, ColumnMap, Scratch, Study};
-use crate::Result;
+use super::{Cohort, ColumnMap, Scratch, Study, read_fitted};
 use crate::catalog::{FilePath, OneOrMany};
+use crate::data::Dataset;
 use crate::input::Format;
 use crate::numeric::Seed;
+use crate::{Error, Result};
 use answers::Answers;
 use cohort::Respondents;
 
@@ -71,11 +72,19 @@ impl Study for Survey {
 
     fn load(&self, seed: Seed) -> Result<Box<dyn Cohort>> {
         if let Some(file) = &self.answers {
-            return Ok(Box::new(Respondents::new(Answers::read(file, self)?, self, None)?));
+            return Ok(Box::new(Respondents::new(Answers::read(file, self, None)?, self, None)?));
         }
         let (files, truth) = self.generate.simulate(seed)?;
         let scratch = Scratch::new(&files)?;
-        let answers = Answers::read(&scratch.file("answers.csv"), self)?;
+        let answers = Answers::read(&scratch.file("answers.csv"), self, None)?;
         Ok(Box::new(Respondents::new(answers, self, Some(truth))?))
+    }
+
+    fn table_as_fitted(&self, _: &str, fitted: &serde_json::Value) -> Result<Dataset> {
+        let file = self.answers.as_ref().ok_or_else(|| Error::new("there are no `answers`"))?;
+        let fitted: cohort::Fitted = read_fitted(fitted)?;
+        // The items on online spending only lead to warnings, and a number may now be another column's.
+        let study = Self { online: OneOrMany::default(), ..self.clone() };
+        Ok(fitted.table(Answers::read(file, &study, Some(&fitted.items))?))
     }
 }

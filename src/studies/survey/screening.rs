@@ -1,5 +1,7 @@
 //! Screens out responses that are duplicated, incomplete or implausible.
 
+use serde::{Deserialize, Serialize};
+
 use super::answers::Answers;
 use crate::numeric::quantile;
 
@@ -33,10 +35,28 @@ impl Reason {
     }
 }
 
+/// What a plausible answer keeps within. It is learnt from all the answers.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct Limits {
+    /// For each item, its lowest and highest grade, if it is graded.
+    grades: Vec<Option<[f64; 2]>>,
+    /// The most spending and the most income.
+    amounts: [Option<f64>; 2],
+}
+
+impl Limits {
+    pub fn of(answers: &Answers) -> Self {
+        let amounts =
+            [&answers.spending, &answers.income].map(|amounts| amounts.as_deref().map(most_plausible));
+        Self { grades: answers.grades.clone(), amounts }
+    }
+}
+
 /// For each row, the reason to screen it out, if there is one.
-pub fn screen(answers: &Answers) -> Vec<Option<Reason>> {
-    let amounts = [&answers.spending, &answers.income].into_iter().flatten();
-    let limits: Vec<(&Vec<f64>, f64)> = amounts.map(|amounts| (amounts, most_plausible(amounts))).collect();
+pub fn screen(answers: &Answers, Limits { grades, amounts: most }: &Limits) -> Vec<Option<Reason>> {
+    let amounts = [&answers.spending, &answers.income].into_iter().zip(*most);
+    let limits: Vec<(&Vec<f64>, f64)> =
+        amounts.filter_map(|(amounts, most)| amounts.as_ref().zip(most)).collect();
     let mut seen = foldhash::HashSet::default();
     let reason = |row: usize| {
         let items = answers.items.row(row);
@@ -49,7 +69,7 @@ pub fn screen(answers: &Answers) -> Vec<Option<Reason>> {
                 !seen.insert((id, items.iter().map(|value| value.to_bits()).collect::<Vec<_>>()))
             }),
             items.iter().any(|value| value.is_nan()),
-            items.iter().zip(&answers.grades).any(is_off),
+            items.iter().zip(grades).any(is_off),
             items.len() >= FEWEST_FOR_STRAIGHT_LINING && items.iter().all(|&value| value == items[0]),
             limits.iter().any(|(amounts, most)| amounts[row] < 0.0 || amounts[row] > *most),
         ];

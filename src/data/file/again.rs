@@ -1,0 +1,106 @@
+//! Reads new rows for a fitted model. The columns' roles are settled already, so even one row can be read.
+
+use foldhash::{HashMap, HashSet};
+
+use super::{FileSource, Gaps, Missing, compact};
+use crate::data::{Dataset, Records};
+use crate::input::{self, Format, Table, Wanted, column_named, counted, excerpt};
+use crate::{Error, Result};
+
+impl FileSource {
+    /// Reads the columns of these `names`, in that order. Unless `id` names another, the identifiers are in
+    /// the column `fitted_id`.
+    pub fn load_again(&self, names: &[String], fitted_id: Option<&str>) -> Result<Dataset> {
+        let mut notes = Vec::new();
+        let (table, columns) = self.locate(names, &mut notes)?;
+        let id = match (&self.id, fitted_id) {
+            (Some(given), _) => Some(table.column(given)?),
+            (None, fitted) => table.find(fitted.as_slice()).filter(|id| !columns.contains(id)),
+        };
+        if let (None, Some(fitted)) = (id, fitted_id) {
+            notes.push(format!(
+                "There is no column `{}`, so the rows go by their numbers from 1. `--id` can name another.",
+                excerpt(fitted)
+            ));
+        }
+        let numbers = table.take(Wanted { numbers: &columns, ..Wanted::default() })?;
+        let used = Vec::from_iter(0..columns.len());
+        let gaps = Gaps::find(&numbers, &used, &[]);
+        let dropped = match self.missing {
+            // A fit needs some rows, but a prediction can do without.
+            Missing::Drop if gaps.incomplete.len() == table.rows() => {
+                notes.push(format!("Dropped {} for missing values.", counted(table.rows(), "row")));
+                gaps.incomplete
+            }
+            _ => self.rows_to_drop(&table, &columns, &gaps, &mut notes)?,
+        };
+        Ok(Dataset {
+            columns: names.to_vec(),
+            values: compact(numbers.numbers, &used, &dropped),
+            records: Records { ids: id.map(|id| table.cells(id)), dropped },
+            notes: [table.notes(), &notes].concat(),
+            ..Dataset::default()
+        })
+    }
+
+    /// The file's table, and where it has each of `names`.
+    fn locate(&self, names: &[String], notes: &mut Vec<String>) -> Result<(Table, Vec<usize>)> {
+        let by_name = |table: Result<Table>| {
+            let table = table?;
+            Ok(fitted_columns(&table, names).map(|columns| (table, columns)))
+        };
+        let table = input::read(&self.path, &self.format);
+        let can_go_by_order = table.as_ref().is_ok_and(|table| goes_by_order(table, names));
+        let fault = match by_name(table) {
+            Ok(Ok(found)) => return Ok(found),
+            Ok(Err(fault)) | Err(fault) => fault,
+        };
+        // A few rows may be too few to show that names such as `2023` are a header.
+        if self.format.header.is_none()
+            && let Ok(Ok(found)) =
+                by_name(input::read(&self.path, &Format { header: Some(true), ..self.format.clone() }))
+        {
+            return Ok(found);
+        }
+        if !can_go_by_order {
+            return Err(fault);
+        }
+        notes.push("With no names to match, the columns are taken in the order of the model's.".to_owned());
+        Ok((input::read(&self.path, &self.format)?, (0..names.len()).collect()))
+    }
+}
+
+/// Whether the columns can only be matched by their order: one side has no names, and they are as many.
+fn goes_by_order(table: &Table, names: &[String]) -> bool {
+    let is_number = |name: &String| name.strip_prefix("column").is_some_and(|it| it.parse::<usize>().is_ok());
+    let has_other_names = names.iter().all(is_number) && !table.names().iter().any(is_number);
+    table.names().len() == names.len() && (!table.has_header() || has_other_names)
+}
+
+/// Where `table` has each of a model's columns, in any letter case. No column serves for two.
+pub fn fitted_columns(table: &Table, names: &[String]) -> Result<Vec<usize>> {
+    const MOST_NAMED: usize = 10;
+    let exact: HashMap<&String, usize> = table.names().iter().zip(0..).collect();
+    let mut taken: HashSet<usize> = names.iter().filter_map(|name| exact.get(name).copied()).collect();
+    let (mut columns, mut lacking) = (Vec::new(), Vec::new());
+    for name in names {
+        let loosely = || column_named(table.names(), name).filter(|&column| taken.insert(column));
+        match exact.get(name).copied().or_else(loosely) {
+            Some(column) => columns.push(column),
+            None if lacking.len() == MOST_NAMED => {
+                lacking.push("…".to_owned());
+                break;
+            }
+            None => lacking.push(format!("`{}`", name.escape_debug())),
+        }
+    }
+    if lacking.is_empty() {
+        return Ok(columns);
+    }
+    let advice = match table.has_header() {
+        true => "add it, or give it the name that it had when the groups were found",
+        false => "the file has no header: add one, or give it only the model's columns, in their order",
+    };
+    let error = Error::new(format!("there is no column {}, which the model needs", lacking.join(" or ")));
+    Err(error.in_file(table.path()).help(advice))
+}
