@@ -29,6 +29,7 @@ algorithms:
   - {use: kmeans, grid: {init: [kmeans++, random]}, datasets: [balance-scale, blobs, large]}
   - {use: bisecting-kmeans, datasets: [blobs, large]}
   - {use: multiview-kmeans, datasets: [balance-scale, large]}
+  - {use: kprototypes, datasets: [blobs, medium]}
   - {use: pam, datasets: [balance-scale, blobs, medium]}
   - {use: dbscan, datasets: [blobs, small, medium]}
   - {use: hierarchical, grid: {linkage: [ward, average, single]}, datasets: [balance-scale, medium]}

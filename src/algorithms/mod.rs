@@ -2,6 +2,7 @@
 
 mod ant_colony;
 mod bisecting;
+mod by_distance;
 mod command;
 pub(crate) mod conformance;
 mod context;
@@ -10,6 +11,7 @@ mod gmm;
 mod hierarchical;
 mod kmeans;
 mod kpag;
+mod kprototypes;
 mod linfa;
 mod model;
 mod pam;
@@ -26,6 +28,7 @@ pub use gmm::{Covariance, Gmm};
 pub use hierarchical::{Hierarchical, Linkage};
 pub use kmeans::{CentersFile, Kmeans, KmeansInit};
 pub use kpag::Kpag;
+pub use kprototypes::Kprototypes;
 pub use model::Model;
 pub use pam::{Pam, PamInit, Swap};
 pub use swarm::{
@@ -53,6 +56,7 @@ use crate::{Error, Result};
 pub(crate) fn built_in() -> Vec<Entry<dyn Algorithm>> {
     vec![
         entry::<Kmeans>("kmeans"),
+        entry::<Kprototypes>("kprototypes"),
         entry::<Pam>("pam"),
         entry::<Dbscan>("dbscan"),
         entry::<Hierarchical>("hierarchical"),
@@ -178,6 +182,16 @@ pub fn fit<'a>(
     let (k, rows) = (context.k, input.values().len());
     if rows == 0 {
         return Err(Error::new("there are no rows to cluster"));
+    }
+    let columns = input.values().columns();
+    match input {
+        Input::Distances(_) if columns != rows => {
+            return Err(Error::new(format!("a matrix of distances must be square, not {rows} by {columns}")));
+        }
+        Input::Mixed { is_categorical, .. } if is_categorical.len() != columns => {
+            return Err(Error::new("mixed rows must say of each column whether it holds categories"));
+        }
+        _ => {}
     }
     if algorithm.takes_k() && !(usize::from(algorithm.needs_k())..=rows).contains(&k) {
         return Err(Error::new(format!("k is {k}, but must be from 1 to the number of rows, {rows}")));

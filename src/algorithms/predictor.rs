@@ -5,9 +5,10 @@ use serde::{Deserialize, Serialize};
 
 use super::bisecting::SplitTree;
 use super::gmm::{Gaussian, classify};
+use super::kprototypes::MixedCost;
 use super::random::uniform_labels;
 use crate::numeric::neighbors::KdTree;
-use crate::numeric::{Deadline, NOISE, Norm, Points, Reduction, Seed, Space, first_copies};
+use crate::numeric::{Deadline, NOISE, Norm, Points, Reduction, Seed, Space, Tiles, first_copies};
 
 /// All that it takes to give new rows their clusters.
 #[derive(Debug, Clone, Serialize, Deserialize)]
@@ -17,6 +18,8 @@ pub(crate) enum Predictor {
     NearestCenter { centers: Array2<f64>, space: Option<Space> },
     /// The cluster of the nearest of some training `rows`, or noise if none is within the `radius`.
     NearestRow { rows: Array2<f64>, labels: Vec<i32>, space: Space, radius: Option<f64> },
+    /// The cheapest of a prototype of means and modes for each cluster.
+    CheapestPrototype { centers: Array2<f64>, cost: MixedCost },
     /// The likeliest component.
     Mixture(Vec<Gaussian>),
     /// The leaf that a tree of splits leads to.
@@ -56,6 +59,9 @@ impl Predictor {
                     .nearest_within(&new, radius.unwrap_or(f64::INFINITY), Deadline::default())
                     .expect("only a deadline stops a search");
                 nearest.into_iter().map(|found| found.map_or(NOISE, |row| labels[row])).collect()
+            }
+            Self::CheapestPrototype { centers, cost } => {
+                cost.cheapest(&Tiles::new(new), Points::of(centers)).0
             }
             Self::Mixture(components) => classify(components, new),
             Self::SplitTree(tree) => tree.descend(new),

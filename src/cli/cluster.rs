@@ -8,6 +8,7 @@ use super::table_args::TableArgs;
 use super::{Exit, running, settings};
 use crate::Result;
 use crate::catalog::{Entry, Params};
+use crate::data::ONLY_CATEGORIES;
 use crate::exhibit::file_stem;
 use crate::experiment::{Plan, Registry, Source, stem};
 use crate::input::Format;
@@ -20,9 +21,9 @@ const RESTARTS: usize = 10;
 pub struct Cluster {
     /// A table: text, Excel, ARFF, Parquet, JSON, HTML, LIBSVM, .npy, .npz or .mat. It may be in a .gz or a .zip
     data: PathBuf,
-    /// The algorithm. `recluster list` shows them all
-    #[arg(long, value_name = "NAME", default_value = "kmeans")]
-    algorithm: String,
+    /// The algorithm. `recluster list` shows them all [default: kmeans; kprototypes for categories, pam for distances]
+    #[arg(long, value_name = "NAME")]
+    algorithm: Option<String>,
     /// The number of groups, or auto for the elbow [default: auto]
     #[arg(long, short, value_name = "K|auto")]
     k: Option<String>,
@@ -35,8 +36,18 @@ pub struct Cluster {
     #[command(flatten)]
     table: TableArgs,
     /// How the columns are scaled: none, standard, standard-sample (with n − 1), minmax or robust
-    #[arg(long, value_name = "HOW", default_value = "standard")]
-    scale: String,
+    /// [default: standard]
+    #[arg(long, value_name = "HOW")]
+    scale: Option<String>,
+    /// Columns to cross-tabulate with the groups, such as sex and major. They are not clustered on
+    #[arg(long, value_name = "A,B", value_delimiter = ',')]
+    describe_by: Vec<String>,
+    /// Another file with some of those columns, and with the rows' identifiers
+    #[arg(long, value_name = "FILE", requires = "describe_by")]
+    join: Option<PathBuf>,
+    /// As --format, for the file of --join
+    #[arg(long, value_name = "KEY=VALUE", requires = "join")]
+    join_format: Vec<String>,
     /// What becomes of a row with a missing value: drop, median or error
     #[arg(long, value_name = "HOW", default_value = "drop")]
     missing: String,
@@ -50,8 +61,25 @@ pub struct Cluster {
 
 impl Cluster {
     pub fn execute(self, registry: &Registry) -> Result<Exit> {
+        let usual = match &self.table {
+            TableArgs { distances: true, .. } => "pam",
+            TableArgs { categories: Some(_), .. } => "kprototypes",
+            _ => "kmeans",
+        };
+        let plan = match self.plan(self.algorithm.as_deref().unwrap_or(usual), registry) {
+            Err(error) if self.algorithm.is_none() && error.brief().starts_with(ONLY_CATEGORIES) => {
+                running::tell_note("The table has only categories, so the algorithm is `kprototypes`.");
+                self.plan("kprototypes", registry)?
+            }
+            plan => plan?,
+        };
+        running::run_alone(plan, self.out)
+    }
+
+    fn plan(&self, algorithm: &str, registry: &Registry) -> Result<Plan> {
         let name = stem(self.data.file_name().unwrap_or_default().as_ref());
-        let TableArgs { id, label, columns, format } = &self.table;
+        let TableArgs { id, label, columns, categories, distances, format } = &self.table;
+        let scale = self.scale.as_deref().unwrap_or(if *distances { "none" } else { "standard" });
         let source = Source::of(json!({
             "name": file_stem(&name),
             "title": format!("Groups in {name}"),
@@ -59,17 +87,20 @@ impl Cluster {
             "shuffle": false,
             "datasets": [{
                 "name": name, "file": self.data.to_string_lossy(), "id": id, "label": label, "columns": columns,
-                "format": Format::from_pairs(format)?, "scale": self.scale, "missing": self.missing, "k": "auto",
+                "format": Format::from_pairs(format)?, "scale": scale, "missing": self.missing, "k": "auto",
                 "k_max": self.k_max,
+                "categories": categories, "distances": distances, "describe_by": self.describe_by,
+                "join": self.join.as_ref().map(|path| path.to_string_lossy()),
+                "join_format": Format::from_pairs(&self.join_format)?,
             }],
             "algorithms": [{
-                "use": self.algorithm,
+                "use": algorithm,
                 "k": self.k,
-                "with": for_one_answer(registry, &self.algorithm, settings::params(&self.set)?),
+                "with": for_one_answer(registry, algorithm, settings::params(&self.set)?),
             }],
             "groups": [{ "dataset": name }],
         }));
-        running::run_alone(Plan::of(&source, registry)?, self.out)
+        Plan::of(&source, registry)
     }
 }
 

@@ -7,11 +7,11 @@ use super::advice::advised;
 use super::output::{say, tell};
 use super::table_args::TableArgs;
 use crate::catalog::Params;
-use crate::data::{FileSource, Labelled, check_magnitude};
+use crate::data::{Categories, FileSource, InputKind, Labelled, ONLY_CATEGORIES, check_magnitude};
 use crate::exhibit::{Cell, Heading, Table};
 use crate::experiment::Registry;
 use crate::input::Format;
-use crate::metrics::{Clustering, Metric};
+use crate::metrics::{Clustering, Metric, facts};
 use crate::numeric::Points;
 use crate::report::terminal;
 use crate::{Error, Result};
@@ -50,10 +50,10 @@ impl Score {
     pub fn execute(self, registry: &Registry) -> Result<Exit> {
         let find = |name: &String| Metric::find(&registry.metrics, name.trim());
         let mut metrics = Error::collect(self.metrics.iter().map(find))?;
-        let TableArgs { id, label, columns, format } = self.table;
+        let TableArgs { id, label, columns, categories, distances, format } = self.table;
         let format = Format::from_pairs(&format)?;
         let labels = self.truth.into_iter().collect();
-        let source = FileSource {
+        let mut source = FileSource {
             path: self.data,
             id,
             label,
@@ -61,17 +61,30 @@ impl Score {
             labels_format: Format::from_pairs(&self.truth_format)?,
             noise_label: self.noise_label,
             columns,
+            categories: categories.map_or(Categories::Unwanted, Categories::Named),
+            distances,
             format,
             ..FileSource::default()
         };
-        let Labelled { dataset, clusters } =
-            Labelled::read(&source, &self.labels, &Format::from_pairs(&self.labels_format)?)?;
+        let labels_format = Format::from_pairs(&self.labels_format)?;
+        let Labelled { dataset, clusters } = match Labelled::read(&source, &self.labels, &labels_format) {
+            Err(error) if error.brief().starts_with(ONLY_CATEGORIES) => {
+                source.categories = Categories::Evident;
+                Labelled::read(&source, &self.labels, &labels_format)?
+            }
+            read => read?,
+        };
         dataset.notes.iter().for_each(|note| tell(format_args!("note: {}", advised(note))));
 
         let points = Points::of(&dataset.values);
         check_magnitude(points, "the table")
             .map_err(|error| error.in_file(&source.path).help("write them in other units"))?;
-        let mut clustering = Clustering::new(points, &clusters);
+        let suits = |metric: &Metric| dataset.kind == InputKind::Rows || !facts::needs_measurements(metric);
+        if let Some(metric) = metrics.iter().find(|metric| !suits(metric)) {
+            return Err(Error::new(format!("`{}` cannot take {}", metric.name, dataset.kind.name()))
+                .help("without `--metrics`, all that can are shown"));
+        }
+        let mut clustering = Clustering::new(dataset.kind.of(points), &clusters);
         if let Some(truth) = dataset.truths.first() {
             clustering = clustering.with_truth(&truth.labels);
         } else if let Some(metric) = metrics.iter().find(|metric| metric.needs_truth) {
@@ -79,9 +92,8 @@ impl Score {
                 .help("give `--truth FILE` or `--label COL`"));
         }
         if metrics.is_empty() {
-            metrics.extend(
-                registry.metrics.iter().filter(|metric| !metric.needs_truth || !dataset.truths.is_empty()),
-            );
+            let has_truth = !dataset.truths.is_empty();
+            metrics.extend(registry.metrics.iter().filter(|it| suits(it) && (has_truth || !it.needs_truth)));
         }
         let scores: Vec<_> = metrics.iter().map(|metric| (metric, (metric.score)(&clustering))).collect();
         let noise = clusters.iter().filter(|&&label| label < 0).count();

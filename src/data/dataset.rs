@@ -3,7 +3,7 @@
 use indexmap::IndexMap;
 use ndarray::Array2;
 
-use super::InputKind;
+use super::{Descriptor, InputKind};
 use crate::exhibit::{csv_bytes, csv_number};
 use crate::input::{Cells, column_position};
 use crate::numeric::Points;
@@ -26,6 +26,8 @@ pub struct Dataset {
     pub truths: Vec<Truth>,
     /// Named groups of columns, for multi-view algorithms.
     pub views: IndexMap<String, Vec<String>>,
+    /// The columns by which groups are described. They have an entry for each record, even one that was dropped.
+    pub(crate) descriptors: Vec<Descriptor>,
     /// How the rows relate to the records of their source.
     pub(crate) records: Records,
     /// The file's column that gave `records.ids`, whether it was named or evident.

@@ -18,7 +18,9 @@ pub use scale::Scale;
 
 pub(crate) use centers::{Centers, read_centers};
 pub(crate) use dataset::Records;
-pub(crate) use file::{FileSource, Labelled, Missing, fitted_columns};
+pub(crate) use file::{
+    Categories, Descriptor, Entry, FileSource, Labelled, Missing, ONLY_CATEGORIES, fitted_columns,
+};
 pub(crate) use medians::Medians;
 pub(crate) use preprocessing::check_width;
 pub(crate) use scale::{Scaler, check_magnitude, column_ranges, means_and_deviations};

@@ -38,8 +38,7 @@ pub(super) fn plan_cases(
     let (mut cases, mut faults) = (Vec::new(), IndexMap::new());
     for (dataset, (info, plan)) in datasets.iter().enumerate() {
         for (algorithm, (entry, variant)) in variants.iter().enumerate() {
-            let only = &experiment.algorithms[*entry].datasets;
-            if only.is_empty() || only.contains(&info.name) {
+            if experiment.algorithms[*entry].runs_on(&info.name) {
                 match k_values(info, plan, variant) {
                     Ok(k) => cases.push(Case { dataset, algorithm, k, repeats: 0 }),
                     Err(fault) => _ = faults.entry(*entry).or_insert_with(|| at.item(*entry).blame(fault)),
@@ -59,8 +58,14 @@ fn k_values(info: &DatasetInfo, plan: &DatasetPlan, variant: &Variant) -> Result
             .help("keep it in one grid"));
     }
     if !variant.algorithm.takes(plan.kind()) {
-        return Err(wrong_kind(&format!("`{algorithm}`"), dataset, plan.kind())
-            .help("keep it to others with `datasets`"));
+        let error = wrong_kind(&format!("`{algorithm}`"), dataset, plan.kind());
+        return Err(error.help(match plan.kind() {
+            InputKind::Rows => "keep it to others with `datasets`",
+            InputKind::Mixed(_) => {
+                "use `kprototypes`, or `pam`, `hierarchical` or `dbscan` with `distance: gower`"
+            }
+            InputKind::Distances => "use `pam`, `hierarchical` or `dbscan`, with no `distance` of its own",
+        }));
     }
     plan.reduce.as_ref().map_or(Ok(()), |_| variant.algorithm.suits_components())?;
     if !variant.algorithm.takes_k() {

@@ -9,7 +9,7 @@ use super::place::At;
 use super::spec::DatasetSpec;
 use crate::catalog::{Entry, Params};
 use crate::data::generators::Generator;
-use crate::data::{Dataset, FileSource};
+use crate::data::{Categories, Dataset, FileSource};
 use crate::numeric::Seed;
 use crate::studies::Cohort;
 use crate::{Error, Result};
@@ -36,11 +36,19 @@ pub(super) struct Usable<'a> {
 }
 
 impl DataSource {
-    /// Checks that `spec` names one source, and has only the keys that go with it.
-    pub fn new(spec: &DatasetSpec, usable: Usable, at: At) -> Result<Self> {
+    /// Checks that `spec` names one source, and has only the keys that go with it. `takes_categories` says
+    /// whether every algorithm that will run on it does.
+    pub fn new(spec: &DatasetSpec, usable: Usable, takes_categories: bool, at: At) -> Result<Self> {
         let uses = match (&spec.uses, &spec.file) {
             (Some(uses), None) => uses,
             (None, Some(file)) => {
+                let is_aimless = spec.join.is_some() && spec.describe_by.is_empty();
+                at.refuse_keys(&[("join", is_aimless)], "needs `describe_by`, to say which columns to take")?;
+                at.refuse_keys(
+                    &[("categories", spec.distances && spec.categories.is_some())],
+                    "does not go with `distances`",
+                )?;
+                let unnamed = if takes_categories { Categories::Evident } else { Categories::Unwanted };
                 return Ok(Self::File(Box::new(FileSource {
                     path: file.0.clone(),
                     id: spec.id.clone(),
@@ -49,6 +57,11 @@ impl DataSource {
                     noise_label: spec.noise_label.clone(),
                     missing: spec.missing.unwrap_or_default(),
                     columns: spec.columns.clone(),
+                    categories: spec.categories.clone().map_or(unnamed, Categories::Named),
+                    distances: spec.distances,
+                    describe_by: spec.describe_by.to_vec(),
+                    join: spec.join.as_ref().map(|file| file.0.clone()),
+                    join_format: spec.join_format.clone(),
                     format: spec.format.clone(),
                     labels_format: spec.labels_format.clone(),
                 })));
@@ -141,6 +154,11 @@ fn refuse_file_keys(spec: &DatasetSpec, at: At) -> Result<()> {
         ("labels_format", !spec.labels_format.is_empty()),
         ("noise_label", spec.noise_label.is_some()),
         ("missing", spec.missing.is_some()),
+        ("categories", spec.categories.is_some()),
+        ("distances", spec.distances),
+        ("describe_by", !spec.describe_by.is_empty()),
+        ("join", spec.join.is_some()),
+        ("join_format", !spec.join_format.is_empty()),
         ("format", !spec.format.is_empty()),
     ];
     at.refuse_keys(&given, "goes only with `file`")

@@ -13,7 +13,7 @@ use super::{DatasetInfo, GridPoint, Registry, grid, stem};
 use crate::catalog::{Auto, schema_of};
 use crate::data::{Dataset, FileSource, InputKind, Missing, Reduce, Scale, check_magnitude};
 use crate::numeric::{Points, Seed};
-use crate::studies::{Cohort, FEWEST_SHOWN, Groups, Output};
+use crate::studies::{Cohort, FEWEST_SHOWN, Groups, Output, cross_tabulate};
 use crate::{Error, Result};
 
 /// The largest k that `k: auto` tries, unless the dataset says.
@@ -67,11 +67,11 @@ impl DatasetPlan {
         }
     }
 
-    /// What the `groups` that were found in it mean, if a study can say.
+    /// What the `groups` that were found in it mean, by a study's account or by the columns of `describe_by`.
     pub fn profile(&self, groups: &Groups) -> Result<Output> {
         match &self.source {
             DataSource::StudyTable(cohort, table) => cohort.profile(cohort.tables()[*table].name, groups),
-            _ => Ok(Output::default()),
+            _ => Ok(cross_tabulate(&self.first, groups.labels, self.fewest_shown())),
         }
     }
 
@@ -130,10 +130,12 @@ impl<'a> Loader<'a> {
         Self { experiment, usable: Usable { registry, study }, read: Vec::new() }
     }
 
-    /// Loads each grid point of `spec`, and fills in its defaults.
+    /// Loads each grid point of `spec`, and fills in its defaults. `takes_categories` says whether every algorithm
+    /// that will run on it does.
     pub fn plan(
         &mut self,
         spec: &mut DatasetSpec,
+        takes_categories: bool,
         checker: &mut Checker,
         at: At,
     ) -> Result<Vec<(DatasetInfo, DatasetPlan)>> {
@@ -163,7 +165,7 @@ impl<'a> Loader<'a> {
                     variant.set(&key, value).map_err(|error| at.key("grid").blame(error))?;
                 }
             }
-            planned.push(self.plan_point(&mut variant, point, at)?);
+            planned.push(self.plan_point(&mut variant, point, takes_categories, at)?);
             // The defaults that were filled in may differ between grid points, so they are saved only if
             // there is one.
             if spec.grid.is_empty() {
@@ -177,11 +179,12 @@ impl<'a> Loader<'a> {
         &mut self,
         spec: &mut DatasetSpec,
         point: GridPoint,
+        takes_categories: bool,
         at: At,
     ) -> Result<(DatasetInfo, DatasetPlan)> {
         let name = spec.name.clone().unwrap_or_else(|| "data".to_owned());
         let seed = Seed::new(self.experiment.seed).derive("dataset").derive(&name);
-        let source = DataSource::new(spec, self.usable, at)?;
+        let source = DataSource::new(spec, self.usable, takes_categories, at)?;
         let (synthetic, is_of_study) = (source.is_synthetic(), matches!(source, DataSource::StudyTable(..)));
         // A file's reader picks its columns itself.
         let columns = spec.columns.clone().filter(|_| spec.file.is_none());
@@ -258,7 +261,14 @@ impl<'a> Loader<'a> {
         self.read.push((file.clone(), Arc::clone(&dataset)));
         spec.missing = Some(file.missing);
         (spec.id, spec.label) = (dataset.id_column.clone(), dataset.label_column.clone());
-        spec.columns = Some(dataset.columns.clone());
+        if !file.distances {
+            spec.columns = Some(dataset.columns.clone());
+        }
+        if let InputKind::Mixed(is_categorical) = &dataset.kind {
+            let named =
+                dataset.columns.iter().zip(is_categorical).filter(|(_, is_categorical)| **is_categorical);
+            spec.categories = Some(named.map(|(name, _)| name.clone()).collect());
+        }
         Ok(dataset)
     }
 

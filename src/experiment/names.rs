@@ -98,7 +98,7 @@ pub(super) fn check_names(experiment: &Experiment, registry: &Registry, at: At) 
 /// Whether `metric` can score a clustering of this `kind` of input. A user's own metric is assumed to need
 /// rows.
 pub(super) fn takes(metric: &Metric, kind: &InputKind) -> bool {
-    *kind == InputKind::Rows || !Measure::from(metric).custom && !facts::needs_rows(metric)
+    *kind == InputKind::Rows || !Measure::from(metric).custom && !facts::needs_measurements(metric)
 }
 
 /// The metrics to score: those that are named anywhere, or else some that suit the data.

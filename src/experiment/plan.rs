@@ -10,7 +10,7 @@ use serde_json::Value;
 use super::algorithms::Variant;
 use super::cases::{MOST_RUNS, check_grids, plan_cases};
 use super::conform::Checker;
-use super::datasets::{Loader, wrong_kind};
+use super::datasets::{Loader, name_of, wrong_kind};
 use super::forms::add_unique;
 use super::names::takes;
 use super::place::At;
@@ -92,9 +92,16 @@ impl Plan {
         experiment.repeats.get_or_insert(if is_judged { Auto::Auto } else { Auto::Given(1) });
         let cohort = super::study::load(&mut experiment, registry, &mut checker, at.key("study"))?;
         // These steps are independent, so all of them run before any error is returned.
-        let datasets =
-            plan_datasets(&mut experiment, registry, cohort.as_ref(), &mut checker, at.key("datasets"));
         let variants = plan_algorithms(&mut experiment, registry, &mut checker, at.key("algorithms"));
+        let known = variants.as_deref().unwrap_or_default();
+        let datasets = plan_datasets(
+            &mut experiment,
+            registry,
+            cohort.as_ref(),
+            known,
+            &mut checker,
+            at.key("datasets"),
+        );
         let settings = Error::both(check_name(&experiment, at), time_limit(&experiment, at));
         let rest = Error::both(settings, names::check_names(&experiment, registry, at));
         let ((datasets, variants), (((), time_limit), mut claims)) =
@@ -127,8 +134,10 @@ impl Plan {
         }
         let traced = references::traced(&experiment, &outline);
 
-        let own_files =
-            experiment.datasets.iter().flat_map(|spec| spec.file.iter().chain(spec.labels.iter()));
+        let own_files = experiment
+            .datasets
+            .iter()
+            .flat_map(|spec| spec.file.iter().chain(spec.labels.iter()).chain(&spec.join));
         let files = own_files.map(|file| file.0.clone()).chain(checker.files).collect();
         Ok(Self {
             experiment,
@@ -241,6 +250,7 @@ fn plan_datasets(
     experiment: &mut Experiment,
     registry: &Registry,
     cohort: Option<&Arc<dyn Cohort>>,
+    variants: &[(usize, Variant)],
     checker: &mut Checker,
     at: At,
 ) -> Result<Vec<(DatasetInfo, DatasetPlan)>> {
@@ -259,7 +269,10 @@ fn plan_datasets(
         // An entry that failed to expand is kept, so that `check_names` sees its missing file.
         specs.extend(expanded.is_err().then(|| spec.clone()));
         for mut spec in expanded.unwrap_or_default() {
-            match loader.plan(&mut spec, checker, at) {
+            let name = name_of(&spec).unwrap_or_default();
+            let mut own = variants.iter().filter(|(entry, _)| experiment.algorithms[*entry].runs_on(&name));
+            let takes_categories = own.all(|(_, it)| it.algorithm.takes(&InputKind::Mixed(vec![true])));
+            match loader.plan(&mut spec, takes_categories, checker, at) {
                 Ok(points) => planned.extend(points),
                 Err(fault) => faults.push(fault),
             }

@@ -33,7 +33,7 @@ impl Plan {
     pub(crate) fn widened(&self, registry: &Registry) -> Result<(Self, Vec<OpenedKey>)> {
         let mut experiment = self.value_claims_only()?;
         let mut opened = Vec::new();
-        for spec in &mut experiment.datasets {
+        for spec in experiment.datasets.iter_mut().filter(|spec| !spec.distances) {
             let (name, written) = (spec.name.clone().unwrap_or_default(), json!(spec.scale));
             opened.extend(add_axis(&mut spec.grid, name, "scale", written, SCALES.map(Value::from).into()));
         }

@@ -36,10 +36,10 @@ use std::path::Path;
 
 pub use cells::Cells;
 pub use columns::{Columns, Tally, Wanted};
-pub use date::time_of_day;
+pub use date::{is_date, time_of_day};
 pub use format::how_to_set;
 pub use format::{DateOrder, Decimal, Format, Separator};
-pub use number::{is_missing, to_ascii};
+pub use number::{boolean, is_missing, is_number, is_word, to_ascii};
 pub use preamble::Declared;
 pub use rows::Repairs;
 pub use table::{Table, column_position};

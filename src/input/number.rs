@@ -17,6 +17,12 @@ pub fn is_missing(text: &str) -> bool {
         || text.len() <= 6 && WORDS.iter().any(|word| text.eq_ignore_ascii_case(word))
 }
 
+/// What `text` means, if it is `true` or `false` in any case.
+pub fn boolean(text: &str) -> Option<bool> {
+    let is = |word: &str| text.eq_ignore_ascii_case(word);
+    (is("true") || is("false")).then(|| is("true"))
+}
+
 /// Whether `text` may be the answers to one question, such as `1,3`: small whole numbers that rise.
 pub fn may_be_choices(text: &str) -> bool {
     let choice =

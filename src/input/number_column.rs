@@ -1,7 +1,7 @@
 //! Parses a column of numbers, and settles which decimal mark it has.
 
 use super::body::{Row, Value};
-use super::number::{Formatted, is_missing, is_word, plain, short_whole, unit};
+use super::number::{Formatted, boolean, is_missing, is_word, plain, short_whole, unit};
 use super::stored::Column;
 use super::{Decimal, Example, Format, Separator};
 
@@ -34,6 +34,8 @@ pub struct NumberColumn<'a> {
     pub has_zero_dash: bool,
     /// See [`Format::zero_dash`].
     zero_dash: Option<bool>,
+    /// How many of the numbers are written as `true` or `false`.
+    booleans: usize,
     /// How many of the numbers stand in brackets with no currency, and the first of them.
     bracketed: usize,
     first_bracketed: Option<Example>,
@@ -173,6 +175,10 @@ impl<'a> NumberColumn<'a> {
         if is_missing(text) {
             return f64::NAN;
         }
+        if let Some(value) = boolean(text) {
+            (self.numbers, self.booleans) = (self.numbers + 1, self.booleans + 1);
+            return value.into();
+        }
         let number = Formatted::new(text);
         let value = |mark| number.as_ref()?.value(mark);
         let (ours, other) = (value(self.mark), value(self.mark.other()));
@@ -228,6 +234,7 @@ impl<'a> NumberColumn<'a> {
         self.is_accounting |= later.is_accounting;
         self.has_zero_dash |= later.has_zero_dash;
         Example::merge(&mut self.dash, later.dash);
+        self.booleans += later.booleans;
         self.bracketed += later.bracketed;
         Example::merge(&mut self.first_bracketed, later.first_bracketed);
         self.has_bare |= later.has_bare;
@@ -244,6 +251,13 @@ impl<'a> NumberColumn<'a> {
         if self.numbers > 0 && self.bracketed == self.numbers {
             self.strays += std::mem::take(&mut self.numbers);
             Example::merge(&mut self.stray, self.first_bracketed.take());
+        }
+    }
+
+    /// Beside other words and no digits, `true` and `false` are two answers among several.
+    pub fn take_booleans_for_text(&mut self) {
+        if self.strays > 0 && self.booleans == self.numbers {
+            self.strays += std::mem::take(&mut self.numbers);
         }
     }
 

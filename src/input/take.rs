@@ -68,6 +68,12 @@ impl Table {
         parts.into_iter().reduce(Cells::append).unwrap_or_default()
     }
 
+    /// One row as text.
+    pub fn row(&self, row: usize) -> Vec<String> {
+        let cells = self.body.row(row);
+        (0..self.names().len()).map(|column| cells.cell(column).into_text().into_owned()).collect()
+    }
+
     /// One column as numbers, with NaN for a missing value.
     pub fn numbers(&self, column: usize) -> Result<Vec<f64>> {
         Ok(self.take(Wanted { numbers: &[column], ..Wanted::default() })?.numbers.into_raw_vec_and_offset().0)
@@ -94,6 +100,7 @@ impl Table {
             read = self.parse_numbers(columns, &marks, &mut values);
         }
         read.iter_mut().for_each(NumberColumn::take_brackets_for_text);
+        read.iter_mut().for_each(NumberColumn::take_booleans_for_text);
         let tally = |at: usize| self.number_tally(&read[at], columns[at], settled[at].is_some());
         let mut tallies = Vec::from_iter((0..columns.len()).map(tally));
         if given.is_none() {

@@ -25,22 +25,22 @@ pub const BUILT_IN: &[Metric] = &[
         "silhouette",
         Higher,
         internal::silhouette,
-        "Mean silhouette of the rows by Euclidean distance, with 0 for a row alone in its cluster, \
-                leaving noise out",
+        "Mean silhouette of the rows by Euclidean distance (or Gower's, or those given), with 0 for a \
+                row alone in its cluster, leaving noise out",
     ),
     internal(
         "silhouette-with-noise",
         Higher,
         internal::silhouette_with_noise,
-        "Mean silhouette of the rows by Euclidean distance, with 0 for a row alone in its cluster, \
-                and noise as one more cluster",
+        "Mean silhouette of the rows by Euclidean distance (or Gower's, or those given), with 0 for a \
+                row alone in its cluster, and noise as one more cluster",
     ),
     internal(
         "dunn",
         Higher,
         internal::dunn,
-        "Dunn index: the least Euclidean distance between rows of different clusters over the \
-                largest within one, leaving noise out",
+        "Dunn index: the least Euclidean distance (or Gower's, or given one) between rows of \
+                different clusters over the largest within one, leaving noise out",
     ),
     internal(
         "sse",

@@ -10,21 +10,32 @@ use super::groups::Groups;
 use super::information::{Entropies, expected_information};
 use super::pairs::Pairs;
 use super::retrieval::Retrieval;
-use crate::numeric::{ClusterSums, Deadline, Points, Scatter};
+use crate::data::Input;
+use crate::numeric::{ClusterSums, Deadline, Norm, Points, Scatter, Space};
 
 /// Rows and their labels, ready to be scored. Score one of these by several metrics, and they share their work.
 ///
 /// Labels need not be contiguous. A negative label is noise.
 pub struct Clustering<'a> {
+    input: Input<'a>,
     pub(super) points: Points<'a>,
     pub(super) groups: Groups<'a>,
     pub(super) centers: Option<Points<'a>>,
     pub(super) deadline: Deadline,
     truth: Option<&'a [i32]>,
     means: OnceLock<Array2<f64>>,
+    /// Mixed rows, mapped so that the Manhattan distance between them is Gower's.
+    embedded: OnceLock<Option<Array2<f64>>>,
     scatter: OnceLock<Scatter>,
     pub(super) silhouette: OnceLock<Result<f64, Undefined>>,
     against_truth: AgainstTruth,
+}
+
+/// Where an index gets the distance between two rows.
+pub(super) enum Distances<'a> {
+    Measured(Points<'a>, Norm),
+    /// From this square matrix.
+    Given(Points<'a>),
 }
 
 /// The shared work that holds only for one list of true classes.
@@ -38,14 +49,19 @@ struct AgainstTruth {
 }
 
 impl<'a> Clustering<'a> {
-    /// The clustering that gives each row of `points` its label.
+    /// The clustering that gives each row of `input` its label. The silhouettes and the Dunn index take Gower's
+    /// distance between mixed rows. A metric that needs measurements has no value for other input.
     ///
     /// # Panics
     /// If there is not one label a row.
-    pub fn new(points: Points<'a>, labels: &'a [i32]) -> Self {
+    pub fn new(input: impl Into<Input<'a>>, labels: &'a [i32]) -> Self {
+        let input = input.into();
+        let points = input.values();
         assert_eq!(labels.len(), points.len(), "a clustering needs one label a row");
         Self {
+            input,
             points,
+            embedded: OnceLock::new(),
             groups: Groups::new(labels),
             centers: None,
             deadline: Deadline::default(),
@@ -101,7 +117,30 @@ impl<'a> Clustering<'a> {
         Ok(matched.map(|it| (self.groups.labels[it.cluster], table.class_labels[it.class])).collect())
     }
 
+    pub(super) fn distances(&self) -> Result<Distances<'_>, Undefined> {
+        match self.input {
+            Input::Rows(points) => Ok(Distances::Measured(points, Norm::Euclidean)),
+            Input::Mixed { values, is_categorical } => {
+                let embed = || Some(Space::of_mixed(values, is_categorical).ok()?.embed(values).into_owned());
+                let embedded = self.embedded.get_or_init(embed).as_ref();
+                let embedded = embedded.ok_or(Undefined("there are too many categories for the memory"))?;
+                Ok(Distances::Measured(Points::of(embedded), Norm::Manhattan))
+            }
+            Input::Distances(matrix) if matrix.columns() == matrix.len() => Ok(Distances::Given(matrix)),
+            Input::Distances(_) => Err(Undefined("the matrix of distances is not square")),
+        }
+    }
+
+    /// The rows, if they are all measurements.
+    pub(super) fn measurements(&self) -> Result<Points<'a>, Undefined> {
+        match self.input {
+            Input::Rows(points) => Ok(points),
+            _ => Err(Undefined("it needs rows of measurements")),
+        }
+    }
+
     pub(super) fn means(&self) -> Result<Points<'_>, Undefined> {
+        self.measurements()?;
         if self.groups.len() == 0 {
             return Err(Undefined::NO_CLUSTER);
         }
@@ -139,7 +178,11 @@ impl<'a> Clustering<'a> {
     }
 
     pub(super) fn retrieval(&self) -> Result<&Retrieval, Undefined> {
-        self.against_truth.retrieval.get_or_init(|| Retrieval::of(self)).as_ref().map_err(|&reason| reason)
+        self.against_truth
+            .retrieval
+            .get_or_init(|| self.measurements().and_then(|_| Retrieval::of(self)))
+            .as_ref()
+            .map_err(|&reason| reason)
     }
 
     fn once_from_table<T: Copy>(

@@ -6,7 +6,7 @@
 use crate::numeric::simd::{Column, LANES, Lanes, TileBuffer, vectorized};
 use crate::numeric::{Deadline, Norm, Points, parallel};
 
-/// Two Euclidean distances between rows.
+/// Two distances between rows.
 #[derive(Debug, Clone, Copy)]
 pub struct Extremes {
     /// The least between rows of different clusters.
@@ -17,7 +17,7 @@ pub struct Extremes {
 
 impl Extremes {
     /// Those of `clusters`, each a list of rows, unless the `deadline` passes first.
-    pub fn of(points: Points, clusters: &[Vec<usize>], deadline: &Deadline) -> Option<Self> {
+    pub fn of(points: Points, norm: Norm, clusters: &[Vec<usize>], deadline: &Deadline) -> Option<Self> {
         let sorted = points.select(&clusters.concat());
         let sorted = Points::of(&sorted);
         // For each row, the position of its cluster's first row, which also serves as a label.
@@ -27,18 +27,36 @@ impl Extremes {
         }
         let steps = sorted.len() / 2 * (sorted.columns() + 2);
         let tiles = parallel::map_ranges(sorted.len(), LANES, steps, |rows| {
-            (!deadline.has_passed()).then(|| squares_of_tile(sorted, &starts[..rows.end], rows.start))
+            (!deadline.has_passed())
+                .then(|| extremes_of_tile(sorted, norm.for_ranking(), &starts[..rows.end], rows.start))
         });
         let (least, greatest) = tiles.into_iter().try_fold((f64::INFINITY, 0.0_f64), |so_far, tile| {
             tile.map(|(least, greatest)| (so_far.0.min(least), so_far.1.max(greatest)))
         })?;
-        Some(Self { separation: least.sqrt(), diameter: greatest.sqrt() })
+        Some(Self { separation: norm.finish(least), diameter: norm.finish(greatest) })
+    }
+
+    /// Those of the rows with these `labels`, from a `matrix` of distances. Noise is left out.
+    pub fn looked_up(matrix: Points, labels: &[i32]) -> Self {
+        let mut found = Self { separation: f64::INFINITY, diameter: 0.0 };
+        for (row, (distances, &own)) in
+            matrix.rows().zip(labels).enumerate().filter(|(_, (_, own))| **own >= 0)
+        {
+            for (&distance, &other) in distances[..row].iter().zip(labels) {
+                if other == own {
+                    found.diameter = found.diameter.max(distance);
+                } else if other >= 0 {
+                    found.separation = found.separation.min(distance);
+                }
+            }
+        }
+        found
     }
 }
 
-/// The squared separation and diameter over the pairs of a row in the tile that begins at `first`, and a row up
+/// The separation and diameter by `norm` over the pairs of a row in the tile that begins at `first`, and a row up
 /// to the end of that tile. `starts` covers just those rows.
-fn squares_of_tile(sorted: Points, starts: &[usize], first: usize) -> (f64, f64) {
+fn extremes_of_tile(sorted: Points, norm: Norm, starts: &[usize], first: usize) -> (f64, f64) {
     let mut buffer = TileBuffer::new(sorted);
     let tile = buffer.tile(first / LANES);
     // The last tile is filled up with copies of its last row.
@@ -47,13 +65,13 @@ fn squares_of_tile(sorted: Points, starts: &[usize], first: usize) -> (f64, f64)
     let (earlier, rest) = (0..starts[first], starts[first]..starts.len());
     vectorized!(simd => {
         let (mut least, mut greatest) = (Lanes::splat(simd, f64::INFINITY), Lanes::splat(simd, 0.0));
-        tile.each_distance(simd, Norm::Squared, sorted.slice(earlier), #[inline(always)] |_, squares| {
-            least = least.min(squares);
+        tile.each_distance(simd, norm, sorted.slice(earlier), #[inline(always)] |_, distances| {
+            least = least.min(distances);
         });
-        tile.each_distance(simd, Norm::Squared, sorted.slice(rest.clone()), #[inline(always)] |row, squares| {
+        tile.each_distance(simd, norm, sorted.slice(rest.clone()), #[inline(always)] |row, distances| {
             let is_own = Lanes::load(simd, &clusters).eq(Lanes::splat(simd, starts[rest.start + row] as f64));
-            least = least.min(is_own.select(least, squares));
-            greatest = greatest.max(is_own.select(squares, greatest));
+            least = least.min(is_own.select(least, distances));
+            greatest = greatest.max(is_own.select(distances, greatest));
         });
         (least.least_among(simd, u32::MAX).1, greatest.greatest())
     })

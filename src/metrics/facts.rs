@@ -51,9 +51,12 @@ pub fn range(name: &str) -> (f64, f64) {
     }
 }
 
-/// Whether a built-in `metric` looks at the rows, and not only at their labels.
-pub fn needs_rows(metric: &Metric) -> bool {
-    !metric.needs_truth || ["centroid-index", "pr-area", "ar-area"].contains(&metric.name)
+/// Whether a built-in `metric` needs rows of measurements, and not only their labels and the distances between them.
+pub fn needs_measurements(metric: &Metric) -> bool {
+    match metric.needs_truth {
+        true => ["centroid-index", "pr-area", "ar-area"].contains(&metric.name),
+        false => !["silhouette", "silhouette-with-noise", "dunn"].contains(&metric.name),
+    }
 }
 
 /// Whether the built-in metric `name` is a sum over the rows that are in clusters.

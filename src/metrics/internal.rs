@@ -1,7 +1,8 @@
 //! Indices that need no true labels. They leave noise out, unless their name says otherwise.
 
+use super::clustering::Distances;
 use super::dunn::Extremes;
-use super::silhouette::{ClusterDistances, cluster_distances};
+use super::silhouette::{ClusterDistances, cluster_distances, looked_up};
 use super::{Clustering, Undefined, finite};
 use crate::numeric::{LinearMap, Norm, Points, Scatter, Tiles, column_variances};
 
@@ -13,7 +14,7 @@ pub(super) fn sse(clustering: &Clustering) -> Result<f64, Undefined> {
 }
 
 pub(super) fn distance_sum(clustering: &Clustering) -> Result<f64, Undefined> {
-    let Clustering { points, groups, .. } = clustering;
+    let (points, groups) = (clustering.measurements()?, &clustering.groups);
     let (Some(centers), Some(&last)) = (clustering.centers, groups.labels.last()) else {
         return finite(clustering.scatter()?.distances.iter().sum());
     };
@@ -21,7 +22,7 @@ pub(super) fn distance_sum(clustering: &Clustering) -> Result<f64, Undefined> {
         return Err(Undefined("the centres returned do not fit the labels and columns"));
     }
     let used = centers.select(&groups.labels.iter().map(|&label| label as usize).collect::<Vec<_>>());
-    finite(Scatter::about(Points::of(&used), *points, &groups.of_row).distances.iter().sum())
+    finite(Scatter::about(Points::of(&used), points, &groups.of_row).distances.iter().sum())
 }
 
 /// The covariance is that of all rows, noise too, so that every clustering of them is measured alike.
@@ -118,8 +119,11 @@ pub(super) fn silhouette_with_noise(clustering: &Clustering) -> Result<f64, Unde
 
 fn mean_silhouette(clustering: &Clustering, clusters: Vec<Vec<usize>>) -> Result<f64, Undefined> {
     require_real_partition(&clusters.iter().map(Vec::len).collect::<Vec<_>>())?;
-    let rows =
-        cluster_distances(clustering.points, clusters, &clustering.deadline).ok_or(Undefined::OUT_OF_TIME)?;
+    let rows = match clustering.distances()? {
+        Distances::Measured(points, norm) => cluster_distances(points, norm, clusters, &clustering.deadline),
+        Distances::Given(matrix) => Some(looked_up(matrix, &clusters)),
+    };
+    let rows = rows.ok_or(Undefined::OUT_OF_TIME)?;
     finite(rows.iter().map(silhouette_width).sum::<f64>() / rows.len() as f64)
 }
 
@@ -134,9 +138,13 @@ fn silhouette_width(row: &ClusterDistances) -> f64 {
 
 pub(super) fn dunn(clustering: &Clustering) -> Result<f64, Undefined> {
     require_real_partition(clustering.sizes())?;
-    let Extremes { separation, diameter } =
-        Extremes::of(clustering.points, &clustering.groups.rows(), &clustering.deadline)
-            .ok_or(Undefined::OUT_OF_TIME)?;
+    let extremes = match clustering.distances()? {
+        Distances::Measured(points, norm) => {
+            Extremes::of(points, norm, &clustering.groups.rows(), &clustering.deadline)
+        }
+        Distances::Given(matrix) => Some(Extremes::looked_up(matrix, &clustering.groups.of_row)),
+    };
+    let Extremes { separation, diameter } = extremes.ok_or(Undefined::OUT_OF_TIME)?;
     if diameter == 0.0 {
         return Err(NO_SPREAD);
     }

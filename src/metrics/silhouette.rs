@@ -16,7 +16,7 @@ use crate::numeric::{Deadline, Norm, Points, Tiles, parallel, sum_of_eight};
 /// With fewer rows a cluster than this, tiles of one cluster each would be mostly padding.
 const LEAST_MEAN_SIZE: usize = 64;
 
-/// A row's mean Euclidean distances to the rows of two clusters.
+/// A row's mean distances to the rows of two clusters.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct ClusterDistances {
     /// a(i): to the others in its own cluster, if there are any.
@@ -41,6 +41,7 @@ impl ClusterDistances {
 /// The rows come cluster by cluster, the smallest cluster first.
 pub fn cluster_distances(
     points: Points,
+    norm: Norm,
     mut clusters: Vec<Vec<usize>>,
     deadline: &Deadline,
 ) -> Option<Vec<ClusterDistances>> {
@@ -55,16 +56,36 @@ pub fn cluster_distances(
     }
     let mut found = vec![ClusterDistances { own: None, next: f64::INFINITY }; sorted.len()];
     if sorted.len() < LEAST_MEAN_SIZE * spans.len() {
-        measure_each_side(sorted, &spans, deadline, &mut found)?;
+        measure_each_side(sorted, norm, &spans, deadline, &mut found)?;
     } else {
-        measure_both_sides(sorted, &spans, deadline, &mut found)?;
+        measure_both_sides(sorted, norm, &spans, deadline, &mut found)?;
     }
     Some(found)
+}
+
+/// The same from a `matrix` of distances, in the order of the rows.
+pub fn looked_up(matrix: Points, clusters: &[Vec<usize>]) -> Vec<ClusterDistances> {
+    let own = clusters.iter().enumerate().flat_map(|(own, rows)| rows.iter().map(move |&row| (row, own)));
+    let mut members = Vec::from_iter(own);
+    members.sort_unstable();
+    parallel::map_ranges(members.len(), 1, 16 * members.len(), |at| {
+        let ((row, own), mut found) =
+            (members[at.start], ClusterDistances { own: None, next: f64::INFINITY });
+        for (cluster, others) in clusters.iter().enumerate() {
+            found.record(
+                others.iter().map(|&other| matrix.row(row)[other]).sum(),
+                others.len(),
+                cluster == own,
+            );
+        }
+        found
+    })
 }
 
 /// For small clusters: measures each tile of rows against every cluster, and so each pair of rows twice.
 fn measure_each_side(
     sorted: Points,
+    norm: Norm,
     spans: &[Range<usize>],
     deadline: &Deadline,
     found: &mut [ClusterDistances],
@@ -79,7 +100,7 @@ fn measure_each_side(
             let mut next = Lanes::splat(simd, f64::INFINITY);
             for span in spans {
                 let mut sums = Lanes::splat(simd, 0.0);
-                tile.each_distance(simd, Norm::Euclidean, sorted.slice(span.clone()), #[inline(always)] |_, distances| {
+                tile.each_distance(simd, norm, sorted.slice(span.clone()), #[inline(always)] |_, distances| {
                     sums = sums + distances;
                 });
                 // If no row of the tile is in this cluster, all its lanes can be updated at once.
@@ -124,6 +145,7 @@ impl Block {
 /// For large clusters: measures each block against itself and all later ones, and uses each distance twice.
 fn measure_both_sides(
     sorted: Points,
+    norm: Norm,
     spans: &[Range<usize>],
     deadline: &Deadline,
     found: &mut [ClusterDistances],
@@ -135,7 +157,7 @@ fn measure_both_sides(
         let (rows, later) = (sorted.slice(block.rows.clone()), &blocks[index..]);
         let steps = steps(rows) * (sorted.len() - block.rows.start) / later.len();
         let sums = parallel::map_ranges(later.len(), 1, steps, |other| {
-            (!deadline.has_passed()).then(|| sums_both_ways(rows, &later[other.start].tiles))
+            (!deadline.has_passed()).then(|| sums_both_ways(rows, &later[other.start].tiles, norm))
         });
         for (other, sums) in later.iter().zip(sums) {
             let (of_block, of_other) = sums?;
@@ -165,14 +187,14 @@ fn cut_into_blocks(sorted: Points, spans: &[Range<usize>]) -> Vec<Block> {
 }
 
 /// The sum of the distances from each of `rows` to all of `tiles`, and from each row of `tiles` to all of `rows`.
-fn sums_both_ways(rows: Points, tiles: &Tiles) -> (Vec<f64>, Vec<f64>) {
+fn sums_both_ways(rows: Points, tiles: &Tiles, norm: Norm) -> (Vec<f64>, Vec<f64>) {
     vectorized!(simd => {
         // Each of `rows` keeps eight partial sums, since adding across lanes for every tile would be slow.
         let mut partial = vec![f64x8::splat(simd, 0.0); rows.len()];
         let mut of_tiles = Vec::with_capacity(tiles.tile_count() * LANES);
         for index in 0..tiles.tile_count() {
             let (mut sums, real_rows) = (Lanes::splat(simd, 0.0), tiles.rows_in(index));
-            tiles.tile(index).each_distance(simd, Norm::Euclidean, rows, #[inline(always)] |row, distances| {
+            tiles.tile(index).each_distance(simd, norm, rows, #[inline(always)] |row, distances| {
                 sums = sums + distances;
                 partial[row] += distances.first(simd, real_rows).fold();
             });

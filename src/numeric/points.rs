@@ -129,6 +129,14 @@ impl<'a> Points<'a> {
         if rows.len() == self.rows { self.view().into() } else { self.select(rows).into() }
     }
 
+    /// The different values in a column, rising. Adding zero makes -0 the same as 0.
+    pub(crate) fn distinct_in(self, column: usize) -> Vec<f64> {
+        let bits: foldhash::HashSet<u64> = self.rows().map(|row| (row[column] + 0.0).to_bits()).collect();
+        let mut values = Vec::from_iter(bits.into_iter().map(f64::from_bits));
+        values.sort_unstable_by(f64::total_cmp);
+        values
+    }
+
     /// A copy of the given columns, in the given order.
     pub fn select_columns(self, columns: &[usize]) -> Array2<f64> {
         Array2::from_shape_fn((self.rows, columns.len()), |(row, column)| self.row(row)[columns[column]])

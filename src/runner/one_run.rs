@@ -157,7 +157,8 @@ impl<'a> Job<'a> {
     where
         'a: 'b,
     {
-        let clustering = Clustering::new(self.prepared.scaled(part), labels).with_deadline(&self.deadline);
+        let input = self.prepared.dataset.kind.of(self.prepared.scaled(part));
+        let clustering = Clustering::new(input, labels).with_deadline(&self.deadline);
         match labeling {
             Some(labeling) => clustering.with_truth(&self.prepared.parts[part].truths[labeling]),
             None => clustering,

@@ -1,9 +1,10 @@
-//! Tails and quantiles of the t and normal distributions.
+//! Tails and quantiles of the t, normal and chi-squared distributions.
 
 use std::f64::consts::SQRT_2;
 
 use statrs::function::beta::{beta_reg, inv_beta_reg, ln_beta};
 use statrs::function::erf::erf_inv;
+use statrs::function::gamma::gamma_ur;
 
 /// The `p` quantile of Student's t with `df` degrees of freedom. `p` is in [0, 1], and `df` is positive.
 pub(super) fn t_quantile(p: f64, df: f64) -> f64 {
@@ -41,6 +42,11 @@ fn t_density(t: f64, df: f64) -> f64 {
 /// The critical value of a two-sided t interval at `level`: its half-width in standard errors.
 pub(super) fn t_critical(level: f64, df: usize) -> f64 {
     t_quantile(0.5 + level / 2.0, df as f64)
+}
+
+/// The chance that chi-squared with `df` degrees of freedom exceeds `statistic`.
+pub(super) fn chi_squared_tail(statistic: f64, df: f64) -> f64 {
+    if statistic > 0.0 { gamma_ur(df / 2.0, statistic / 2.0) } else { 1.0 }
 }
 
 /// The chance that a standard normal lies farther from 0 than `z`.

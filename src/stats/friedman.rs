@@ -1,8 +1,7 @@
 //! Algorithms ranked across datasets: Friedman's test of them all, and Wilcoxon–Holm of each pair.
 
-use statrs::function::gamma::gamma_ur;
-
 use super::Correction;
+use super::distribution::chi_squared_tail;
 use super::summary::rounding;
 use super::wilcoxon::{SignedRank, signed_rank};
 use crate::numeric::ascending;
@@ -115,7 +114,7 @@ fn friedman(ranks: &[Vec<f64>], mean_ranks: &[f64]) -> Option<(f64, f64)> {
     let total: f64 = ranks.iter().map(|row| scatter(row)).sum();
     (mean_ranks.len() >= 3 && total > 0.0).then(|| {
         let statistic = (algorithms - 1.0) * datasets * datasets * scatter(mean_ranks) / total;
-        (statistic, if statistic > 0.0 { gamma_ur((algorithms - 1.0) / 2.0, statistic / 2.0) } else { 1.0 })
+        (statistic, chi_squared_tail(statistic, algorithms - 1.0))
     })
 }
 

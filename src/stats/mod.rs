@@ -2,6 +2,7 @@
 //!
 //! Everything here takes finite numbers, and says "no value" with `None`, never with NaN.
 
+mod association;
 mod correction;
 mod correlation;
 mod distribution;
@@ -16,6 +17,7 @@ mod wilcoxon;
 #[cfg(test)]
 mod tests;
 
+pub use association::Association;
 pub use correction::Correction;
 pub use correlation::{Correlation, pearson};
 pub use friedman::{PairTest, Ranking};

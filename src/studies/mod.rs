@@ -3,6 +3,7 @@
 //! A study never clusters. It hands its tables to the one pipeline, and gets the groups back.
 
 pub mod campus;
+mod crosstab;
 mod describing;
 mod fields;
 pub mod library;
@@ -11,6 +12,7 @@ pub mod survey;
 #[cfg(test)]
 mod testing;
 
+pub(crate) use crosstab::cross_tabulate;
 pub(crate) use describing::FEWEST_SHOWN;
 use describing::{best, groups_csv, hit_rate, list_best, mentions, named_row, note_on};
 pub use fields::{ColumnMap, Field};

@@ -4,6 +4,7 @@ mod support;
 
 mod advice;
 mod calibration;
+mod categories;
 mod commands;
 mod conventions;
 mod convex_bound;
@@ -17,6 +18,7 @@ mod library;
 mod limits;
 mod manual;
 mod mistakes;
+mod mixed_oracle;
 mod own_files;
 mod papers;
 mod ranking;

@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 use super::{Dbscan, Density};
 use crate::algorithms::conformance::Check;
 use crate::algorithms::{Algorithm, Context, Model};
-use crate::numeric::{NOISE, Norm, Points, Seed, permutation};
+use crate::numeric::{NOISE, Norm, Points, Seed, Space, permutation};
 use crate::{Error, Result};
 
 /// linfa's DBSCAN, as a second opinion.
@@ -25,7 +25,8 @@ pub struct LinfaDbscan(Dbscan);
 
 impl Algorithm for LinfaDbscan {
     fn fit(&self, points: Points, context: &mut Context) -> Result<Model> {
-        self.0.fit_with(points, context.deadline, |density| match density.norm {
+        let space = Space::fit(self.0.distance, points);
+        self.0.fit_with(points, space, context.deadline, |density| match density.norm {
             Norm::Manhattan => self.labels(density, L1Dist, density.eps),
             Norm::Chebyshev => self.labels(density, LInfDist, density.eps),
             Norm::HalfSquared => self.labels(density, L2Dist, (2.0 * density.eps).sqrt()),

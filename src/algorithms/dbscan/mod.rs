@@ -2,6 +2,7 @@
 
 mod connect;
 mod linfa;
+mod matrix;
 #[cfg(test)]
 mod tests;
 
@@ -11,10 +12,11 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use self::connect::connected_components;
+use super::by_distance::Distances;
 use super::{Algorithm, Context, Model};
 use crate::algorithms::conformance::Check;
 use crate::catalog::Auto;
-use crate::data::check_magnitude;
+use crate::data::{Input, InputKind, check_magnitude};
 use crate::numeric::neighbors::KdTree;
 use crate::numeric::{Deadline, Distance, NOISE, Norm, Points, Space, argmax};
 use crate::{Error, Result};
@@ -30,7 +32,8 @@ use crate::{Error, Result};
 /// row's distance to its `min_points`th nearest row, and takes the knee: the point farthest below the
 /// straight line between the curve's ends. At the knee itself even clear groups fray and break up, so the
 /// radius is widened to twice the volume, by 2^(1/d) for d columns that vary. The radius used is the
-/// diagnostic `eps`.
+/// diagnostic `eps`. It also takes a matrix of distances. That has no columns to count, so the factor is then
+/// the median growth of a row's radius from `min_points` rows to twice as many.
 ///
 /// Cost: about O(n·log n) in a few columns, rising to O(n²·d) in many. No neighbour lists are kept, so
 /// memory is O(n·d) at any radius.
@@ -55,7 +58,21 @@ impl Default for Dbscan {
 
 impl Algorithm for Dbscan {
     fn fit(&self, points: Points, context: &mut Context) -> Result<Model> {
-        self.fit_with(points, context.deadline, |density| density.labels(context.deadline))
+        self.fit_input(points.into(), context)
+    }
+
+    fn takes(&self, kind: &InputKind) -> bool {
+        Distances::suit(self.distance, kind)
+    }
+
+    fn fit_input(&self, input: Input, context: &mut Context) -> Result<Model> {
+        let deadline = context.deadline;
+        match Distances::of(self.distance, input)? {
+            Distances::Measured(points, space) => {
+                self.fit_with(points, space, deadline, |density| density.labels(deadline))
+            }
+            Distances::Given(matrix) => self.fit_matrix(matrix, deadline),
+        }
     }
 
     fn prepare(&mut self) -> Result<()> {
@@ -85,21 +102,25 @@ impl Dbscan {
     fn fit_with(
         &self,
         original: Points,
+        space: Space,
         deadline: Deadline,
         cluster: impl FnOnce(&Density) -> Result<Vec<i32>>,
     ) -> Result<Model> {
         check_magnitude(original, "the rows")?;
-        let space = Space::fit(self.distance, original);
         let embedded = space.embed(original);
         let density = self.density(Points::of(&embedded), space.norm(), deadline)?;
-        let mut model = Model::new(cluster(&density)?);
-        let Density { eps, cores, .. } = density;
+        let model = self.model(cluster(&density)?, density.eps, &density.cores);
+        Ok(model.predicting_by_nearest(space, density.cores, Some(density.eps).filter(|eps| eps.is_finite())))
+    }
+
+    fn model(&self, labels: Vec<i32>, eps: f64, cores: &[usize]) -> Model {
+        let mut model = Model::new(labels);
         model.diagnostics.insert("eps".to_owned(), eps);
         model.diagnostics.insert("core_points".to_owned(), cores.len() as f64);
         if cores.is_empty() {
             model.notes.push(format!("no row has {} rows within eps, so all are noise", self.min_points));
         }
-        Ok(model.predicting_by_nearest(space, cores, Some(eps).filter(|eps| eps.is_finite())))
+        model
     }
 
     fn density<'a>(&self, points: Points<'a>, norm: Norm, deadline: Deadline) -> Result<Density<'a>> {

@@ -40,6 +40,15 @@ impl Condensed {
         })
     }
 
+    /// The `distance` of each pair of `count` clusters. The first of a pair is the later.
+    pub fn from_fn(count: usize, distance: impl Fn(usize, usize) -> f64) -> Result<Self> {
+        let mut cells = Self::new(count)?;
+        for row in 0..count {
+            (0..row).for_each(|column| *cells.get_mut(row, column) = distance(row, column));
+        }
+        Ok(cells)
+    }
+
     /// The strips in order. Each runs to the column of its last row.
     pub fn strips(&mut self) -> Vec<&mut [Cells]> {
         let mut rest = self.0.as_mut_slice();

@@ -20,14 +20,15 @@ use serde::{Deserialize, Serialize};
 use self::boruvka::minimum_spanning_tree;
 use self::centroids::{Centers, Centroids};
 pub(crate) use self::dendrogram::Dendrogram;
-use self::lance_williams::LanceWilliams;
+use self::lance_williams::{Condensed, DistanceMatrix, LanceWilliams};
 use self::members::MemberLists;
 use self::merging::{generic_linkage, merge_reciprocal_neighbors, nearest_neighbor_chain};
+use super::by_distance::Distances;
 use super::{Algorithm, Context, Model, linear_memory};
 use crate::algorithms::conformance::Check;
-use crate::data::check_magnitude;
+use crate::data::{Input, InputKind, check_magnitude};
 use crate::numeric::neighbors::{KdTree, Link};
-use crate::numeric::{Deadline, Distance, Norm, Points, Space, first_copies};
+use crate::numeric::{Deadline, Distance, Norm, Points, first_copies};
 use crate::{Error, Result};
 
 /// Agglomerative hierarchical clustering, which merges the two nearest clusters until k are left.
@@ -35,7 +36,8 @@ use crate::{Error, Result};
 /// The linkages and their heights are scipy's. The tree is cut by the number of merges, so there are k
 /// clusters even where heights tie or fall. Equal rows are never parted, so fewer than k distinct rows
 /// give fewer clusters. Where distances tie, the order of the rows decides. Held-out rows go to the
-/// cluster of the nearest training row.
+/// cluster of the nearest training row. It also takes a matrix of distances, which Ward, centroid and
+/// median linkage assume to be Euclidean, as scipy's do.
 ///
 /// Cost: O(n²·d), and about O(n·log n) for single and Ward in a few columns. Centroid and median can
 /// reach O(n³·d) on contrived data. Memory is O(n·d), except that complete, average and weighted keep a
@@ -71,23 +73,46 @@ pub enum Linkage {
 }
 
 impl Algorithm for Hierarchical {
-    fn fit(&self, original: Points, context: &mut Context) -> Result<Model> {
-        check_magnitude(original, "the rows")?;
-        let space = Space::fit(self.distance, original);
-        let tree =
-            self.linkage.dendrogram(Points::of(&space.embed(original)), space.norm(), context.deadline)?;
+    fn fit(&self, points: Points, context: &mut Context) -> Result<Model> {
+        self.fit_input(points.into(), context)
+    }
+
+    fn takes(&self, kind: &InputKind) -> bool {
+        Distances::suit(self.distance, kind)
+    }
+
+    fn fit_input(&self, input: Input, context: &mut Context) -> Result<Model> {
+        let (values, deadline) = (input.values(), context.deadline);
+        check_magnitude(values, "the rows")?;
+        let distances = Distances::of(self.distance, input)?;
+        let tree = match &distances {
+            Distances::Measured(points, space) => {
+                self.linkage.dendrogram(Points::of(&space.embed(*points)), space.norm(), deadline)?
+            }
+            Distances::Given(matrix) => with_copies(*matrix, |distinct, sizes| {
+                self.linkage.merges_of_matrix(*matrix, distinct, &sizes, deadline)
+            })?,
+        };
         let k = context.k.min(tree.distinct_rows);
         let mut model = Model::new(tree.cut(k));
         if let Some(height) = tree.height_of_next_merge(k) {
             model.diagnostics.insert("next_merge_height".to_owned(), height);
         }
         model.dendrogram = Some(tree);
-        Ok(model.predicting_by_nearest(space, (0..original.len()).collect(), None))
+        let rows = (0..values.len()).collect();
+        Ok(match distances {
+            Distances::Measured(_, space) => model.predicting_by_nearest(space, rows, None),
+            Distances::Given(_) => {
+                let caution = "this linkage takes the distances to be Euclidean";
+                model.notes.extend(self.linkage.is_squared().then(|| caution.to_owned()));
+                model.predicting_by_distances(rows, f64::INFINITY)
+            }
+        })
     }
 
     fn prepare(&mut self) -> Result<()> {
-        let needs_centers = matches!(self.linkage, Linkage::Ward | Linkage::Centroid | Linkage::Median);
-        if needs_centers && !matches!(self.distance, Distance::Euclidean | Distance::Mahalanobis) {
+        if self.linkage.is_squared() && !matches!(self.distance, Distance::Euclidean | Distance::Mahalanobis)
+        {
             let choice =
                 format!("`linkage: {:?}` does not work with `distance: {:?}`", self.linkage, self.distance);
             return Err(Error::new(format!("{}, since it rests on means and squares", choice.to_lowercase()))
@@ -115,36 +140,22 @@ impl Algorithm for Hierarchical {
 }
 
 impl Linkage {
-    /// The whole tree. Duplicate rows are merged first, at height 0: they would tie at every step, and often
-    /// they are most of the data.
+    /// The whole tree of some `points`.
     fn dendrogram(self, points: Points, norm: Norm, deadline: Deadline) -> Result<Dendrogram> {
-        let (mut links, mut counts) = (Vec::with_capacity(points.len()), vec![0.0; points.len()]);
-        for (row, first) in first_copies(points).into_iter().enumerate() {
-            counts[first] += 1.0;
-            links.extend((first != row).then_some(Link { distance: 0.0, low: first, high: row }));
-        }
-        let (distinct, sizes): (Vec<usize>, Vec<f64>) =
-            counts.into_iter().enumerate().filter(|&(_, count)| count > 0.0).unzip();
-        let merges = self.merges(Points::of(&points.subset(&distinct)), sizes, norm, deadline)?;
-        links.extend(merges.into_iter().map(|link| Link {
-            low: distinct[link.low],
-            high: distinct[link.high],
-            ..link
-        }));
-        Ok(Dendrogram { links, distinct_rows: distinct.len() })
+        with_copies(points, |distinct, sizes| {
+            self.merges(Points::of(&points.subset(distinct)), sizes, norm, deadline)
+        })
     }
 
     /// The merges, in order, of distinct `points`. `sizes` says how many rows each stands for.
     fn merges(self, points: Points, sizes: Vec<f64>, norm: Norm, deadline: Deadline) -> Result<Vec<Link>> {
         let mut live: Vec<usize> = (0..points.len()).collect();
-        let centers = || Centers::new(points, sizes, !matches!(self, Self::Weighted | Self::Median));
+        let centers = || Centers::new(points, sizes, self.weighs_by_size());
         let (formula, uses_matrix) = (self.formula(), points.len() <= most_rows_in_matrix(points.columns()));
-        // Ward, centroid and median linkage work on squared distances, and take the root at the end.
-        let is_squared = matches!(formula, LanceWilliams::Ward | LanceWilliams::Centroid);
         let members = |centers| {
-            MemberLists::new(points, if is_squared { Norm::Squared } else { norm }, centers, formula)
+            MemberLists::new(points, if self.is_squared() { Norm::Squared } else { norm }, centers, formula)
         };
-        let mut links = match formula {
+        let links = match formula {
             LanceWilliams::Centroid if uses_matrix => {
                 generic_linkage(&mut members(centers()).into_matrix(deadline)?, &live, deadline)?
             }
@@ -173,15 +184,50 @@ impl Linkage {
                     .concat()
             }
         };
-        if is_squared {
+        Ok(self.by_height(links))
+    }
+
+    /// The same for the `distinct` rows of a `matrix` of distances.
+    fn merges_of_matrix(
+        self,
+        matrix: Points,
+        distinct: &[usize],
+        sizes: &[f64],
+        deadline: Deadline,
+    ) -> Result<Vec<Link>> {
+        let cells = Condensed::from_fn(distinct.len(), |a, b| {
+            let distance = matrix.row(distinct[a])[distinct[b]];
+            if self.is_squared() { distance * distance } else { distance }
+        })?;
+        let live = Vec::from_iter(0..distinct.len());
+        let mut clusters =
+            DistanceMatrix::new(cells, self.formula(), self.weighs_by_size(), live.clone(), sizes);
+        Ok(self.by_height(match self.formula() {
+            LanceWilliams::Centroid => generic_linkage(&mut clusters, &live, deadline)?,
+            _ => nearest_neighbor_chain(&mut clusters, &live, deadline)?,
+        }))
+    }
+
+    /// The `links` as they were found, with their true heights and in the order of the tree.
+    fn by_height(self, mut links: Vec<Link>) -> Vec<Link> {
+        if self.is_squared() {
             links.iter_mut().for_each(|link| link.distance = link.distance.sqrt());
         }
         // Reducible linkages were merged out of order. The sort is stable, so at equal heights a merge stays
         // behind those that made its parts. Centroid and median are in order already, and their heights may fall.
-        if formula != LanceWilliams::Centroid {
+        if self.formula() != LanceWilliams::Centroid {
             links.sort_by_key(|link| link.distance.to_bits());
         }
-        Ok(links)
+        links
+    }
+
+    /// Whether it rests on means, and so works on squared distances and takes the root at the end.
+    fn is_squared(self) -> bool {
+        matches!(self, Self::Ward | Self::Centroid | Self::Median)
+    }
+
+    fn weighs_by_size(self) -> bool {
+        !matches!(self, Self::Weighted | Self::Median)
     }
 
     fn formula(self) -> LanceWilliams {
@@ -193,6 +239,25 @@ impl Linkage {
             Self::Centroid | Self::Median => LanceWilliams::Centroid,
         }
     }
+}
+
+/// The whole tree, from a function that gives the `merges` of the distinct ones among some `rows`, and is told how
+/// many each stands for. Copies are merged first, at height 0: they would tie at every step, and often they are most
+/// of the data.
+fn with_copies(
+    rows: Points,
+    merges: impl FnOnce(&[usize], Vec<f64>) -> Result<Vec<Link>>,
+) -> Result<Dendrogram> {
+    let (mut links, mut counts) = (Vec::with_capacity(rows.len()), vec![0.0; rows.len()]);
+    for (row, first) in first_copies(rows).into_iter().enumerate() {
+        counts[first] += 1.0;
+        links.extend((first != row).then_some(Link { distance: 0.0, low: first, high: row }));
+    }
+    let (distinct, sizes): (Vec<usize>, Vec<f64>) =
+        counts.into_iter().enumerate().filter(|&(_, count)| count > 0.0).unzip();
+    let renumbered = |link: Link| Link { low: distinct[link.low], high: distinct[link.high], ..link };
+    links.extend(merges(&distinct, sizes)?.into_iter().map(renumbered));
+    Ok(Dendrogram { links, distinct_rows: distinct.len() })
 }
 
 /// Up to this many distinct rows, every linkage uses a distance matrix. In many columns that is quicker than

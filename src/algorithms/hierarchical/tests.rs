@@ -5,9 +5,9 @@ use proptest::prelude::*;
 
 use super::*;
 use crate::algorithms::fit;
-use crate::numeric::Seed;
 use crate::numeric::neighbors::DisjointSets;
 use crate::numeric::testing::{self, any_distance, any_rows, normal_rows, on_threads};
+use crate::numeric::{Seed, Space};
 use Linkage::{Average, Centroid, Complete, Median, Single, Ward, Weighted};
 
 const LINKAGES: [Linkage; 7] = [Ward, Single, Complete, Average, Weighted, Centroid, Median];

@@ -11,9 +11,10 @@ use std::ops::Range;
 
 use fearless_simd::prelude::*;
 
+use super::pairs::{Pairs, Rows};
 use crate::numeric::distances::sketch::Sketch;
 use crate::numeric::simd::{Column, LANES, Lanes, TileBuffer, vectorized};
-use crate::numeric::{Norm, Points, Tiles, argmin, parallel};
+use crate::numeric::{Norm, Points, argmin, parallel};
 
 /// Covers the rounding of a bound's sums, which are not added in the order of the exact ones.
 const SLACK: f64 = 1e-10;
@@ -23,10 +24,8 @@ const LEAST_SKETCHED: usize = 256;
 
 /// Medoids, and how near each row is to them.
 pub(super) struct Medoids<'a> {
-    points: Points<'a>,
-    tiles: &'a Tiles,
+    pairs: Pairs<'a>,
     sketch: Option<Sketch>,
-    norm: Norm,
     rows: Vec<usize>,
     cache: Vec<TwoNearest>,
     cost: f64,
@@ -53,13 +52,17 @@ pub(super) struct ProposedSwap {
 }
 
 impl<'a> Medoids<'a> {
-    /// Starts from the given `rows`. `tiles` must be the layout of `points`.
-    pub fn new(points: Points<'a>, tiles: &'a Tiles, norm: Norm, rows: Vec<usize>) -> Self {
-        let sketch = (norm.for_ranking() == Norm::Squared && points.len() >= LEAST_SKETCHED)
-            .then(|| Sketch::of_tiles(points, tiles));
-        let cache = vec![TwoNearest::default(); points.len()];
-        let mut medoids = Self { points, tiles, sketch, norm, rows, cache, cost: 0.0 };
-        medoids.reassign(&(0..points.len()).collect::<Vec<_>>());
+    /// Starts from the given `rows`.
+    pub fn new(pairs: Pairs<'a>, rows: Vec<usize>) -> Self {
+        let sketch = match pairs {
+            Pairs::Measured(Rows { points, tiles, norm }) if norm.for_ranking() == Norm::Squared => {
+                (points.len() >= LEAST_SKETCHED).then(|| Sketch::of_tiles(points, tiles))
+            }
+            _ => None,
+        };
+        let cache = vec![TwoNearest::default(); pairs.len()];
+        let mut medoids = Self { pairs, sketch, rows, cache, cost: 0.0 };
+        medoids.reassign(&(0..pairs.len()).collect::<Vec<_>>());
         medoids
     }
 
@@ -80,12 +83,33 @@ impl<'a> Medoids<'a> {
 
     /// Finds the two nearest medoids of some `rows` afresh, and adds up the cost.
     fn reassign(&mut self, rows: &[usize]) {
-        let medoids = self.points.select(&self.rows);
-        let (medoids, steps) = (Points::of(&medoids), (self.rows.len() + 12) * (self.points.columns() + 2));
-        let found = parallel::map_ranges(rows.len(), 4 * LANES, steps, |range| {
-            let (mut buffer, mut found) = (TileBuffer::new(self.points), Vec::with_capacity(range.len()));
+        let found = match self.pairs {
+            Pairs::Measured(measured) => self.measure_two_nearest(measured, rows),
+            Pairs::Given(matrix) => {
+                vec![rows.iter().map(|&row| self.look_up_two_nearest(matrix.row(row))).collect()]
+            }
+        };
+        for (&row, found) in rows.iter().zip(found.into_iter().flatten()) {
+            self.cache[row] = found;
+        }
+        self.cost = self.cache.iter().map(|row| row.nearest).sum();
+    }
+
+    /// The two nearest medoids of a row with these `distances` to all rows.
+    fn look_up_two_nearest(&self, distances: &[f64]) -> TwoNearest {
+        let mut found = TwoNearest { nearest: f64::INFINITY, second: f64::INFINITY, ..TwoNearest::default() };
+        self.rows.iter().enumerate().for_each(|(medoid, &row)| found.offer(medoid, distances[row]));
+        found
+    }
+
+    /// The two nearest medoids of each of some `rows`, in runs.
+    fn measure_two_nearest(&self, Rows { points, norm, .. }: Rows, rows: &[usize]) -> Vec<Vec<TwoNearest>> {
+        let medoids = points.select(&self.rows);
+        let (medoids, steps) = (Points::of(&medoids), (self.rows.len() + 12) * (points.columns() + 2));
+        parallel::map_ranges(rows.len(), 4 * LANES, steps, |range| {
+            let (mut buffer, mut found) = (TileBuffer::new(points), Vec::with_capacity(range.len()));
             vectorized!(simd => for rows in rows[range].chunks(LANES) {
-                let ([first, other], [nearest, second]) = buffer.gather(rows).two_nearest(simd, self.norm, medoids);
+                let ([first, other], [nearest, second]) = buffer.gather(rows).two_nearest(simd, norm, medoids);
                 let (nearest, second) = (nearest.to_column().0, second.to_column().0);
                 found.extend((0..rows.len()).map(|lane| TwoNearest {
                     medoid: first[lane] as usize,
@@ -95,16 +119,12 @@ impl<'a> Medoids<'a> {
                 }));
             });
             found
-        });
-        for (&row, found) in rows.iter().zip(found.into_iter().flatten()) {
-            self.cache[row] = found;
-        }
-        self.cost = self.cache.iter().map(|row| row.nearest).sum();
+        })
     }
 
     /// The best of the k swaps that bring in `candidate`.
     pub fn best_swap(&self, candidate: usize) -> ProposedSwap {
-        let distances = self.tiles.distances_to(self.points.row(candidate), self.norm);
+        let distances = self.pairs.distances_to(candidate);
         let (mut gain, mut losses) = (0.0, vec![0.0; self.rows.len()]);
         for (&distance, row) in distances.iter().zip(&self.cache) {
             // If its own medoid goes, the row moves to the nearer of the candidate and its second.
@@ -124,11 +144,8 @@ impl<'a> Medoids<'a> {
         for (row, (own, distance)) in self.cache.iter_mut().zip(distances).enumerate() {
             if own.medoid == medoid || own.second_medoid == medoid {
                 stale.push(row);
-            } else if distance < own.nearest {
-                *own =
-                    TwoNearest { medoid, second_medoid: own.medoid, nearest: distance, second: own.nearest };
-            } else if distance < own.second {
-                (own.second_medoid, own.second) = (medoid, distance);
+            } else {
+                own.offer(medoid, distance);
             }
         }
         self.reassign(&stale);
@@ -137,17 +154,28 @@ impl<'a> Medoids<'a> {
     /// Lower bounds on the change of [`Self::best_swap`], for `count` candidates from row `first` and for the
     /// rest of their last tile.
     pub fn change_lower_bounds(&self, first: usize, count: usize) -> Vec<f64> {
-        let (start, end) = (first / LANES, (first + count).div_ceil(LANES).min(self.tiles.tile_count()));
+        let Pairs::Measured(measured @ Rows { points, tiles, .. }) = self.pairs else {
+            // With the distances at hand, no bound is cheaper than the change itself.
+            let count = count.min(self.cache.len() - first);
+            return parallel::map_ranges(count, 1, 64 * self.cache.len(), |at| {
+                self.best_swap(first + at.start).change
+            });
+        };
+        let (start, end) = (first / LANES, (first + count).div_ceil(LANES).min(tiles.tile_count()));
         // On the sketch, a column costs a quarter as much.
-        let columns = self.points.columns() / if self.sketch.is_some() { 4 } else { 1 };
+        let columns = points.columns() / if self.sketch.is_some() { 4 } else { 1 };
         // With fewer tiles of candidates than threads, each tile's pass over the rows is cut into parts. The
         // bounds then vary with the thread count, which is harmless since they only filter.
-        let (tiles, parts) = (self.tiles.tile_count(), rayon::current_num_threads().div_ceil(end - start));
-        let steps = LANES * self.points.len() * (columns + 8);
+        let (tiles, parts) = (tiles.tile_count(), rayon::current_num_threads().div_ceil(end - start));
+        let steps = LANES * points.len() * (columns + 8);
         let parts = if parallel::worth_sharing(steps / parts) { parts.min(tiles) } else { 1 };
         let sums = parallel::map_ranges((end - start) * parts, 1, steps / parts, |task| {
             let part = task.start % parts;
-            self.sums_of_tile(start + task.start / parts, part * tiles / parts..(part + 1) * tiles / parts)
+            self.sums_of_tile(
+                measured,
+                start + task.start / parts,
+                part * tiles / parts..(part + 1) * tiles / parts,
+            )
         });
         let bounds: Vec<[f64; LANES]> = sums.chunks(parts).map(ChangeSums::change_lower_bounds).collect();
         // A copy of a medoid changes nothing, though the sketch cannot tell.
@@ -156,15 +184,15 @@ impl<'a> Medoids<'a> {
     }
 
     /// The sums for a tile of candidates, over some `tiles` of rows.
-    fn sums_of_tile(&self, index: usize, tiles: Range<usize>) -> ChangeSums {
+    fn sums_of_tile(&self, measured: Rows, index: usize, tiles: Range<usize>) -> ChangeSums {
         let rows = tiles.start * LANES..self.cache.len().min(tiles.end * LANES);
         let (cache, mut losses) = (&self.cache[rows.clone()], vec![Column::ZERO; self.rows.len()]);
         let gains = vectorized!(simd => {
             let mut gains = Lanes::splat(simd, 0.0);
             if let Some(sketch) = &self.sketch {
-                let (candidates, root) = (sketch.tile(index), self.norm == Norm::Euclidean);
+                let (candidates, root) = (sketch.tile(index), measured.norm == Norm::Euclidean);
                 // Without a root the norm is the square, or half of it for the cosine distance.
-                let (squares, factor) = (candidates.squares(simd), self.norm.finish(1.0) as f32);
+                let (squares, factor) = (candidates.squares(simd), measured.norm.finish(1.0) as f32);
                 for (tile, rows) in tiles.zip(cache.chunks(LANES)) {
                     candidates.each_score(simd, sketch.tile(tile), rows.len(), #[inline(always)] |lane, scores| {
                         // Lower bounds on the squares, and from them on the distances. The change in
@@ -177,7 +205,7 @@ impl<'a> Medoids<'a> {
                     });
                 }
             } else {
-                self.tiles.tile(index).each_distance(simd, self.norm, self.points.slice(rows), #[inline(always)] |row, distances| {
+                measured.tiles.tile(index).each_distance(simd, measured.norm, measured.points.slice(rows), #[inline(always)] |row, distances| {
                     gains = gains + cache[row].add_change(simd, distances, &mut losses);
                 });
             }
@@ -188,6 +216,15 @@ impl<'a> Medoids<'a> {
 }
 
 impl TwoNearest {
+    /// Takes in a `medoid` at this `distance`, if it is nearer than one of the two.
+    fn offer(&mut self, medoid: usize, distance: f64) {
+        if distance < self.nearest {
+            *self = Self { medoid, second_medoid: self.medoid, nearest: distance, second: self.nearest };
+        } else if distance < self.second {
+            (self.second_medoid, self.second) = (medoid, distance);
+        }
+    }
+
     /// One row's step of [`Medoids::best_swap`], for candidates at these `distances`: adds its loss to that of its
     /// medoid, and returns its gain.
     #[inline(always)]
@@ -231,6 +268,7 @@ mod tests {
     use proptest::prelude::*;
 
     use super::*;
+    use crate::numeric::Tiles;
     use crate::numeric::testing::{self, any_norm, any_rows, naive_nearest, wide_rows};
 
     proptest! {
@@ -243,7 +281,7 @@ mod tests {
             norm in any_norm(),
         ) {
             let (points, tiles) = (Points::of(&rows), Tiles::new(Points::of(&rows)));
-            let mut medoids = Medoids::new(points, &tiles, norm, (0..k).collect());
+            let mut medoids = Medoids::new(Pairs::Measured(Rows { points, tiles: &tiles, norm }), (0..k).collect());
             for candidate in (k..points.len()).step_by(points.len() / 9 + 1) {
                 let cost_without = |gone: usize| -> f64 {
                     let mut rows = medoids.rows().to_vec();

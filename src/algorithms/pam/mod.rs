@@ -2,6 +2,7 @@
 //! medoid for another row for as long as that lowers the cost.
 
 mod faster_pam;
+mod pairs;
 #[cfg(test)]
 mod tests;
 
@@ -11,10 +12,14 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use self::faster_pam::{Medoids, ProposedSwap};
+use self::pairs::{Cost, Pairs, Rows};
+use super::by_distance::Distances;
+use super::model::drop_empty_clusters;
 use super::{Algorithm, Context, Model, Predictor};
 use crate::Result;
 use crate::algorithms::conformance::Check;
-use crate::numeric::{Distance, Norm, Points, Potential, Space, Tiles, ascending, sample};
+use crate::data::{Input, InputKind};
+use crate::numeric::{Distance, Points, Tiles, ascending, sample};
 
 /// A swap must save this share of the cost, so that rounding cannot make the swaps cycle.
 const LEAST_SAVING: f64 = 1e-12;
@@ -29,7 +34,7 @@ const MOST_BATCH: usize = 512;
 ///
 /// It swaps a medoid for another row for as long as that lowers the sum. The eager swap is FasterPAM
 /// (Schubert and Rousseeuw, 2021), and the classic one is Kaufman and Rousseeuw's. Held-out rows go
-/// to the nearest medoid.
+/// to the nearest medoid. It also takes a matrix of distances.
 ///
 /// Cost: O(n²·d) a pass over the candidates. Eager swaps need two or three passes, and classic ones a
 /// pass each. No distance matrix is kept, so memory is O(n·d).
@@ -82,31 +87,34 @@ impl Default for Pam {
 }
 
 impl Algorithm for Pam {
-    fn fit(&self, original: Points, context: &mut Context) -> Result<Model> {
-        let space = Space::fit(self.distance, original);
-        let embedded = space.embed(original);
-        let (points, norm) = (Points::of(&embedded), space.norm());
-        let tiles = Tiles::new(points);
-        let medoids = match self.init {
-            PamInit::Build => build(points, &tiles, norm, context)?,
-            PamInit::Random => sample(points.len(), context.k, &mut context.rng),
-        };
-        let medoids = Medoids::new(points, &tiles, norm, medoids);
-        let mut search =
-            SwapPhase { points, norm, medoids, least_saving: self.tol.max(LEAST_SAVING), wasted_work: 0 };
-        context.observe(|| search.labels());
-        let passes = match self.swap {
-            Swap::Eager => search.swap_eagerly(self.max_iter, context)?,
-            Swap::Classic => search.swap_classically(self.max_iter, context)?,
-        };
+    fn fit(&self, points: Points, context: &mut Context) -> Result<Model> {
+        self.fit_input(points.into(), context)
+    }
 
-        // Of medoids that coincide, the first takes all the rows, and the model drops the others.
-        let mut model = Model::with_centers(search.labels(), original.select(search.medoids.rows()));
-        model.diagnostics.insert("cost".to_owned(), search.medoids.cost());
-        let centers = model.centers.clone().expect("the model has its medoids");
-        Ok(model
-            .after_iterations(passes)
-            .with_predictor(Predictor::NearestCenter { centers, space: Some(space) }))
+    fn takes(&self, kind: &InputKind) -> bool {
+        Distances::suit(self.distance, kind)
+    }
+
+    fn fit_input(&self, input: Input, context: &mut Context) -> Result<Model> {
+        match Distances::of(self.distance, input)? {
+            Distances::Measured(original, space) => {
+                let embedded = space.embed(original);
+                let (points, norm) = (Points::of(&embedded), space.norm());
+                let (model, medoids) =
+                    self.search(Pairs::Measured(Rows { points, tiles: &Tiles::new(points), norm }), context)?;
+                let centers = original.select(&medoids);
+                let mut model = model.with_predictor(Predictor::NearestCenter {
+                    centers: centers.clone(),
+                    space: Some(space),
+                });
+                model.centers = Some(centers);
+                Ok(model)
+            }
+            Distances::Given(matrix) => {
+                let (model, medoids) = self.search(Pairs::Given(matrix), context)?;
+                Ok(model.predicting_by_distances(medoids, f64::INFINITY))
+            }
+        }
     }
 
     fn is_random(&self) -> bool {
@@ -118,14 +126,38 @@ impl Algorithm for Pam {
     }
 }
 
+impl Pam {
+    /// BUILD and SWAP. Returns the clusters, and the row that is the medoid of each.
+    fn search(&self, pairs: Pairs, context: &mut Context) -> Result<(Model, Vec<usize>)> {
+        let medoids = match self.init {
+            PamInit::Build => build(pairs, context)?,
+            PamInit::Random => sample(pairs.len(), context.k, &mut context.rng),
+        };
+        let medoids = Medoids::new(pairs, medoids);
+        let mut search =
+            SwapPhase { pairs, medoids, least_saving: self.tol.max(LEAST_SAVING), wasted_work: 0 };
+        context.observe(|| search.labels());
+        let passes = match self.swap {
+            Swap::Eager => search.swap_eagerly(self.max_iter, context)?,
+            Swap::Classic => search.swap_classically(self.max_iter, context)?,
+        };
+
+        // Of medoids that coincide, the first takes all the rows, and the others are dropped.
+        let (mut model, medoids) = (Model::new(search.labels()), search.medoids.rows());
+        let kept = drop_empty_clusters(&mut model.labels, medoids.len());
+        model.diagnostics.insert("cost".to_owned(), search.medoids.cost());
+        Ok((model.after_iterations(passes), kept.into_iter().map(|at| medoids[at]).collect()))
+    }
+}
+
 /// BUILD: adds k medoids, each the row that lowers the cost most.
 ///
 /// This is lazy greedy selection (Minoux, 1978). A row's gain only falls as medoids are added, so its gain in
 /// an earlier round is an upper bound, and it is evaluated again only if that bound could still win.
-fn build(points: Points, tiles: &Tiles, norm: Norm, context: &Context) -> Result<Vec<usize>> {
-    let mut potential = Potential::new(tiles, norm);
-    let mut gains = vec![f64::INFINITY; points.len()];
-    let mut candidates: Vec<usize> = (0..points.len()).collect();
+fn build(pairs: Pairs, context: &Context) -> Result<Vec<usize>> {
+    let mut potential = Cost::new(pairs);
+    let mut gains = vec![f64::INFINITY; pairs.len()];
+    let mut candidates: Vec<usize> = (0..pairs.len()).collect();
     let (mut medoids, mut cost) = (Vec::new(), f64::INFINITY);
     while medoids.len() < context.k {
         // Largest bound first. The bits of non-negative floats sort as the floats do.
@@ -136,7 +168,7 @@ fn build(points: Points, tiles: &Tiles, norm: Norm, context: &Context) -> Result
             if gains[batch[0]] < cost - best_total - LEAST_SAVING * cost {
                 break;
             }
-            for (&row, total) in batch.iter().zip(potential.totals_with(Points::of(&points.select(batch)))) {
+            for (&row, total) in batch.iter().zip(potential.totals_with(batch)) {
                 gains[row] = cost - total;
                 if (total, row) < (best_total, best_row) {
                     (best_total, best_row) = (total, row);
@@ -144,7 +176,7 @@ fn build(points: Points, tiles: &Tiles, norm: Norm, context: &Context) -> Result
             }
         }
         candidates.retain(|&row| row != best_row);
-        potential.add(points.row(best_row));
+        potential.add(best_row);
         medoids.push(best_row);
         cost = best_total;
     }
@@ -153,8 +185,7 @@ fn build(points: Points, tiles: &Tiles, norm: Norm, context: &Context) -> Result
 
 /// SWAP. A cheap lower bound on the change in cost rules out most candidates, and the rest are evaluated exactly.
 struct SwapPhase<'a> {
-    points: Points<'a>,
-    norm: Norm,
+    pairs: Pairs<'a>,
     medoids: Medoids<'a>,
     least_saving: f64,
     /// The time lost on candidates that passed their bound and then failed the exact evaluation, less the time
@@ -164,7 +195,7 @@ struct SwapPhase<'a> {
 
 impl SwapPhase<'_> {
     fn labels(&self) -> Vec<i32> {
-        self.points.nearest(Points::of(&self.points.select(self.medoids.rows())), self.norm)
+        self.pairs.labels(self.medoids.rows())
     }
 
     /// A swap is made only if it changes the cost by less than this, which is never positive.
@@ -200,7 +231,7 @@ impl SwapPhase<'_> {
     /// Bounds are computed a batch at a time. A swap makes the rest of its batch stale, so batches shrink after
     /// a swap and grow while there is none. Their size changes only the speed.
     fn swap_eagerly(&mut self, max_passes: usize, context: &mut Context) -> Result<usize> {
-        let rows = self.points.len();
+        let rows = self.pairs.len();
         // `tried` counts candidates over all passes, and `stop` lies one cycle after the last swap.
         let (mut tried, mut stop, mut batch) = (0, rows, 1);
         while tried < stop.min(max_passes.saturating_mul(rows)) {
@@ -225,8 +256,8 @@ impl SwapPhase<'_> {
     /// The original SWAP: makes the best swap of each pass, until none helps. Returns the number of passes.
     fn swap_classically(&mut self, max_passes: usize, context: &mut Context) -> Result<usize> {
         for pass in 1..=max_passes {
-            let mut bounds = Vec::with_capacity(self.points.len());
-            while bounds.len() < self.points.len() {
+            let mut bounds = Vec::with_capacity(self.pairs.len());
+            while bounds.len() < self.pairs.len() {
                 context.deadline.check()?;
                 bounds.extend(self.bounds(bounds.len(), MOST_BATCH));
             }

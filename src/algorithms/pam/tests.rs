@@ -2,6 +2,7 @@ use ndarray::array;
 use proptest::prelude::*;
 
 use super::*;
+use crate::numeric::Norm;
 use crate::numeric::testing::{self, any_rows, naive_nearest, smooth_rows};
 use crate::numeric::{Seed, argmin};
 
@@ -38,7 +39,7 @@ proptest! {
             let totals = (0..points.len()).map(|row| cost(points, &[&greedy[..], &[row]].concat()));
             greedy.push(argmin(totals).unwrap());
         }
-        let lazy = build(points, &Tiles::new(points), Norm::Euclidean, &Context::new(k, Seed::new(1))).unwrap();
+        let lazy = build(Pairs::Measured(Rows { points, tiles: &Tiles::new(points), norm: Norm::Euclidean }), &Context::new(k, Seed::new(1))).unwrap();
         prop_assert_eq!(lazy, greedy);
     }
 

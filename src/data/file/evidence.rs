@@ -20,6 +20,8 @@ const FEWEST_ROWS: usize = 10;
 pub(super) enum Role {
     /// Numbers to cluster on, even if some cell is at fault.
     Measurement,
+    /// Categories to cluster on.
+    Categories,
     Identifier,
     RowNumber,
     /// Codes or declared categories.

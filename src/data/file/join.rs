@@ -183,7 +183,7 @@ fn is_index(table: &Table, column: usize) -> bool {
 }
 
 /// An identifier as a spreadsheet would save it again: `007` and `7.0` both become `7`.
-fn as_resaved(id: &str) -> Cow<'_, str> {
+pub(super) fn as_resaved(id: &str) -> Cow<'_, str> {
     match from_spreadsheet_text(id) {
         id if id.len() > 1 && id.bytes().all(|byte| byte.is_ascii_digit()) => {
             id[id.find(|digit| digit != '0').unwrap_or(id.len() - 1)..].into()

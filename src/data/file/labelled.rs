@@ -33,7 +33,7 @@ impl Labelled {
             return Err(Error::new("no row has a cluster").in_file(labels));
         } else if kept.len() < rows {
             dataset.notes.push(format!("Left out {} with no cluster.", counted(rows - kept.len(), "row")));
-            dataset.values = Points::of(&dataset.values).select(&kept);
+            dataset.values = dataset.kind.select(Points::of(&dataset.values), &kept);
             dataset.truths = dataset.truths.iter().map(|truth| truth.select(&kept)).collect();
         }
         Ok(Self { dataset, clusters })

@@ -1,11 +1,16 @@
 //! A user's file as a dataset.
 
 mod again;
+mod categories;
+mod descriptors;
+mod distances;
 mod evidence;
 mod ids;
 mod join;
 mod labelled;
 mod labels;
+#[cfg(test)]
+mod mixed_tests;
 mod names;
 mod questions;
 mod roles;
@@ -15,7 +20,10 @@ mod tests;
 mod written;
 
 pub use again::fitted_columns;
+pub use categories::Categories;
+pub use descriptors::{Descriptor, Entry};
 pub use labelled::Labelled;
+pub use roles::ONLY_CATEGORIES;
 
 use std::collections::{BTreeSet, HashSet};
 use std::ops::Range;
@@ -29,8 +37,8 @@ use self::join::LabelTargets;
 use self::labels::{UNLABELLED, keep_rows, likely_slip, truth_from_column};
 use self::questions::Questions;
 use self::roles::{Asked, Roles};
-use super::{Dataset, Records, Truth};
-use crate::input::{self, Columns, Format, Table, Wanted, counted};
+use super::{Dataset, InputKind, Records, Truth};
+use crate::input::{self, Cells, Columns, Format, Table, Text, Wanted, counted};
 use crate::{Error, Result};
 
 /// A file of rows to cluster. A column goes by its name or by its number from 1.
@@ -52,6 +60,16 @@ pub struct FileSource {
     pub missing: Missing,
     /// The columns to cluster on. By default those that hold measurements.
     pub columns: Option<Vec<String>>,
+    /// The columns to cluster on as categories.
+    pub categories: Categories,
+    /// Whether the file is a square matrix of the distances between the rows.
+    pub distances: bool,
+    /// The columns by which to describe the groups. They are not clustered on.
+    pub describe_by: Vec<String>,
+    /// Another file with some of those columns, and with the rows' identifiers.
+    pub join: Option<PathBuf>,
+    /// How that file is written, where that cannot be told.
+    pub join_format: Format,
     /// How the file is written, where that cannot be told.
     pub format: Format,
 }
@@ -63,7 +81,7 @@ pub enum Missing {
     /// The row is left out, and counted.
     #[default]
     Drop,
-    /// The column's median in the training part takes the value's place.
+    /// The column's median in the training part takes the value's place, or its commonest category does.
     Median,
     /// The file is refused.
     Error,
@@ -82,13 +100,17 @@ impl Dataset {
 impl FileSource {
     /// Reads the file. With [`Missing::Median`], missing values stay NaN for the runner to fill.
     pub fn load(&self) -> Result<Dataset> {
+        if self.distances {
+            return self.load_distances();
+        }
         let table = input::read(&self.path, &self.format)?;
         let asked = self.asked(&table)?;
         let candidates = asked.candidates(&table);
-        let numbers = table.take_leniently(Wanted { numbers: &candidates, ..Wanted::default() })?;
-        let Roles { used, id, label, notes: role_notes } =
+        let mut numbers = table.take_leniently(Wanted { numbers: &candidates, ..Wanted::default() })?;
+        let Roles { used, categories, id, label, notes: role_notes } =
             Roles::assign(&table, &asked, &candidates, &numbers)?;
-        let questions = Questions::new(&table, &candidates, &numbers, &used);
+        let measured = Vec::from_iter(used.iter().copied().filter(|at| !categories.contains_key(at)));
+        let questions = Questions::new(&table, &candidates, &numbers, &measured);
         if self.columns.is_none() {
             questions.of_roles(id.is_some(), asked.has_truth || label.is_some())?;
         }
@@ -98,25 +120,21 @@ impl FileSource {
         let columns: Vec<usize> = used.iter().map(|&at| candidates[at]).collect();
         let name = |column: usize| table.names()[column].clone();
 
-        let mut truths = Vec::new();
-        if let Some((column, text)) = &label {
-            truths.push(truth_from_column(&table, *column, text, self.noise_label.as_deref())?);
+        for (&at, coded) in &categories {
+            for (value, code) in numbers.numbers.column_mut(at).iter_mut().zip(&coded.codes) {
+                *value = code.map_or(f64::NAN, f64::from);
+            }
+            numbers.tallies[at].values = coded.codes.iter().flatten().count();
         }
+        let kind = InputKind::of_columns(used.iter().map(|at| categories.contains_key(at)).collect());
+        let names = used.iter().map(|at| categories.get(at).map(|it| it.names.clone()).unwrap_or_default());
+
         let mut notes = [table.notes(), &role_notes].concat();
         let ids = id.as_ref().map(|(column, ids)| (table.names()[*column].as_str(), ids));
-        let targets = LabelTargets { count: table.rows(), ids, dropped: &[] };
-        for path in &self.labels {
-            truths.push(targets.read_labels(
-                path,
-                self.noise_label.as_deref(),
-                &self.labels_format,
-                &mut notes,
-            )?);
-        }
+        let truths = self.truths(&table, label.as_ref(), ids, &mut notes)?;
+        let descriptors = self.descriptors(&table, ids, &mut notes)?;
 
-        notes.extend(truths.iter().filter_map(likely_slip));
-
-        let gaps = Gaps::find(&numbers, &used, &truths);
+        let gaps = Gaps { has_categories: !categories.is_empty(), ..Gaps::find(&numbers, &used, &truths) };
         let dropped = self.rows_to_drop(&table, &columns, &gaps, &mut notes)?;
         let is_used: HashSet<usize> = columns.iter().copied().collect();
         let view = |(view, span): &(String, Range<usize>)| {
@@ -135,9 +153,31 @@ impl FileSource {
             id_column: id.as_ref().map(|(column, _)| name(*column)),
             label_column: label.map(|(column, _)| name(column)),
             records: Records { ids: id.map(|(_, ids)| ids), dropped },
+            categories: if categories.is_empty() { Vec::new() } else { names.collect() },
+            kind,
+            descriptors,
             notes,
-            ..Dataset::default()
         })
+    }
+
+    /// The true classes of every record: those in the `label` column, and then those of each file.
+    fn truths(
+        &self,
+        table: &Table,
+        label: Option<&(usize, Text)>,
+        ids: Option<(&str, &Cells)>,
+        notes: &mut Vec<String>,
+    ) -> Result<Vec<Truth>> {
+        let (mut truths, noise) = (Vec::new(), self.noise_label.as_deref());
+        if let Some((column, text)) = label {
+            truths.push(truth_from_column(table, *column, text, noise)?);
+        }
+        let targets = LabelTargets { count: table.rows(), ids, dropped: &[] };
+        for path in &self.labels {
+            truths.push(targets.read_labels(path, noise, &self.labels_format, notes)?);
+        }
+        notes.extend(truths.iter().filter_map(likely_slip));
+        Ok(truths)
     }
 
     fn asked(&self, table: &Table) -> Result<Asked> {
@@ -147,14 +187,33 @@ impl FileSource {
         let mut take = |column: usize| match column {
             column if taken.insert(column) => Ok(column),
             _ => Err(Error::new(format!(
-                "column `{}` is named twice among `columns`, `id` and `label`",
+                "column `{}` is named twice among `columns`, `categories`, `id` and `label`",
                 table.names()[column]
             ))
             .help("give each column one role")),
         };
-        let listed = self.columns.as_ref().map(|names| table.columns(names)).transpose()?;
-        let columns = listed.map(|columns| columns.into_iter().map(&mut take).collect()).transpose()?;
-        Ok(Asked { id, label, columns, has_truth: label.is_some() || !self.labels.is_empty() })
+        let describing = Vec::from_iter(self.describe_by.iter().filter_map(|name| table.column(name).ok()));
+        let clustered = |names: &[String]| -> Result<Vec<usize>> {
+            Ok(table.columns(names)?.into_iter().filter(|column| !describing.contains(column)).collect())
+        };
+        let categories = match &self.categories {
+            Categories::Named(names) => clustered(names)?,
+            _ => Vec::new(),
+        };
+        let listed = self.columns.as_deref().map(clustered).transpose()?;
+        let further =
+            categories.iter().filter(|column| listed.as_ref().is_none_or(|it| !it.contains(column)));
+        let named = listed.iter().flatten().chain(further).map(|&column| take(column));
+        let columns = Some(named.collect::<Result<_>>()?).filter(|_| listed.is_some());
+        Ok(Asked {
+            id,
+            label,
+            columns,
+            categories,
+            finds_categories: self.categories == Categories::Evident,
+            describing,
+            has_truth: label.is_some() || !self.labels.is_empty(),
+        })
     }
 
     fn rows_to_drop(
@@ -176,10 +235,9 @@ impl FileSource {
                 return Err(at_fault(error.help("give it one, or set `missing` (`--missing`) to `drop`")));
             }
             (Missing::Median, Some(_), _) => {
-                notes.push(format!(
-                    "Each column's median stands in for {}.",
-                    counted(gaps.cells, "missing value")
-                ));
+                let typical = if gaps.has_categories { "median, or commonest category," } else { "median" };
+                let values = counted(gaps.cells, "missing value");
+                notes.push(format!("Each column's {typical} stands in for {values}."));
             }
             (Missing::Drop, ..) => {
                 dropped.extend(&gaps.incomplete);
@@ -213,6 +271,8 @@ struct Gaps {
     first: Option<(usize, usize)>,
     incomplete: Vec<usize>,
     unlabelled: Vec<usize>,
+    /// Whether some of the columns hold categories.
+    has_categories: bool,
 }
 
 impl Gaps {

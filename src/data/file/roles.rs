@@ -1,7 +1,8 @@
-//! Which columns of a file are measurements, which identifies the rows, and which holds their classes.
+//! Which columns of a file are clustered on, which identifies the rows, and which holds their classes.
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use super::categories::Coded;
 use super::evidence::{Evidence, Role};
 use super::ids::are_distinct;
 use super::labels::is_unlabelled;
@@ -12,11 +13,20 @@ use crate::{Error, Result};
 /// Trying a column as the identifier or the label takes a pass over its rows.
 const MOST_TRIED: usize = 4;
 
+/// The error for a table that only an algorithm for categories could cluster.
+pub const ONLY_CATEGORIES: &str = "there is no column of measurements to cluster, only categories";
+
 /// The columns that the user named.
 pub(super) struct Asked {
     pub id: Option<usize>,
     pub label: Option<usize>,
+    /// They include the `categories`, and none of those that are `describing`.
     pub columns: Option<Vec<usize>>,
+    pub categories: Vec<usize>,
+    /// Whether a column that evidently holds categories is clustered on.
+    pub finds_categories: bool,
+    /// The columns by which the groups are to be described.
+    pub describing: Vec<usize>,
     /// Whether the true classes are given, in a column or in files.
     pub has_truth: bool,
 }
@@ -42,8 +52,10 @@ impl Asked {
 }
 
 pub(super) struct Roles {
-    /// The measurements, as positions among the candidates.
+    /// The columns to cluster on, as positions among the candidates.
     pub used: Vec<usize>,
+    /// Those of them that hold categories.
+    pub categories: BTreeMap<usize, Coded>,
     pub id: Option<(usize, Cells)>,
     pub label: Option<(usize, Text)>,
     pub notes: Vec<String>,
@@ -54,23 +66,59 @@ impl Roles {
         let evidence = Evidence::new(table, candidates, numbers, asked.label, asked.has_truth);
         let given = asked.columns.as_ref().map_or(0, Vec::len);
         let role = |at: usize| match at {
+            _ if asked.categories.contains(&candidates[at]) => Role::Categories,
             _ if at < given => Role::Measurement,
             _ if asked.id == Some(candidates[at]) => Role::Identifier,
-            _ => evidence.role(at),
+            _ => match evidence.role(at) {
+                Role::Measurement if asked.describing.contains(&candidates[at]) => Role::Aside,
+                role => role,
+            },
         };
-        let roles: Vec<Role> = (0..candidates.len()).map(role).collect();
-        let is_used =
-            |&at: &usize| if asked.columns.is_some() { at < given } else { roles[at] == Role::Measurement };
-        let used: Vec<usize> = (0..candidates.len()).filter(is_used).collect();
-        check_measurements(table, candidates, numbers, &used, asked.columns.is_none())?;
+        let mut roles: Vec<Role> = (0..candidates.len()).map(role).collect();
 
-        let mut open: Vec<(usize, Role)> = candidates.iter().copied().zip(roles).collect();
+        let mut open: Vec<(usize, Role)> = candidates.iter().copied().zip(roles.iter().copied()).collect();
         let id = id_column(table, asked, &open, &evidence)?;
         let id_at = id.as_ref().map(|(column, _)| *column);
         open.retain(|&(column, role)| role != Role::Measurement && Some(column) != id_at);
         let label = label_column(table, asked, &open, evidence.edges)?;
         let label_at = label.as_ref().map(|(column, _)| *column);
-        open.retain(|&(column, _)| asked.columns.is_none() && Some(column) != label_at);
+
+        let is_free = |&at: &usize| {
+            ![id_at, label_at].contains(&Some(candidates[at])) && !asked.describing.contains(&candidates[at])
+        };
+        let eligible = 0..asked.columns.as_ref().map_or(candidates.len(), Vec::len);
+        let eligible = Vec::from_iter(eligible.filter(is_free));
+        let as_categories = |&at: &usize| {
+            let (column, is_given) = (candidates[at], at < given);
+            let may_hold_some = matches!(evidence.role(at), Role::Text | Role::Classes)
+                || table.declared(column) == Some(Declared::Grades);
+            let read =
+                || if is_given { Some(Coded::read(table, column)) } else { Coded::if_evident(table, column) };
+            Some((at, may_hold_some.then(read)??))
+        };
+        let named = eligible.iter().filter(|&&at| roles[at] == Role::Categories);
+        let mut categories = BTreeMap::from_iter(named.map(|&at| (at, Coded::read(table, candidates[at]))));
+        if asked.finds_categories {
+            categories.extend(eligible.iter().filter_map(as_categories));
+            categories.keys().for_each(|&at| roles[at] = Role::Categories);
+        }
+        let measured = Vec::from_iter(eligible.iter().copied().filter(|&at| roles[at] == Role::Measurement));
+        let is_used = |&at: &usize| matches!(roles[at], Role::Measurement | Role::Categories);
+        let used = Vec::from_iter(eligible.iter().copied().filter(is_used));
+        let is_text = |&at: &usize| at < given && numbers.tallies[at].values == 0;
+        if categories.is_empty()
+            && measured.iter().all(is_text)
+            && eligible.iter().any(|&at| numbers.tallies[at].strays > 0 && as_categories(&at).is_some())
+        {
+            let error = Error::new(ONLY_CATEGORIES).in_file(table.path());
+            return Err(error.help("use `kprototypes` or `distance: gower`, or name them in `categories`"));
+        }
+        check_measurements(table, candidates, numbers, &measured, asked.columns.is_none())?;
+        if let Some((&at, _)) = categories.iter().find(|(_, coded)| coded.names.is_empty()) {
+            return Err(empty_column(table, candidates[at]));
+        }
+        let left_out = eligible.iter().filter(|at| !is_used(at)).map(|&at| (candidates[at], roles[at]));
+        let open = Vec::from_iter(left_out);
 
         let inferred = |found: Option<usize>, given: Option<usize>, role: &str| {
             let column = found.filter(|_| given.is_none())?;
@@ -78,7 +126,12 @@ impl Roles {
         };
         let mut notes = Vec::from_iter(inferred(id_at, asked.id, "identifies the rows"));
         notes.extend(inferred(label_at, asked.label, "holds the true classes"));
-        notes.extend(left_out_notes(table, &open));
+        let say = |what: &str, columns: &[usize]| {
+            (!columns.is_empty()).then(|| format!("{what}: {}.", listed(table, columns)))
+        };
+        notes.extend(say("Read as categories", &Vec::from_iter(categories.keys().map(|&at| candidates[at]))));
+        notes.extend(say("Kept to describe the groups, and not clustered on", &asked.describing));
+        notes.extend(left_out_notes(table, &open, asked.finds_categories));
         if id.is_none() && open.iter().any(|&(_, role)| role == Role::Identifier) {
             notes.push(
                 "No identifier differs in every row, so the rows go by their numbers from 1.".to_owned(),
@@ -89,13 +142,13 @@ impl Roles {
         }
         let spelling = |spelling: &str, has_it: fn(&Tally) -> bool| {
             let columns = Vec::from_iter(
-                used.iter().filter(|&&at| has_it(&numbers.tallies[at])).map(|&at| candidates[at]),
+                measured.iter().filter(|&&at| has_it(&numbers.tallies[at])).map(|&at| candidates[at]),
             );
             (!columns.is_empty()).then(|| format!("Read {spelling} in {}.", listed(table, &columns)))
         };
         notes.extend(spelling("decimal commas", |tally| tally.has_decimal_comma));
         notes.extend(spelling("the accounting format's `-` as 0", |tally| tally.has_zero_dash));
-        Ok(Self { used, id, label, notes })
+        Ok(Self { used, categories, id, label, notes })
     }
 }
 
@@ -108,6 +161,10 @@ fn no_measurements(table: &Table, notes: &[String]) -> Error {
     error.help(format!("{} {advice}", notes.join(" ")).trim_start())
 }
 
+fn empty_column(table: &Table, column: usize) -> Error {
+    table.fault(0, column, "has no value, here or below").help("leave it out of `columns` or `--columns`")
+}
+
 fn check_measurements(
     table: &Table,
     candidates: &[usize],
@@ -118,11 +175,7 @@ fn check_measurements(
     const MOST_FAULTS: usize = 5;
     let fault = |&at: &usize| {
         let tally = &numbers.tallies[at];
-        let empty = || {
-            table
-                .fault(0, candidates[at], "has no value, here or below")
-                .help("leave it out of `columns` or `--columns`")
-        };
+        let empty = || empty_column(table, candidates[at]);
         let fault = tally
             .stray
             .clone()
@@ -130,6 +183,8 @@ fn check_measurements(
             .or_else(|| (tally.values == 0).then(empty))?;
         Some(if is_inferred {
             fault.help("to do without this column, name the others in `columns` or `--columns`")
+        } else if tally.values == 0 && tally.strays > 0 {
+            fault.help("if it holds categories, use `kprototypes` or `distance: gower`")
         } else {
             fault
         })
@@ -205,11 +260,14 @@ fn label_column(
     Ok(None)
 }
 
-fn left_out_notes(table: &Table, columns: &[(usize, Role)]) -> Vec<String> {
+fn left_out_notes(table: &Table, columns: &[(usize, Role)], finds_categories: bool) -> Vec<String> {
     let mut by_reason: BTreeMap<&str, Vec<usize>> = BTreeMap::new();
     for &(column, role) in columns {
         let reason = match role {
-            Role::Measurement => continue,
+            Role::Measurement | Role::Categories => continue,
+            Role::Text | Role::Classes if finds_categories => {
+                "dates, free text, or too varied or empty for categories"
+            }
             Role::Empty if !table.is_named(column) => continue,
             Role::Empty | Role::Sparse => "mostly or wholly empty",
             Role::Text => "text",

@@ -44,6 +44,18 @@ pub struct DatasetSpec {
     /// The columns to cluster on. By default those that hold measurements.
     #[schemars(length(min = 1))]
     pub columns: Option<Vec<String>>,
+    /// The columns to cluster on as categories, which may be numeric codes. By default those that evidently hold
+    /// some, if every algorithm on this dataset takes categories.
+    pub categories: Option<Vec<String>>,
+    /// Whether the file is a square matrix of the distances between its rows.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub distances: bool,
+    /// Columns to cross-tabulate with the `groups`. They are not clustered on.
+    pub describe_by: OneOrMany<String>,
+    /// Another file with some of those columns, and with the rows' identifiers.
+    pub join: Option<FilePath>,
+    /// How that file is written, where that cannot be told.
+    pub join_format: Format,
     /// Named lists of columns, for multi-view algorithms.
     pub views: IndexMap<String, Vec<String>>,
     /// How the columns are scaled. It is fitted on the training part.
@@ -82,7 +94,7 @@ impl DatasetSpec {
         }
         set_one_of!(
             file format id label labels labels_format noise_label missing columns views scale reduce k k_max
-            stand_in shuffle repeats; but not name uses with grid
+            categories distances describe_by join join_format stand_in shuffle repeats; but not name uses with grid
         )
         .map_err(|cause| Error::new(cause.to_string()))
     }
@@ -109,6 +121,13 @@ pub struct AlgorithmSpec {
     /// The datasets that it runs on. By default all.
     #[serde(default)]
     pub datasets: OneOrMany<String>,
+}
+
+impl AlgorithmSpec {
+    /// Whether it runs on the dataset of this name.
+    pub fn runs_on(&self, dataset: &String) -> bool {
+        self.datasets.is_empty() || self.datasets.contains(dataset)
+    }
 }
 
 /// A whole system, from raw records to profiles.

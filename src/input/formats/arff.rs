@@ -9,7 +9,7 @@ use indexmap::IndexSet;
 use crate::input::preamble::{Declared, Heading};
 use crate::input::records::lines;
 use crate::input::stored::Column;
-use crate::input::{Cells, Format, Table, counted, excerpt, limits};
+use crate::input::{Cells, Format, Table, boolean, counted, excerpt, limits};
 use crate::{Error, Result};
 
 /// What separates two values.
@@ -216,7 +216,8 @@ impl Attribute {
                     if let Token::Word(word) = token { Some(word.to_string()) } else { None }
                 });
                 let values: IndexSet<String, RandomState> = words.collect();
-                let numbers: Option<Vec<f64>> = values.iter().map(|value| value.parse().ok()).collect();
+                let numbers: Option<Vec<f64>> =
+                    values.iter().map(|value| value.parse().ok().or(boolean(value).map(f64::from))).collect();
                 let are_ordered =
                     numbers.is_some_and(|it| it.is_sorted_by(|a, b| a < b) || it.is_sorted_by(|a, b| a > b));
                 (if are_ordered { Declared::Grades } else { Declared::Nominal }, Some(values))

@@ -173,9 +173,9 @@ impl Leaf<'_> {
         match (physical, converted) {
             (Type::DOUBLE, _) => numeric(self.numbers::<DoubleType>(|&value| value)),
             (Type::FLOAT, _) => numeric(self.numbers::<FloatType>(|&value| value.into())),
-            (Type::BOOLEAN, _) => {
-                text(self.text::<BoolType>(|&value, cells| cells.push(if value { "TRUE" } else { "FALSE" })))
-            }
+            (Type::BOOLEAN, _) => numeric(
+                self.text::<BoolType>(|&value, cells| cells.push(if value { "TRUE" } else { "FALSE" })),
+            ),
             (Type::INT32, DATE) => {
                 text(self.dates::<Int32Type>(|&days| i128::from(days) * 86_400_000_000_000))
             }

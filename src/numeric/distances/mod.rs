@@ -1,5 +1,6 @@
-//! The five distances, each as a map of the rows and a [`Norm`].
+//! The six distances, each as a map of the rows and a [`Norm`].
 
+mod gower;
 mod nearest;
 mod norm;
 mod potential;
@@ -13,6 +14,8 @@ use ndarray::{Array2, CowArray, Ix2};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use self::gower::Gower;
+use crate::Result;
 use crate::numeric::{LinearMap, Points, matrix};
 
 /// How far apart two rows are.
@@ -30,6 +33,9 @@ pub enum Distance {
     Cosine,
     /// Euclidean, after whitening by the covariance of the training rows.
     Mahalanobis,
+    /// The mean over the columns of their differences: a share of the range in the training rows, or for
+    /// categories, 0 or 1.
+    Gower,
 }
 
 /// A [`Distance`] fitted to training rows: a map of the rows, and the [`Norm`] to take after it.
@@ -37,6 +43,8 @@ pub enum Distance {
 pub struct Space {
     distance: Distance,
     whitening: Option<LinearMap>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    gower: Option<Gower>,
 }
 
 impl Space {
@@ -45,23 +53,35 @@ impl Space {
         Self {
             distance,
             whitening: (distance == Distance::Mahalanobis).then(|| LinearMap::whitening(points)),
+            gower: (distance == Distance::Gower).then(|| Gower::fit(points, &[])),
         }
+    }
+
+    /// Fits Gower's distance to training rows, of which each column `is_categorical` or not.
+    ///
+    /// # Errors
+    /// If the embedded rows would take too much memory.
+    pub fn of_mixed(points: Points, is_categorical: &[bool]) -> Result<Self> {
+        let gower = Gower::fit(points, is_categorical);
+        gower.check_size(points.len())?;
+        Ok(Self { distance: Distance::Gower, whitening: None, gower: Some(gower) })
     }
 
     /// The norm that gives the distance between embedded rows.
     pub fn norm(&self) -> Norm {
         match self.distance {
             Distance::Euclidean | Distance::Mahalanobis => Norm::Euclidean,
-            Distance::Manhattan => Norm::Manhattan,
+            Distance::Manhattan | Distance::Gower => Norm::Manhattan,
             Distance::Chebyshev => Norm::Chebyshev,
             Distance::Cosine => Norm::HalfSquared,
         }
     }
 
-    /// The rows as the kernels must see them. Only cosine and Mahalanobis make a copy.
+    /// The rows as the kernels must see them. Only cosine, Mahalanobis and Gower make a copy.
     pub fn embed<'a>(&self, points: Points<'a>) -> CowArray<'a, f64, Ix2> {
         match &self.whitening {
             Some(whitening) => whitening.apply(points).into(),
+            None if let Some(gower) = &self.gower => gower.embed(points).into(),
             None if self.distance == Distance::Cosine => directions(points).into(),
             None => points.view().into(),
         }
