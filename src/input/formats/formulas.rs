@@ -28,8 +28,7 @@ pub enum FormulaResult {
 
 #[derive(Default)]
 pub struct Grid {
-    /// Each row, and whether it is a total.
-    rows: Vec<(SheetRow, bool)>,
+    rows: Vec<Row>,
     /// The cells of the row that is being read.
     cells: Vec<Saved>,
     last: Option<(u32, u32)>,
@@ -37,10 +36,52 @@ pub struct Grid {
     block: usize,
     text_bytes: u64,
     has_typed_numbers: bool,
-    /// The first formula with no result in each column, and its row's number.
-    unsaved: BTreeMap<u32, (usize, String)>,
+    results: Results,
+}
+
+struct Row {
+    values: SheetRow,
+    is_total: bool,
+    /// A total's formulas. They matter only if it turns out to be an ordinary row after all.
+    unchecked: Vec<Formula>,
+}
+
+struct Formula {
+    /// Its row's number, and its column from 0.
+    row: usize,
+    column: u32,
+    text: String,
+    result: FormulaResult,
+}
+
+/// Whether the formulas among the data have results.
+#[derive(Default)]
+struct Results {
+    /// A formula with no result in each column.
+    unsaved: BTreeMap<u32, Formula>,
     /// The same for results that may be placeholders, for as long as no other in the column is sure.
-    doubtful: BTreeMap<u32, Option<(usize, String)>>,
+    doubtful: BTreeMap<u32, Option<Formula>>,
+}
+
+impl Results {
+    fn add(&mut self, formula: Formula) {
+        match formula.result {
+            FormulaResult::Absent => _ = self.unsaved.entry(formula.column).or_insert(formula),
+            FormulaResult::Doubtful => _ = self.doubtful.entry(formula.column).or_insert(Some(formula)),
+            FormulaResult::Saved => _ = self.doubtful.insert(formula.column, None),
+        }
+    }
+
+    /// Refuses formulas that were never calculated.
+    fn check(mut self) -> Result<()> {
+        self.unsaved.extend(self.doubtful.into_iter().filter_map(|(column, first)| Some((column, first?))));
+        let Some(first) = self.unsaved.values().next() else { return Ok(()) };
+        let name = |it: &Formula| format!("`={}` in {}{}", excerpt(&it.text), letters(it.column), it.row);
+        let named = Vec::from_iter(self.unsaved.values().take(4).map(name)).join(", ");
+        Err(Error::new(format!("formulas were never calculated, such as {named}")).at_line(first.row).help(
+            "open the workbook in a spreadsheet and save it; in LibreOffice, first press Ctrl+Shift+F9",
+        ))
+    }
 }
 
 impl Grid {
@@ -71,7 +112,7 @@ impl Grid {
             .iter()
             .any(|cell| cell.formula.is_none() && matches!(cell.value, Some(Value::Number(_))));
         let totals_above = Vec::from_iter(
-            self.rows.iter().rev().take(MOST_TOTALS).take_while(|it| it.1).map(|it| it.0.number),
+            self.rows.iter().rev().take(MOST_TOTALS).take_while(|it| it.is_total).map(|it| it.values.number),
         );
         let cites_total = |formula: &str| {
             let mut references = formula.split(|c: char| !c.is_alphanumeric() && c != '$');
@@ -95,48 +136,31 @@ impl Grid {
         let is_total = !is_typed && self.cells.iter().any(shows_total);
         self.has_typed_numbers |= is_typed;
         self.block = if is_total { 0 } else { self.block + 1 };
-        let mut cells = Vec::new();
+        let (mut cells, mut unchecked) = (Vec::new(), Vec::new());
         for Saved { at: (_, column), value, formula, result } in self.cells.drain(..) {
-            match (formula.filter(|_| !is_total), result) {
-                (None, _) => {}
-                (Some(formula), FormulaResult::Absent) => {
-                    _ = self.unsaved.entry(column).or_insert((number, formula))
-                }
-                (Some(formula), FormulaResult::Doubtful) => {
-                    _ = self.doubtful.entry(column).or_insert(Some((number, formula)))
-                }
-                (Some(_), FormulaResult::Saved) => _ = self.doubtful.insert(column, None),
+            match formula.map(|text| Formula { row: number, column, text, result }) {
+                Some(formula) if is_total => unchecked.push(formula),
+                Some(formula) => self.results.add(formula),
+                None => {}
             }
             cells.extend(value.map(|value| (column as usize, value)));
         }
-        self.rows.push((SheetRow { number, cells }, is_total));
+        self.rows.push(Row { values: SheetRow { number, cells }, is_total, unchecked });
     }
 
     /// The rows that have values, and the numbers of those that were left out as totals.
     pub fn finish(mut self) -> Result<(Vec<SheetRow>, Vec<usize>)> {
         self.end_row();
-        self.unsaved.extend(self.doubtful.into_iter().filter_map(|(column, first)| Some((column, first?))));
-        if let Some(&(line, _)) = self.unsaved.values().next() {
-            let named = self.unsaved.iter().take(4).map(|(&column, (row, formula))| {
-                format!("`={}` in {}{row}", excerpt(formula), letters(column))
-            });
-            return Err(Error::new(format!(
-                "formulas were never calculated, such as {}",
-                Vec::from_iter(named).join(", ")
-            ))
-            .at_line(line)
-            .help(
-                "open the workbook in a spreadsheet and save it; in LibreOffice, first press Ctrl+Shift+F9",
-            ));
-        }
-        for run in self.rows.chunk_by_mut(|a, b| a.1 && b.1).filter(|run| run.len() > MOST_TOTALS) {
-            run.iter_mut().for_each(|(_, is_total)| *is_total = false);
-        }
         // Where no number is typed, every row may be a running sum.
-        let (totals, rows): (Vec<_>, Vec<_>) =
-            self.rows.into_iter().partition(|(_, is_total)| *is_total && self.has_typed_numbers);
-        let rows = rows.into_iter().map(|(row, _)| row).filter(|row| !row.cells.is_empty());
-        Ok((rows.collect(), totals.iter().map(|(row, _)| row.number).collect()))
+        let is_series = |run: &&mut [Row]| run.len() > MOST_TOTALS || !self.has_typed_numbers;
+        for row in self.rows.chunk_by_mut(|a, b| a.is_total && b.is_total).filter(is_series).flatten() {
+            row.is_total = false;
+            row.unchecked.drain(..).for_each(|formula| self.results.add(formula));
+        }
+        self.results.check()?;
+        let (totals, rows): (Vec<_>, Vec<_>) = self.rows.into_iter().partition(|row| row.is_total);
+        let rows = rows.into_iter().map(|row| row.values).filter(|row| !row.cells.is_empty());
+        Ok((rows.collect(), totals.iter().map(|row| row.values.number).collect()))
     }
 }
 
@@ -157,4 +181,33 @@ fn sums_up(formula: &str, column: u32, block: usize) -> bool {
 fn letters(column: u32) -> String {
     let last = char::from(b'A' + (column % 26) as u8);
     if column < 26 { last.into() } else { format!("{}{last}", letters(column / 26 - 1)) }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::input::tests::refused;
+
+    /// A sheet of so many `typed` numbers, and then of `sums` that each add up the two cells above, as
+    /// (rows, totals).
+    fn sheet(typed: u32, sums: u32, saved: fn() -> (Option<f64>, FormulaResult)) -> Result<(usize, usize)> {
+        let mut grid = Grid::default();
+        for row in 2..2 + typed + sums {
+            let formula = (row >= 2 + typed).then(|| format!("SUM(A{}:A{row})", row - 1));
+            let (value, result) = if formula.is_some() { saved() } else { (Some(1.5), FormulaResult::Saved) };
+            grid.add(Saved { at: (row, 0), value: value.map(Value::Number), formula, result })?;
+        }
+        grid.finish().map(|(rows, totals)| (rows.len(), totals.len()))
+    }
+
+    #[test]
+    fn a_series_of_sums_needs_its_results_but_totals_do_not() {
+        // The first is what openpyxl saves, and the second what XlsxWriter does.
+        for saved in [|| (None, FormulaResult::Absent), || (Some(0.0), FormulaResult::Doubtful)] {
+            assert_eq!(sheet(10, 20, saved).unwrap(), (10, 20));
+            refused(sheet(10, 21, saved), &["never calculated", "`=SUM(A11:A12)` in A13"]);
+            refused(sheet(0, 3, saved), &["never calculated", "in A3"]);
+        }
+        assert_eq!(sheet(10, 21, || (Some(3.0), FormulaResult::Saved)).unwrap(), (31, 0));
+    }
 }

@@ -253,8 +253,12 @@ impl Grid {
         self.placed.retain(|_, cell| cell.rows > 0);
         self.rows_begun += 1;
         if std::mem::take(&mut self.is_row_hidden) {
-            let is_remark =
-                cells.len() < 2 && self.rows.first().is_none_or(|first| first.cells.len() > cells.len());
+            // The first row may be a title. Above all rows there is no width to go by, but a number is no remark.
+            let is_narrower = match (self.rows.first(), self.rows.last()) {
+                (Some(first), Some(last)) => cells.len() < first.cells.len().max(last.cells.len()),
+                _ => !cells.values().any(|cell| matches!(cell, Value::Text(text) if is_number(text))),
+            };
+            let is_remark = cells.len() < 2 && is_narrower;
             if is_remark || self.section != Section::Body {
                 return Ok(());
             }

@@ -241,6 +241,9 @@ fn a_web_page_gives_the_cells_that_a_browser_shows() {
         ["town|sales A|sales B", "R&D|1.5|2", "R&D|3|10 ; 3", "a|4|5"]
     );
     assert_eq!(open("<table><tr><td>1<tr hidden><td>2<tr><td>3</table>", &[]).unwrap().rows(), 3);
+    assert_eq!(open("<table><tr hidden><td>1<tr><td>2<tr><td>3</table>", &[]).unwrap().rows(), 3);
+    let titled = "<table><tr><td>Sales<tr><th>x<th>y<tr><td>1<td>2<tr hidden><td>More<tr><td>3<td>4</table>";
+    assert_eq!(cells(&open(titled, &[]).unwrap()), ["x|y", "1|2", "3|4"]);
     refused(open(&page[..200], &[]), &["cut off"]);
     refused(open("<html><p>Sign in", &[]), &["holds no table"]);
     let wide = format!("<table><tr>{}</table>", "<td colspan=1000>1".repeat(102));
