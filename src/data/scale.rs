@@ -12,6 +12,10 @@ use crate::{Error, Result};
 /// The sizes whose squares can be added up with room to spare.
 const SQUARABLE: Range<f64> = 1e-140..1e140;
 
+/// Values that differ by no more than this share of their size differ only by rounding. It allows for a long
+/// sum, and for a spreadsheet's fifteen digits.
+const ROUNDING: f64 = 64.0 * f64::EPSILON;
+
 /// How columns are scaled. A constant column scales to 0.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
@@ -33,6 +37,7 @@ pub enum Scale {
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Scaler {
     centers: Vec<f64>,
+    /// 0 for a constant column.
     spreads: Vec<f64>,
 }
 
@@ -51,12 +56,16 @@ impl Scale {
                 let correction = (points.len() as f64 / (points.len().max(2) - 1) as f64).sqrt();
                 (means, deviations.into_iter().map(|deviation| deviation * correction).collect())
             }
-            Self::Minmax => column_ranges(points).into_iter().map(|(low, high)| (low, high - low)).unzip(),
-            Self::Robust => {
-                by_column(&|column| (quantile(column, 0.5), quantile(column, 0.75) - quantile(column, 0.25)))
+            Self::Minmax => {
+                column_ranges(points).into_iter().map(|(low, high)| (low, width(low, high))).unzip()
             }
+            Self::Robust => by_column(&|column| {
+                let between = width(quantile(column, 0.25), quantile(column, 0.75));
+                // A column that is mostly one value keeps its units, unless it is nothing else.
+                let fallback = |column: &[f64]| if is_constant(column.iter()) { 0.0 } else { 1.0 };
+                (quantile(column, 0.5), if between > 0.0 { between } else { fallback(column) })
+            }),
         };
-        let spreads = spreads.into_iter().map(|spread| if spread > 0.0 { spread } else { 1.0 }).collect();
         Some(Scaler { centers, spreads })
     }
 }
@@ -76,7 +85,8 @@ impl Scaler {
         let values = rows.as_slice_mut().expect("rows are in standard layout");
         for row in values.chunks_exact_mut(self.centers.len()) {
             for ((value, &center), &spread) in row.iter_mut().zip(&self.centers).zip(&self.spreads) {
-                *value = (*value - center) / spread;
+                // No unit can be learnt from a constant column, so it counts for nothing in new rows either.
+                *value = if spread == 0.0 && value.is_finite() { 0.0 } else { (*value - center) / spread };
             }
         }
     }
@@ -115,7 +125,23 @@ pub fn column_ranges(points: Points) -> Vec<(f64, f64)> {
     ranges
 }
 
-/// Each column's mean and standard deviation, also where squares would overflow or vanish.
+/// How far `high` is above `low`, or 0 if only rounding parts them.
+fn width(low: f64, high: f64) -> f64 {
+    let size = low.abs().max(high.abs());
+    // Whole numbers, such as times in microseconds, are exact as long as each has a float of its own.
+    let are_exact = low.fract() == 0.0 && high.fract() == 0.0 && size <= 2.0 / f64::EPSILON;
+    if are_exact || high - low > ROUNDING * size { high - low } else { 0.0 }
+}
+
+/// Whether one value or more are all the same, up to rounding.
+fn is_constant<'a>(values: impl Iterator<Item = &'a f64>) -> bool {
+    let widen = |(low, high): (f64, f64), &value: &f64| (low.min(value), high.max(value));
+    let (low, high) = values.fold((f64::INFINITY, f64::NEG_INFINITY), widen);
+    width(low, high) == 0.0
+}
+
+/// Each column's mean and standard deviation, also where squares would overflow or vanish. A column that is
+/// constant up to rounding has no deviation.
 pub fn means_and_deviations(points: Points) -> (Vec<f64>, Vec<f64>) {
     let direct = |points: Points| {
         let means = column_means(points);
@@ -129,6 +155,12 @@ pub fn means_and_deviations(points: Points) -> (Vec<f64>, Vec<f64>) {
             let unit = values.fold(f64::MIN_POSITIVE, |largest, value| largest.max(value.abs()));
             let (mean, deviation) = direct(Points::of(&(values / unit)));
             (means[column], deviations[column]) = (mean[0] * unit, deviation[0] * unit);
+        }
+        // The first test spares ordinary columns a pass.
+        if deviations[column] <= ROUNDING * means[column].abs()
+            && is_constant(points.view().column(column).iter())
+        {
+            deviations[column] = 0.0;
         }
     }
     (means, deviations)
@@ -164,6 +196,43 @@ mod tests {
         let rows = scaled(Scale::StandardSample, array![[1.0, 0.1], [3.0, 0.1], [5.0, 0.1]]);
         assert!((rows - array![[-1.0, 0.0], [0.0, 0.0], [1.0, 0.0]]).iter().all(|gap| gap.abs() < 1e-15));
         assert_eq!(scaled(Scale::StandardSample, array![[7.0]]), array![[0.0]]);
+    }
+
+    const SCALES: [Scale; 4] = [Scale::Standard, Scale::StandardSample, Scale::Minmax, Scale::Robust];
+
+    #[test]
+    fn a_column_that_is_constant_up_to_rounding_scales_to_zero_in_new_rows_too() {
+        // Each is a whole that was cut into so many shares and added up again.
+        let total = |whole: f64, shares: usize| (0..shares).map(|_| whole / shares as f64).sum::<f64>();
+        for whole in [1.0, 100.0, -0.3, 1.7e12, 1e200, 1e-200] {
+            let rows = Array2::from_shape_fn((40, 1), |(row, _)| total(whole, row + 1));
+            assert!(rows.iter().any(|&value| value != whole));
+            for scale in SCALES {
+                let mut new = array![[total(whole, 49)], [2.0 * whole]];
+                scale.fit(Points::of(&rows)).unwrap().apply(&mut new);
+                assert!(
+                    scaled(scale, rows.clone()).iter().chain(&new).all(|&it| it == 0.0),
+                    "{whole} {scale:?}"
+                );
+            }
+        }
+    }
+
+    #[test]
+    fn a_small_spread_far_from_the_origin_is_real() {
+        for (start, step) in [(1.7e12, 1.0), (1.7e12, 0.125), (1.7e15, 1.0), (1.0, 1.0 / 1_099_511_627_776.0)]
+        {
+            let rows = array![[start], [start], [start + 2.0 * step], [start + 2.0 * step]];
+            assert_eq!(scaled(Scale::Standard, rows.clone()), array![[-1.0], [-1.0], [1.0], [1.0]]);
+            assert_eq!(scaled(Scale::Minmax, rows.clone()), array![[0.0], [0.0], [1.0], [1.0]]);
+            assert_eq!(scaled(Scale::Robust, rows), array![[-0.5], [-0.5], [0.5], [0.5]]);
+        }
+    }
+
+    #[test]
+    fn quartiles_that_only_rounding_parts_are_no_unit() {
+        let rows = scaled(Scale::Robust, array![[0.3], [0.3], [0.3], [0.1 + 0.2], [5.3]]);
+        assert!((rows - array![[0.0], [0.0], [0.0], [0.0], [5.0]]).iter().all(|gap| gap.abs() < 1e-15));
     }
 
     #[test]
