@@ -1,6 +1,6 @@
 //! How a fitted model places new rows, as plain data. This is part of the format of saved models.
 
-use ndarray::Array2;
+use ndarray::{Array1, Array2};
 use serde::{Deserialize, Serialize};
 
 use super::bisecting::SplitTree;
@@ -16,6 +16,9 @@ use crate::numeric::{Deadline, NOISE, Norm, Points, Reduction, Seed, Space, Tile
 pub(crate) enum Predictor {
     /// The nearest of a centre for each cluster, in a straight line unless there is a `space`.
     NearestCenter { centers: Array2<f64>, space: Option<Space> },
+    /// The same in a straight line, for centres that are so far out that only their `offsets` from an `origin`
+    /// keep their digits.
+    NearestOffset { origin: Array1<f64>, offsets: Array2<f64> },
     /// The cluster of the nearest of some training `rows`, or noise if none is within the `radius`.
     NearestRow { rows: Array2<f64>, labels: Vec<i32>, space: Space, radius: Option<f64> },
     /// The cheapest of a prototype of means and modes for each cluster.
@@ -52,6 +55,9 @@ impl Predictor {
             Self::NearestCenter { centers, space: None } => new.nearest(Points::of(centers), Norm::Squared),
             Self::NearestCenter { centers, space: Some(space) } => Points::of(&space.embed(new))
                 .nearest(Points::of(&space.embed(Points::of(centers))), space.norm()),
+            Self::NearestOffset { origin, offsets } => {
+                Points::of(&(&new.view() - origin)).nearest(Points::of(offsets), Norm::Squared)
+            }
             Self::NearestRow { rows, labels, space, radius } => {
                 let [known, new] =
                     [Points::of(rows), new].map(|it| KdTree::new(Points::of(&space.embed(it)), space.norm()));

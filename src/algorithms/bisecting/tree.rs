@@ -91,8 +91,8 @@ impl Bisection<'_> {
             let points = Points::of(&points);
             let resumed = last.as_ref().map(|(_, sides)| ClusterSums::new(points, sides, 2).means());
             let labels_with = |sides: &[i32]| growth.labels_with(cluster, &rows, sides, last.is_some());
-            let Solution { labels: sides, centers, iterations } =
-                self.two_means(points, resumed, labels_with, context)?;
+            let Solution { labels: sides, centers, iterations, .. } =
+                self.two_means(points, resumed, labels_with, context)?.rounded(points);
             growth.iterations += iterations;
             if !(sides.contains(&0) && sides.contains(&1)) {
                 break;

@@ -1,17 +1,21 @@
 //! Lloyd's algorithm (1982): move each centre to the mean of its rows, and each row to its nearest centre,
 //! until no label changes. Neither step raises the SSE.
 
-use ndarray::Array2;
+use ndarray::{Array1, Array2};
 
 use super::hamerly::{Assignment, Layouts};
+use super::origin::Shifted;
 use crate::Result;
-use crate::algorithms::{Context, Model};
+use crate::algorithms::model::drop_empty_clusters;
+use crate::algorithms::{Context, Model, Predictor};
 use crate::numeric::{ClusterSums, Move, Norm, Points, Tiles, argmax, column_means, column_variances};
 
 /// Rows made ready for any number of starts.
 pub struct Lloyd<'a> {
     points: Points<'a>,
     layouts: Layouts<'a>,
+    /// What is iterated on in place of rows that are far from the origin.
+    shifted: Option<Shifted>,
     /// The total squared move of the centres at which to stop.
     tolerance: Option<f64>,
 }
@@ -21,6 +25,8 @@ pub struct Solution {
     pub labels: Vec<i32>,
     pub centers: Array2<f64>,
     pub iterations: usize,
+    /// For rows that were shifted: their origin, and the centres' offsets from it, which `centers` only round.
+    exact: Option<(Array1<f64>, Array2<f64>)>,
 }
 
 impl<'a> Lloyd<'a> {
@@ -28,7 +34,8 @@ impl<'a> Lloyd<'a> {
     pub fn new(points: Points<'a>, tol: f64) -> Self {
         let variance =
             || column_variances(points, &column_means(points)).iter().sum::<f64>() / points.columns() as f64;
-        Self { points, layouts: Layouts::new(points), tolerance: (tol > 0.0).then(|| tol * variance()) }
+        let tolerance = (tol > 0.0).then(|| tol * variance());
+        Self { points, layouts: Layouts::new(points), shifted: Shifted::new(points), tolerance }
     }
 
     pub fn tiles(&self) -> &Tiles {
@@ -42,6 +49,26 @@ impl<'a> Lloyd<'a> {
 
     /// The same, and shows `watch` the labels after every pass.
     pub fn run_watched(
+        &self,
+        centers: Array2<f64>,
+        max_iter: usize,
+        context: &mut Context,
+        watch: impl FnMut(&mut Context, &[i32]),
+    ) -> Result<Solution> {
+        let Some(Shifted { origin, rows }) = &self.shifted else {
+            return self.iterate(centers, max_iter, context, watch);
+        };
+        let points = Points::of(rows);
+        let near = Lloyd { points, layouts: Layouts::new(points), shifted: None, tolerance: self.tolerance };
+        let found = near.iterate(centers - origin, max_iter, context, watch)?;
+        Ok(Solution {
+            centers: &found.centers + origin,
+            exact: Some((origin.clone(), found.centers)),
+            ..found
+        })
+    }
+
+    fn iterate(
         &self,
         mut centers: Array2<f64>,
         max_iter: usize,
@@ -79,7 +106,7 @@ impl<'a> Lloyd<'a> {
                 break;
             }
         }
-        Ok(Solution { labels: assignment.into_labels(), centers, iterations })
+        Ok(Solution { labels: assignment.into_labels(), centers, iterations, exact: None })
     }
 
     /// The SSE of `solution`, which is also reported to `context`.
@@ -126,6 +153,21 @@ impl<'a> Lloyd<'a> {
 
 impl Solution {
     pub fn into_model(self) -> Model {
-        Model::with_centers(self.labels, self.centers).after_iterations(self.iterations)
+        let predictor = self.exact.map(|(origin, offsets)| {
+            let kept = drop_empty_clusters(&mut self.labels.clone(), offsets.nrows());
+            Predictor::NearestOffset { origin, offsets: Points::of(&offsets).select(&kept) }
+        });
+        let model = Model::with_centers(self.labels, self.centers).after_iterations(self.iterations);
+        predictor.into_iter().fold(model, Model::with_predictor)
+    }
+
+    /// For a caller that keeps only `centers`: gives each of the `points` the label that those would.
+    pub fn rounded(self, points: Points) -> Self {
+        match self.exact {
+            Some(_) => {
+                Self { labels: points.nearest(Points::of(&self.centers), Norm::Squared), exact: None, ..self }
+            }
+            None => self,
+        }
     }
 }

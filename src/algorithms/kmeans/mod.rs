@@ -3,6 +3,7 @@
 mod centers_file;
 mod hamerly;
 mod lloyd;
+mod origin;
 mod seeding;
 #[cfg(test)]
 mod tests;

@@ -87,6 +87,21 @@ fn k_above_the_distinct_rows_finds_each_of_them() {
     }
 }
 
+#[test]
+fn far_from_the_origin_it_gives_the_labels_of_the_textbook_near_it() {
+    for origin in [array![1.7e12, 0.0, 0.0], array![0.0, -4e13, 1e14]] {
+        // Floats this near each other subtract exactly, so both tables have the same distances.
+        let far = testing::normal_rows(3000, 3) + &origin;
+        let near = &far - &origin;
+        let start = |rows: &Array2<f64>| Points::of(rows).slice(0..30).view().to_owned();
+        let expected = naive_lloyd(Points::of(&near), start(&near)).unwrap();
+        let (model, _) = fit(&from(start(&far)), &far, 30);
+        assert!(model.labels == expected);
+        assert!(model.predict(Points::of(&far), Points::of(&far)) == expected);
+        assert!((model.centers.unwrap() - &origin).iter().all(|offset| offset.abs() < 4.0));
+    }
+}
+
 proptest! {
     #![proptest_config(testing::config())]
 
