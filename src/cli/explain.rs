@@ -48,7 +48,7 @@ impl Explain {
 
         let (store, name) = (options.store(folder.path(), &plan)?, plan.name().to_owned());
         let (results, found) = pipeline::explain(plan, &opened, store, &Terminal::of_stored_runs(&name))?;
-        folder.add(&vec![(FILE.to_owned(), found.csv())])?;
+        folder.add(&vec![(FILE.to_owned(), found.csv())], &running::tell_note)?;
         failures(&results)
             .iter()
             .for_each(|caution| tell(terminal::paragraph(&format!("caution: {caution}"))));

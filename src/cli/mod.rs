@@ -13,6 +13,7 @@ mod interrupt;
 mod list;
 mod output;
 mod predict;
+mod progress;
 mod report;
 mod run;
 mod running;
@@ -65,6 +66,18 @@ enum Verb {
     Completions(completions::Completions),
 }
 
+impl Verb {
+    /// What the line of progress says until the verb gives it other words.
+    fn first_step(&self) -> &'static str {
+        match self {
+            Self::Generate(_) => "generating",
+            Self::Check(_) => "checking",
+            Self::Compare(_) | Self::Report(_) => "reading the results",
+            _ => "reading the data",
+        }
+    }
+}
+
 /// How a verb ended, if its input was good.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Exit {
@@ -91,7 +104,8 @@ pub fn main(mut registry: Registry) -> ExitCode {
         *files = study::given_files(matches, &registry);
     }
     registry.allow_commands |= cli.allow_commands;
-    match dispatch(cli, &registry) {
+    let doing = cli.verb.first_step();
+    match progress::during(doing, || dispatch(cli, &registry)) {
         Ok(Exit::Done) => ExitCode::SUCCESS,
         Ok(Exit::FoundFault) => ExitCode::from(1),
         Err(error) => {

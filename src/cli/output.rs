@@ -5,6 +5,7 @@ use std::fs;
 use std::io::{ErrorKind, Write};
 use std::path::{Path, PathBuf};
 
+use super::progress;
 use crate::exhibit::Exhibit;
 use crate::input::counted;
 use crate::report::Page;
@@ -14,7 +15,7 @@ use crate::{Error, Result};
 
 /// Prints a result. A reader that has closed the pipe has all that it wants.
 pub fn say(text: impl Display) -> Result<()> {
-    match writeln!(std::io::stdout(), "{text}") {
+    match progress::make_way(|| writeln!(std::io::stdout(), "{text}")) {
         Err(cause) if cause.kind() != ErrorKind::BrokenPipe => {
             Err(Error::new(format!("cannot print: {cause}")))
         }
@@ -26,7 +27,7 @@ pub fn say(text: impl Display) -> Result<()> {
 pub fn tell(text: impl Display) {
     let text: String =
         text.to_string().chars().map(|c| if c.is_control() && c != '\n' { ' ' } else { c }).collect();
-    _ = writeln!(std::io::stderr(), "{text}");
+    _ = progress::make_way(|| writeln!(std::io::stderr(), "{text}"));
 }
 
 /// Prints the scores, then the verdicts, where the eye ends, and where in the `folder` the report is.

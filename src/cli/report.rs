@@ -2,8 +2,9 @@
 
 use std::path::PathBuf;
 
-use super::Exit;
 use super::output::{say, summarise};
+use super::running::{Terminal, tell_note};
+use super::{Exit, progress};
 use crate::analysis::history;
 use crate::report::Page;
 use crate::report::terminal::Room;
@@ -29,13 +30,15 @@ impl Report {
         let history = history(&all)
             .map(|sections| Folder::claim_without_runs(&self.out).map(|it| (Page::of_history(sections), it)))
             .transpose()?;
-        for ((_, results), path) in all.iter().zip(&paths) {
+        for ((name, results), path) in all.iter().zip(&paths) {
             let is_exhibit = |name: &str| name.starts_with("tables/") || name.starts_with("figures/");
-            let page = pipeline::publish(results, &mut Folder::open(path)?, Files::new(), is_exhibit)?;
+            let (mut folder, terminal) = (Folder::open(path)?, Terminal::new(name));
+            let page = pipeline::publish(results, &mut folder, Files::new(), is_exhibit, &terminal)?;
             summarise(results, &page, path, Room::among(all.len()))?;
         }
         if let Some((page, mut folder)) = history {
-            folder.write(&Manifest::blank(), &report::files(&page)?, |_| true)?;
+            progress::begin("writing the history");
+            folder.write(&Manifest::blank(), &report::files(&page)?, |_| true, &tell_note)?;
             say(format_args!("History: {}", self.out.join("report.html").display()))?;
         }
         Ok(Exit::Done)

@@ -1,31 +1,27 @@
 //! What the terminal shows while an experiment runs, and when it has.
 
-use std::cell::RefCell;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use indicatif::{ProgressBar, ProgressStyle};
-
 use super::advice::advised;
 use super::output::{say, summarise, tell};
-use super::{Exit, interrupt};
+use super::{Exit, interrupt, progress};
 use crate::Result;
 use crate::experiment::Plan;
 use crate::input::counted;
 use crate::pipeline::{self, Build, Observer, Options, Rounds};
 use crate::report::Page;
 use crate::report::terminal::{self, Room};
-use crate::runner::{Folder, Results, Run, Shard};
+use crate::runner::{Folder, Results, Run, Shard, folder_for_data};
 
-/// Prints notes, and a bar for each round of runs.
+/// Prints an experiment's notes, and shows its progress.
 pub struct Terminal<'a> {
     name: &'a str,
-    bar: RefCell<Option<ProgressBar>>,
 }
 
 impl<'a> Terminal<'a> {
     pub fn new(name: &'a str) -> Self {
-        Self { name, bar: RefCell::default() }
+        Self { name }
     }
 
     /// For runs that are stored as they end, so that Ctrl-C can say how to go on.
@@ -42,22 +38,14 @@ impl Observer for Terminal<'_> {
         tell_note(text);
     }
 
+    fn step(&self, doing: &str) {
+        progress::begin(format!("{}: {doing}", self.name));
+    }
+
     fn progress(&self, ended: usize, all: usize) -> Result<()> {
-        let mut bar = self.bar.borrow_mut();
-        if ended < all {
-            bar.get_or_insert_with(|| progress_bar(self.name, all)).set_position(ended as u64);
-        } else {
-            *bar = None;
-        }
+        progress::count(format!("{}: clustering", self.name), ended, all, "runs");
         Ok(())
     }
-}
-
-/// A bar on standard error, if that is a terminal. It goes away when it is dropped.
-pub fn progress_bar(name: &str, runs: usize) -> ProgressBar {
-    let style = ProgressStyle::with_template("{prefix} {wide_bar} {pos}/{len} runs, {eta} left{msg}")
-        .expect("the template is valid");
-    ProgressBar::new(runs as u64).with_style(style).with_prefix(name.to_owned())
 }
 
 pub fn tell_note(note: &str) {
@@ -72,6 +60,24 @@ pub fn tell_notes(plan: &Plan) {
 /// The folder that `--out` gives, or else the one named after the experiment.
 pub fn folder_or_default(out: Option<PathBuf>, plan: &Plan) -> PathBuf {
     out.unwrap_or_else(|| Path::new("results").join(plan.name()))
+}
+
+/// Takes the folder that `--out` gives, or else one for this data. That is for verbs that name the experiment
+/// themselves, and so may give one name to different data.
+pub fn claim_for_data(out: Option<PathBuf>, plan: &Plan) -> Result<Folder> {
+    if let Some(out) = out {
+        return Folder::claim(&out, plan);
+    }
+    let usual = folder_or_default(None, plan);
+    let path = folder_for_data(&usual, plan)?;
+    if path != usual {
+        tell_note(&format!(
+            "{} was taken by other data, so these results go to {}",
+            usual.display(),
+            path.display()
+        ));
+    }
+    Folder::claim(&path, plan)
 }
 
 /// Prints each experiment's title and does `work` on it. The worst exit counts.
@@ -91,7 +97,7 @@ pub fn each(
 /// Runs an experiment that has the screen to itself, with the default options.
 pub fn run_alone(plan: Plan, out: Option<PathBuf>) -> Result<Exit> {
     let options = Options::new(Build::of_executable()?);
-    let folder = Folder::claim(&folder_or_default(out, &plan), &plan)?;
+    let folder = claim_for_data(out, &plan)?;
     run(&Arc::new(plan), folder, &options, Room::Whole)
 }
 

@@ -2,10 +2,10 @@
 
 use std::path::PathBuf;
 
-use super::Exit;
 use super::advice::advised;
 use super::output::{say, tell};
 use super::table_args::TableArgs;
+use super::{Exit, progress};
 use crate::catalog::Params;
 use crate::data::{Categories, FileSource, InputKind, Labelled, ONLY_CATEGORIES, check_magnitude};
 use crate::exhibit::{Cell, Heading, Table};
@@ -95,7 +95,11 @@ impl Score {
             let has_truth = !dataset.truths.is_empty();
             metrics.extend(registry.metrics.iter().filter(|it| suits(it) && (has_truth || !it.needs_truth)));
         }
-        let scores: Vec<_> = metrics.iter().map(|metric| (metric, (metric.score)(&clustering))).collect();
+        let mut scores = Vec::new();
+        for metric in &metrics {
+            progress::begin(format!("scoring {} ({} of {})", metric.name, scores.len() + 1, metrics.len()));
+            scores.push((metric, (metric.score)(&clustering)));
+        }
         let noise = clusters.iter().filter(|&&label| label < 0).count();
         if noise > 0 {
             tell(format_args!(

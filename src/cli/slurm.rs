@@ -5,8 +5,8 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use super::output::tell;
-use super::running::{self, Terminal, progress_bar};
-use super::{Exit, interrupt};
+use super::running::{self, Terminal};
+use super::{Exit, interrupt, progress};
 use crate::experiment::Plan;
 use crate::input::counted;
 use crate::pipeline::{self, Options, Rounds};
@@ -126,18 +126,17 @@ fn wait(job: &mut JobArray, all: &mut [Shared]) -> Result<()> {
          `scancel {number}` stops it."
     ));
     let runs: usize = all.iter().map(|shared| shared.rounds.ledger.outline().runs()).sum();
-    let (bar, mut told) = (progress_bar(&format!("job {number}"), runs), String::new());
+    let (name, mut told) = (format!("job {number}"), String::new());
     job.wait(|job| {
         recall(all, Some(job))?;
         let done = runs - count_missing(all).values().sum::<usize>();
         let tasks = format!("; tasks: {} running, {} pending", job.count("RUNNING"), job.count("PENDING"));
         // A log file shows no bar, so it gets a line whenever the tasks change.
-        if bar.is_hidden() && tasks != told {
+        if !progress::is_shown() && tasks != told {
             tell(format_args!("{done}/{runs} runs{tasks}"));
             told.clone_from(&tasks);
         }
-        bar.set_position(done as u64);
-        bar.set_message(tasks);
+        progress::count(name.clone(), done, runs, &format!("runs{tasks}"));
         Ok(())
     })
 }

@@ -7,13 +7,13 @@ use indexmap::IndexMap;
 use serde_json::json;
 
 use super::output::say;
-use super::{Exit, running, settings};
+use super::{Exit, progress, running, settings};
 use crate::Result;
 use crate::catalog::Params;
 use crate::experiment::{FileKey, Plan, Registry, Source, file_keys};
 use crate::input::Format;
 use crate::pipeline::Build;
-use crate::runner::{Folder, Manifest};
+use crate::runner::Manifest;
 
 /// Go from raw campus, survey or library records to groups and profiles
 #[derive(clap::Args)]
@@ -92,11 +92,12 @@ pub fn file_flags(registry: &Registry) -> Vec<Arg> {
 }
 
 fn write_features(plan: &Plan, out: Option<PathBuf>) -> Result<Exit> {
-    let mut folder = Folder::claim(&running::folder_or_default(out, plan), plan)?;
+    let mut folder = running::claim_for_data(out, plan)?;
+    progress::begin("writing the features");
     let output = plan.describe_records()?;
     output.notes.iter().for_each(|note| running::tell_note(note));
     let manifest =
         Manifest { notes: output.notes, ..Manifest::new(plan, &Build::of_executable()?.identity)? };
-    folder.write(&manifest, &output.files, |_| true)?;
+    folder.write(&manifest, &output.files, |_| true, &running::tell_note)?;
     say(format_args!("Features: {}", folder.path().join("features").display())).map(|()| Exit::Done)
 }

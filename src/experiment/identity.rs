@@ -5,7 +5,8 @@ use std::path::{Path, PathBuf};
 
 use serde_json::{Value, json};
 
-use super::{DatasetInfo, Plan};
+use super::{DatasetInfo, Experiment, Plan};
+use crate::input::Format;
 use crate::{Error, Result, checksum};
 
 impl Plan {
@@ -35,6 +36,8 @@ impl Plan {
             time_limit: _,
             experiment: _,
             files: _,
+            // The outline has the checksums of the values that were taken from them.
+            sources: _,
         } = self;
         let algorithms =
             Error::collect((0..outline.algorithms.len()).map(|index| self.algorithm_identity(index)))?;
@@ -61,6 +64,24 @@ impl Plan {
         let algorithm = &self.algorithms[algorithm];
         Ok(json!([settings, named_checksums(algorithm.files())?, algorithm.installation()]))
     }
+}
+
+/// A checksum for each table that `experiment` reads, and for each of the `named` files that is its study's.
+/// They tell other data from the same data under other settings. A pipe cannot be read again, and has none.
+pub(super) fn sources(experiment: &Experiment, named: &[PathBuf]) -> BTreeSet<String> {
+    let mut tables = BTreeSet::new();
+    for spec in &experiment.datasets {
+        // One file may hold several tables.
+        let Format { sheet, variable, member, .. } = &spec.format;
+        tables.extend(spec.file.iter().map(|file| (&file.0, json!([sheet, variable, member]).to_string())));
+    }
+    each_text(&mut json!(experiment.study), &mut |text| {
+        tables.extend(named.iter().find(|file| *file == Path::new(text)).map(|file| (file, String::new())));
+    });
+    let of_table = |(file, part): (&PathBuf, String)| {
+        Some(checksum::of((checksum::of_file(file).ok()? + &part).as_bytes()))
+    };
+    tables.into_iter().filter(|(file, _)| file.is_file()).filter_map(of_table).collect()
 }
 
 fn named_checksums(files: impl IntoIterator<Item = PathBuf>) -> Result<BTreeSet<(String, String)>> {

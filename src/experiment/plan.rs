@@ -1,5 +1,6 @@
 //! An experiment → everything that its runs need.
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
@@ -55,6 +56,8 @@ pub struct Plan {
     pub(super) settings: Vec<Value>,
     /// Every file that the experiment names, as an absolute path.
     pub(super) files: Vec<PathBuf>,
+    /// A checksum for each file of data or records, as it was when it was read.
+    pub(crate) sources: BTreeSet<String>,
 }
 
 impl std::fmt::Debug for Plan {
@@ -138,6 +141,7 @@ impl Plan {
             .datasets
             .iter()
             .flat_map(|spec| spec.file.iter().chain(spec.labels.iter()).chain(&spec.join));
+        let sources = super::identity::sources(&experiment, &checker.files);
         let files = own_files.map(|file| file.0.clone()).chain(checker.files).collect();
         Ok(Self {
             experiment,
@@ -153,6 +157,7 @@ impl Plan {
             time_limit,
             settings,
             files,
+            sources,
         })
     }
 

@@ -27,6 +27,9 @@ pub trait Observer {
     /// Something that the user should know, such as which columns of a file were left out.
     fn note(&self, _text: &str) {}
 
+    /// Work other than runs has begun, such as `writing the report`. It lasts until the next step or progress.
+    fn step(&self, _doing: &str) {}
+
     /// So many of a round's runs have ended. `repeats: auto` may go on to more rounds.
     ///
     /// # Errors
@@ -125,6 +128,7 @@ pub(crate) fn run_in(
     options: &Options,
     observer: &dyn Observer,
 ) -> Result<(Results, Page)> {
+    observer.step("looking for stored runs");
     let store = options.store(folder.path(), plan)?;
     let has_other_builds = store.has_other_builds();
     let mut rounds = Rounds::resume(plan, store, None, options.workers)?;
@@ -147,13 +151,11 @@ pub(crate) fn complete(
     observer: &dyn Observer,
 ) -> Result<(Results, Page)> {
     let (plan, store) = (Arc::clone(&rounds.plan), rounds.store.take());
+    observer.step("gathering the results");
     let (results, mut files) = close(rounds, observer)?;
-    if let Some(aside) = folder.rescue(Results::EXPERIMENT_FILE)? {
-        observer.note(&format!("the experiment.yaml that was edited is now {}", aside.display()));
-    }
     files.push((Results::EXPERIMENT_FILE.to_owned(), plan.to_yaml(folder.path())?.into_bytes()));
     files.extend(results.files());
-    let page = publish(&results, &mut folder, files, |_| true)?;
+    let page = publish(&results, &mut folder, files, |_| true, observer)?;
     store.map_or(Ok(()), |store| store.forget_other_builds())?;
     Ok((results, page))
 }
@@ -180,12 +182,14 @@ pub(crate) fn publish(
     folder: &mut Folder,
     mut files: Files,
     is_stale: impl Fn(&str) -> bool,
+    observer: &dyn Observer,
 ) -> Result<Page> {
+    observer.step("writing the report");
     let mut analysis = analyse(results)?;
     files.append(&mut analysis.files);
     let page = Page::new(results, analysis);
     files.extend(report::files(&page)?);
-    folder.write(&results.manifest, &files, is_stale)?;
+    folder.write(&results.manifest, &files, is_stale, &|text| observer.note(text))?;
     Ok(page)
 }
 

@@ -108,6 +108,7 @@ impl Rounds {
             observer.progress(after, count)?;
             before = after;
         }
+        observer.step("analysing the runs");
         Ok(count)
     }
 }

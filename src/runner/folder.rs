@@ -1,12 +1,13 @@
-//! A results folder. No file that recluster did not write is ever changed or deleted.
+//! A results folder. No file that recluster did not write is ever changed or deleted, and nor is one that the
+//! user has edited.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 use std::fs::{self, File};
 use std::io::ErrorKind;
 use std::path::{Component, Path, PathBuf};
 
 use super::store_files::{LOCK, Locking, STORE, is_store, lock_file, put_atomic};
-use super::{Files, Manifest, runs_csv};
+use super::{Files, Manifest, earlier, runs_csv};
 use crate::experiment::Plan;
 use crate::{Error, Result, checksum};
 
@@ -105,60 +106,85 @@ impl Folder {
         &self.path
     }
 
-    /// Renames a file that we wrote if the user has since edited it, so that it is not overwritten. Returns
-    /// the new path, which the manifest does not list and which is thus never touched again.
-    pub fn rescue(&self, name: &str) -> Result<Option<PathBuf>> {
-        let path = path_within(&self.path, name)?;
-        let is_edited = |own: &String| fs::read(&path).is_ok_and(|bytes| checksum::of(&bytes) != *own);
-        if !self.manifest.files.get(name).is_some_and(is_edited) {
-            return Ok(None);
-        }
-        let mut free = (1..).map(|number| self.path.join(format!("edited-{number}-{name}")));
-        let aside = free.find(|path| path.symlink_metadata().is_err()).unwrap_or_default();
-        fs::rename(&path, &aside).map(|()| Some(aside)).map_err(|cause| Error::io("move", &path, cause))
-    }
-
     /// Writes `files` under `manifest`, and deletes those of our earlier files that `is_stale` picks
-    /// and that are not written again.
+    /// and that are not written again. Whatever has to be put out of harm's way first is told to `note`.
     pub fn write(
         &mut self,
         manifest: &Manifest,
         files: &Files,
         is_stale: impl Fn(&str) -> bool,
+        note: &dyn Fn(&str),
     ) -> Result<()> {
-        let written: BTreeSet<&String> = files.iter().map(|(name, _)| name).collect();
-        for name in written.iter().filter(|name| !self.manifest.files.contains_key(**name)) {
-            if path_within(&self.path, name)?.symlink_metadata().is_ok() {
-                let error = Error::new(format!(
-                    "{} is in the way, and recluster did not write it",
-                    self.path.join(name).display()
-                ));
-                return Err(error.help("move it, or give `--out` another folder"));
+        let written: BTreeMap<String, String> =
+            files.iter().map(|(name, bytes)| (name.clone(), checksum::of(bytes))).collect();
+        written.keys().try_for_each(|name| self.check_way(name))?;
+        let (outgoing, mut listed): (BTreeMap<_, _>, BTreeMap<_, _>) = (self.manifest.files.clone())
+            .into_iter()
+            .partition(|(name, _)| written.contains_key(name) || is_stale(name));
+        listed.extend(written.clone());
+        let mut next = Manifest { files: listed, ..manifest.clone() };
+
+        if let Some(reason) = earlier::reason_to_keep(&self.manifest, &next) {
+            let kept = earlier::keep(&self.path, &self.manifest)?;
+            note(&format!("{reason}, so the earlier results are kept in {}", kept.display()));
+        }
+        for name in outgoing.keys() {
+            if let Some(aside) = self.rescue(name, written.get(name))? {
+                note(&format!("the {name} that was edited is now {}", aside.display()));
             }
         }
         // The manifest lists the files before they are written. Otherwise a kill could leave files that a
         // later run takes for the user's, and refuses to replace.
-        let mut listed: BTreeMap<String, String> = self.manifest.files.clone();
-        listed.extend(files.iter().map(|(name, bytes)| (name.clone(), checksum::of(bytes))));
-        self.manifest.files = listed.clone();
+        self.manifest.files.extend(written.clone());
         // The results count as unfinished meanwhile, or a kill could leave a new `runs.csv` under the old
         // outline.
-        self.manifest.finished.take_if(|_| written.iter().any(|name| *name == runs_csv::RUNS_FILE));
+        self.manifest.finished.take_if(|_| written.contains_key(runs_csv::RUNS_FILE));
         self.put(Manifest::FILE, &self.manifest.to_json())?;
         files.iter().try_for_each(|(name, bytes)| self.put(name, bytes))?;
-        for name in self.manifest.files.keys().filter(|name| is_stale(name) && !written.contains(name)) {
-            self.remove(name)?;
-            listed.remove(name);
-        }
-        self.manifest = Manifest { files: listed, ..manifest.clone() };
+        outgoing.keys().filter(|name| !written.contains_key(*name)).try_for_each(|name| self.remove(name))?;
+
+        next.superseded = std::mem::take(&mut self.manifest.superseded);
+        next.superseded.retain(|name, _| !outgoing.contains_key(name));
+        self.manifest = next;
         self.put(Manifest::FILE, &self.manifest.to_json())
     }
 
     /// Writes `files` beside whatever results are here.
-    pub fn add(&mut self, files: &Files) -> Result<()> {
+    pub fn add(&mut self, files: &Files, note: &dyn Fn(&str)) -> Result<()> {
         let manifest =
             if self.manifest.outline.cases.is_empty() { Manifest::blank() } else { self.manifest.clone() };
-        self.write(&manifest, files, |_| false)
+        self.write(&manifest, files, |_| false, note)
+    }
+
+    /// Refuses to write where a file of someone else's is.
+    fn check_way(&self, name: &str) -> Result<()> {
+        let path = path_within(&self.path, name)?;
+        if self.manifest.files.contains_key(name) || path.symlink_metadata().is_err() {
+            return Ok(());
+        }
+        let error = Error::new(format!("{} is in the way, and recluster did not write it", path.display()));
+        Err(error.help("move it, or give `--out` another folder"))
+    }
+
+    /// Readies a file of ours to be deleted, or replaced by one with the checksum `next`.
+    ///
+    /// If the user has edited it, it is renamed. The new path is returned, which the manifest does not list and
+    /// which is thus never touched again. If not, its checksum is noted as superseded, so that it is still known
+    /// as ours should a kill leave it in place.
+    fn rescue(&mut self, name: &str, next: Option<&String>) -> Result<Option<PathBuf>> {
+        let path = path_within(&self.path, name)?;
+        if path.symlink_metadata().is_err() {
+            return Ok(None);
+        }
+        // What cannot be read, or is no longer a plain file, is not as we left it either.
+        let found = path.is_file().then(|| checksum::of_file(&path).ok()).flatten();
+        if let Some(found) = found.filter(|found| self.manifest.wrote(name, found) || next == Some(found)) {
+            self.manifest.superseded.insert(name.to_owned(), found);
+            return Ok(None);
+        }
+        let own_name = path.file_name().unwrap_or_default().display();
+        let aside = first_free(|number| path.with_file_name(format!("edited-{number}-{own_name}")));
+        fs::rename(&path, &aside).map(|()| Some(aside)).map_err(|cause| Error::io("move", &path, cause))
     }
 
     fn put(&self, name: &str, bytes: &[u8]) -> Result<()> {
@@ -180,8 +206,13 @@ impl Folder {
     }
 }
 
+/// The first of the paths that are `numbered` from 1 at which there is nothing.
+pub(super) fn first_free(numbered: impl Fn(usize) -> PathBuf) -> PathBuf {
+    (1..).map(numbered).find(|path| path.symlink_metadata().is_err()).unwrap_or_default()
+}
+
 /// The path of a file of ours in `folder`. Neither its name nor a link may lead out of there.
-fn path_within(folder: &Path, name: &str) -> Result<PathBuf> {
+pub(super) fn path_within(folder: &Path, name: &str) -> Result<PathBuf> {
     let is_plain = Path::new(name).components().all(|part| matches!(part, Component::Normal(_)));
     let is_link = |within: &Path| !within.as_os_str().is_empty() && folder.join(within).is_symlink();
     if !is_plain || Path::new(name).ancestors().skip(1).any(is_link) {

@@ -1,6 +1,6 @@
 //! `manifest.json`: what a results folder holds, and how it came to be.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
 use serde::{Deserialize, Serialize};
@@ -35,6 +35,9 @@ pub struct Manifest {
     pub outside_same_bits: Vec<Exemption>,
     /// The checksum of each file that an algorithm names, such as a script.
     pub algorithm_files: Vec<(String, String)>,
+    /// A checksum for each file of data or records that was read, whatever was then made of it.
+    #[serde(default, skip_serializing_if = "BTreeSet::is_empty")]
+    pub sources: BTreeSet<String>,
     /// The datasets with their checksums, the algorithms and the metrics.
     #[serde(flatten)]
     pub outline: Outline,
@@ -42,6 +45,9 @@ pub struct Manifest {
     pub notes: Vec<String>,
     /// Every file that recluster wrote here, with its checksum. No other is ever changed.
     pub files: BTreeMap<String, String>,
+    /// While files are being replaced, the checksums that they had before.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub superseded: BTreeMap<String, String>,
 }
 
 /// Runs of one case that are not promised to be bit-identical elsewhere, and why.
@@ -80,9 +86,11 @@ impl Manifest {
             timed_alone: Vec::new(),
             outside_same_bits: Vec::new(),
             algorithm_files: Vec::new(),
+            sources: BTreeSet::new(),
             outline: Outline::default(),
             notes: Vec::new(),
             files: BTreeMap::new(),
+            superseded: BTreeMap::new(),
         }
     }
 
@@ -92,6 +100,7 @@ impl Manifest {
         Ok(Self {
             outline: plan.outline.clone(),
             algorithm_files,
+            sources: plan.sources.clone(),
             executable: build.to_owned(),
             ..Self::blank()
         })
@@ -114,6 +123,11 @@ impl Manifest {
     /// Whether every run had the same kind of machine to itself.
     pub fn has_clean_timings(&self) -> bool {
         self.machine.jobs == 1 && self.other_machines.is_empty()
+    }
+
+    /// Whether the file `name` is as recluster wrote it, if it has this `checksum` now.
+    pub(super) fn wrote(&self, name: &str, checksum: &str) -> bool {
+        [&self.files, &self.superseded].iter().any(|files| files.get(name).is_some_and(|own| own == checksum))
     }
 
     pub(super) fn has_runs(&self) -> bool {

@@ -5,6 +5,7 @@
 //! [`Results`] are then written to a [`Folder`].
 
 mod choose_k;
+mod earlier;
 mod evidence;
 mod folder;
 mod groups;
@@ -34,6 +35,7 @@ mod tests;
 mod verify;
 
 pub use choose_k::{KChoice, KScore};
+pub use earlier::folder_for_data;
 pub use folder::{Folder, Sharing};
 pub use groups::{GroupsFound, labels_csv};
 pub use ledger::{Ledger, Reuse};

@@ -14,6 +14,8 @@ pub(super) const LOCK: &str = "lock";
 /// The temporary file of an atomic write. It has one fixed name, so what a kill leaves is replaced by the
 /// next.
 const DRAFT: &str = "draft";
+/// The same for a folder.
+pub(super) const DRAFT_FOLDER: &str = "draft-folder";
 /// The number of the Slurm job that is under way.
 pub(super) const SLURM_JOB: &str = "slurm-job";
 /// The experiment as Slurm's tasks read it.
@@ -49,7 +51,9 @@ pub(super) fn is_log(name: &str) -> bool {
 pub(super) fn is_store(path: &Path) -> bool {
     let is_task_output = |name: &str| name.starts_with("slurm-") && name.ends_with(".log");
     let is_ours = |name: String| {
-        [LOCK, DRAFT, SLURM_JOB, SLURM_EXPERIMENT].contains(&&*name) || is_log(&name) || is_task_output(&name)
+        [LOCK, DRAFT, DRAFT_FOLDER, SLURM_JOB, SLURM_EXPERIMENT].contains(&&*name)
+            || is_log(&name)
+            || is_task_output(&name)
     };
     path.is_dir() && names_in(path).all(is_ours)
 }

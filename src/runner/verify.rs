@@ -30,8 +30,9 @@ impl Verification {
     /// Compares the `stored` results in `folder` with those that a `build` gave `again`.
     pub fn new(folder: &Path, stored: &Results, again: &Results, build: &str) -> Self {
         let is_edited = |name: &str| {
-            let now = stored.manifest.files.get(name).zip(checksum::of_file(&folder.join(name)).ok());
-            now.is_some_and(|(written, now)| *written != now)
+            let is_other = |now: String| !stored.manifest.wrote(name, &now);
+            stored.manifest.files.contains_key(name)
+                && checksum::of_file(&folder.join(name)).is_ok_and(is_other)
         };
         let is_result = |name: &&String| name.ends_with(".csv") && !name.contains('/');
         let edited: Vec<String> =

@@ -19,6 +19,7 @@ mod limits;
 mod manual;
 mod mistakes;
 mod mixed_oracle;
+mod nothing_lost;
 mod own_files;
 mod papers;
 mod ranking;
