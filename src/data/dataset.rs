@@ -2,8 +2,9 @@
 
 use indexmap::IndexMap;
 use ndarray::Array2;
+use rayon::slice::ParallelSliceMut;
 
-use super::{Descriptor, InputKind};
+use super::{Descriptor, Fences, InputKind};
 use crate::exhibit::{csv_bytes, csv_number};
 use crate::input::{Cells, column_position};
 use crate::numeric::Points;
@@ -30,6 +31,10 @@ pub struct Dataset {
     pub(crate) descriptors: Vec<Descriptor>,
     /// How the rows relate to the records of their source.
     pub(crate) records: Records,
+    /// Those of the dropped records that were set aside as outliers. The others lack a value.
+    pub(crate) outliers: Vec<usize>,
+    /// What told them from the other rows, if there are any.
+    pub(crate) fences: Option<Fences>,
     /// The file's column that gave `records.ids`, whether it was named or evident.
     pub(crate) id_column: Option<String>,
     /// The file's column that gave the first of `truths`, whether it was named or evident.
@@ -82,6 +87,25 @@ impl Dataset {
             hasher.update(bytemuck::cast_slice(&truth.labels));
         }
         checksum::of_hashed(&hasher)
+    }
+
+    /// The positions of the rows in an order that depends on their values and their columns' names, and not on
+    /// where a file has either. A matrix of distances stays as it is.
+    pub(crate) fn rows_by_value(&self) -> Vec<usize> {
+        let points = Points::of(&self.values);
+        if self.kind == InputKind::Distances {
+            return (0..points.len()).collect();
+        }
+        let mut columns = Vec::from_iter(0..points.columns());
+        columns.sort_by_key(|&column| self.columns[column].to_lowercase());
+        // Adding zero gives -0 the place of 0. The first value goes with each row, and settles most comparisons.
+        let value = |row: usize, column: usize| points.row(row)[column] + 0.0;
+        let mut rows = Vec::from_iter((0..points.len()).map(|row| (value(row, columns[0]), row)));
+        rows.par_sort_unstable_by(|&(first, a), &(other, b)| {
+            let mut rest = columns[1..].iter().map(|&column| value(a, column).total_cmp(&value(b, column)));
+            first.total_cmp(&other).then_with(|| rest.find(|order| order.is_ne()).unwrap_or(a.cmp(&b)))
+        });
+        rows.into_iter().map(|(_, row)| row).collect()
     }
 
     /// The rows as CSV: `id`, the columns, and `class` if a `truth` is given.
@@ -151,7 +175,7 @@ impl Truth {
 pub struct Records {
     /// Each record's identifier, as written. `None` if they go by their number, from 1.
     pub ids: Option<Cells>,
-    /// The positions, from 0 and rising, of the records dropped for missing values.
+    /// The positions, from 0 and rising, of the records that have no row.
     pub dropped: Vec<usize>,
 }
 

@@ -11,7 +11,7 @@ use super::place::At;
 use super::spec::{DatasetSpec, Experiment};
 use super::{DatasetInfo, GridPoint, Registry, grid, stem};
 use crate::catalog::{Auto, schema_of};
-use crate::data::{Dataset, FileSource, InputKind, Missing, Reduce, Scale, check_magnitude};
+use crate::data::{Dataset, FileSource, InputKind, Missing, Outliers, Reduce, Scale, check_magnitude};
 use crate::numeric::{Points, Seed};
 use crate::studies::{Cohort, FEWEST_SHOWN, Groups, Output, cross_tabulate};
 use crate::{Error, Result};
@@ -22,13 +22,15 @@ const K_MAX: usize = 10;
 /// A dataset at one grid point, and how each repeat prepares it.
 pub struct DatasetPlan {
     pub(super) source: DataSource,
-    subset: ColumnSubset,
+    subset: Subset,
     /// The rows of the first repeat.
     pub(super) first: Arc<Dataset>,
     /// The seed of its draws and shuffles.
     pub seed: Seed,
     /// Whether each repeat shuffles it.
     pub shuffle: bool,
+    /// Whether its rows are first sorted by their values.
+    pub is_canonical: bool,
     /// How its columns are scaled.
     pub scale: Scale,
     /// Whether missing values are to be filled with medians.
@@ -40,19 +42,23 @@ pub struct DatasetPlan {
     pub(super) k: Option<Auto<usize>>,
 }
 
-/// The entry's `columns` and `views`. They are kept to be applied again to each new draw of a generator.
-struct ColumnSubset {
+/// The entry's `columns`, `views` and `outliers`. They are kept to be applied again to each new draw of a generator.
+struct Subset {
     columns: Option<Vec<String>>,
     views: IndexMap<String, Vec<String>>,
+    sets_outliers_aside: bool,
 }
 
-impl ColumnSubset {
+impl Subset {
     fn apply(&self, mut dataset: Arc<Dataset>) -> Result<Arc<Dataset>> {
         if let Some(columns) = &self.columns {
             Arc::make_mut(&mut dataset).keep_columns(columns)?;
         }
         if !self.views.is_empty() {
             Arc::make_mut(&mut dataset).set_views(&self.views)?;
+        }
+        if let Some(outlying) = self.sets_outliers_aside.then(|| dataset.outlying()).flatten() {
+            Arc::make_mut(&mut dataset).set_aside(outlying);
         }
         Ok(dataset)
     }
@@ -93,11 +99,34 @@ impl DatasetPlan {
     /// This dataset's part of the key of a stored run. The values are left out, since the outline's checksum
     /// covers those of the first repeat.
     pub(super) fn identity(&self) -> Value {
-        let Self { source, subset: _, first, seed, shuffle, scale, fills_gaps, reduce, k_max, k: _ } = self;
+        let Self {
+            source,
+            subset,
+            first,
+            seed,
+            shuffle,
+            is_canonical,
+            scale,
+            fills_gaps,
+            reduce,
+            k_max,
+            k: _,
+        } = self;
         let classes: Vec<_> = first.truths.iter().map(|truth| &truth.classes).collect();
         let (generator, seed, views) = (source.redraws(), format!("{seed:?}"), &first.views);
         serde_json::json!([
-            generator, first.kind, classes, views, seed, shuffle, scale, fills_gaps, reduce, k_max
+            generator,
+            first.kind,
+            classes,
+            views,
+            seed,
+            shuffle,
+            is_canonical,
+            subset.sets_outliers_aside,
+            scale,
+            fills_gaps,
+            reduce,
+            k_max
         ])
     }
 }
@@ -183,12 +212,19 @@ impl<'a> Loader<'a> {
         at: At,
     ) -> Result<(DatasetInfo, DatasetPlan)> {
         let name = spec.name.clone().unwrap_or_else(|| "data".to_owned());
-        let seed = Seed::new(self.experiment.seed).derive("dataset").derive(&name);
+        let is_canonical = spec.canonical == Some(true);
+        let seed =
+            Seed::new(self.experiment.seed).derive("dataset").derive(if is_canonical { "" } else { &name });
         let source = DataSource::new(spec, self.usable, takes_categories, at)?;
         let (synthetic, is_of_study) = (source.is_synthetic(), matches!(source, DataSource::StudyTable(..)));
         // A file's reader picks its columns itself.
         let columns = spec.columns.clone().filter(|_| spec.file.is_none());
-        let subset = ColumnSubset { columns, views: spec.views.clone() };
+        let sets_outliers_aside = spec.outliers == Some(Outliers::SetAside);
+        if sets_outliers_aside && is_of_study {
+            let error = Error::new("a study describes every person, so it sets no outlier aside");
+            return Err(at.key("outliers").blame(error));
+        }
+        let subset = Subset { columns, views: spec.views.clone(), sets_outliers_aside };
         let dataset = match &source {
             DataSource::File(file) => {
                 self.read_file(file, spec).map_err(|error| at.key("file").blame(error))?
@@ -243,6 +279,7 @@ impl<'a> Loader<'a> {
             first: dataset,
             seed,
             shuffle: info.shuffled,
+            is_canonical,
             scale: spec.scale,
             fills_gaps: spec.missing == Some(Missing::Median),
             reduce: spec.reduce.clone(),

@@ -110,11 +110,14 @@ fn number_by_size(labels: &mut [i32]) -> Vec<usize> {
     order.iter().map(|&cluster| sizes[cluster]).collect()
 }
 
-/// Every record in input order. One that was dropped has an empty cluster.
+/// Every record in input order. One that lacks a value has an empty cluster, and an outlier -1.
 pub fn labels_csv(dataset: &Dataset, labels: &[i32]) -> Vec<u8> {
     let (records, mut labels) = (&dataset.records, labels.iter());
     let line = |record: usize| {
-        let label = if records.dropped.binary_search(&record).is_ok() { None } else { labels.next() };
+        let label = match records.dropped.binary_search(&record) {
+            Ok(_) => dataset.outliers.binary_search(&record).ok().map(|_| &NOISE),
+            Err(_) => labels.next(),
+        };
         [records.id(record), label.map(i32::to_string).unwrap_or_default()]
     };
     csv_bytes(["id", "cluster"], (0..dataset.values.nrows() + records.dropped.len()).map(line))

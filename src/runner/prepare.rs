@@ -45,13 +45,20 @@ impl Prepared {
         let all = Points::of(&dataset.values);
         // The seed does not depend on the algorithm, so all get the same rows in a repeat, as paired tests
         // need.
-        let order = match plan.shuffle {
+        let mut order = match plan.shuffle {
             true => permutation(all.len(), &mut plan.seed.derive("shuffle").nth(repeat).rng()),
             false => (0..all.len()).collect(),
         };
+        if plan.is_canonical {
+            let sorted = dataset.rows_by_value();
+            order.iter_mut().for_each(|row| *row = sorted[*row]);
+        }
         let has_gaps = plan.fills_gaps && all.values().iter().any(|value| value.is_nan());
         // If nothing would change the rows, the fits read the dataset's own and no copy is made.
-        let is_untouched = !plan.shuffle && info.test_rows == 0 && plan.scale == Scale::None && !has_gaps;
+        let is_untouched = !(plan.shuffle || plan.is_canonical)
+            && info.test_rows == 0
+            && plan.scale == Scale::None
+            && !has_gaps;
         let (train, test) = order.split_at(all.len().saturating_sub(info.test_rows));
         let part = |(&part, rows): (&Part, &[usize])| PartRows {
             part,

@@ -157,6 +157,7 @@ impl FileSource {
             kind,
             descriptors,
             notes,
+            ..Dataset::default()
         })
     }
 

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use crate::catalog::{Auto, FilePath, OneOrMany, Params};
-use crate::data::{Missing, Reduce, Scale};
+use crate::data::{Missing, Outliers, Reduce, Scale};
 use crate::input::Format;
 use crate::{Error, Result};
 
@@ -58,6 +58,8 @@ pub struct DatasetSpec {
     pub join_format: Format,
     /// Named lists of columns, for multi-view algorithms.
     pub views: IndexMap<String, Vec<String>>,
+    /// What becomes of a few rows that lie far beyond all others. By default they are kept.
+    pub outliers: Option<Outliers>,
     /// How the columns are scaled. It is fitted on the training part.
     pub scale: Scale,
     /// Replaces the scaled columns by their principal components. Scores still use the columns.
@@ -72,6 +74,9 @@ pub struct DatasetSpec {
     pub stand_in: Option<bool>,
     /// Overrules the experiment's `shuffle`.
     pub shuffle: Option<bool>,
+    /// Sorts the rows by their values, and seeds without the dataset's name, so that the result is the same for any
+    /// file that holds this table.
+    pub canonical: Option<bool>,
     /// Overrules the experiment's `repeats`.
     #[schemars(extend("minimum" = 1))]
     pub repeats: Option<Auto<usize>>,
@@ -93,8 +98,9 @@ impl DatasetSpec {
             }};
         }
         set_one_of!(
-            file format id label labels labels_format noise_label missing columns views scale reduce k k_max
-            categories distances describe_by join join_format stand_in shuffle repeats; but not name uses with grid
+            file format id label labels labels_format noise_label missing columns views outliers scale reduce k k_max
+            categories distances describe_by join join_format stand_in shuffle canonical repeats;
+            but not name uses with grid
         )
         .map_err(|cause| Error::new(cause.to_string()))
     }
