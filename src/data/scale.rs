@@ -6,15 +6,11 @@ use ndarray::Array2;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::numeric::{Extent, Points, column_means, column_variances, quantile};
+use crate::numeric::{Extent, Points, ROUNDING, column_means, column_variances, quantile, real_range};
 use crate::{Error, Result};
 
 /// The sizes whose squares can be added up with room to spare.
 const SQUARABLE: Range<f64> = 1e-140..1e140;
-
-/// Values that differ by no more than this share of their size differ only by rounding. It allows for a long
-/// sum, and for a spreadsheet's fifteen digits.
-const ROUNDING: f64 = 64.0 * f64::EPSILON;
 
 /// How columns are scaled. A constant column scales to 0.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
@@ -57,10 +53,10 @@ impl Scale {
                 (means, deviations.into_iter().map(|deviation| deviation * correction).collect())
             }
             Self::Minmax => {
-                column_ranges(points).into_iter().map(|(low, high)| (low, width(low, high))).unzip()
+                column_ranges(points).into_iter().map(|(low, high)| (low, real_range(low, high))).unzip()
             }
             Self::Robust => by_column(&|column| {
-                let between = width(quantile(column, 0.25), quantile(column, 0.75));
+                let between = real_range(quantile(column, 0.25), quantile(column, 0.75));
                 // A column that is mostly one value keeps its units, unless it is nothing else.
                 let fallback = |column: &[f64]| if is_constant(column.iter()) { 0.0 } else { 1.0 };
                 (quantile(column, 0.5), if between > 0.0 { between } else { fallback(column) })
@@ -125,19 +121,11 @@ pub fn column_ranges(points: Points) -> Vec<(f64, f64)> {
     ranges
 }
 
-/// How far `high` is above `low`, or 0 if only rounding parts them.
-fn width(low: f64, high: f64) -> f64 {
-    let size = low.abs().max(high.abs());
-    // Whole numbers, such as times in microseconds, are exact as long as each has a float of its own.
-    let are_exact = low.fract() == 0.0 && high.fract() == 0.0 && size <= 2.0 / f64::EPSILON;
-    if are_exact || high - low > ROUNDING * size { high - low } else { 0.0 }
-}
-
 /// Whether one value or more are all the same, up to rounding.
 fn is_constant<'a>(values: impl Iterator<Item = &'a f64>) -> bool {
     let widen = |(low, high): (f64, f64), &value: &f64| (low.min(value), high.max(value));
     let (low, high) = values.fold((f64::INFINITY, f64::NEG_INFINITY), widen);
-    width(low, high) == 0.0
+    real_range(low, high) == 0.0
 }
 
 /// Each column's mean and standard deviation, also where squares would overflow or vanish. A column that is

@@ -7,7 +7,7 @@
 use ndarray::Array2;
 use serde::{Deserialize, Serialize};
 
-use crate::numeric::{Points, matrix, parallel};
+use crate::numeric::{Points, matrix, parallel, real_range};
 use crate::{Error, Result};
 
 /// Beyond this many values (2 GB), the map may not make rows wider than [`MOST_WIDENING`] times.
@@ -38,7 +38,7 @@ impl Gower {
             _ => {
                 let values = || points.rows().map(|row| row[column]);
                 let low = values().fold(f64::INFINITY, f64::min);
-                Part::Measurement { low, range: values().fold(low, f64::max) - low }
+                Part::Measurement { low, range: real_range(low, values().fold(low, f64::max)) }
             }
         };
         Self((0..points.columns()).map(part).collect())
@@ -130,6 +130,12 @@ mod tests {
         let [second, third] = [1, 2]
             .map(|row| Norm::Manhattan.between(Points::of(&mapped).row(0), Points::of(&mapped).row(row)));
         assert!(second == third && (0.6 - 1e-10..=0.6).contains(&second));
+    }
+
+    #[test]
+    fn a_measurement_that_is_constant_up_to_rounding_parts_no_rows() {
+        let rows = array![[0.3], [0.1 + 0.2]];
+        assert_eq!(Gower::fit(Points::of(&rows), &[]).embed(Points::of(&rows)), array![[0.0], [0.0]]);
     }
 
     #[test]
