@@ -85,6 +85,7 @@ mod pipeline;
 mod report;
 mod runner;
 mod stats;
+mod structure;
 mod studies;
 mod versioned;
 

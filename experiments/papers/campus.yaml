@@ -37,7 +37,7 @@ algorithms:
   - {name: FFA, use: ffa-kmeans, grid: *readings}
   # Not in the paper: plain k-means with about as many passes over the rows as a search gets.
   - {name: restarts, use: kmeans, with: {init: random, restarts: 100}}
-  - {name: elbow, use: kmeans, k: auto}
+  - {name: elbow, use: kmeans, k: elbow}
 
 metrics: [dbi, ch, sse]
 

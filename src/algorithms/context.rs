@@ -3,6 +3,7 @@
 use std::time::{Duration, Instant};
 
 use indexmap::IndexMap;
+use ndarray::Array2;
 
 use crate::data::Preprocessing;
 use crate::numeric::{Deadline, Rng, Seed};
@@ -21,6 +22,8 @@ pub struct Context<'a> {
     pub views: Option<&'a IndexMap<String, Vec<String>>>,
     /// How the rows came from the data's own units, and the names of the columns that they had there.
     pub(crate) preprocessing: Option<(&'a Preprocessing, &'a [String])>,
+    /// The centres that `k: auto` found, if it chose k.
+    pub(crate) proposed: Option<&'a Array2<f64>>,
     /// How often the objective has been evaluated. One pass of k centres over the rows is one.
     pub evaluations: usize,
     best_so_far: Vec<(usize, f64)>,
@@ -40,6 +43,7 @@ impl<'a> Context<'a> {
             columns: &[],
             views: None,
             preprocessing: None,
+            proposed: None,
             evaluations: 0,
             best_so_far: Vec::new(),
             observer: None,

@@ -38,6 +38,7 @@ pub use swarm::{
 pub use crate::catalog::Auto;
 
 pub(crate) use hierarchical::Dendrogram;
+pub(crate) use kmeans::Lloyd;
 pub(crate) use model::Components;
 pub(crate) use predictor::Predictor;
 

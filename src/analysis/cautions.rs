@@ -4,11 +4,11 @@ use indexmap::IndexMap;
 
 use super::listed;
 use super::sample::{Sample, algorithm_label, as_gain, case_label, dataset_label};
-use crate::catalog::Auto;
 use crate::exhibit::{format_number, format_share};
 use crate::experiment::Measure;
 use crate::input::counted;
 use crate::runner::{Results, Run, Status};
+use crate::structure::K;
 
 /// The most cases that one caution names.
 const MOST_NAMED: usize = 3;
@@ -45,7 +45,7 @@ pub fn all(results: &Results) -> Vec<String> {
     let mut rivals_by_task: IndexMap<_, Vec<usize>> = IndexMap::new();
     for (case, own) in outline.cases.iter().enumerate() {
         rivals_by_task
-            .entry((own.dataset, own.k.iter().map(Auto::given).collect::<Vec<_>>()))
+            .entry((own.dataset, own.k.iter().map(K::given).collect::<Vec<_>>()))
             .or_default()
             .push(case);
     }

@@ -1,14 +1,18 @@
 //! What the runs and a study's records show, each with the cases that it rests on.
 
+use indexmap::IndexMap;
+
 use super::comparisons::Comparison;
+use super::groups::Described;
 use super::origin::Traced;
 use super::sample::{all_cases, badged, badged_as_study, by_dataset, case_label, dataset_label};
-use super::{comparison_table, groups, k_choice, ranking, some_of, summary};
+use super::{comparison_table, k_choice, ranking, separation, some_of, summary};
 use crate::Result;
 use crate::exhibit::{Exhibit, Heading, Section};
 use crate::experiment::spec::ExhibitKind;
 use crate::input::counted;
-use crate::runner::{GroupsFound, KChoice, Results};
+use crate::runner::{GroupsFound, Results};
+use crate::structure::KChoice;
 
 /// Something that the results show once, and not repeat by repeat.
 pub struct Finding {
@@ -44,20 +48,26 @@ fn descriptions(results: &Results) -> Vec<Finding> {
     let mut findings: Vec<Finding> = records.into_iter().map(|section| finding(section, &[])).collect();
     for cases in by_dataset(outline, &all_cases(results)) {
         let first_runs = || cases.iter().filter_map(|&case| results.runs_of(case).first());
-        let choice = first_runs().find_map(|run| run.details.k_choice.as_deref());
         for (case, found) in first_runs().filter_map(|run| Some((run.case, run.details.groups.as_deref()?))) {
-            let whole = groups_section(results, case, found, choice);
+            let whole = groups_section(results, case, found);
             let profile = study(&found.profile, |heading| badged(heading, results, &[case]));
             // A study says what its groups mean better than their columns do.
             let table = |section: &Section| {
                 section.exhibits.iter().find(|it| matches!(it, Exhibit::Table(_))).cloned()
             };
-            let overview = profile.iter().find_map(table).or_else(|| table(&whole));
+            let is_study = results.experiment.study.is_some();
+            let overview = profile.iter().find_map(table).filter(|_| is_study).or_else(|| table(&whole));
             let brief = Some(Section::new(&whole.title, whole.text.clone(), overview.into_iter().collect()));
             findings.push(Finding { brief, ..finding(whole, &[case]) });
-            findings.extend(profile.into_iter().map(|section| finding(section, &[case])));
+            let of_profile = |section: Section| Finding {
+                brief: (!is_study).then(|| section.clone()),
+                ..finding(section, &[case])
+            };
+            findings.extend(profile.into_iter().map(of_profile));
         }
-        if let Some(choice) = choice {
+        let choices = first_runs().filter_map(|run| run.details.k_choice.as_deref());
+        let by_rule: IndexMap<_, &KChoice> = choices.map(|choice| (choice.rule, choice)).collect();
+        for choice in by_rule.into_values() {
             let title = format!("Choosing k for {}", dataset_label(outline, cases[0]));
             let exhibits = k_choice::exhibits(choice, |name, title, caption| {
                 dataset_heading(results, cases[0], name, title, caption)
@@ -100,19 +110,17 @@ fn dataset_heading(results: &Results, case: usize, name: &str, title: &str, capt
     badged(heading, results, &[case])
 }
 
-fn groups_section(results: &Results, case: usize, found: &GroupsFound, choice: Option<&KChoice>) -> Section {
+fn groups_section(results: &Results, case: usize, found: &GroupsFound) -> Section {
     let dataset = results.outline().dataset(case);
     let heading =
         |name: &str, title: &str, caption: &str| dataset_heading(results, case, name, title, caption);
     let (method, groups) = (case_label(results.outline(), case), counted(found.sizes.len(), "group"));
-    let used = format!(
-        "{method} finds {groups} in {}, on {}.",
-        counted(dataset.rows, "row"),
-        some_of(&dataset.columns, 30)
-    );
-    let chosen =
-        choice.filter(|_| results.runs_of(case)[0].details.chosen_k.is_some()).map(k_choice::sentence);
-    let exhibits = groups::exhibits(found, &dataset.columns, heading);
+    let has_columns =
+        !found.portraits.means.is_empty() || found.sizes.iter().all(|&size| size < found.fewest_shown);
+    let columns = if has_columns { some_of(&dataset.columns, 30) } else { "their distances".to_owned() };
+    let used = format!("{method} finds {groups} in {}, on {columns}.", counted(dataset.rows, "row"));
+    let chosen = results.runs_of(case)[0].details.k_choice.as_deref().map(k_choice::sentence);
+    let exhibits = Described { found, columns: &dataset.columns }.exhibits(heading);
     let note = results.runs_of(case)[0]
         .parts
         .first()
@@ -123,9 +131,9 @@ fn groups_section(results: &Results, case: usize, found: &GroupsFound, choice: O
         .chain(dataset.caveat())
         .chain(note)
         .chain(chosen)
-        .chain(groups::checks(&found.structure))
+        .chain(separation::checks(found, &dataset.columns))
         .collect();
-    Section::new(&format!("Groups in {}", dataset_label(results.outline(), case)), text, exhibits.into())
+    Section::new(&format!("Groups in {}", dataset_label(results.outline(), case)), text, exhibits)
 }
 
 /// The summary, and the paired tests unless the experiment shows them itself.

@@ -1,166 +1,214 @@
-//! A clustering's groups in words, tables and a picture.
+//! A clustering's groups in words, tables and pictures.
 
 use super::listed;
-use crate::exhibit::{Axis, Cell, Chart, Exhibit, Figure, Heading, Panel, PointSet, Table, format_share};
-use crate::runner::{GroupsFound, Structure};
-use crate::stats::{Summary, mean};
+use crate::exhibit::{
+    Axis, BarGroup, Cell, Chart, Exhibit, Figure, Guide, Heading, Panel, PointSet, Table, format_number,
+    format_share, group_name,
+};
+use crate::runner::{GroupsFound, Mode, Picture};
 
 /// A column sets a group apart if the group's mean is this many deviations from that of all rows.
 const DISTINCT: f64 = 0.4;
 const MOST_TRAITS: usize = 4;
 /// The most columns of centres in the report. `centers.csv` has all.
 const MOST_COLUMNS: usize = 40;
+/// The most columns, and the most groups, in the profile chart.
+const MOST_PROFILED: (usize, usize) = (9, 15);
 
-/// The groups' two tables and their picture. `heading` makes a heading from a name, a title and a caption.
-pub fn exhibits(
-    found: &GroupsFound,
-    columns: &[String],
-    heading: impl Fn(&str, &str, &str) -> Heading,
-) -> [Exhibit; 3] {
-    let sizes = heading("groups", "Groups", "The largest first. An offset is from the mean of all rows.");
-    let means = heading("centers", "Centres", "Each group's mean, in the data's own units.");
-    let picture = heading(
-        "view",
-        "The groups in two dimensions",
-        "Up to 3,000 rows, on the first two principal components.",
-    );
-    [
-        overview(found, columns, sizes).into(),
-        centers(found, columns, means).into(),
-        view(found, picture).into(),
-    ]
+/// Some groups, and the names of their columns.
+pub struct Described<'a> {
+    pub found: &'a GroupsFound,
+    pub columns: &'a [String],
 }
 
-/// Each group's size and distinguishing columns.
-fn overview(found: &GroupsFound, columns: &[String], heading: Heading) -> Table {
-    let rows = found.sizes.iter().sum::<usize>() + found.noise;
-    let row = |name: Cell, size: usize, words: String| {
-        vec![name, size.into(), Cell::Share(size as f64 / rows as f64), words.into()]
-    };
-    let groups = found
-        .sizes
-        .iter()
-        .enumerate()
-        .map(|(group, &size)| row(group.to_string().into(), size, traits(found, columns, group)));
-    let noise = (found.noise > 0).then(|| row("noise".into(), found.noise, String::new()));
-    Table::new(heading, ["group", "rows", "share", "what sets it apart"], groups.chain(noise))
-}
-
-fn traits(found: &GroupsFound, columns: &[String], group: usize) -> String {
-    if found.sizes[group] < found.fewest_shown {
-        return "too few rows to describe".to_owned();
+impl Described<'_> {
+    /// The groups' tables and figures. `heading` makes a heading from a name, a title and a caption.
+    pub fn exhibits(&self, heading: impl Fn(&str, &str, &str) -> Heading) -> Vec<Exhibit> {
+        let sizes =
+            heading("groups", "Groups", "The largest first. A group's mean is set against that of all rows.");
+        let means = heading("centers", "Centres", "Each group's mean, in the data's own units.");
+        let profile = self.profile(heading("profile", "The groups' profiles", ""));
+        let view = self.view(heading("view", "The groups in two dimensions", ""));
+        let centers = (!self.found.portraits.means.is_empty()).then(|| self.centers(means).into());
+        let exhibits =
+            [Some(self.overview(sizes).into()), profile.map(Into::into), centers, view.map(Into::into)];
+        exhibits.into_iter().flatten().collect()
     }
-    let offsets = found.centers[group]
-        .iter()
-        .zip(&found.means)
-        .zip(&found.deviations)
-        .map(|((center, mean), sd)| (center - mean) / sd);
-    let mut offsets: Vec<(&String, f64)> =
-        columns.iter().zip(offsets).filter(|(_, z)| z.is_finite() && z.abs() >= DISTINCT).collect();
-    offsets.sort_by(|a, b| b.1.abs().total_cmp(&a.1.abs()));
-    let words = |&(column, z): &(&String, f64)| {
-        format!("{} {column} ({z:+.1} sd)", if z > 0.0 { "high" } else { "low" })
-    };
-    if offsets.is_empty() {
-        "near the mean in every column".to_owned()
-    } else {
-        listed(offsets.iter().take(MOST_TRAITS).map(words))
-    }
-}
 
-/// The groups' means in the data's own units.
-fn centers(found: &GroupsFound, columns: &[String], heading: Heading) -> Table {
-    let row = |name: String, size: usize, values: &[f64]| -> Vec<Cell> {
-        let values = values
-            .iter()
-            .take(MOST_COLUMNS)
-            .map(|&value| (size >= found.fewest_shown).then_some(value).into());
-        [name.into(), size.into()].into_iter().chain(values).collect()
-    };
-    let groups = found
-        .sizes
-        .iter()
-        .zip(&found.centers)
-        .enumerate()
-        .map(|(group, (&size, center))| row(group.to_string(), size, center));
-    let all = row("all".to_owned(), found.sizes.iter().sum::<usize>() + found.noise, &found.means);
-    let names = ["group", "rows"].into_iter().chain(columns.iter().take(MOST_COLUMNS).map(String::as_str));
-    let mut table = Table::new(heading, names, groups.chain([all]));
-    let file = format!("{}centers.csv", found.folder);
-    if found.sizes.iter().any(|&size| size < found.fewest_shown) {
-        table.notes.push(format!(
-            "The centre of so few rows would give away their records, so it is only in {file}."
-        ));
+    fn is_shown(&self, group: usize) -> bool {
+        self.found.sizes[group] >= self.found.fewest_shown
     }
-    if columns.len() > MOST_COLUMNS {
-        table.notes.push(format!(
-            "These are the first {MOST_COLUMNS} columns. All {} are in {file}.",
-            columns.len()
-        ));
+
+    /// For a column of categories, the commonest in each group.
+    fn modes(&self, column: usize) -> Option<&[Option<Mode>]> {
+        self.found.portraits.categories.iter().find(|it| it.column == column).map(|it| &it.modes[..])
     }
-    table
-}
 
-fn view(found: &GroupsFound, heading: Heading) -> Figure {
-    let set = |group: i32| {
-        let points: Vec<(f64, f64)> = found
-            .structure
-            .view
-            .iter()
-            .filter(|point| point.2 == group)
-            .map(|point| (point.0, point.1))
-            .collect();
-        let name = if group < 0 { "noise".to_owned() } else { format!("group {group}") };
-        (!points.is_empty()).then_some(PointSet { name, points })
-    };
-    let [x, y] = [0, 1].map(|axis| {
-        Axis::Plain(format!(
-            "component {} ({} of the variance)",
-            axis + 1,
-            format_share(found.structure.view_shares[axis])
-        ))
-    });
-    let sets = (0..found.sizes.len() as i32).chain([-1]).filter_map(set).collect();
-    Figure { heading, panels: vec![Panel::new(x, y, Chart::Scatter(sets))] }
-}
+    /// By how many standard deviations a group lies above all rows in a column. For categories, that is in the share
+    /// of its commonest.
+    fn offset(&self, group: usize, column: usize) -> Option<f64> {
+        let portraits = &self.found.portraits;
+        let offset = match self.modes(column) {
+            Some(modes) => {
+                let Mode { share, overall, .. } = modes.get(group)?.as_ref()?;
+                (share - overall) / (overall * (1.0 - overall)).sqrt()
+            }
+            None => {
+                let center = portraits.centers.get(group)?.get(column)?;
+                (center - portraits.means.get(column)?) / portraits.deviations.get(column)?
+            }
+        };
+        Some(offset).filter(|offset| offset.is_finite() && self.is_shown(group))
+    }
 
-/// Whether the groups are real, and whether they are stable, in a sentence or two each.
-pub fn checks(structure: &Structure) -> Vec<String> {
-    let separation = match (structure.silhouette, mean(&structure.shuffled)) {
-        (None, _) => "There is little structure to judge: the silhouette needs two groups or more, and more rows than groups.".to_owned(),
-        (Some(own), None) => format!("The silhouette is {own:.2}. With each column shuffled, the same method finds no groups to compare with."),
-        (Some(own), Some(shuffled)) => {
-            let (finding, meaning) = separation(own, own - shuffled);
-            format!("{finding}: the silhouette is {own:.2}, against {shuffled:.2} with each column shuffled on its own. {meaning}")
+    /// Each group's size and distinguishing columns.
+    fn overview(&self, heading: Heading) -> Table {
+        let GroupsFound { sizes, noise, .. } = self.found;
+        let rows = sizes.iter().sum::<usize>() + noise;
+        let row = |name: Cell, size: usize, words: String| {
+            vec![name, size.into(), Cell::Share(size as f64 / rows as f64), words.into()]
+        };
+        let groups =
+            (0..sizes.len()).map(|group| row(group.to_string().into(), sizes[group], self.traits(group)));
+        let noise = (*noise > 0).then(|| row("noise".into(), *noise, String::new()));
+        Table::new(heading, ["group", "rows", "share", "what sets it apart"], groups.chain(noise))
+    }
+
+    fn traits(&self, group: usize) -> String {
+        let portraits = &self.found.portraits;
+        let offsets =
+            (0..self.columns.len()).filter_map(|column| Some((column, self.offset(group, column)?)));
+        let mut offsets = Vec::from_iter(offsets.filter(|(_, offset)| offset.abs() >= DISTINCT));
+        offsets.sort_by(|a, b| b.1.abs().total_cmp(&a.1.abs()));
+        let words = |&(column, offset): &(usize, f64)| {
+            let name = &self.columns[column];
+            if let Some(mode) = self.modes(column).and_then(|modes| modes[group].as_ref()) {
+                let [share, overall] = [mode.share, mode.overall].map(format_share);
+                return format!("{name} is {} ({share}, against {overall})", mode.name);
+            }
+            let [own, all] = told_apart([portraits.centers[group][column], portraits.means[column]]);
+            format!("{} {name} ({own}, against {all})", if offset > 0.0 { "high" } else { "low" })
+        };
+        match offsets.is_empty() {
+            _ if !self.is_shown(group) => "too few rows to describe".to_owned(),
+            _ if portraits.means.is_empty() => String::new(),
+            true => "near the mean in every column".to_owned(),
+            false => listed(offsets.iter().take(MOST_TRAITS).map(words)),
         }
-    };
-    let stability = Summary::of(&structure.stability).map(|Summary { mean, min, n, .. }| {
-        let word = if mean >= 0.8 { "stable" } else if mean >= 0.6 { "only fairly stable" } else { "unstable" };
-        let rows = structure.resampled_rows;
-        format!("The groups are {word}: {n} refits on resamples of {rows} rows agree with them at a mean adjusted Rand index of {mean:.2} (worst {min:.2}).")
-    });
-    [separation].into_iter().chain(stability.filter(|_| structure.silhouette.is_some())).collect()
+    }
+
+    /// The groups' means in the data's own units.
+    fn centers(&self, heading: Heading) -> Table {
+        let GroupsFound { sizes, noise, portraits, fewest_shown, folder, .. } = self.found;
+        let shown = 0..self.columns.len().min(MOST_COLUMNS);
+        let row = |name: String, size: usize, group: Option<usize>, values: &[f64]| -> Vec<Cell> {
+            let cell = |column: usize| match self.modes(column) {
+                _ if size < *fewest_shown => Cell::Empty,
+                Some(modes) => group.and_then(|group| Some(modes.get(group)?.as_ref()?.name.clone())).into(),
+                None => values.get(column).copied().into(),
+            };
+            [name.into(), size.into()].into_iter().chain(shown.clone().map(cell)).collect()
+        };
+        let groups = sizes.iter().zip(&portraits.centers).enumerate();
+        let groups = groups.map(|(group, (&size, center))| row(group.to_string(), size, Some(group), center));
+        let counted = sizes.iter().chain([noise]).filter(|&size| size >= fewest_shown).sum();
+        let all = row("all".to_owned(), counted, None, &portraits.means);
+        let names =
+            ["group", "rows"].into_iter().chain(self.columns[shown.clone()].iter().map(String::as_str));
+        let mut table = Table::new(heading, names, groups.chain([all]));
+        let file = format!("{folder}centers.csv");
+        if !portraits.categories.is_empty() {
+            table.notes.push("A column of categories shows the commonest.".to_owned());
+        }
+        if counted < sizes.iter().sum::<usize>() + noise {
+            table.notes.push(format!(
+                "Fewer than {fewest_shown} rows would give away their records. So they are no part of the last line, and their centre is only in {file}."
+            ));
+        }
+        if self.columns.len() > MOST_COLUMNS {
+            let count = self.columns.len();
+            table
+                .notes
+                .push(format!("These are the first {MOST_COLUMNS} columns. All {count} are in {file}."));
+        }
+        table
+    }
+
+    /// Bars of the groups' means, with a panel for each of the measurements in which they differ most.
+    fn profile(&self, mut heading: Heading) -> Option<Figure> {
+        let (portraits, count) = (&self.found.portraits, self.found.sizes.len());
+        let groups = Vec::from_iter((0..count.min(MOST_PROFILED.1)).filter(|&group| self.is_shown(group)));
+        let spread = |column: usize| {
+            groups.iter().filter_map(|&group| self.offset(group, column)).map(|it| it * it).sum::<f64>()
+        };
+        let measured =
+            (0..portraits.means.len().min(self.columns.len())).filter(|&it| self.modes(it).is_none());
+        let mut columns = Vec::from_iter(measured.map(|column| (column, spread(column))));
+        columns.sort_by(|a, b| b.1.total_cmp(&a.1));
+        let panel = |&(column, _): &(usize, f64)| {
+            let bar = |&group: &usize| {
+                let mean = *portraits.centers.get(group)?.get(column)?;
+                let name = group_name(group as i32);
+                Some(BarGroup { bars: vec![(name.clone(), mean.into())], name })
+            };
+            let chart = Chart::Bars(groups.iter().filter_map(bar).collect());
+            Panel {
+                title: self.columns[column].clone(),
+                guides: vec![Guide::horizontal("Mean of all rows", portraits.means[column])],
+                ..Panel::new(Axis::Plain(String::new()), Axis::Plain(String::new()), chart)
+            }
+        };
+        let first = |all: usize, most: usize, what: &str| match all > most {
+            true => format!(" These are the {most} {what}."),
+            false => String::new(),
+        };
+        heading.caption = format!(
+            "Each group's mean in the data's own units.{}{}",
+            first(columns.len(), MOST_PROFILED.0, "columns in which they differ most"),
+            first(count, MOST_PROFILED.1, "largest groups")
+        );
+        let panels = Vec::from_iter(columns.iter().take(MOST_PROFILED.0).map(panel));
+        (groups.len() > 1 && !panels.is_empty()).then_some(Figure { heading, panels })
+    }
+
+    fn view(&self, mut heading: Heading) -> Option<Figure> {
+        let Picture { dots, rows_per_dot, shares } = &self.found.picture;
+        let set = |group: i32| {
+            let points = Vec::from_iter(dots.iter().filter(|dot| dot.2 == group).map(|dot| (dot.0, dot.1)));
+            (!points.is_empty()).then(|| PointSet { name: group_name(group), points })
+        };
+        let [x, y] = [0, 1].map(|axis| match (shares, self.columns.get(axis)) {
+            (Some(shares), _) => Axis::Plain(format!(
+                "component {} ({} of the variance)",
+                axis + 1,
+                format_share(shares[axis])
+            )),
+            (None, Some(column)) => Axis::Plain(column.clone()),
+            (None, None) => Axis::Whole("group".to_owned()),
+        });
+        let place = if shares.is_some() {
+            "on the first two principal components"
+        } else {
+            "in the data's own units"
+        };
+        heading.caption = match rows_per_dot {
+            1 => format!("Up to 3,000 rows, {place}."),
+            _ => format!("Each dot is the mean of {rows_per_dot} or more nearby rows of one group, {place}."),
+        };
+        if self.found.outliers.is_some() {
+            heading.caption.push_str(" Outliers are left out.");
+        }
+        let sets = Vec::from_iter((0..self.found.sizes.len() as i32).chain([-1]).filter_map(set));
+        (!sets.is_empty()).then(|| Figure { heading, panels: vec![Panel::new(x, y, Chart::Scatter(sets))] })
+    }
 }
 
-/// The thresholds on the silhouette are Kaufman and Rousseeuw's. Shuffling keeps whatever lies within
-/// one column, so a high silhouette with no `excess` over the shuffled one may still show real groups.
-fn separation(silhouette: f64, excess: f64) -> (&'static str, &'static str) {
-    match silhouette {
-        0.7.. => ("There is clear structure", "The groups stand well apart."),
-        0.5.. if excess >= 0.05 => ("There is fairly clear structure", "The groups mostly stand apart."),
-        0.5.. => (
-            "The evidence is mixed",
-            "Whatever parts the groups lies within single columns, so look at the picture.",
-        ),
-        0.25.. if excess >= 0.05 => {
-            ("There is weak structure", "The groups overlap, so their borders are a convenience.")
-        }
-        _ if excess >= 0.1 => {
-            ("There is weak structure", "The groups overlap heavily, so their borders are a convenience.")
-        }
-        _ => (
-            "There is little structure",
-            "Any data can be cut into groups, so read these as slices of one cloud, not as kinds.",
-        ),
+/// Two different numbers as text, with every digit if the usual four would make them look alike.
+fn told_apart(values: [f64; 2]) -> [String; 2] {
+    let [own, other] = values.map(format_number);
+    if own != other {
+        return [own, other];
     }
+    let decimals = (1.0 - libm::log10((values[0] - values[1]).abs()).floor()).clamp(0.0, 17.0);
+    values.map(|value| format!("{value:.0$}", decimals as usize))
 }

@@ -17,6 +17,7 @@ mod pivot;
 mod ranking;
 mod regression;
 mod sample;
+mod separation;
 mod summary;
 
 pub use cautions::failures;

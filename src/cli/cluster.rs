@@ -1,9 +1,12 @@
 //! `recluster cluster`
 
 use std::path::PathBuf;
+use std::sync::Arc;
 
-use serde_json::json;
+use serde_json::{Value, json};
 
+use super::output::{say, tell};
+use super::running::Terminal;
 use super::table_args::TableArgs;
 use super::{Exit, running, settings};
 use crate::Result;
@@ -12,6 +15,10 @@ use crate::data::ONLY_CATEGORIES;
 use crate::exhibit::file_stem;
 use crate::experiment::{Plan, Registry, Source, stem};
 use crate::input::Format;
+use crate::pipeline::{self, Build, Options};
+use crate::runner::Details;
+use crate::stats::mean;
+use crate::structure::Rule;
 
 /// The starts of an algorithm that has `restarts`, since one good answer is wanted.
 const RESTARTS: usize = 10;
@@ -24,10 +31,10 @@ pub struct Cluster {
     /// The algorithm. `recluster list` shows them all [default: kmeans; kprototypes for categories, pam for distances]
     #[arg(long, value_name = "NAME")]
     algorithm: Option<String>,
-    /// The number of groups, or auto for the elbow [default: auto]
-    #[arg(long, short, value_name = "K|auto")]
+    /// The number of groups, or the rule that chooses it: auto, elbow, silhouette, ch, gap or bic [default: auto]
+    #[arg(long, short, value_name = "K|RULE")]
     k: Option<String>,
-    /// The largest number of groups that auto tries [default: 10]
+    /// The largest number of groups that a rule tries. By default it goes on while the best is near the edge
     #[arg(long, value_name = "K")]
     k_max: Option<usize>,
     /// A parameter of the algorithm
@@ -51,6 +58,12 @@ pub struct Cluster {
     /// What becomes of a row with a missing value: drop, median or error
     #[arg(long, value_name = "HOW", default_value = "drop")]
     missing: String,
+    /// What becomes of a few rows far beyond all others: keep or set-aside [default: set-aside if a rule chooses k]
+    #[arg(long, value_name = "HOW")]
+    outliers: Option<String>,
+    /// Print one JSON object, with k, the structure (clear, weak or none) and the groups' sizes
+    #[arg(long)]
+    json: bool,
     /// The seed
     #[arg(long, value_name = "N", default_value_t = 1)]
     seed: u64,
@@ -73,13 +86,19 @@ impl Cluster {
             }
             plan => plan?,
         };
-        running::run_alone(plan, self.out)
+        if self.json { run_for_json(plan, self.out) } else { running::run_alone(plan, self.out) }
     }
 
     fn plan(&self, algorithm: &str, registry: &Registry) -> Result<Plan> {
         let name = stem(self.data.file_name().unwrap_or_default().as_ref());
         let TableArgs { id, label, columns, categories, distances, format } = &self.table;
         let scale = self.scale.as_deref().unwrap_or(if *distances { "none" } else { "standard" });
+        let with = for_one_answer(registry, algorithm, settings::params(&self.set)?);
+        // With a k of the user's, or an algorithm that has its own noise, every row is clustered as was asked.
+        let k = self.k.clone().map(Value::from).or(with.get("k").cloned());
+        let is_by_rule = k.is_none_or(|k| serde_json::from_value::<Rule>(k).is_ok())
+            && takes_k(registry, algorithm, &with);
+        let outliers = self.outliers.as_deref().unwrap_or(if is_by_rule { "set-aside" } else { "keep" });
         let source = Source::of(json!({
             "name": file_stem(&name),
             "title": format!("Groups in {name}"),
@@ -88,7 +107,7 @@ impl Cluster {
             "datasets": [{
                 "name": name, "file": self.data.to_string_lossy(), "id": id, "label": label, "columns": columns,
                 "format": Format::from_pairs(format)?, "scale": scale, "missing": self.missing, "k": "auto",
-                "k_max": self.k_max,
+                "k_max": self.k_max, "outliers": outliers, "canonical": true,
                 "categories": categories, "distances": distances, "describe_by": self.describe_by,
                 "join": self.join.as_ref().map(|path| path.to_string_lossy()),
                 "join_format": Format::from_pairs(&self.join_format)?,
@@ -96,12 +115,44 @@ impl Cluster {
             "algorithms": [{
                 "use": algorithm,
                 "k": self.k,
-                "with": for_one_answer(registry, algorithm, settings::params(&self.set)?),
+                "with": with,
             }],
             "groups": [{ "dataset": name }],
         }));
         Plan::of(&source, registry)
     }
+}
+
+/// Writes the same results, and prints one object in place of the summary.
+fn run_for_json(plan: Plan, out: Option<PathBuf>) -> Result<Exit> {
+    let (options, folder) = (Options::new(Build::of_executable()?), running::claim_for_data(out, &plan)?);
+    let (plan, path) = (Arc::new(plan), folder.path().to_owned());
+    let (results, page) = pipeline::run_in(&plan, folder, &options, &Terminal::of_stored_runs(plan.name()))?;
+    page.cautions.iter().for_each(|caution| tell(format_args!("caution: {caution}")));
+    let Details { groups: Some(found), k_choice, .. } = &results.runs[0].details else {
+        return Ok(Exit::FoundFault);
+    };
+    let structure = &found.structure;
+    let object = json!({
+        "k": found.sizes.len(),
+        "structure": structure.separation.as_ref().map(|separation| separation.clarity),
+        "rule": k_choice.as_ref().map(|choice| choice.rule),
+        "algorithm": plan.uses(0),
+        "sizes": found.sizes,
+        "noise": found.noise,
+        "outliers": found.outliers.as_ref().map_or(0, |outliers| outliers.rows),
+        "silhouette": structure.silhouette,
+        "stability": mean(&structure.stability),
+        "better_algorithm": structure.better.as_ref().map(|(name, _)| name),
+        "results": path.to_string_lossy(),
+    });
+    say(object).map(|()| Exit::Done)
+}
+
+fn takes_k(registry: &Registry, algorithm: &str, params: &Params) -> bool {
+    let entry = Entry::find(&registry.algorithms, "algorithm", algorithm);
+    // The planner reports any mistake in the parameters, at its place.
+    entry.and_then(|entry| entry.build(params.clone())).map_or(true, |(algorithm, _)| algorithm.takes_k())
 }
 
 /// `params` with several restarts, if the algorithm has them and they are not set.

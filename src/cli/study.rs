@@ -30,8 +30,8 @@ pub struct Study {
     /// missing_values, zero_dash, sheet, variable, transpose, member, dates, one_per_line
     #[arg(long, value_name = "KEY=VALUE")]
     format: Vec<String>,
-    /// The number of groups in every table, or auto. By default the study's own choice
-    #[arg(long, short, value_name = "K|auto")]
+    /// The number of groups in every table, or a rule as for `cluster`. By default the study's own choice
+    #[arg(long, short, value_name = "K|RULE")]
     k: Option<String>,
     /// The seed
     #[arg(long, value_name = "N", default_value_t = 1)]

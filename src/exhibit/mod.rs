@@ -13,7 +13,7 @@ pub use claim::{ClaimLine, Placing, Verdict};
 pub use figure::{
     Axis, BarGroup, Chart, Distribution, Figure, Guide, Interval, Line, Merge, Panel, PointSet, Strip,
 };
-pub use names::{distinct_stems, file_stem};
+pub use names::{distinct_stems, file_stem, group_name};
 pub use number::{decimals_for, format_exponent, format_fixed};
 pub use number::{format_number, format_p, format_share};
 pub use spreadsheet::{csv_bytes, csv_number, from_spreadsheet_text};

@@ -2,6 +2,11 @@
 
 use std::collections::BTreeSet;
 
+/// What every table and figure calls a group. A series keeps its colour by its name, so this is said once.
+pub fn group_name(label: i32) -> String {
+    if label < 0 { "Noise".to_owned() } else { format!("Group {label}") }
+}
+
 /// Keeps a stem of four-byte characters, its number and its extension within 255 bytes.
 const LONGEST: usize = 60;
 

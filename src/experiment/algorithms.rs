@@ -8,14 +8,15 @@ use super::place::At;
 use super::spec::AlgorithmSpec;
 use super::{AlgorithmInfo, Registry, grid};
 use crate::algorithms::Algorithm;
-use crate::catalog::{Auto, Entry, Params, schema_of};
+use crate::catalog::{Entry, Params, schema_of};
+use crate::structure::K;
 use crate::{Error, Result};
 
 /// An algorithm at one grid point.
 pub(super) struct Variant {
     pub info: AlgorithmInfo,
     pub algorithm: Box<dyn Algorithm>,
-    pub k: Option<Auto<usize>>,
+    pub k: Option<K>,
     /// Its `use` and all its parameters.
     pub settings: Value,
 }
@@ -114,7 +115,7 @@ pub(super) fn with_k(mut schema: Value) -> Value {
 }
 
 /// Removes `k` from `params`. It reaches a fit through its context, and is no parameter of the algorithm.
-fn take_k(params: &mut Params) -> Option<Auto<usize>> {
+fn take_k(params: &mut Params) -> Option<K> {
     serde_json::from_value(params.shift_remove("k")?).ok()
 }
 

@@ -6,8 +6,8 @@ use super::algorithms::Variant;
 use super::datasets::wrong_kind;
 use super::place::At;
 use super::{Case, DatasetInfo, DatasetPlan, Experiment, grid};
-use crate::catalog::Auto;
 use crate::data::InputKind;
+use crate::structure::K;
 use crate::{Error, Result};
 
 /// The most runs of one experiment.
@@ -51,7 +51,7 @@ pub(super) fn plan_cases(
 
 /// Checks that `variant` can run on a dataset, and returns the values of k to fit: the algorithm's, or else
 /// the dataset's, or else each distinct number of classes among the labelings. It is empty if there is no k.
-fn k_values(info: &DatasetInfo, plan: &DatasetPlan, variant: &Variant) -> Result<Vec<Auto<usize>>> {
+fn k_values(info: &DatasetInfo, plan: &DatasetPlan, variant: &Variant) -> Result<Vec<K>> {
     let (algorithm, dataset) = (&variant.info.name, &info.name);
     if let Some(key) = variant.info.point.0.keys().find(|key| info.point.0.contains_key(*key)) {
         return Err(Error::new(format!("both `{algorithm}` and `{dataset}` vary `{key}`"))
@@ -72,18 +72,15 @@ fn k_values(info: &DatasetInfo, plan: &DatasetPlan, variant: &Variant) -> Result
         return variant.algorithm.suits(&info.columns, None).map(|()| Vec::new());
     }
     let classes =
-        || info.classes.iter().copied().collect::<IndexSet<usize>>().into_iter().map(Auto::Given).collect();
-    let ks: Vec<Auto<usize>> = variant.k.or(plan.k).map_or_else(classes, |k| vec![k]);
+        || info.classes.iter().copied().collect::<IndexSet<usize>>().into_iter().map(K::Given).collect();
+    let ks: Vec<K> = variant.k.or(plan.k).map_or_else(classes, |k| vec![k]);
     if ks.is_empty() && variant.algorithm.needs_k() {
         let error = Error::new(format!(
             "`{algorithm}` needs a number of clusters, and `{dataset}` has no classes to count"
         ));
         return Err(error.help("give the dataset `k: 3` or `k: auto`, or a `label`"));
     }
-    if ks.contains(&Auto::Auto) && *plan.kind() != InputKind::Rows {
-        return Err(wrong_kind("`k: auto`", dataset, plan.kind()));
-    }
-    for k in ks.iter().map(Auto::given) {
+    for k in ks.iter().map(K::given) {
         if let Some(k) = k.filter(|k| !(1..=info.train_rows()).contains(k)) {
             return Err(Error::new(format!(
                 "k is {k}, but must be from 1 to {}, the rows of `{dataset}` to fit",

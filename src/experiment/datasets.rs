@@ -13,11 +13,9 @@ use super::{DatasetInfo, GridPoint, Registry, grid, stem};
 use crate::catalog::{Auto, schema_of};
 use crate::data::{Dataset, FileSource, InputKind, Missing, Outliers, Reduce, Scale, check_magnitude};
 use crate::numeric::{Points, Seed};
+use crate::structure::K;
 use crate::studies::{Cohort, FEWEST_SHOWN, Groups, Output, cross_tabulate};
 use crate::{Error, Result};
-
-/// The largest k that `k: auto` tries, unless the dataset says.
-const K_MAX: usize = 10;
 
 /// A dataset at one grid point, and how each repeat prepares it.
 pub struct DatasetPlan {
@@ -37,9 +35,9 @@ pub struct DatasetPlan {
     pub fills_gaps: bool,
     /// What replaces its columns before a fit.
     pub reduce: Option<Reduce>,
-    /// The largest k that `k: auto` tries.
-    pub k_max: usize,
-    pub(super) k: Option<Auto<usize>>,
+    /// The largest k that a rule tries, if the entry says.
+    pub k_max: Option<usize>,
+    pub(super) k: Option<K>,
 }
 
 /// The entry's `columns`, `views` and `outliers`. They are kept to be applied again to each new draw of a generator.
@@ -79,6 +77,11 @@ impl DatasetPlan {
             DataSource::StudyTable(cohort, table) => cohort.profile(cohort.tables()[*table].name, groups),
             _ => Ok(cross_tabulate(&self.first, groups.labels, self.fewest_shown())),
         }
+    }
+
+    /// Whether its outliers have been left out of its rows.
+    pub fn sets_outliers_aside(&self) -> bool {
+        self.subset.sets_outliers_aside
     }
 
     /// The smallest cluster whose mean a report may show. The mean of fewer rows would reveal their values.
@@ -283,7 +286,7 @@ impl<'a> Loader<'a> {
             scale: spec.scale,
             fills_gaps: spec.missing == Some(Missing::Median),
             reduce: spec.reduce.clone(),
-            k_max: spec.k_max.unwrap_or(K_MAX),
+            k_max: spec.k_max,
             k: spec.k,
         };
         Ok((info, plan))

@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{GridPoint, Measure, ROW_ORDERS};
 use crate::catalog::Auto;
+use crate::structure::K;
 use crate::{Error, Result};
 
 /// The datasets, algorithms and metrics of an experiment, with their grids expanded.
@@ -82,7 +83,7 @@ pub struct Case {
     pub algorithm: usize,
     /// The k of each fit of a run. There are several only if the labelings differ in theirs, and none
     /// if the algorithm takes no k.
-    pub k: Vec<Auto<usize>>,
+    pub k: Vec<K>,
     /// The number of its repeats. Under `repeats: auto` a plan has the first number, and results the last.
     #[serde(default)]
     pub repeats: usize,

@@ -128,7 +128,7 @@ impl Plan {
         let described = references::check_cases(&mut experiment, &mut claims, &outline, at);
         let (described, ()) =
             Error::both(described, units::check(&claims, &experiment.claims, &outline, &datasets, at))?;
-        check_kinds(&outline, &datasets, &metrics, &described, at)?;
+        check_kinds(&outline, &datasets, &metrics, at)?;
         let needs = needs::plan(&experiment, &claims, &mut outline);
         if outline.runs() > MOST_RUNS {
             let error =
@@ -191,6 +191,11 @@ impl Plan {
         self.cohort.as_ref().map_or_else(|| Ok(Output::default()), |cohort| cohort.describe())
     }
 
+    /// The `use` of a case's algorithm.
+    pub(crate) fn uses(&self, case: usize) -> &str {
+        self.settings[self.outline.cases[case].algorithm][0].as_str().unwrap_or_default()
+    }
+
     /// The seed of a run. It depends on the entries' names, never on their order or parameters.
     pub(crate) fn seed(&self, case: usize, repeat: usize) -> Seed {
         let dataset = &self.datasets[self.outline.cases[case].dataset];
@@ -198,26 +203,15 @@ impl Plan {
     }
 }
 
-/// Refuses the metrics and the descriptions of groups that need rows, where a dataset has none.
-fn check_kinds(
-    outline: &Outline,
-    datasets: &[DatasetPlan],
-    metrics: &[Metric],
-    described: &[usize],
-    at: At,
-) -> Result<()> {
-    for (position, (info, plan)) in outline.datasets.iter().zip(datasets).enumerate() {
+/// Refuses the metrics that need rows, where a dataset has none.
+fn check_kinds(outline: &Outline, datasets: &[DatasetPlan], metrics: &[Metric], at: At) -> Result<()> {
+    for (info, plan) in outline.datasets.iter().zip(datasets) {
         if let Some(metric) = metrics.iter().find(|metric| !takes(metric, plan.kind())) {
             return Err(at.key("metrics").blame(wrong_kind(
                 &format!("`{}`", metric.name),
                 &info.name,
                 plan.kind(),
             )));
-        }
-        if *plan.kind() != InputKind::Rows
-            && described.iter().any(|&case| outline.cases[case].dataset == position)
-        {
-            return Err(at.key("groups").blame(wrong_kind("`groups`", &info.name, plan.kind())));
         }
     }
     Ok(())

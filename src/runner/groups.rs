@@ -3,16 +3,20 @@
 use std::cmp::Reverse;
 
 use indexmap::IndexMap;
-use ndarray::{Array2, CowArray};
+use ndarray::CowArray;
 use serde::{Deserialize, Serialize};
 
+use super::Picture;
 use super::job::Job;
+use super::portraits::{Members, Portraits};
+use super::structure::MOST_JUDGED;
 use super::{Files, Structure, model_file};
 use crate::Result;
 use crate::algorithms::Predictor;
-use crate::data::{Dataset, means_and_deviations};
-use crate::exhibit::{Section, csv_bytes, csv_number, file_stem};
-use crate::numeric::{ClusterSums, NOISE, Points};
+use crate::data::{Dataset, Fences, InputKind};
+use crate::exhibit::{Section, csv_bytes, file_stem};
+use crate::numeric::{NOISE, Points};
+use crate::structure::Coordinates;
 use crate::studies::Groups;
 
 /// The groups of one clustering. They count from 0, the largest first.
@@ -22,12 +26,13 @@ pub struct GroupsFound {
     pub sizes: Vec<usize>,
     /// The rows in none.
     pub noise: usize,
-    /// Each group's mean, in the data's own units.
-    pub centers: Vec<Vec<f64>>,
-    /// The mean of all rows.
-    pub means: Vec<f64>,
-    /// Their standard deviations.
-    pub deviations: Vec<f64>,
+    /// What each group is like.
+    #[serde(flatten)]
+    pub portraits: Portraits,
+    /// Where they lie.
+    pub picture: Picture,
+    /// The rows that lie far beyond all others, if any do.
+    pub outliers: Option<OutliersFound>,
     /// The evidence that the groups are real, and not an arbitrary cut through one cloud of rows.
     pub structure: Structure,
     /// The mean of fewer rows would give away their records, so a report does not show it.
@@ -36,6 +41,23 @@ pub struct GroupsFound {
     pub folder: String,
     /// What the study says of them.
     pub profile: Vec<Section>,
+}
+
+/// The rows that lie far beyond all others.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct OutliersFound {
+    /// How many there are.
+    pub rows: usize,
+    /// The positions of the columns in which they do.
+    pub columns: Vec<usize>,
+    /// Whether they were left out of the fit.
+    pub are_set_aside: bool,
+}
+
+impl OutliersFound {
+    fn new(rows: usize, fences: &Fences, are_set_aside: bool) -> Self {
+        Self { rows, columns: fences.columns().collect(), are_set_aside }
+    }
 }
 
 /// Describes the groups of `job`, whose `labels` are those of each part.
@@ -58,31 +80,63 @@ pub(super) fn describe(
         medians.fill(&mut filled);
         values = filled.into();
     }
-    let centers = ClusterSums::new(Points::of(&values), &all, sizes.len()).means();
-    let (means, deviations) = means_and_deviations(Points::of(&values));
-
-    let plan = &job.plan.datasets[job.plan.outline.cases[job.case].dataset];
-    let profile = plan.profile(&Groups { labels: &all, centers: centers.view(), diagnostics })?;
-    let folder = folder_of(job);
-    let mut files = vec![
-        (format!("{folder}labels.csv"), labels_csv(dataset, &all)),
-        (format!("{folder}centers.csv"), centers_csv(dataset, &centers)),
-    ];
+    let members = Members::new(dataset, Points::of(&values), &all, &sizes);
+    let (plan, folder) = (job.dataset(), folder_of(job));
+    let profile = plan.profile(&Groups { labels: &all, centers: members.centers.view(), diagnostics })?;
+    let mut files = vec![(format!("{folder}labels.csv"), labels_csv(dataset, &all))];
+    files.extend(members.centers_csv().map(|bytes| (format!("{folder}centers.csv"), bytes)));
     files.extend(model_file::of(job, predictor, labels, &all, &folder));
     files.extend(profile.files);
-    let trained: Vec<i32> = job.prepared.parts[0].rows.iter().map(|&row| all[row]).collect();
+
+    let (training, seed) =
+        (&job.prepared.parts[0].rows, job.plan.seed(job.case, job.repeat).derive("structure"));
+    let placed = job.prepared.coordinates(MOST_JUDGED, seed, &job.deadline)?;
+    let trained: Vec<i32> = training.iter().map(|&row| all[row]).collect();
+    let kept = (!plan.sets_outliers_aside()).then(|| dataset.outlying()).flatten();
+    let outliers = match (&dataset.fences, &kept) {
+        (Some(fences), _) => Some(OutliersFound::new(dataset.outliers.len(), fences, true)),
+        (None, kept) => kept.as_ref().map(|kept| OutliersFound::new(kept.rows.len(), &kept.fences, false)),
+    };
     let found = GroupsFound {
         noise: all.len() - sizes.iter().sum::<usize>(),
-        sizes,
-        centers: centers.rows().into_iter().map(|center| center.to_vec()).collect(),
-        means,
-        deviations,
-        structure: Structure::examine(job, k, &trained)?,
+        portraits: members.portraits(plan.fewest_shown()),
+        picture: picture(
+            job,
+            Points::of(&values),
+            &all,
+            &placed,
+            &kept.map_or(Vec::new(), |kept| kept.rows),
+        )?,
+        outliers,
+        structure: Structure::examine(job, k, &trained, &placed, seed)?,
         fewest_shown: plan.fewest_shown(),
+        sizes,
         folder,
         profile: profile.sections,
     };
     Ok((found, files))
+}
+
+/// Draws the rows that were `placed`. The `outliers` among the dataset's rows are left out, since they would squeeze
+/// all others into a corner. `values` and `labels` are of the dataset's rows too.
+fn picture(
+    job: Job,
+    values: Points,
+    labels: &[i32],
+    placed: &Coordinates,
+    outliers: &[usize],
+) -> Result<Picture> {
+    let rows_per_dot = job.rows_per_dot();
+    let rows = placed.rows.iter().map(|&row| job.prepared.parts[0].rows[row]).enumerate();
+    let drawn =
+        rows.filter(|(_, row)| outliers.binary_search(row).is_err()).take(Picture::most_rows(rows_per_dot));
+    let (positions, rows): (Vec<usize>, Vec<usize>) = drawn.unzip();
+    let labels = Vec::from_iter(rows.iter().map(|&row| labels[row]));
+    if rows.is_empty() || values.columns() <= 2 && job.prepared.dataset.kind == InputKind::Rows {
+        return Ok(Picture::of_columns(Points::of(&values.select(&rows)), &labels, rows_per_dot));
+    }
+    let points = Points::of(&placed.exact).select(&positions);
+    Picture::of_components(Points::of(&points), &labels, rows_per_dot, &job.deadline)
 }
 
 /// Where a clustering's files go: the first in the results folder itself, and each other under `groups/`.
@@ -99,7 +153,7 @@ fn folder_of(job: Job) -> String {
 }
 
 /// Renumbers the clusters from the largest down, and returns their sizes.
-fn number_by_size(labels: &mut [i32]) -> Vec<usize> {
+pub(super) fn number_by_size(labels: &mut [i32]) -> Vec<usize> {
     let mut sizes = vec![0; labels.iter().max().map_or(0, |&most| (most + 1) as usize)];
     labels.iter().filter(|&&label| label >= 0).for_each(|&label| sizes[label as usize] += 1);
     let mut order: Vec<usize> = (0..sizes.len()).filter(|&cluster| sizes[cluster] > 0).collect();
@@ -121,12 +175,4 @@ pub fn labels_csv(dataset: &Dataset, labels: &[i32]) -> Vec<u8> {
         [records.id(record), label.map(i32::to_string).unwrap_or_default()]
     };
     csv_bytes(["id", "cluster"], (0..dataset.values.nrows() + records.dropped.len()).map(line))
-}
-
-fn centers_csv(dataset: &Dataset, centers: &Array2<f64>) -> Vec<u8> {
-    let line = |(cluster, center): (usize, &[f64])| -> Vec<String> {
-        std::iter::once(cluster.to_string()).chain(center.iter().map(|&value| csv_number(value))).collect()
-    };
-    let header = std::iter::once("cluster").chain(dataset.columns.iter().map(String::as_str));
-    csv_bytes(header, Points::of(centers).rows().enumerate().map(line))
 }

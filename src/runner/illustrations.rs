@@ -1,9 +1,11 @@
 //! Figures of what one model holds beyond its labels.
 
+use super::groups::number_by_size;
+use super::picture::{Dot, averaged};
 use crate::Result;
 use crate::algorithms::{Components, Dendrogram, Model};
 use crate::exhibit::{
-    Axis, Chart, Exhibit, Figure, Guide, Heading, Line, Merge, Panel, PointSet, format_number,
+    Axis, Chart, Exhibit, Figure, Guide, Heading, Line, Merge, Panel, PointSet, format_number, group_name,
 };
 use crate::numeric::neighbors::DisjointSets;
 use crate::numeric::{Deadline, Kernel, Points, Reduction, column_means};
@@ -11,10 +13,19 @@ use crate::numeric::{Deadline, Kernel, Points, Reduction, column_means};
 /// The most leaves that a dendrogram shows.
 const LEAVES: usize = 30;
 
-/// The figures of a `model` of these `points`.
-pub(super) fn of(model: &Model, points: Points, deadline: &Deadline) -> Result<Vec<Exhibit>> {
-    let mut figures =
-        Vec::from_iter(model.dendrogram.as_ref().and_then(|tree| dendrogram(tree, &model.labels)));
+/// The figures of a `model` of these `points`. A dot stands for at least `rows_per_dot` of them.
+pub(super) fn of(
+    model: &Model,
+    points: Points,
+    rows_per_dot: usize,
+    deadline: &Deadline,
+) -> Result<Vec<Exhibit>> {
+    if model.dendrogram.is_none() && model.components.is_none() {
+        return Ok(Vec::new());
+    }
+    let mut labels = model.labels.clone();
+    number_by_size(&mut labels);
+    let mut figures = Vec::from_iter(model.dendrogram.as_ref().and_then(|tree| dendrogram(tree, &labels)));
     if let Some(components) = &model.components {
         // A kernel of degree 1 is plain PCA, and needs no more memory than the fit did, however many the columns.
         let centered = &points.view() - &ndarray::aview1(&column_means(points));
@@ -22,7 +33,8 @@ pub(super) fn of(model: &Model, points: Points, deadline: &Deadline) -> Result<V
         let plain = Reduction::kernel_pca(Points::of(&centered), Kernel::Polynomial(1), count, deadline)?;
         figures.push(contributions(components, &plain.contributions()));
         figures.extend(
-            (components.rows.ncols() > 1).then(|| groups(Points::of(&components.rows), &model.labels)),
+            (components.rows.ncols() > 1)
+                .then(|| groups(Points::of(&components.rows), &labels, rows_per_dot)),
         );
     }
     Ok(figures.into_iter().map(Exhibit::from).collect())
@@ -93,28 +105,25 @@ fn cumulative(name: String, shares: &[f64]) -> Line {
     Line { name, points: (1..).map(f64::from).zip(totals).collect() }
 }
 
-fn groups(rows: Points, labels: &[i32]) -> Figure {
+fn groups(rows: Points, labels: &[i32], rows_per_dot: usize) -> Figure {
     let axis = |component: usize| Axis::Plain(format!("Component {}", component + 1));
-    let mut groups = vec![Vec::new(); labels.iter().max().map_or(0, |&last| (last + 1) as usize)];
-    rows.rows()
-        .zip(labels)
-        .filter(|(_, label)| **label >= 0)
-        .for_each(|(row, &label)| groups[label as usize].push(row));
-    // The report numbers its groups from the largest.
-    groups.sort_by_key(|members| std::cmp::Reverse(members.len()));
     let panel = |component: usize| {
-        let set = |(number, members): (usize, &Vec<&[f64]>)| PointSet {
-            name: format!("Group {number}"),
-            points: members.iter().map(|row| (row[0], row[component])).collect(),
+        let dots = rows.rows().zip(labels).map(|(row, &label)| (row[0], row[component], label));
+        let set = |dots: &[Dot]| PointSet {
+            name: group_name(dots[0].2),
+            points: dots.iter().map(|dot| (dot.0, dot.1)).collect(),
         };
-        Panel::new(axis(0), axis(component), Chart::Scatter(groups.iter().enumerate().map(set).collect()))
+        let sets = averaged(dots.collect(), rows_per_dot).chunk_by(|a, b| a.2 == b.2).map(set).collect();
+        Panel::new(axis(0), axis(component), Chart::Scatter(sets))
+    };
+    let caption = match rows_per_dot {
+        1 => "Each dot is a row, projected by kernel PCA.".to_owned(),
+        _ => format!(
+            "Each dot is the mean of {rows_per_dot} or more nearby rows of one group, projected by kernel PCA."
+        ),
     };
     Figure {
-        heading: Heading::new(
-            "components",
-            "The groups on the first components",
-            "Each point is a row, projected by kernel PCA.",
-        ),
+        heading: Heading::new("components", "The groups on the first components", caption),
         panels: (1..rows.columns().min(3)).map(panel).collect(),
     }
 }

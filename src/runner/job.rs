@@ -2,7 +2,7 @@
 
 use super::prepare::Prepared;
 use crate::algorithms::{Algorithm, Context};
-use crate::experiment::Plan;
+use crate::experiment::{DatasetPlan, Plan};
 use crate::numeric::{Deadline, Seed};
 
 /// One case of a plan, on one repeat's rows.
@@ -30,6 +30,15 @@ impl<'a> Job<'a> {
             context.views = Some(&self.prepared.dataset.views);
         }
         context
+    }
+
+    pub fn dataset(&self) -> &'a DatasetPlan {
+        &self.plan.datasets[self.plan.outline.cases[self.case].dataset]
+    }
+
+    /// The fewest rows that a dot in a figure stands for. Generated rows are nobody's, and are drawn one by one.
+    pub fn rows_per_dot(&self) -> usize {
+        if self.plan.outline.dataset(self.case).synthetic { 1 } else { self.dataset().fewest_shown() }
     }
 
     pub fn algorithm(&self) -> &'a dyn Algorithm {

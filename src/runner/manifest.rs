@@ -11,7 +11,7 @@ use crate::experiment::{MOST_RUNS, Outline, Plan};
 use crate::{Error, Result, versioned};
 
 /// The version of the results format that this release writes.
-const FORMAT: u32 = 2;
+const FORMAT: u32 = 3;
 
 /// The record of a results folder.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]

@@ -4,7 +4,6 @@
 //! ones among threads. For each, `prepare` makes the repeat's rows and `one_run` fits and scores them. The
 //! [`Results`] are then written to a [`Folder`].
 
-mod choose_k;
 mod earlier;
 mod evidence;
 mod folder;
@@ -19,6 +18,8 @@ mod migrate;
 mod model_file;
 mod one_run;
 mod panics;
+mod picture;
+mod portraits;
 mod prepare;
 mod recall;
 mod results;
@@ -34,14 +35,15 @@ mod structure;
 mod tests;
 mod verify;
 
-pub use choose_k::{KChoice, KScore};
 pub use earlier::folder_for_data;
 pub use folder::{Folder, Sharing};
-pub use groups::{GroupsFound, labels_csv};
+pub use groups::{GroupsFound, OutliersFound, labels_csv};
 pub use ledger::{Ledger, Reuse};
 pub use machine::Machine;
 pub use manifest::Manifest;
 pub use memory::{Memory, show_bytes};
+pub use picture::Picture;
+pub use portraits::Mode;
 pub use results::Results;
 pub use run::{Details, Run, Scores, SseBound, Status};
 pub use schedule::{Task, Workers};

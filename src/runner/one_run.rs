@@ -6,10 +6,10 @@ use super::job::Job;
 use super::prepare::Prepared;
 use super::{Details, Files, Run, Scores, Status, groups, illustrations, model_file, recall};
 use crate::algorithms::{self, Model, Predictor};
-use crate::catalog::Auto;
 use crate::experiment::Plan;
 use crate::metrics::{Better, Clustering, Metric};
 use crate::numeric::{Deadline, Points, argmax};
+use crate::structure::{K, KChoice};
 use crate::{Error, Result};
 
 /// One fit scored against one labeling. Where a dataset has several labelings, the run keeps its best
@@ -38,11 +38,11 @@ impl<'a> Job<'a> {
         let each_k = &self.plan.outline.cases[self.case].k;
         let mut candidates = Vec::new();
         // An algorithm with no k is fitted once, with 0.
-        for &k in if each_k.is_empty() { &[Auto::Given(0)] } else { &each_k[..] } {
+        for &k in if each_k.is_empty() { &[K::Given(0)] } else { &each_k[..] } {
             // If k comes from the labelings, each is scored only against the fit with its own number of
             // classes.
             let truths = self.prepared.dataset.truths.iter().enumerate();
-            let suits = |classes: usize| each_k.len() <= 1 || k == Auto::Given(classes);
+            let suits = |classes: usize| each_k.len() <= 1 || k == K::Given(classes);
             let labelings: Vec<usize> =
                 truths.filter(|(_, truth)| suits(truth.classes.len())).map(|(at, _)| at).collect();
             candidates.extend(self.fit_and_score(k, &labelings)?);
@@ -75,12 +75,18 @@ impl<'a> Job<'a> {
     }
 
     /// Fits once, and scores the result against each of `labelings`, or against none.
-    fn fit_and_score(self, wanted: Auto<usize>, labelings: &[usize]) -> Result<Vec<Candidate>> {
-        let choice = (wanted == Auto::Auto).then(|| self.prepared.k_choice(self.deadline)).transpose()?;
-        let k = wanted.given().or(choice.map(|choice| choice.elbow())).unwrap_or(0);
-        let (mut model, mut run) = self.fit(k, labelings.first().copied())?;
+    fn fit_and_score(self, wanted: K, labelings: &[usize]) -> Result<Vec<Candidate>> {
+        let (k, choice) = match wanted {
+            K::Given(k) => (k, None),
+            K::By(rule) => {
+                self.prepared.k_choice(rule, self.deadline).map(|choice| (choice.k, Some(choice)))?
+            }
+        };
+        let (mut model, mut run) = self.fit(k, choice, labelings.first().copied())?;
         run.details.chosen_k = choice.map(|_| k);
-        run.details.k_choice = choice.filter(|_| self.repeat == 1).cloned().map(Box::new);
+        run.details.k_choice = choice
+            .filter(|_| self.repeat == 1)
+            .map(|choice| Box::new(KChoice { centers: None, ..choice.clone() }));
         let predictor = model_file::predictor(self, &model);
 
         let start = Instant::now();
@@ -106,7 +112,7 @@ impl<'a> Job<'a> {
         })
     }
 
-    fn fit(self, k: usize, labeling: Option<usize>) -> Result<(Model, Run)> {
+    fn fit(self, k: usize, choice: Option<&KChoice>, labeling: Option<usize>) -> Result<(Model, Run)> {
         let traced: Vec<&Metric> =
             self.plan.traced[self.case].iter().map(|&metric| &self.plan.metrics[metric]).collect();
         let mut traces = vec![Vec::new(); traced.len()];
@@ -118,6 +124,7 @@ impl<'a> Job<'a> {
                 .for_each(|(trace, metric)| trace.push((metric.score)(&clustering).ok()));
         };
         let mut context = self.context(k, self.plan.seed(self.case, self.repeat));
+        context.proposed = choice.and_then(|choice| choice.centers.as_ref());
         if !traced.is_empty() {
             context.set_observer(&mut observer);
         }
@@ -134,7 +141,9 @@ impl<'a> Job<'a> {
             best_so_far,
             diagnostics: model.diagnostics.drain(..).filter(|(_, value)| value.is_finite()).collect(),
             exhibits: match self.repeat {
-                1 => illustrations::of(&model, self.prepared.working(0), &self.deadline)?,
+                1 => {
+                    illustrations::of(&model, self.prepared.working(0), self.rows_per_dot(), &self.deadline)?
+                }
                 _ => Vec::new(),
             },
             ..Details::default()

@@ -5,11 +5,11 @@ use std::time::Instant;
 
 use ndarray::Array2;
 
-use super::KChoice;
 use crate::Result;
 use crate::data::{Dataset, Input, Preprocessing, Reduce, Scale};
 use crate::experiment::{Part, Plan};
 use crate::numeric::{Deadline, Points, Seed, permutation};
+use crate::structure::{Coordinates, KChoice, Rule};
 
 /// A dataset in one repeat.
 pub(super) struct Prepared {
@@ -21,8 +21,9 @@ pub(super) struct Prepared {
     /// The time that the `reduce` step took, if there is one. Each fit is charged with it.
     pub reduce_seconds: Option<f64>,
     seed: Seed,
-    k_max: usize,
-    k_choice: OnceLock<Result<KChoice>>,
+    k_max: Option<usize>,
+    /// The choice of each rule.
+    k_choice: [OnceLock<Result<KChoice>>; Rule::ALL.len()],
 }
 
 /// Some of a dataset's rows.
@@ -83,7 +84,7 @@ impl Prepared {
         copies.try_for_each(|values| preprocessing.fill_and_scale(values))?;
 
         let seed = plan.seed.derive("choose k").nth(repeat);
-        let (k_max, k_choice) = (plan.k_max, OnceLock::new());
+        let (k_max, k_choice) = (plan.k_max, Default::default());
         let mut prepared =
             Self { dataset, parts, preprocessing, reduce_seconds: None, seed, k_max, k_choice };
         plan.reduce.as_ref().map_or(Ok(()), |reduce| prepared.reduce(reduce, &deadline))?;
@@ -118,10 +119,21 @@ impl Prepared {
         self.dataset.kind.of(self.working(0))
     }
 
-    /// The choice of k, made when it is first wanted and shared by all algorithms.
-    pub fn k_choice(&self, deadline: Deadline) -> Result<&KChoice> {
-        let choice =
-            self.k_choice.get_or_init(|| KChoice::new(self.working(0), self.k_max, self.seed, deadline));
-        choice.as_ref().map_err(Clone::clone)
+    /// At most `most` of the training rows, as points in the space that the algorithms see.
+    pub fn coordinates(&self, most: usize, seed: Seed, deadline: &Deadline) -> Result<Coordinates> {
+        let placed = Coordinates::new(self.dataset.kind.of(self.scaled(0)), most, seed, deadline)?;
+        Ok(match &self.preprocessing.reduction {
+            Some(reduction) => placed.reduced(reduction),
+            None => placed,
+        })
+    }
+
+    /// A rule's choice of k, made when it is first wanted and shared by all algorithms.
+    pub fn k_choice(&self, rule: Rule, deadline: Deadline) -> Result<&KChoice> {
+        let choose = || {
+            let rows = self.coordinates(rule.most_rows(), self.seed, &deadline)?;
+            KChoice::new(rule, &rows, self.k_max, self.seed, deadline)
+        };
+        self.k_choice[rule as usize].get_or_init(choose).as_ref().map_err(Clone::clone)
     }
 }

@@ -63,9 +63,12 @@ impl Results {
             return Err(Manifest::unfinished(folder));
         }
         let path = folder.join(Self::EXPERIMENT_FILE);
-        let experiment = Source::read(&path)?.experiment()?;
+        let mut experiment = Source::read(&path)?.experiment()?;
         if manifest.format == 1 {
             migrate::from_format_1(&mut manifest, &experiment);
+        }
+        if manifest.format < 3 {
+            migrate::auto_to_elbow(&mut manifest, &mut experiment);
         }
         let mut results = Self {
             claims: Claim::all(&experiment).map_err(|error| error.in_file(&path))?,
@@ -78,8 +81,11 @@ impl Results {
         // Reference results leave the details out, and can still be verified and compared.
         if path.exists() {
             let bytes = std::fs::read(&path).map_err(|cause| Error::io("read", &path, cause))?;
-            let file: DetailsFile =
-                serde_json::from_slice(&bytes).map_err(|cause| Error::io("read", &path, cause))?;
+            let file: serde_json::Result<DetailsFile> = match results.manifest.format {
+                3.. => serde_json::from_slice(&bytes),
+                _ => serde_json::from_slice(&bytes).map(migrate::details).and_then(serde_json::from_value),
+            };
+            let file = file.map_err(|cause| Error::io("read", &path, cause))?;
             results.study = file.study;
             for (case, repeat, details) in file.runs {
                 if let Ok(position) =

@@ -3,9 +3,10 @@
 use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 
-use super::{GroupsFound, KChoice};
+use super::GroupsFound;
 use crate::exhibit::Exhibit;
 use crate::experiment::{Outline, Part};
+use crate::structure::KChoice;
 
 /// One algorithm on one dataset in one repeat. A run that failed is kept too, with its reason.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]

@@ -1,139 +1,119 @@
-//! Any data can be cut into groups. Two checks ask whether the cut means anything:
-//!
-//! - Stability: refit on subsamples, and compare each result with the groups by the adjusted Rand index.
-//! - A permutation baseline: shuffle each column on its own, refit, and compare the silhouettes.
+//! Any data can be cut into groups. These checks ask whether the cut means anything, and whether another
+//! algorithm would find a better one.
 
-use ndarray::{Array2, aview1};
+use ndarray::Array2;
 use serde::{Deserialize, Serialize};
 
 use super::job::Job;
 use crate::Result;
-use crate::algorithms;
+use crate::algorithms::{self, Algorithm, Context, Dbscan, Gmm};
+use crate::data::InputKind;
 use crate::metrics::{Clustering, Metric};
-use crate::numeric::{
-    Deadline, Kernel, Points, Reduction, Seed, column_means, parallel, permutation, sample,
-};
+use crate::numeric::{Points, Seed, parallel, sample};
+use crate::structure::{Clarity, Coordinates, Separation};
 
-const RESAMPLES: usize = 10;
-const SHUFFLES: usize = 4;
+/// The most rows among which valleys are sought.
+pub(super) const MOST_JUDGED: usize = 20_000;
+
+const RESAMPLES: usize = 6;
 /// The share of the rows in a resample.
 const RESAMPLED: f64 = 0.8;
 /// The most rows that are refitted. An algorithm that takes no k gets no such cap, since it goes by density,
 /// which a small sample would change.
 const MOST_REFITTED: usize = 10_000;
-const MOST_FOR_SILHOUETTE: usize = 5000;
-const MOST_DRAWN: usize = 3000;
-
-/// A row in two dimensions, as (x, y, group).
-type Dot = (f64, f64, i32);
+/// The most rows for the silhouette, and for trying other algorithms.
+const MOST_SCORED: usize = 5000;
 
 /// The evidence that a clustering's groups are real.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
 pub struct Structure {
+    /// The valleys between the groups. Results before format 3 have none.
+    pub separation: Option<Separation>,
+    /// An algorithm that finds clear groups where these are not, and the number of them.
+    pub better: Option<(String, usize)>,
     /// The adjusted Rand index between the groups and those of each refit on a resample.
     pub stability: Vec<f64>,
     /// The rows in a resample.
     pub resampled_rows: usize,
     /// The groups' silhouette.
     pub silhouette: Option<f64>,
-    /// The silhouette of each refit on the same columns, shuffled one by one.
+    /// Before format 3, the silhouette of each refit on the same columns, shuffled one by one.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
     pub shuffled: Vec<f64>,
-    /// A sample of the rows on the first two principal components, as (x, y, group).
-    pub view: Vec<Dot>,
-    /// The share of the variance on each of the two.
-    pub view_shares: [f64; 2],
 }
 
 impl Structure {
-    /// `labels` are the groups of the training rows of `job`.
-    pub(super) fn examine(job: Job, k: usize, labels: &[i32]) -> Result<Self> {
-        let (points, seed) =
-            (job.prepared.working(0), job.plan.seed(job.case, job.repeat).derive("structure"));
-        let most = if job.algorithm().takes_k() { MOST_REFITTED } else { usize::MAX };
-        let resampled_rows = ((RESAMPLED * points.len() as f64) as usize).clamp(1, most);
-        let (ari, silhouette) = (Metric::named("ari")?, Metric::named("silhouette")?);
-        let refit = |rows: &Array2<f64>, seed: Seed| {
-            algorithms::fit(job.algorithm(), Points::of(rows), &mut job.context(k, seed)).ok()
-        };
-        let silhouette_of = |rows: &Array2<f64>, labels: &[i32]| {
-            let few = labels.len().min(MOST_FOR_SILHOUETTE);
-            (silhouette.score)(&Clustering::new(Points::of(rows).slice(0..few), &labels[..few])).ok()
-        };
-        let draw = |count: usize, seed: Seed| {
-            let rows = sample(points.len(), count, &mut seed.rng());
-            (points.select(&rows), rows.iter().map(|&row| labels[row]).collect::<Vec<i32>>())
-        };
+    /// `labels` are the groups of the training rows of `job`, which asked for `k`, and `placed` some of those rows.
+    pub(super) fn examine(
+        job: Job,
+        k: usize,
+        labels: &[i32],
+        placed: &Coordinates,
+        seed: Seed,
+    ) -> Result<Self> {
+        let of_placed = Vec::from_iter(placed.rows.iter().map(|&row| labels[row]));
+        let separation = Separation::of(Points::of(&placed.spread), &of_placed, groups_in(labels));
+        let few = placed.rows.len().min(MOST_SCORED);
+        let (kind, rows) = (&job.prepared.dataset.kind, select(job, &placed.rows[..few]));
+        let clustering = Clustering::new(kind.of(Points::of(&rows)), &of_placed[..few]);
+        let silhouette = (Metric::named("silhouette")?.score)(&clustering).ok();
 
-        let (rows, groups) = draw(most, seed.derive("sample"));
-        let stability = replicate(RESAMPLES, seed.derive("resample"), |seed| {
-            let (rows, groups) = draw(resampled_rows, seed.derive("rows"));
+        let most = if job.algorithm().takes_k() { MOST_REFITTED } else { usize::MAX };
+        let resampled_rows = ((RESAMPLED * labels.len() as f64) as usize).clamp(1, most);
+        let ari = Metric::named("ari")?;
+        let agreement = |seed: Seed| {
+            let drawn = sample(labels.len(), resampled_rows, &mut seed.derive("rows").rng());
             // Shifted, so that noise is a class like any other.
-            let groups: Vec<i32> = groups.iter().map(|label| label + 1).collect();
-            (ari.score)(&Clustering::new(Points::of(&rows), &refit(&rows, seed)?.labels).with_truth(&groups))
-                .ok()
-        });
-        let shuffled = replicate(SHUFFLES, seed.derive("shuffle"), |seed| {
-            let rows = shuffle_columns(Points::of(&rows), seed.derive("rows"));
-            silhouette_of(&rows, &refit(&rows, seed)?.labels)
-        });
+            let (rows, groups) =
+                (select(job, &drawn), Vec::from_iter(drawn.iter().map(|&row| labels[row] + 1)));
+            let input = kind.of(Points::of(&rows));
+            let refit = algorithms::fit(job.algorithm(), input, &mut job.context(k, seed)).ok()?;
+            (ari.score)(&Clustering::new(input, &refit.labels).with_truth(&groups)).ok()
+        };
+        let resamples = if silhouette.is_some() { RESAMPLES } else { 0 };
+        let stability = parallel::map_ranges(resamples, 1, usize::MAX, |at| agreement(seed.nth(at.start)));
+        let may_improve = separation.clarity != Clarity::Clear && *kind == InputKind::Rows;
+        let better = may_improve.then(|| better_algorithm(job, placed, k, seed)).flatten();
         job.deadline.check()?;
-        let (view, view_shares) =
-            project_2d(Points::of(&rows).slice(0..groups.len().min(MOST_DRAWN)), &groups, &job.deadline)?;
+        let stability = stability.into_iter().flatten().collect();
         Ok(Self {
+            separation: Some(separation),
+            better,
             stability,
             resampled_rows,
-            silhouette: silhouette_of(&rows, &groups),
-            shuffled,
-            view,
-            view_shares,
+            silhouette,
+            ..Self::default()
         })
     }
 }
 
-/// The values of `count` trials, each with its own seed. Those that fail are left out.
-fn replicate(count: usize, seed: Seed, trial: impl Fn(Seed) -> Option<f64> + Sync) -> Vec<f64> {
-    parallel::map_ranges(count, 1, usize::MAX, |index| trial(seed.nth(index.start)))
-        .into_iter()
-        .flatten()
-        .collect()
+/// Some training `rows`, as the algorithm sees them.
+fn select(job: Job, rows: &[usize]) -> Array2<f64> {
+    job.prepared.dataset.kind.select(job.prepared.working(0), rows)
 }
 
-/// Permutes each column on its own, which keeps its distribution and removes its dependence on the others.
-fn shuffle_columns(points: Points, seed: Seed) -> Array2<f64> {
-    let mut rng = seed.rng();
-    let orders: Vec<Vec<usize>> =
-        (0..points.columns()).map(|_| permutation(points.len(), &mut rng)).collect();
-    Array2::from_shape_fn((points.len(), points.columns()), |(row, column)| {
-        points.row(orders[column][row])[column]
-    })
+fn groups_in(labels: &[i32]) -> usize {
+    labels.iter().max().map_or(0, |&last| (last + 1) as usize)
 }
 
-/// The rows on their first two principal components, and the share of the variance on each.
-fn project_2d(points: Points, labels: &[i32], deadline: &Deadline) -> Result<(Vec<Dot>, [f64; 2])> {
-    let components = points.columns().min(points.len()).min(2);
-    let reduction = if points.columns() <= points.len() {
-        Reduction::pca(points, components, deadline)?
-    } else {
-        // The same components, from the rows' products: the columns' covariance may not fit in memory.
-        let centered = &points.view() - &aview1(&column_means(points));
-        Reduction::kernel_pca(Points::of(&centered), Kernel::Polynomial(1), components, deadline)?
+/// The first of DBSCAN, for groups of any shape, and a mixture, for oblong ones, that finds clear groups.
+fn better_algorithm(job: Job, placed: &Coordinates, k: usize, seed: Seed) -> Option<(String, usize)> {
+    /// In more columns neither does well, and both are slow.
+    const MOST_COLUMNS: usize = 12;
+    let few = 0..placed.rows.len().min(MOST_SCORED);
+    let [exact, spread] = [&placed.exact, &placed.spread].map(|rows| Points::of(rows).slice(few.clone()));
+    let clear_groups = |(name, algorithm): (&str, &dyn Algorithm)| {
+        let mut context = Context::new(k.max(2), seed.derive(name));
+        context.deadline = job.deadline;
+        let labels = algorithms::fit(algorithm, exact, &mut context).ok()?.labels;
+        let count = groups_in(&labels);
+        (Separation::of(spread, &labels, count).clarity == Clarity::Clear).then(|| (name.to_owned(), count))
     };
-    let shares = reduction.contributions();
-    let flat = Points::of(&reduction.rows).rows().zip(labels);
-    let view = flat.map(|(row, &label)| (row[0], row.get(1).copied().unwrap_or(0.0), label)).collect();
-    Ok((view, [0, 1].map(|axis| shares.get(axis).copied().filter(|share| share.is_finite()).unwrap_or(0.0))))
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn very_wide_rows_get_their_view() {
-        // Three rows on a line, 500 apart: the square root of 250,000 columns.
-        let rows = Array2::from_shape_fn((3, 250_000), |(row, _)| 1e9 + row as f64);
-        let (view, shares) = project_2d(Points::of(&rows), &[0, 0, 1], &Deadline::default()).unwrap();
-        assert!(view.iter().zip([500.0, 0.0, 500.0]).all(|(dot, x)| (dot.0.abs() - x).abs() < 1e-9));
-        assert!(shares[0] > 1.0 - 1e-12 && shares[1] == 0.0);
-    }
+    let (dbscan, mixture) = (Dbscan::default(), Gmm::default());
+    let others: [(&str, &dyn Algorithm); 2] = [("dbscan", &dbscan), ("gmm", &mixture)];
+    let is_worth_trying = |&(name, _): &(&str, _)| {
+        exact.columns() <= MOST_COLUMNS && job.plan.uses(job.case) != name && (name != "gmm" || k <= 10)
+    };
+    others.into_iter().filter(is_worth_trying).find_map(clear_groups)
 }

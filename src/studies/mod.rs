@@ -24,10 +24,11 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
-use crate::catalog::{Auto, Entry, Params};
+use crate::catalog::{Entry, Params};
 use crate::data::{Dataset, Scale};
 use crate::exhibit::Section;
 use crate::numeric::Seed;
+use crate::structure::K;
 use crate::{Error, Result};
 
 /// Files, as (name, content).
@@ -105,7 +106,7 @@ pub struct FeatureTable {
     /// That algorithm's parameters.
     pub params: Params,
     /// The number of groups.
-    pub k: Auto<usize>,
+    pub k: K,
     /// How its columns are scaled.
     pub scale: Scale,
     /// Whether `recluster study` clusters it. If not, it is there for experiments to name.
@@ -114,7 +115,7 @@ pub struct FeatureTable {
 
 impl FeatureTable {
     /// A main table, which is standardised and then clustered with the algorithm's default parameters.
-    fn new(name: &'static str, dataset: Dataset, algorithm: &'static str, k: Auto<usize>) -> Self {
+    fn new(name: &'static str, dataset: Dataset, algorithm: &'static str, k: K) -> Self {
         let (dataset, params) = (dataset.into(), Params::new());
         Self { name, dataset, algorithm, params, k, scale: Scale::Standard, is_main: true }
     }

@@ -9,7 +9,7 @@ mod seeding;
 mod tests;
 
 pub use centers_file::CentersFile;
-pub(super) use lloyd::{Lloyd, Solution};
+pub(crate) use lloyd::{Lloyd, Solution};
 pub use seeding::KmeansInit;
 
 use std::path::PathBuf;
@@ -84,9 +84,11 @@ impl Algorithm for Kmeans {
         let lloyd = Lloyd::new(points, self.tol);
         let spent_before = context.evaluations;
         let start = |max_iter: usize, context: &mut Context| {
-            let centers = match &self.centers {
-                Some(file) => file.centers(points, context)?,
-                None => self.init.choose(points, lloyd.tiles(), context)?,
+            // Where the best of several starts is wanted, the centres by which k was chosen are the first.
+            let centers = match (&self.centers, context.proposed.take().filter(|_| self.restarts > 1)) {
+                (Some(file), _) => file.centers(points, context)?,
+                (None, Some(proposed)) => proposed.clone(),
+                (None, None) => self.init.choose(points, lloyd.tiles(), context)?,
             };
             lloyd.run(centers, max_iter, context)
         };

@@ -8,6 +8,7 @@ use serde_json::Value;
 use crate::catalog::{Auto, FilePath, OneOrMany, Params};
 use crate::data::{Missing, Outliers, Reduce, Scale};
 use crate::input::Format;
+use crate::structure::K;
 use crate::{Error, Result};
 
 /// Values to try for some keys, in every combination. A list of such maps is their union.
@@ -64,10 +65,11 @@ pub struct DatasetSpec {
     pub scale: Scale,
     /// Replaces the scaled columns by their principal components. Scores still use the columns.
     pub reduce: Option<Reduce>,
-    /// The number of clusters, or `auto` for the elbow. By default the number of classes.
+    /// The number of clusters, or the rule that chooses it: `auto`, `elbow`, `silhouette`, `ch`, `gap` or `bic`.
+    /// By default the number of classes.
     #[schemars(extend("minimum" = 1))]
-    pub k: Option<Auto<usize>>,
-    /// The largest k that `k: auto` tries. By default 10.
+    pub k: Option<K>,
+    /// The largest k that a rule tries. By default the search goes on while the best k is near its edge.
     #[schemars(range(min = 3))]
     pub k_max: Option<usize>,
     /// Whether this stands in for the paper's data. By default true for generated rows and studies.
@@ -115,9 +117,9 @@ pub struct AlgorithmSpec {
     /// The algorithm. `recluster list` shows them all.
     #[serde(rename = "use")]
     pub uses: String,
-    /// The number of clusters, or `auto`. It overrules the dataset's.
+    /// The number of clusters, or a rule such as `auto`. It overrules the dataset's.
     #[schemars(extend("minimum" = 1))]
-    pub k: Option<Auto<usize>>,
+    pub k: Option<K>,
     /// Its parameters.
     #[serde(default)]
     pub with: Params,
@@ -148,7 +150,7 @@ pub struct StudySpec {
     pub with: Params,
     /// The number of groups in each of its tables, where the experiment names no `datasets`.
     #[schemars(extend("minimum" = 1))]
-    pub k: Option<Auto<usize>>,
+    pub k: Option<K>,
     /// Whether its records stand in for the paper's. By default true, and always if they are generated.
     pub stand_in: Option<bool>,
 }

@@ -6,8 +6,8 @@ use super::export::Record;
 use super::meals::{Meal, MealTotals, follows};
 use super::money::Money;
 use super::settings::{Campus, Frequency, Surplus};
-use crate::catalog::Auto;
 use crate::data::{Dataset, Records, Truth};
+use crate::structure::K;
 use crate::studies::FeatureTable;
 
 /// One card's totals over all the records.
@@ -98,7 +98,7 @@ impl Rows<'_> {
         &self,
         name: &'static str,
         columns: [&str; N],
-        k: Auto<usize>,
+        k: K,
         features: impl Fn(&Account) -> [f64; N],
     ) -> FeatureTable {
         let dataset = Dataset {

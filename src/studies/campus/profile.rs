@@ -41,7 +41,13 @@ fn members<'a>(groups: &Groups<'a>) -> impl Iterator<Item = (usize, usize)> + 'a
 
 fn descriptions(table: &FeatureTable, groups: &Groups, sizes: &[usize], settings: &Campus) -> Table {
     let (columns, values) = (&table.dataset.columns, &table.dataset.values);
-    let everyone: Vec<_> = values.columns().into_iter().filter_map(|it| Summary::of(&it.to_vec())).collect();
+    // With a group that is not shown among them, its centre would follow from the averages by subtraction.
+    let is_counted =
+        |&row: &usize| sizes.get(groups.labels[row] as usize).is_some_and(|&size| size >= FEWEST_SHOWN);
+    let counted = Vec::from_iter((0..values.nrows()).filter(is_counted));
+    let summary =
+        |column: usize| Summary::of(&Vec::from_iter(counted.iter().map(|&row| values[[row, column]])));
+    let everyone: Vec<_> = (0..columns.len()).filter_map(summary).collect();
     let rows = groups.centers.rows().into_iter().zip(sizes).enumerate().map(|(group, (center, &size))| {
         let is_shown = size >= FEWEST_SHOWN;
         let deviations = columns.iter().zip(center).zip(&everyone);

@@ -8,6 +8,7 @@ use super::calendar::{Calendar, Hours};
 use super::generator::CampusRecords;
 use crate::catalog::{Auto, FilePath, OneOrMany};
 use crate::input::Format;
+use crate::structure::{K, Rule};
 use crate::studies::ColumnMap;
 
 /// Campus card records: cleaning, meals by canteen and hour, and three models of how students spend.
@@ -114,14 +115,21 @@ pub enum Surplus {
     Deposited,
 }
 
-/// The number of groups in each table. `auto` takes the elbow.
-#[derive(Debug, Clone, Copy, Default, Serialize, Deserialize, JsonSchema)]
+/// The number of groups in each table. A rule may choose it, by default the paper's `elbow`.
+#[derive(Debug, Clone, Copy, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct GroupCounts {
     /// Of balance, purchases and spending.
-    pub dfm: Auto<usize>,
+    pub dfm: K,
     /// Of canteen spending, other spending and surplus.
-    pub living: Auto<usize>,
+    pub living: K,
     /// Of the prices and number of meals.
-    pub meals: Auto<usize>,
+    pub meals: K,
+}
+
+impl Default for GroupCounts {
+    fn default() -> Self {
+        let elbow = K::By(Rule::Elbow);
+        Self { dfm: elbow, living: elbow, meals: elbow }
+    }
 }

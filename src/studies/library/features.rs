@@ -9,8 +9,9 @@ use super::interests::{Axes, Interests};
 use super::records::{Loan, Records, Use, by_reader};
 use crate::Result;
 use crate::algorithms::{MultiviewKmeans, ViewDistance};
-use crate::catalog::{Auto, Params};
+use crate::catalog::Params;
 use crate::data::{self, Dataset, Scale};
+use crate::structure::{K, Rule};
 use crate::studies::FeatureTable;
 
 /// One side of a reader's behaviour.
@@ -155,6 +156,6 @@ pub fn table(name: &'static str, dataset: Dataset, is_main: bool) -> FeatureTabl
         params,
         scale,
         is_main,
-        ..FeatureTable::new(name, dataset, "multiview-kmeans", Auto::Auto)
+        ..FeatureTable::new(name, dataset, "multiview-kmeans", K::By(Rule::Elbow))
     }
 }

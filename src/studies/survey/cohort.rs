@@ -6,10 +6,10 @@ use super::answers::Answers;
 use super::screening::{Limits, Reason, screen};
 use super::warnings::Tagging;
 use super::{Survey, baseline, correlations};
-use crate::catalog::Auto;
 use crate::data::{Dataset, Records, Truth};
 use crate::exhibit::{Heading, Section, Table, csv_bytes};
 use crate::input::counted;
+use crate::structure::K;
 use crate::studies::{Cohort, FeatureTable, Groups, Output, named_row};
 use crate::{Error, Result};
 
@@ -85,7 +85,7 @@ impl Respondents {
             .in_file(&kept.path)
             .help(format!("the study needs {GROUPS}: add answers, or check `items` and `grades`")));
         }
-        let table = FeatureTable::new("answers", dataset, "kpag", Auto::Given(GROUPS));
+        let table = FeatureTable::new("answers", dataset, "kpag", K::Given(GROUPS));
         Ok(Self { tagging: Tagging::new(&kept, study.tag_share), fitted, kept, screened, table })
     }
 

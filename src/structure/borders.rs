@@ -1,0 +1,161 @@
+//! Which groups are neighbours, and what lies between each two.
+
+use ndarray::{Array1, Array2, aview1};
+
+use super::valley::Valley;
+use crate::numeric::{ClusterSums, Norm, Points, Tiles, ascending, lower_quantile, quantile};
+
+/// A group's neighbours are sought among so many of the nearest.
+const MOST_NEIGHBORS: usize = 6;
+
+/// A group with under one in so many of another's rows is small beside it.
+const SMALL: usize = 4;
+
+/// The groups of some rows.
+pub struct Borders<'a> {
+    points: Points<'a>,
+    tiles: Tiles,
+    centers: Array2<f64>,
+    /// The rows of each group, rising.
+    members: Vec<Vec<usize>>,
+}
+
+impl<'a> Borders<'a> {
+    /// The `points` are in a random order. A negative label is noise.
+    pub fn new(points: Points<'a>, labels: &[i32], k: usize) -> Self {
+        let mut members = vec![Vec::new(); k];
+        for (row, &label) in labels.iter().enumerate().filter(|&(_, &label)| label >= 0) {
+            members[label as usize].push(row);
+        }
+        Self {
+            points,
+            tiles: Tiles::new(points),
+            centers: ClusterSums::new(points, labels, k).means(),
+            members,
+        }
+    }
+
+    pub fn size(&self, group: usize) -> usize {
+        self.members[group].len()
+    }
+
+    pub fn is_small_beside(&self, group: usize, other: usize) -> bool {
+        SMALL * self.size(group) < self.size(other)
+    }
+
+    /// The groups with enough rows to judge, the largest first. A long table has a few rows bunched by chance.
+    pub fn judged(&self) -> Vec<usize> {
+        let fewest = if self.points.len() < 50 { 3 } else { 5 };
+        let mut groups = Vec::from_iter((0..self.members.len()).filter(|&group| self.size(group) >= fewest));
+        groups.sort_by_key(|&group| std::cmp::Reverse(self.size(group)));
+        groups
+    }
+
+    /// The pairs of judged groups that have no third between them, as (smaller, larger), the nearest first.
+    ///
+    /// This is the Gabriel graph of the centres, except that a small group hides no large ones from each other.
+    /// Each group is also paired with the nearest larger one, so that all are connected.
+    pub fn neighbors(&self) -> Vec<(usize, usize)> {
+        let groups = self.judged();
+        let centers = Points::of(&self.centers).select(&groups);
+        let (centers, mut pairs) = (Points::of(&centers), Vec::new());
+        let (tiles, apart) =
+            (Tiles::new(centers), |a, b| Norm::Squared.between(centers.row(a), centers.row(b)));
+        for own in 0..groups.len() {
+            let distances = tiles.distances_to(centers.row(own), Norm::Squared);
+            let others = Vec::from_iter(ascending(&distances).into_iter().filter(|&other| other != own));
+            let is_hidden = |rank: usize| {
+                let far = others[rank];
+                others[..rank].iter().any(|&third| {
+                    !self.is_small_beside(groups[third], groups[own.max(far)])
+                        && distances[third] + apart(third, far) < distances[far]
+                })
+            };
+            let in_sight = (0..others.len().min(MOST_NEIGHBORS)).filter(|&rank| !is_hidden(rank));
+            let nearest_larger = others.iter().copied().find(|&other| other < own);
+            let paired = in_sight.map(|rank| others[rank]).chain(nearest_larger);
+            pairs.extend(paired.map(|other| (distances[other].to_bits(), own.max(other), own.min(other))));
+        }
+        pairs.sort_unstable();
+        pairs.dedup();
+        pairs.into_iter().map(|(_, smaller, larger)| (groups[smaller], groups[larger])).collect()
+    }
+
+    /// The valley along the line between two groups, and whether they overlap along it, as two moons do.
+    pub fn along_line(&self, a: usize, b: usize) -> (Valley, bool) {
+        let (origin, own) = (self.centers.row(a), [&self.members[a][..], &self.members[b]].concat());
+        let axis = self.axis(&own, &self.centers.row(b) - &origin);
+        let length = Norm::Squared.between(&axis.to_vec(), &vec![0.0; axis.len()]);
+        if length == 0.0 {
+            return (Valley::NONE, true);
+        }
+        // The distances to the two ends of the axis give each row's place along it and its distance from it.
+        let [near, far] = [origin.to_vec(), (&origin + &axis).to_vec()]
+            .map(|end| self.tiles.distances_to(&end, Norm::Squared));
+        let along = |row: usize| (near[row] - far[row] + length) / (2.0 * length);
+        let off_axis = |row: usize| near[row] - along(row) * along(row) * length;
+
+        let mut places =
+            [a, b].map(|group| Vec::from_iter(self.members[group].iter().map(|&row| along(row))));
+        let [start, end] = places.each_mut().map(|places| quantile(places, 0.5));
+        let overlap = lower_quantile(&mut places[0], 0.97) > lower_quantile(&mut places[1], 0.03);
+        if end <= start {
+            return (Valley::NONE, true);
+        }
+        // Two cells of k-means have a waist where they meet. So the other rows within a tube around the line count too.
+        let radius = quantile(&mut Vec::from_iter(own.iter().map(|&row| off_axis(row))), 0.9);
+        let mut is_counted = Vec::from_iter((0..near.len()).map(|row| off_axis(row) <= radius));
+        own.iter().for_each(|&row| is_counted[row] = true);
+        let rows = (0..near.len()).filter(|&row| is_counted[row]);
+        (Valley::between_0_and_1(rows.map(|row| (along(row) - start) / (end - start)).collect()), overlap)
+    }
+
+    /// The direction in which to look at the `own` rows of two groups, whose centres are `between` apart.
+    ///
+    /// With few rows for each column, any partition of noise looks parted along the line between its centres, since
+    /// it was chosen to. The line is then turned toward the rows' first principal component, which no label sways.
+    fn axis(&self, own: &[usize], between: Array1<f64>) -> Array1<f64> {
+        const ROWS_PER_COLUMN: usize = 20;
+        const TURNS: usize = 4;
+        if own.len() >= ROWS_PER_COLUMN * self.points.columns() {
+            return between;
+        }
+        let dot = |a: &[f64], b: &Array1<f64>| a.iter().zip(b).map(|(a, b)| a * b).sum::<f64>();
+        let size = |vector: &Array1<f64>| vector.iter().map(|value| value * value).sum::<f64>().sqrt();
+        let mut rows = self.points.select(own);
+        let means = crate::numeric::column_means(Points::of(&rows));
+        rows -= &aview1(&means);
+        let (length, mut axis) = (size(&between), between);
+        for _ in (0..TURNS).take_while(|_| length > 0.0) {
+            let mut turned = Array1::zeros(axis.len());
+            axis /= length * length * length;
+            Points::of(&rows).rows().for_each(|row| turned.scaled_add(dot(row, &axis), &aview1(row)));
+            axis = &turned * (length / size(&turned));
+        }
+        axis
+    }
+
+    /// For groups that no line parts: how many of its own group a row has nearer than any of the other group. It is
+    /// the fifth least such count on either side, so a few strays do not matter. A cut through a cloud gives few.
+    pub fn own_neighbors(&self, a: usize, b: usize) -> usize {
+        const MOST_ROWS: usize = 2000;
+        const STRAYS: usize = 4;
+        // Both are thinned alike, which keeps their densities in proportion.
+        let kept = |group: usize| {
+            let count = (self.size(group) * MOST_ROWS).div_ceil((self.size(a) + self.size(b)).max(MOST_ROWS));
+            &self.members[group][..count]
+        };
+        let side = |own: &[usize], other: &[usize]| {
+            let tiles = Tiles::select(self.points, &[own, other].concat());
+            let count = |&row: &usize| {
+                let distances = tiles.distances_to(self.points.row(row), Norm::Squared);
+                let nearest_other = distances[own.len()..].iter().copied().fold(f64::INFINITY, f64::min);
+                distances[..own.len()].iter().filter(|&&it| it < nearest_other).count().saturating_sub(1)
+            };
+            let mut counts = Vec::from_iter(own.iter().map(count));
+            counts.sort_unstable();
+            counts.get(STRAYS).copied().unwrap_or(0)
+        };
+        side(kept(a), kept(b)).min(side(kept(b), kept(a)))
+    }
+}
