@@ -41,7 +41,8 @@ fn radius(matrix: Points, min_points: usize, deadline: Deadline) -> Result<f64> 
         let [near, far] = [min_points, min_points.saturating_mul(2)]
             .map(|count| *distances.select_nth_unstable_by(count.clamp(1, row.len()) - 1, f64::total_cmp).1);
         radii.push(near);
-        growths.extend((near > 0.0).then(|| far / near));
+        // Even in one dimension the radius only doubles. More is a leap to another cluster.
+        growths.extend((near > 0.0).then(|| (far / near).min(2.0)));
     }
     Ok(knee(&radii) * if growths.is_empty() { 1.0 } else { quantile(&mut growths, 0.5) })
 }

@@ -33,7 +33,7 @@ use crate::{Error, Result};
 /// straight line between the curve's ends. At the knee itself even clear groups fray and break up, so the
 /// radius is widened to twice the volume, by 2^(1/d) for d columns that vary. The radius used is the
 /// diagnostic `eps`. It also takes a matrix of distances. That has no columns to count, so the factor is then
-/// the median growth of a row's radius from `min_points` rows to twice as many.
+/// the median growth of a row's radius from `min_points` rows to twice as many, or 2 if that is less.
 ///
 /// Cost: about O(n·log n) in a few columns, rising to O(n²·d) in many. No neighbour lists are kept, so
 /// memory is O(n·d) at any radius.

@@ -79,7 +79,7 @@ fn true_and_false_are_one_and_zero() {
             "{text}"
         );
     }
-    let answers = "on,x\ntrue,1.5\nfalse,2.5\nTRUE,3.5\nmaybe,4.5\n";
+    let answers = "on,x\ntrue,1.5\nfalse,2.5\nTRUE,3.5\nmaybe,4.5\nfalse,5.5\n";
     assert_eq!(load(answers, FileSource::default()).unwrap().columns, ["x"]);
     assert_eq!(load(answers, with(Categories::Evident)).unwrap().categories[0], names("False,True,maybe"));
 }

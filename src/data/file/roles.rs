@@ -88,8 +88,8 @@ impl Roles {
         };
         let eligible = 0..asked.columns.as_ref().map_or(candidates.len(), Vec::len);
         let eligible = Vec::from_iter(eligible.filter(is_free));
-        let as_categories = |&at: &usize| {
-            let (column, is_given) = (candidates[at], at < given);
+        let as_categories = |at: usize, is_given: bool| {
+            let column = candidates[at];
             let may_hold_some = matches!(evidence.role(at), Role::Text | Role::Classes)
                 || table.declared(column) == Some(Declared::Grades);
             let read =
@@ -99,7 +99,7 @@ impl Roles {
         let named = eligible.iter().filter(|&&at| roles[at] == Role::Categories);
         let mut categories = BTreeMap::from_iter(named.map(|&at| (at, Coded::read(table, candidates[at]))));
         if asked.finds_categories {
-            categories.extend(eligible.iter().filter_map(as_categories));
+            categories.extend(eligible.iter().filter_map(|&at| as_categories(at, at < given)));
             categories.keys().for_each(|&at| roles[at] = Role::Categories);
         }
         let measured = Vec::from_iter(eligible.iter().copied().filter(|&at| roles[at] == Role::Measurement));
@@ -108,7 +108,7 @@ impl Roles {
         let is_text = |&at: &usize| at < given && numbers.tallies[at].values == 0;
         if categories.is_empty()
             && measured.iter().all(is_text)
-            && eligible.iter().any(|&at| numbers.tallies[at].strays > 0 && as_categories(&at).is_some())
+            && eligible.iter().any(|&at| numbers.tallies[at].strays > 0 && as_categories(at, false).is_some())
         {
             let error = Error::new(ONLY_CATEGORIES).in_file(table.path());
             return Err(error.help("use `kprototypes` or `distance: gower`, or name them in `categories`"));

@@ -24,7 +24,18 @@ fn every_writer_gives_the_same_values_and_classes() {
     let classes = Vec::from_iter((0..24).map(|row| row % 3));
     for (folder, truths) in [("classes", vec![&classes]), ("bare", Vec::new())] {
         for path in files(folder) {
-            let data = Dataset::read(&path).unwrap_or_else(|error| panic!("{error}"));
+            let mut data = Dataset::read(&path).unwrap_or_else(|error| panic!("{error}"));
+            if path.ends_with("classes/pandas.parquet") {
+                // It also has a boolean, which is true for all but the first class.
+                assert!(
+                    data.values
+                        .column(3)
+                        .iter()
+                        .zip(&classes)
+                        .all(|(&it, &class)| it == f64::from(class > 0))
+                );
+                data.keep_columns(&["1", "2", "3"].map(String::from)).unwrap();
+            }
             assert_eq!((data.values.ncols(), data.values.as_slice()), (3, Some(&values[..])), "{path:?}");
             assert_eq!(Vec::from_iter(data.truths.iter().map(|truth| &truth.labels)), truths, "{path:?}");
         }
