@@ -4,7 +4,7 @@ mod drift;
 mod groups;
 mod saved;
 
-pub(crate) use drift::{Baseline, Grouped};
+pub(crate) use drift::Baseline;
 pub(crate) use groups::{Placed, SavedGroups};
 pub use saved::SavedModel;
 

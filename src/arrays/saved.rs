@@ -10,7 +10,7 @@ use serde_json::value::RawValue;
 use super::{Fit, SavedGroups, usable};
 use crate::algorithms::Predictor;
 use crate::data::{Preprocessing, check_width};
-use crate::numeric::{NOISE, Points};
+use crate::numeric::Points;
 use crate::{Error, Result, checksum, versioned};
 
 /// The version of the format that this release writes.
@@ -109,14 +109,14 @@ impl SavedModel {
     pub(super) fn scale_and_predict(&self, rows: ArrayView2<f64>) -> Result<(Vec<i32>, Array2<f64>)> {
         let Contents { columns, preprocessing, predictor, groups } = &self.0;
         check_width(rows.ncols(), *columns)?;
-        let mut scaled = rows.as_standard_layout().into_owned();
+        let rows = rows.as_standard_layout();
+        let mut scaled = rows.to_owned();
         preprocessing.fill_and_scale(&mut scaled)?;
         let reduced = preprocessing.reduced(Points::of(&usable(scaled.view())?));
         let mut labels = predictor.predict(Points::of(reduced.as_ref().unwrap_or(&scaled)));
-        if let Some(SavedGroups { numbers, .. }) = groups {
-            labels
-                .iter_mut()
-                .for_each(|label| *label = numbers.get(*label as usize).copied().unwrap_or(NOISE));
+        if let Some(groups) = groups {
+            let rows = Points::of(&rows).rows();
+            labels.iter_mut().zip(rows).for_each(|(label, row)| *label = groups.group_of(row, *label));
         }
         Ok((labels, scaled))
     }

@@ -23,6 +23,6 @@ pub(crate) use file::{
     Categories, Descriptor, Entry, FileSource, Labelled, Missing, ONLY_CATEGORIES, fitted_columns,
 };
 pub(crate) use medians::Medians;
-pub(crate) use outliers::{Fences, Outliers};
+pub(crate) use outliers::{Fences, Outliers, Outlying};
 pub(crate) use preprocessing::check_width;
 pub(crate) use scale::{Scaler, check_magnitude, column_ranges, means_and_deviations};

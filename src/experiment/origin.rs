@@ -78,13 +78,19 @@ impl Plan {
 }
 
 impl Origin {
-    /// The rows of new `records`, with the columns of these `names`.
-    pub fn read(&self, names: &[String], records: &NewRecords, registry: &Registry) -> Result<Dataset> {
+    /// The rows of new `records`, with the columns of these `names` and `categories`.
+    pub fn read(
+        &self,
+        names: &[String],
+        categories: &[Vec<String>],
+        records: &NewRecords,
+        registry: &Registry,
+    ) -> Result<Dataset> {
         match self {
             Self::Table { id, missing, format } => {
                 let source = records.source(*missing)?;
                 records.in_either_format(format, |format| {
-                    FileSource { format, ..source.clone() }.load_again(names, id.as_deref())
+                    FileSource { format, ..source.clone() }.load_again(names, categories, id.as_deref())
                 })
             }
             Self::Study(study) => study.read(names, records, registry),

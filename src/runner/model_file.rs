@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use super::job::Job;
 use crate::SavedModel;
 use crate::algorithms::{Model, Predictor};
-use crate::arrays::{Baseline, Grouped, SavedGroups};
+use crate::arrays::{Baseline, SavedGroups};
 use crate::data::{InputKind, Medians};
 use crate::numeric::{NOISE, Points};
 
@@ -42,12 +42,14 @@ pub(super) fn of(
             Medians::fit(own.subset(training).view(), &dataset.columns, dataset.kind.is_categorical()).ok();
     }
     let trained: Vec<i32> = training.iter().map(|&row| groups[row]).collect();
-    let baseline = Baseline::new(
-        Grouped { rows: own, labels: groups },
-        Grouped { rows: prepared.scaled(0), labels: &trained },
-    );
-    let groups =
-        SavedGroups { names: dataset.columns.clone(), origin: job.plan.origin(position), numbers, baseline };
+    let groups = SavedGroups {
+        names: dataset.columns.clone(),
+        categories: dataset.categories.clone(),
+        origin: job.plan.origin(position),
+        fences: dataset.fences.clone(),
+        numbers,
+        baseline: Baseline::new(dataset, groups, prepared.scaled(0), &trained),
+    };
     let bytes = SavedModel::of_groups(preprocessing, predictor, groups).to_bytes().ok()?;
     Some((format!("{folder}{}", SavedModel::FILE), bytes))
 }

@@ -22,6 +22,7 @@ mod mixed_oracle;
 mod nothing_lost;
 mod own_files;
 mod papers;
+mod predict;
 mod ranking;
 mod runs;
 mod same_bits;

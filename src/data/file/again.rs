@@ -2,15 +2,24 @@
 
 use foldhash::{HashMap, HashSet};
 
+use super::categories::Coded;
 use super::{FileSource, Gaps, Missing, compact};
 use crate::data::{Dataset, Records};
-use crate::input::{self, Format, Table, Wanted, column_named, counted, excerpt};
+use crate::input::{self, Format, Table, Tally, Wanted, column_named, counted, excerpt};
 use crate::{Error, Result};
 
+/// The code of a category that a model does not know.
+const UNSEEN: f64 = -1.0;
+
 impl FileSource {
-    /// Reads the columns of these `names`, in that order. Unless `id` names another, the identifiers are in
-    /// the column `fitted_id`.
-    pub fn load_again(&self, names: &[String], fitted_id: Option<&str>) -> Result<Dataset> {
+    /// Reads the columns of these `names`, in that order, of which some may have `categories`. Unless `id`
+    /// names another, the identifiers are in the column `fitted_id`.
+    pub fn load_again(
+        &self,
+        names: &[String],
+        categories: &[Vec<String>],
+        fitted_id: Option<&str>,
+    ) -> Result<Dataset> {
         let mut notes = Vec::new();
         let (table, columns) = self.locate(names, &mut notes)?;
         let id = match (&self.id, fitted_id) {
@@ -23,10 +32,28 @@ impl FileSource {
                 excerpt(fitted)
             ));
         }
-        let numbers = table.take(Wanted { numbers: &columns, ..Wanted::default() })?;
+        let mut numbers = table.take_leniently(Wanted { numbers: &columns, ..Wanted::default() })?;
+        for (at, &column) in columns.iter().enumerate() {
+            if let Some(known) = categories.get(at).filter(|known| !known.is_empty()) {
+                let codes = recode(&table, column, known, &mut notes);
+                let values = codes.iter().filter(|code| !code.is_nan()).count();
+                numbers.tallies[at] = Tally { values, ..Tally::default() };
+                numbers.numbers.column_mut(at).assign(&ndarray::aview1(&codes));
+            }
+        }
+        if let Some(fault) =
+            numbers.tallies.iter().find_map(|tally| tally.stray.as_ref().or(tally.fault.as_ref()))
+        {
+            return Err(fault.clone());
+        }
         let used = Vec::from_iter(0..columns.len());
-        let gaps = Gaps::find(&numbers, &used, &[]);
+        let gaps = Gaps { has_categories: !categories.is_empty(), ..Gaps::find(&numbers, &used, &[]) };
         let dropped = match self.missing {
+            Missing::Error if let Some((row, at)) = gaps.first => {
+                let error = table.fault(row, columns[at], "has no value");
+                return Err(error
+                    .help("fill it in or leave the row out: the groups were found with `missing: error`"));
+            }
             // A fit needs some rows, but a prediction can do without.
             Missing::Drop if gaps.incomplete.len() == table.rows() => {
                 notes.push(format!("Dropped {} for missing values.", counted(table.rows(), "row")));
@@ -36,6 +63,7 @@ impl FileSource {
         };
         Ok(Dataset {
             columns: names.to_vec(),
+            categories: categories.to_vec(),
             values: compact(numbers.numbers, &used, &dropped),
             records: Records { ids: id.map(|id| table.cells(id)), dropped },
             notes: [table.notes(), &notes].concat(),
@@ -68,6 +96,28 @@ impl FileSource {
         notes.push("With no names to match, the columns are taken in the order of the model's.".to_owned());
         Ok((input::read(&self.path, &self.format)?, (0..names.len()).collect()))
     }
+}
+
+/// The codes that a `column` has among the `known` categories, which are sorted. Any other category is like none
+/// of them, and a gap is NaN.
+fn recode(table: &Table, column: usize, known: &[String], notes: &mut Vec<String>) -> Vec<f64> {
+    const MOST_NAMED: usize = 5;
+    let Coded { names, codes } = Coded::read(table, column);
+    let found = Vec::from_iter(names.iter().map(|name| known.binary_search(name).ok()));
+    let unseen = Vec::from_iter(names.iter().zip(&found).filter(|(_, found)| found.is_none()));
+    if !unseen.is_empty() {
+        let rows = codes.iter().flatten().filter(|&&code| found[code as usize].is_none()).count();
+        let named = Vec::from_iter(unseen.iter().take(MOST_NAMED).map(|(name, _)| excerpt(name)));
+        notes.push(format!(
+            "In {}, `{}` has a category that the old rows lacked, which matches no group's: `{}`{}.",
+            counted(rows, "row"),
+            excerpt(&table.names()[column]),
+            named.join("`, `"),
+            if unseen.len() > MOST_NAMED { " and others" } else { "" },
+        ));
+    }
+    let code = |own: u32| found[own as usize].map_or(UNSEEN, |code| code as f64);
+    codes.into_iter().map(|own| own.map_or(f64::NAN, code)).collect()
 }
 
 /// Whether the columns can only be matched by their order: one side has no names, and they are as many.
