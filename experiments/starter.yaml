@@ -14,7 +14,7 @@ datasets:
   #   file: data.csv   # relative to this file; also .xlsx, ARFF, .npy and .gz
   #   label: class     # the true classes, if there are any
   #   scale: standard  # or none, standard-sample, minmax, robust
-  #   k: auto          # by default the number of classes
+  #   k: auto          # or a number. By default the number of classes
 
 algorithms:
   - use: kmeans

@@ -119,18 +119,18 @@ fn groups_section(results: &Results, case: usize, found: &GroupsFound) -> Sectio
         !found.portraits.means.is_empty() || found.sizes.iter().all(|&size| size < found.fewest_shown);
     let columns = if has_columns { some_of(&dataset.columns, 30) } else { "their distances".to_owned() };
     let used = format!("{method} finds {groups} in {}, on {columns}.", counted(dataset.rows, "row"));
-    let chosen = results.runs_of(case)[0].details.k_choice.as_deref().map(k_choice::sentence);
+    let choice = results.runs_of(case)[0].details.k_choice.as_deref();
     let exhibits = Described { found, columns: &dataset.columns }.exhibits(heading);
     let note = results.runs_of(case)[0]
         .parts
         .first()
-        .filter(|scores| !scores.note.is_empty())
+        .filter(|scores| !scores.note.is_empty() && choice.is_none_or(|choice| choice.k > 1))
         .map(|scores| format!("Note: {}.", scores.note));
     let text = [used]
         .into_iter()
         .chain(dataset.caveat())
         .chain(note)
-        .chain(chosen)
+        .chain(choice.map(k_choice::sentence))
         .chain(separation::checks(found, &dataset.columns))
         .collect();
     Section::new(&format!("Groups in {}", dataset_label(results.outline(), case)), text, exhibits)

@@ -2,8 +2,8 @@
 
 use super::listed;
 use crate::exhibit::{
-    Axis, BarGroup, Cell, Chart, Exhibit, Figure, Guide, Heading, Panel, PointSet, Table, format_number,
-    format_share, group_name,
+    Axis, BarGroup, Cell, Chart, Exhibit, Figure, Guide, Heading, Panel, PointSet, Table, decimals_for,
+    format_fixed, format_number, format_share, group_name,
 };
 use crate::runner::{GroupsFound, Mode, Picture};
 
@@ -64,7 +64,7 @@ impl Described<'_> {
     /// Each group's size and distinguishing columns.
     fn overview(&self, heading: Heading) -> Table {
         let GroupsFound { sizes, noise, .. } = self.found;
-        let rows = sizes.iter().sum::<usize>() + noise;
+        let rows = self.found.rows();
         let row = |name: Cell, size: usize, words: String| {
             vec![name, size.into(), Cell::Share(size as f64 / rows as f64), words.into()]
         };
@@ -86,12 +86,13 @@ impl Described<'_> {
                 let [share, overall] = [mode.share, mode.overall].map(format_share);
                 return format!("{name} is {} ({share}, against {overall})", mode.name);
             }
-            let [own, all] = told_apart([portraits.centers[group][column], portraits.means[column]]);
+            let [own, all] = [portraits.centers[group][column], portraits.means[column]]
+                .map(|mean| in_units(mean, portraits.deviations[column]));
             format!("{} {name} ({own}, against {all})", if offset > 0.0 { "high" } else { "low" })
         };
         match offsets.is_empty() {
             _ if !self.is_shown(group) => "too few rows to describe".to_owned(),
-            _ if portraits.means.is_empty() => String::new(),
+            _ if portraits.means.is_empty() || self.found.sizes == [self.found.rows()] => String::new(),
             true => "near the mean in every column".to_owned(),
             false => listed(offsets.iter().take(MOST_TRAITS).map(words)),
         }
@@ -120,7 +121,7 @@ impl Described<'_> {
         if !portraits.categories.is_empty() {
             table.notes.push("A column of categories shows the commonest.".to_owned());
         }
-        if counted < sizes.iter().sum::<usize>() + noise {
+        if counted < self.found.rows() {
             table.notes.push(format!(
                 "Fewer than {fewest_shown} rows would give away their records. So they are no part of the last line, and their centre is only in {file}."
             ));
@@ -203,12 +204,10 @@ impl Described<'_> {
     }
 }
 
-/// Two different numbers as text, with every digit if the usual four would make them look alike.
-fn told_apart(values: [f64; 2]) -> [String; 2] {
-    let [own, other] = values.map(format_number);
-    if own != other {
-        return [own, other];
+/// A column's mean to three digits of its `deviation`, so that any two that differ notably look different.
+fn in_units(mean: f64, deviation: f64) -> String {
+    match decimals_for(deviation) {
+        Some(decimals) if mean.abs() < 1e15 => format_fixed(mean, decimals.saturating_sub(1)),
+        _ => format_number(mean),
     }
-    let decimals = (1.0 - libm::log10((values[0] - values[1]).abs()).floor()).clamp(0.0, 17.0);
-    values.map(|value| format!("{value:.0$}", decimals as usize))
 }

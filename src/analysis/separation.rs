@@ -63,6 +63,7 @@ fn verdict(separation: &Separation, found: &GroupsFound) -> String {
     let mut sentences = vec![match clarity {
         Clarity::Clear => format!("There is clear structure: {parted}."),
         Clarity::Weak => format!("There is weak structure: {parted}."),
+        Clarity::None if found.sizes.len() == 1 => "There is no structure to show: the rows are not parted.".to_owned(),
         Clarity::None if *borders == 0 => "There is no structure to show: it takes two groups of several rows.".to_owned(),
         Clarity::None => {
             "There is no structure to show: no sure valley of density parts these groups. Read them as slices of one \

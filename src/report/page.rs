@@ -125,6 +125,15 @@ fn provenance(results: &Results) -> Vec<(String, String)> {
         let text = format!("{kind}{size}, checksum {}. {}", dataset.checksum, dataset.notes.join(" "));
         lines.push((format!("Dataset {}", dataset.point.qualify(&dataset.name)), text));
     }
+    if results
+        .runs
+        .iter()
+        .any(|run| run.details.groups.as_ref().is_some_and(|it| it.picture.rows_per_dot > 1))
+    {
+        let text = "This report, tables/ and figures/ show no single row, and may be shared. The labels, the centres, \
+                    the model and a study's CSV files concern single rows, and may not.";
+        lines.push(("Sharing".to_owned(), text.to_owned()));
+    }
     let foreign: IndexSet<&String> =
         outline.algorithms.iter().filter(|it| !it.same_bits).map(|it| &it.name).collect();
     let exception = if foreign.is_empty() {

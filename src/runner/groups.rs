@@ -43,6 +43,13 @@ pub struct GroupsFound {
     pub profile: Vec<Section>,
 }
 
+impl GroupsFound {
+    /// The rows that were clustered.
+    pub fn rows(&self) -> usize {
+        self.sizes.iter().sum::<usize>() + self.noise
+    }
+}
+
 /// The rows that lie far beyond all others.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct OutliersFound {

@@ -79,8 +79,12 @@ impl<'a> Members<'a> {
             return Portraits { centers: vec![Vec::new(); self.sizes.len()], ..Portraits::default() };
         }
         let (means, deviations) = means_and_deviations(Points::of(&self.values.subset(&shown)));
-        let center =
-            |(center, &size): (&[f64], &usize)| if size >= fewest { center.to_vec() } else { Vec::new() };
+        let center = |(center, &size): (&[f64], &usize)| {
+            // A mean of 0 comes out as 3e-17.
+            let tidy =
+                |(&mean, deviation): (&f64, &f64)| if mean.abs() < 1e-13 * deviation { 0.0 } else { mean };
+            Vec::from_iter(center.iter().zip(&deviations).map(tidy).filter(|_| size >= fewest))
+        };
         let of_column = |column: usize| {
             let mode = |(group, (code, count)): (usize, (f64, usize))| {
                 let overall = shown.iter().filter(|&&row| self.values.row(row)[column] == code).count();

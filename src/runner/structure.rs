@@ -24,6 +24,11 @@ const MOST_REFITTED: usize = 10_000;
 /// The most rows for the silhouette, and for trying other algorithms.
 const MOST_SCORED: usize = 5000;
 
+/// A valley's floor below which no other algorithm is tried.
+const NEARLY_EMPTY: f64 = 0.2;
+/// The purity below which groups mix those of another algorithm.
+const PURE: f64 = 0.9;
+
 /// The evidence that a clustering's groups are real.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
@@ -53,7 +58,7 @@ impl Structure {
         seed: Seed,
     ) -> Result<Self> {
         let of_placed = Vec::from_iter(placed.rows.iter().map(|&row| labels[row]));
-        let separation = Separation::of(Points::of(&placed.spread), &of_placed, groups_in(labels));
+        let mut separation = Separation::of(Points::of(&placed.spread), &of_placed, groups_in(labels));
         let few = placed.rows.len().min(MOST_SCORED);
         let (kind, rows) = (&job.prepared.dataset.kind, select(job, &placed.rows[..few]));
         let clustering = Clustering::new(kind.of(Points::of(&rows)), &of_placed[..few]);
@@ -73,8 +78,20 @@ impl Structure {
         };
         let resamples = if silhouette.is_some() { RESAMPLES } else { 0 };
         let stability = parallel::map_ranges(resamples, 1, usize::MAX, |at| agreement(seed.nth(at.start)));
-        let may_improve = separation.clarity != Clarity::Clear && *kind == InputKind::Rows;
-        let better = may_improve.then(|| better_algorithm(job, placed, k, seed)).flatten();
+        let is_beyond_doubt = separation.clarity == Clarity::Clear && separation.floor < Some(NEARLY_EMPTY);
+        let may_improve = !is_beyond_doubt && *kind == InputKind::Rows;
+        let mut better = may_improve.then(|| better_algorithm(job, placed, k, seed)).flatten();
+        if separation.clarity == Clarity::Clear {
+            // A line through the hole of a ring crosses a valley too. Groups that mix other, clear ones are not clear.
+            let purity = Metric::named("purity")?;
+            let are_mixed = |(_, theirs): &(_, Vec<i32>)| {
+                (purity.score)(&Clustering::new(Points::of(&rows), &of_placed[..few]).with_truth(theirs))
+                    .is_ok_and(|it| it < PURE)
+            };
+            better = better.filter(are_mixed);
+            separation.clarity = if better.is_some() { Clarity::Weak } else { Clarity::Clear };
+        }
+        let better = better.map(|(name, theirs)| (name.to_owned(), groups_in(&theirs)));
         job.deadline.check()?;
         let stability = stability.into_iter().flatten().collect();
         Ok(Self {
@@ -97,18 +114,24 @@ fn groups_in(labels: &[i32]) -> usize {
     labels.iter().max().map_or(0, |&last| (last + 1) as usize)
 }
 
-/// The first of DBSCAN, for groups of any shape, and a mixture, for oblong ones, that finds clear groups.
-fn better_algorithm(job: Job, placed: &Coordinates, k: usize, seed: Seed) -> Option<(String, usize)> {
+/// The first of DBSCAN, for groups of any shape, and a mixture, for oblong ones, that finds clear groups, with its
+/// labels for the first rows that were `placed`.
+fn better_algorithm(
+    job: Job,
+    placed: &Coordinates,
+    k: usize,
+    seed: Seed,
+) -> Option<(&'static str, Vec<i32>)> {
     /// In more columns neither does well, and both are slow.
     const MOST_COLUMNS: usize = 12;
     let few = 0..placed.rows.len().min(MOST_SCORED);
     let [exact, spread] = [&placed.exact, &placed.spread].map(|rows| Points::of(rows).slice(few.clone()));
-    let clear_groups = |(name, algorithm): (&str, &dyn Algorithm)| {
+    let clear_groups = |(name, algorithm): (&'static str, &dyn Algorithm)| {
         let mut context = Context::new(k.max(2), seed.derive(name));
         context.deadline = job.deadline;
         let labels = algorithms::fit(algorithm, exact, &mut context).ok()?.labels;
-        let count = groups_in(&labels);
-        (Separation::of(spread, &labels, count).clarity == Clarity::Clear).then(|| (name.to_owned(), count))
+        (Separation::of(spread, &labels, groups_in(&labels)).clarity == Clarity::Clear)
+            .then_some((name, labels))
     };
     let (dbscan, mixture) = (Dbscan::default(), Gmm::default());
     let others: [(&str, &dyn Algorithm); 2] = [("dbscan", &dbscan), ("gmm", &mixture)];

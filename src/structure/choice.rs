@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use super::separation::are_all_apart;
 use super::sweep::{MOST_RESTARTED, sweep};
-use super::{Coordinates, Separation, cloud, gap};
+use super::{Clarity, Coordinates, Separation, cloud, gap};
 use crate::Result;
 use crate::metrics::{Clustering, Metric};
 use crate::numeric::{ClusterSums, Deadline, Points, Seed, argmax, parallel};
@@ -245,14 +245,20 @@ impl KChoice {
         {
             return Ok((finer[at], Some(Ground::FinerValleys)));
         }
-        if Separation::of(points, &fits[self.k - 1], self.k).is_likely_parted {
+        // Small groups cannot show a sure valley, so likely ones around most of them will do.
+        let Separation { clarity, parts, .. } = Separation::of(points, &fits[self.k - 1], self.k);
+        if clarity != Clarity::None || parts > (self.k / 2).max(1) {
             return Ok((self.k, None));
         }
         let few = Rule::Silhouette.best(&self.scores[..fits.len().min(MOST_RESTARTED)]);
         let largest = Clustering::new(points, &fits[few - 1]).sizes().iter().copied().max().unwrap_or(0);
-        if largest as f64 <= WHOLE * points.len() as f64 && cloud::looks_mixed(points, deadline)? {
-            return Ok((few, Some(Ground::Segments)));
-        }
-        Ok((1, Some(Ground::OneCloud)))
+        let is_cut = largest as f64 <= WHOLE * points.len() as f64;
+        // A handful of rows can show no valley, and a strong silhouette is then all the evidence that there can be.
+        let is_evident = points.len() < 50 && self.scores[few - 1].silhouette >= Some(0.7);
+        Ok(match is_cut {
+            true if is_evident && few == self.k => (few, None),
+            true if is_evident || cloud::looks_mixed(points, deadline)? => (few, Some(Ground::Segments)),
+            _ => (1, Some(Ground::OneCloud)),
+        })
     }
 }

@@ -4,6 +4,8 @@
 //! is then close to a multivariate normal, and overlapping groups are not. Mardia's (1970) skewness and kurtosis on
 //! the first principal components tell the two apart.
 
+use std::ops::RangeInclusive;
+
 use ndarray::Array2;
 
 use crate::Result;
@@ -13,8 +15,9 @@ use crate::numeric::{Deadline, Points, Reduction, ascending};
 const MOST_ROWS: usize = 2000;
 const COMPONENTS: usize = 3;
 
-/// The standard errors by which the skewness, and the kurtosis, must be too high.
-const LIMITS: [f64; 2] = [3.0, 4.0];
+/// What one cloud gives, in standard errors. Ranks vary less than a normal sample, so a low kurtosis is rare.
+const MOST_SKEWNESS: f64 = 3.0;
+const USUAL_KURTOSIS: RangeInclusive<f64> = -2.0..=4.0;
 
 /// Whether `points`, in a random order and with no ties, depart from one cloud.
 pub fn looks_mixed(points: Points, deadline: &Deadline) -> Result<bool> {
@@ -27,7 +30,9 @@ pub fn looks_mixed(points: Points, deadline: &Deadline) -> Result<bool> {
     };
     let components = reduction.rows.columns().into_iter().zip(reduction.contributions());
     let components = Vec::from_iter(components.filter(|&(_, share)| share > 1e-6).map(standardised));
-    Ok(!components.is_empty() && mardia(&components).into_iter().zip(LIMITS).any(|(z, limit)| z > limit))
+    let is_unusual =
+        |[skewness, kurtosis]: [f64; 2]| skewness > MOST_SKEWNESS || !USUAL_KURTOSIS.contains(&kurtosis);
+    Ok(!components.is_empty() && is_unusual(mardia(&components)))
 }
 
 fn normal_scores(points: Points) -> Array2<f64> {

@@ -48,8 +48,8 @@ pub struct Separation {
     pub touching: Vec<Vec<usize>>,
     /// The groups with too few rows to judge.
     pub unjudged: Vec<usize>,
-    /// Whether some valley is at least likely to part the rows, which may fall short of a verdict.
-    pub is_likely_parted: bool,
+    /// The number of sets of groups that valleys are likely to part, which may fall short of a verdict.
+    pub parts: usize,
 }
 
 /// Two neighbouring groups, and what lies between them.
@@ -84,7 +84,7 @@ impl Separation {
             borders: borders.len(),
             valleys: floors.len(),
             floor,
-            is_likely_parted: parts.len() > 1,
+            parts: parts.len(),
             touching: parts.into_iter().filter(|part| part.len() > 1).collect(),
             unjudged: (0..k).filter(|group| !judged.contains(group)).collect(),
         }

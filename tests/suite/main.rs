@@ -12,6 +12,7 @@ mod degenerate;
 mod docs;
 mod failures;
 mod gate;
+mod groups;
 mod hints;
 mod layers;
 mod library;

@@ -157,7 +157,7 @@ fn sample_of(format: u32) -> Sandbox {
 
 #[test]
 fn every_format_still_opens() {
-    for (format, verdict) in [(1, "inconclusive"), (2, "contradicted")] {
+    for (format, verdict) in [(1, "inconclusive"), (2, "contradicted"), (3, "contradicted")] {
         let sandbox = sample_of(format);
         // The second time, the manifest is one that this release wrote.
         for _ in 0..2 {
