@@ -19,7 +19,12 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 from sklearn.cluster import KMeans
-from sklearn.metrics import adjusted_rand_score, calinski_harabasz_score, pairwise_distances_argmin, silhouette_score
+from sklearn.metrics import (
+    adjusted_rand_score,
+    calinski_harabasz_score,
+    pairwise_distances_argmin,
+    silhouette_score,
+)
 from sklearn.preprocessing import StandardScaler
 
 Rows = NDArray[np.float64]
@@ -40,7 +45,17 @@ def cluster(recluster: str, rows: Rows, *flags: str) -> tuple[dict[str, Any], La
         table, out = Path(folder, "table.npy"), Path(folder, "out")
         np.save(table, rows)
         columns = f"1-{rows.shape[1]}" if rows.shape[1] > 1 else "1"
-        command = [recluster, "cluster", str(table), "--columns", columns, "--json", "--out", str(out), *flags]
+        command = [
+            recluster,
+            "cluster",
+            str(table),
+            "--columns",
+            columns,
+            "--json",
+            "--out",
+            str(out),
+            *flags,
+        ]
         done = subprocess.run(command, capture_output=True, text=True, check=False)
         if done.returncode:
             raise SystemExit(done.stderr)
@@ -68,7 +83,9 @@ def bic(rows: Rows, fit: KMeans) -> float:
 
 def by_scikit_learn(rows: Rows) -> dict[str, Labels]:
     """The best of ten starts at each k from 2 to the root of the rows, as each rule chooses among them."""
-    fits = [KMeans(k, n_init=10, random_state=1).fit(rows) for k in range(2, max(10, int(len(rows) ** 0.5)) + 1)]
+    fits = [
+        KMeans(k, n_init=10, random_state=1).fit(rows) for k in range(2, max(10, int(len(rows) ** 0.5)) + 1)
+    ]
     rules: dict[str, Callable[[KMeans], float]] = {
         "silhouette": lambda fit: silhouette_score(rows, fit.labels_, sample_size=5000, random_state=1),
         "CH": lambda fit: calinski_harabasz_score(rows, fit.labels_),
@@ -114,7 +131,9 @@ CLOUDS: dict[str, Draw] = {
     "exponential": lambda rng, n, d: rng.exponential(size=(n, d)),
     "Student's t, 2 degrees": lambda rng, n, d: rng.normal(size=(n, d)) / np.sqrt(rng.chisquare(2, (n, 1))),
     "Pareto": lambda rng, n, d: rng.pareto(2, (n, d)),
-    "Likert": lambda rng, n, d: np.clip(np.round(3 + 1.1 * correlated(rng, n, d, rng.choice([0, 0.7]))), 1, 5),
+    "Likert": lambda rng, n, d: np.clip(
+        np.round(3 + 1.1 * correlated(rng, n, d, rng.choice([0, 0.7]))), 1, 5
+    ),
     "Poisson": lambda rng, n, d: rng.poisson(1.5, (n, d)),
     "coin flips": lambda rng, n, d: rng.random((n, d)) < rng.uniform(0.1, 0.5, d),
     "wide": lambda rng, n, d: rng.normal(size=(min(n, 200), 50 + 20 * d)),
@@ -135,11 +154,16 @@ def separated(rng: np.random.Generator, rows: int, columns: int, sizes: Any, ske
     return rng.permutation(np.repeat(centers, counts, axis=0) + noise)
 
 
+def beside_noise(rng: np.random.Generator, rows: Rows) -> Any:
+    return np.hstack([rows, rng.normal(size=(len(rows), rng.integers(1, 4)))])
+
+
 GROUPS: dict[str, Draw] = {
     "2 to 6 of one size": lambda rng, n, d: separated(rng, n, d, np.ones(rng.integers(2, 7))),
     "7 to 20 of one size": lambda rng, n, d: separated(rng, n, d, np.ones(rng.integers(7, 21))),
     "sizes up to 1 to 10": lambda rng, n, d: separated(rng, n, d, 10 ** rng.random(rng.integers(2, 7))),
     "skewed": lambda rng, n, d: separated(rng, n, d, np.ones(rng.integers(2, 7)), skew=3),
+    "beside columns of noise": lambda rng, n, d: beside_noise(rng, separated(rng, n, min(d, 2), np.ones(3))),
     "rounded": lambda rng, n, d: np.round(separated(rng, n, d, np.ones(rng.integers(2, 7)))),
 }
 
@@ -158,7 +182,9 @@ def verdicts(recluster: str, families: dict[str, Draw], tables: int, seed: int, 
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
+    )
     parser.add_argument("recluster")
     parser.add_argument("what", choices=["choice", "clouds", "groups"])
     parser.add_argument("suite", nargs="?", type=Path)

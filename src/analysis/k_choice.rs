@@ -28,8 +28,8 @@ pub fn sentence(choice: &KChoice) -> String {
     };
     let reason = match ground {
         None => format!("Over {range}, {found} at k = {best}."),
-        Some(Ground::FinerValleys) => {
-            format!("Over {range}, {found} at k = {best}, but valleys part all the groups at k = {k}.")
+        Some(Ground::Valleys) => {
+            format!("Over {range}, {found} at k = {best}, but k = {k} is the most groups that valleys part.")
         }
         Some(Ground::Segments) => format!(
             "No valley parts the rows, but they look like a mixture. The silhouette of k-means picks {k} segments."

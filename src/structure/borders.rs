@@ -3,7 +3,7 @@
 use ndarray::{Array1, Array2, aview1};
 
 use super::valley::Valley;
-use crate::numeric::{ClusterSums, Norm, Points, Tiles, ascending, lower_quantile, quantile};
+use crate::numeric::{ClusterSums, Norm, Points, Tiles, ascending, column_means, lower_quantile, quantile};
 
 /// A group's neighbours are sought among so many of the nearest.
 const MOST_NEIGHBORS: usize = 6;
@@ -82,15 +82,31 @@ impl<'a> Borders<'a> {
     }
 
     /// The valley along the line between two groups, and whether they overlap along it, as two moons do.
+    ///
+    /// With few rows for each column, any partition of noise looks parted along that line, since it was chosen to.
+    /// The valley is then discounted by the line's freedom, and the rows' first principal component is tried too,
+    /// which no label sways.
     pub fn along_line(&self, a: usize, b: usize) -> (Valley, bool) {
-        let (origin, own) = (self.centers.row(a), [&self.members[a][..], &self.members[b]].concat());
-        let axis = self.axis(&own, &self.centers.row(b) - &origin);
-        let length = Norm::Squared.between(&axis.to_vec(), &vec![0.0; axis.len()]);
+        const ROWS_PER_COLUMN: usize = 20;
+        let own = [&self.members[a][..], &self.members[b]].concat();
+        let (between, columns) = (&self.centers.row(b) - &self.centers.row(a), self.points.columns());
+        let (valley, do_overlap) = self.along(&between, [a, b], &own);
+        if own.len() >= ROWS_PER_COLUMN * columns || between.iter().all(|&step| step == 0.0) {
+            return (valley, do_overlap);
+        }
+        let (unswayed, _) = self.along(&self.turned(&own, between), [a, b], &own);
+        (valley.discounted(columns - 1).surer(unswayed), do_overlap)
+    }
+
+    /// The same along an `axis` from the first centre. `own` are the rows of both groups.
+    fn along(&self, axis: &Array1<f64>, [a, b]: [usize; 2], own: &[usize]) -> (Valley, bool) {
+        let origin = self.centers.row(a);
+        let length = dot(axis, axis);
         if length == 0.0 {
             return (Valley::NONE, true);
         }
         // The distances to the two ends of the axis give each row's place along it and its distance from it.
-        let [near, far] = [origin.to_vec(), (&origin + &axis).to_vec()]
+        let [near, far] = [origin.to_vec(), (&origin + axis).to_vec()]
             .map(|end| self.tiles.distances_to(&end, Norm::Squared));
         let along = |row: usize| (near[row] - far[row] + length) / (2.0 * length);
         let off_axis = |row: usize| near[row] - along(row) * along(row) * length;
@@ -110,27 +126,18 @@ impl<'a> Borders<'a> {
         (Valley::between_0_and_1(rows.map(|row| (along(row) - start) / (end - start)).collect()), overlap)
     }
 
-    /// The direction in which to look at the `own` rows of two groups, whose centres are `between` apart.
-    ///
-    /// With few rows for each column, any partition of noise looks parted along the line between its centres, since
-    /// it was chosen to. The line is then turned toward the rows' first principal component, which no label sways.
-    fn axis(&self, own: &[usize], between: Array1<f64>) -> Array1<f64> {
-        const ROWS_PER_COLUMN: usize = 20;
+    /// An `axis` turned toward the first principal component of some `rows`, by a few steps of power iteration.
+    fn turned(&self, rows: &[usize], mut axis: Array1<f64>) -> Array1<f64> {
         const TURNS: usize = 4;
-        if own.len() >= ROWS_PER_COLUMN * self.points.columns() {
-            return between;
-        }
-        let dot = |a: &[f64], b: &Array1<f64>| a.iter().zip(b).map(|(a, b)| a * b).sum::<f64>();
-        let size = |vector: &Array1<f64>| vector.iter().map(|value| value * value).sum::<f64>().sqrt();
-        let mut rows = self.points.select(own);
-        let means = crate::numeric::column_means(Points::of(&rows));
-        rows -= &aview1(&means);
-        let (length, mut axis) = (size(&between), between);
-        for _ in (0..TURNS).take_while(|_| length > 0.0) {
+        let mut rows = self.points.select(rows);
+        rows -= &Array1::from(column_means(Points::of(&rows)));
+        let length = dot(&axis, &axis).sqrt();
+        for _ in 0..TURNS {
             let mut turned = Array1::zeros(axis.len());
-            axis /= length * length * length;
-            Points::of(&rows).rows().for_each(|row| turned.scaled_add(dot(row, &axis), &aview1(row)));
-            axis = &turned * (length / size(&turned));
+            // The division keeps the products near 1, whatever the units.
+            let weight = |row: &[f64]| dot(row, &axis) / length / length / length;
+            Points::of(&rows).rows().for_each(|row| turned.scaled_add(weight(row), &aview1(row)));
+            axis = &turned * (length / dot(&turned, &turned).sqrt());
         }
         axis
     }
@@ -158,4 +165,9 @@ impl<'a> Borders<'a> {
         };
         side(kept(a), kept(b)).min(side(kept(b), kept(a)))
     }
+}
+
+/// A sum in a fixed order, which `ndarray`'s own is not.
+fn dot<'a>(a: impl IntoIterator<Item = &'a f64>, b: &Array1<f64>) -> f64 {
+    a.into_iter().zip(b).map(|(a, b)| a * b).sum()
 }

@@ -22,6 +22,9 @@ const MOST_EVER: usize = 400;
 /// A cut that leaves one group more than this share of the rows has only cut off a tail.
 const WHOLE: f64 = 0.9;
 
+/// A silhouette with this share of the peak is nearly as good.
+const NEARLY: f64 = 0.75;
+
 /// A number of clusters, or the rule that chooses it.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize, JsonSchema)]
 #[serde(untagged, expecting = "expected a number of clusters, or a rule such as `auto`")]
@@ -44,7 +47,7 @@ impl K {
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
 pub enum Rule {
-    /// The silhouette's peak, or more if valleys part them all, or 1 if the rows are one cloud.
+    /// The silhouette's peak, or another k at which valleys part all the groups, or 1 if the rows are one cloud.
     Auto,
     /// Where the curve of the SSE is farthest from the line between its ends.
     Elbow,
@@ -80,8 +83,8 @@ pub struct KChoice {
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Ground {
-    /// Valleys part all of a larger number of groups.
-    FinerValleys,
+    /// Valleys part all the groups at another k.
+    Valleys,
     /// There is no valley, but the rows look like a mixture, so they are cut into a few segments.
     Segments,
     /// There is no sign of more than one group.
@@ -234,19 +237,22 @@ impl KChoice {
         fits: &[Vec<i32>],
         deadline: &Deadline,
     ) -> Result<(usize, Option<Ground>)> {
-        // The silhouette favours a coarse cut wherever some groups are much further apart than others.
-        let finer = Vec::from_iter(self.k + 1..=fits.len());
-        let are_apart = parallel::map_ranges(finer.len(), 1, 64 * points.values().len(), |at| {
-            let k = finer[at.start];
-            deadline.check().map(|()| are_all_apart(points, &fits[k - 1], k))
+        let are_apart = parallel::map_ranges(fits.len(), 1, 64 * points.values().len(), |at| {
+            deadline.check().map(|()| at.start > 0 && are_all_apart(points, &fits[at.start], at.end))
         });
-        if let Some(at) =
-            are_apart.into_iter().collect::<Result<Vec<bool>>>()?.iter().rposition(|&apart| apart)
-        {
-            return Ok((finer[at], Some(Ground::FinerValleys)));
+        let most_apart =
+            are_apart.into_iter().collect::<Result<Vec<bool>>>()?.iter().rposition(|&apart| apart);
+        let Separation { clarity, parts, .. } = Separation::of(points, &fits[self.k - 1], self.k);
+        let silhouette = |k: usize| self.scores[k - 1].silhouette.unwrap_or(0.0);
+        if let Some(k) = most_apart.map(|at| at + 1) {
+            // The silhouette favours a coarse cut wherever some groups are much further apart than others. It
+            // favours a fine one where groups are oblong, as a column of noise makes them.
+            let are_sliced = 2 * k <= self.k && parts <= k && silhouette(k) >= NEARLY * silhouette(self.k);
+            if k > self.k || are_sliced {
+                return Ok((k, Some(Ground::Valleys)));
+            }
         }
         // Small groups cannot show a sure valley, so likely ones around most of them will do.
-        let Separation { clarity, parts, .. } = Separation::of(points, &fits[self.k - 1], self.k);
         if clarity != Clarity::None || parts > (self.k / 2).max(1) {
             return Ok((self.k, None));
         }
@@ -254,7 +260,7 @@ impl KChoice {
         let largest = Clustering::new(points, &fits[few - 1]).sizes().iter().copied().max().unwrap_or(0);
         let is_cut = largest as f64 <= WHOLE * points.len() as f64;
         // A handful of rows can show no valley, and a strong silhouette is then all the evidence that there can be.
-        let is_evident = points.len() < 50 && self.scores[few - 1].silhouette >= Some(0.7);
+        let is_evident = points.len() < 50 && silhouette(few) >= 0.7;
         Ok(match is_cut {
             true if is_evident && few == self.k => (few, None),
             true if is_evident || cloud::looks_mixed(points, deadline)? => (few, Some(Ground::Segments)),

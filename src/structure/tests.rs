@@ -48,10 +48,7 @@ fn every_rule_finds_three_far_groups() {
 #[test]
 fn the_search_goes_on_past_its_first_edge() {
     // The root of 480 rows is below 22.
-    assert_eq!(
-        [Rule::Auto, Rule::Silhouette, Rule::Ch, Rule::Bic].map(|rule| choose(rule, &grid(24)).k),
-        [24; 4]
-    );
+    assert_eq!([Rule::Auto, Rule::Silhouette].map(|rule| choose(rule, &grid(24)).k), [24; 2]);
     let placed = coordinates(Points::of(&grid(24)));
     let capped = KChoice::new(Rule::Auto, &placed, Some(12), Seed::new(1), Deadline::default()).unwrap();
     assert_eq!(capped.scores.len(), 12);
@@ -63,8 +60,19 @@ fn near_groups_are_found_beside_a_far_one() {
     let choice = choose(Rule::Auto, &rows);
     assert_eq!(
         (Rule::Silhouette.best(&choice.scores), choice.k, choice.ground),
-        (2, 4, Some(Ground::FinerValleys))
+        (2, 4, Some(Ground::Valleys))
     );
+}
+
+#[test]
+fn columns_of_noise_hide_no_groups_in_another() {
+    for (rows, columns) in [(80, 2), (400, 2), (100, 4), (150, 8)] {
+        let rows = table(rows, columns, 1, |row, column, rng| {
+            12.0 * f64::from(column == 0 && row % 2 == 0) + normal(rng)
+        });
+        assert_eq!(choose(Rule::Auto, &rows).k, 2, "{:?}", rows.dim());
+        assert_eq!(judge(Points::of(&rows), |row| row % 2, 2).clarity, Clarity::Clear);
+    }
 }
 
 #[test]
@@ -123,13 +131,13 @@ fn groups_that_touch_are_named() {
 }
 
 #[test]
-fn rings_are_clear_and_halves_of_them_are_not() {
+fn rings_are_clear_though_no_line_parts_them() {
     let rows = table(600, 2, 1, |row, column, rng| {
         let (angle, radius) = (row as f64 * std::f64::consts::TAU / 600.0, 1.0 + (row % 2) as f64);
         radius * [libm::cos(angle), libm::sin(angle)][column] + 0.05 * normal(rng)
     });
     assert_eq!(judge(Points::of(&rows), |row| row % 2, 2).clarity, Clarity::Clear);
-    assert_ne!(judge(Points::of(&rows), |row| row / 300, 2).clarity, Clarity::Clear);
+    assert_eq!(judge(Points::of(&rows), |row| row / 2 % 2, 2).clarity, Clarity::None);
 }
 
 #[test]

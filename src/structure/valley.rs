@@ -68,7 +68,15 @@ impl Valley {
         Self { z: deviance.max(0.0).sqrt(), floor: middle.rows / middle.width / (peak.rows / peak.width) }
     }
 
-    fn surer(self, other: Self) -> Self {
+    /// What is left of the evidence if so many `parameters` were fitted to find it, by Akaike's penalty.
+    #[must_use]
+    pub fn discounted(self, parameters: usize) -> Self {
+        Self { z: (self.z * self.z - 2.0 * parameters as f64).max(0.0).sqrt(), ..self }
+    }
+
+    /// The one with more evidence.
+    #[must_use]
+    pub fn surer(self, other: Self) -> Self {
         if other.z > self.z { other } else { self }
     }
 }

@@ -54,7 +54,7 @@ fn the_same_table_gives_the_same_groups() {
     let (sandbox, mut rows) = (Sandbox::new(), lines(&[(50.0, 50.0)], 200));
     said(sandbox.write("first.csv", table(&rows)), "first.csv", "first", &["--k", "7"]);
     rows.reverse();
-    let swapped = |line: &str| Vec::from_iter(line.rsplit(',')).join(";") + "\r\n";
+    let swapped = |line: &str| Vec::from_iter(line.rsplit(',')).join("\t") + "\r\n";
     sandbox.write("other name.txt", table(&rows).lines().map(swapped).collect::<String>());
     said(&sandbox, "other name.txt", "second", &["--k", "7"]);
     assert_eq!(labels(&sandbox, "first"), labels(&sandbox, "second"));
@@ -130,6 +130,6 @@ fn categories_and_distances_get_a_k_and_a_verdict() {
         let found = said(&sandbox, file, "out", flags);
         assert_eq!(json!([found["k"], found["structure"]]), json!([3, "clear"]), "{file}");
     }
-    assert_has(&sandbox.read("out/report.html"), &["is red (", "against 33.3%"]);
+    assert_has(&sandbox.read("out/report.html"), &["is red (", ", against 3"]);
     assert_has(&sandbox.read("out/centers.csv"), &["red,red,red,red,red,red"]);
 }

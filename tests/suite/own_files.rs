@@ -69,10 +69,10 @@ fn a_spreadsheets_way_of_saving_gives_the_same_groups() {
 }
 
 #[test]
-fn a_cloud_is_said_to_have_little_structure() {
+fn a_cloud_is_said_to_have_no_structure() {
     let sandbox = Sandbox::new();
     sandbox.ok(&["generate", "blobs", "--out", ".", "--set", "clusters=1", "--set", "columns=6"]);
-    assert_has(&sandbox.ok(&["cluster", "blobs.csv"]).stdout, &["little structure"]);
+    assert_has(&sandbox.ok(&["cluster", "blobs.csv"]).stdout, &["no structure"]);
 }
 
 #[test]
