@@ -1,20 +1,21 @@
 //! Results that are in a folder already: whether they are of the same data, and keeping those that new ones
 //! must not wipe out.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 use std::path::{Path, PathBuf};
 
 use super::folder::{first_free, path_within};
 use super::store_files::{DRAFT_FOLDER, STORE, names_in};
-use super::{Folder, Manifest};
+use super::{Folder, Manifest, Results, runs_csv};
 use crate::experiment::{DatasetInfo, Plan};
-use crate::{Error, Result, SavedModel};
+use crate::{Error, Result, SavedModel, checksum};
 
 /// The subfolder in which earlier results are kept, each under a number.
 const EARLIER: &str = "earlier";
 /// The files that say what a group's number means. People hand them on, and go on relying on them.
-const GROUP_FILES: [&str; 2] = ["labels.csv", SavedModel::FILE];
+const GROUP_FILES: [&str; 2] = [LABELS, SavedModel::FILE];
+const LABELS: &str = "labels.csv";
 
 /// Of the folders `usual`, `usual-2`, `usual-3` and so on, the one with results of the same data as `plan`'s,
 /// or else the first that is free.
@@ -56,8 +57,11 @@ fn data_of(both: [&Manifest; 2], counts: impl Fn(&DatasetInfo) -> bool) -> [BTre
 
 /// Why the `old` results must be kept when the `new` ones take their place, if they must.
 pub(super) fn reason_to_keep(old: &Manifest, new: &Manifest) -> Option<&'static str> {
-    // A write that was cut short had already kept whatever it was replacing.
-    if old.finished.is_none() || old.files.is_empty() {
+    // A write that was cut short had already kept whatever it was replacing, but not groups that it left as they were.
+    let groups = files_named(old, &GROUP_FILES);
+    let are_as_before =
+        !groups.is_empty() && groups.iter().all(|(&name, &own)| old.superseded.get(name) == Some(own));
+    if old.finished.is_none() && !are_as_before || old.files.is_empty() {
         return None;
     }
     // Generated rows are part of an experiment's settings, and can be made again.
@@ -65,19 +69,49 @@ pub(super) fn reason_to_keep(old: &Manifest, new: &Manifest) -> Option<&'static 
     if !old_data.is_subset(&new_data) {
         return Some("the data is not the same as last time");
     }
-    let groups = |manifest: &Manifest| {
-        let mut files = manifest.files.clone();
-        files.retain(|name, _| GROUP_FILES.iter().any(|file| Path::new(name).ends_with(file)));
-        files
-    };
-    (old.has_runs() && groups(old) != groups(new)).then_some("the groups are not the same as last time")
+    let differ = |names: &[&str]| old.has_runs() && files_named(old, names) != files_named(new, names);
+    match differ(&[LABELS]) {
+        true => Some("the groups are not the same as last time"),
+        false => differ(&GROUP_FILES).then_some("the model is not the same as last time"),
+    }
 }
 
-/// Copies the results in `folder`, which `manifest` lists, to a new results folder within it.
+/// The files of a `manifest` that have one of these `names`, in any folder, and their checksums.
+fn files_named<'a>(manifest: &'a Manifest, names: &[&str]) -> BTreeMap<&'a String, &'a String> {
+    manifest
+        .files
+        .iter()
+        .filter(|(path, _)| names.iter().any(|name| Path::new(path).ends_with(name)))
+        .collect()
+}
+
+/// Whether the results at `copy` still have the data, settings, scores and groups of those that `manifest` lists.
+fn is_copy_of(copy: &Path, manifest: &Manifest) -> bool {
+    let names = [LABELS, SavedModel::FILE, runs_csv::RUNS_FILE, Results::EXPERIMENT_FILE];
+    let files = files_named(manifest, &names);
+    let is_alike = |kept: Manifest| {
+        let [own, other] = data_of([manifest, &kept], |_| true);
+        kept.finished.is_some()
+            && own == other
+            && kept.files.keys().eq(manifest.files.keys())
+            && files_named(&kept, &names) == files
+    };
+    let is_intact =
+        |(name, own): (&&String, &&String)| checksum::of_file(&copy.join(name)).is_ok_and(|it| it == **own);
+    manifest.has_runs() && Manifest::read(copy).is_ok_and(is_alike) && files.iter().all(is_intact)
+}
+
+/// Copies the results in `folder`, which `manifest` lists, to a new results folder within it, unless one has
+/// them already.
 pub(super) fn keep(folder: &Path, manifest: &Manifest) -> Result<PathBuf> {
     let parent = folder.join(EARLIER);
+    let numbers: BTreeSet<u32> = names_in(&parent).filter_map(|name| name.parse().ok()).collect();
+    let mut copies = numbers.iter().map(|number| parent.join(number.to_string()));
+    if let Some(copy) = copies.find(|copy| is_copy_of(copy, manifest)) {
+        return Ok(copy);
+    }
     // The numbers give the order in time, so one that the user has deleted is not filled in.
-    let last = names_in(&parent).filter_map(|name| name.parse::<u32>().ok()).max().unwrap_or(0);
+    let last = numbers.last().copied().unwrap_or(0);
     let kept = first_free(|number| parent.join((last as usize + number).to_string()));
     let names = manifest.files.keys().map(String::as_str).chain([Manifest::FILE]);
     let files = Error::collect(names.map(|name| Ok((name, path_within(folder, name)?))))?;

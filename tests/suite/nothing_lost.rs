@@ -81,6 +81,39 @@ fn groups_are_kept_when_others_take_their_place() {
 }
 
 #[test]
+fn the_same_groups_are_kept_once_for_as_long_as_their_copy_is_intact() {
+    let sandbox = two_years();
+    for k in ["2", "3", "2"] {
+        cluster(&sandbox, "2023/data.csv", k, &[]);
+    }
+    assert_has(&cluster(&sandbox, "2023/data.csv", "3", &[]), &["kept in results"]);
+    assert!(!sandbox.path("results/data/earlier/3").exists());
+    let labels = sandbox.read("results/data/labels.csv");
+    cluster(sandbox.write("results/data/earlier/2/labels.csv", "edited"), "2023/data.csv", "2", &[]);
+    assert_eq!(sandbox.read("results/data/earlier/3/labels.csv"), labels);
+    assert_has(
+        &cluster(&sandbox, "2023/data.csv", "2", &["--missing", "error"]),
+        &["the model is not the same"],
+    );
+}
+
+#[test]
+#[cfg(unix)]
+fn groups_are_kept_even_if_a_write_that_repeated_them_broke() {
+    let sandbox = two_years();
+    cluster(&sandbox, "2023/data.csv", "3", &[]);
+    let handed_out = sandbox.read("results/data/labels.csv");
+    // The manifest fits within this limit on a file's size, and the figures do not.
+    let mut command = std::process::Command::new("sh");
+    command.args(["-c", "ulimit -c 0; ulimit -f 24; exec \"$0\" cluster 2023/data.csv --k 3"]);
+    command.arg(env!("CARGO_BIN_EXE_recluster")).current_dir(sandbox.path(""));
+    assert!(!command.output().unwrap().status.success());
+    assert_has(&sandbox.read("results/data/manifest.json"), &["superseded"]);
+    cluster(&sandbox, "2023/data.csv", "2", &[]);
+    assert_eq!(sandbox.read("results/data/earlier/1/labels.csv"), handed_out);
+}
+
+#[test]
 fn an_experiment_keeps_its_results_only_when_its_data_changes() {
     let sandbox = two_years();
     sandbox.run(EXPERIMENT, "out");
