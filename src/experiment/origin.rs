@@ -18,7 +18,14 @@ use crate::{Error, Result};
 #[serde(rename_all = "kebab-case")]
 pub enum Origin {
     /// A file with a row for each record. Generated rows count as one too.
-    Table { id: Option<String>, missing: Missing, format: Format },
+    Table {
+        id: Option<String>,
+        missing: Missing,
+        format: Format,
+        /// How many columns it had, if they had no names.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        width: Option<usize>,
+    },
     /// One table of a study.
     Study(StudyOrigin),
 }
@@ -50,10 +57,11 @@ impl Plan {
     /// Where the rows of one of the outline's datasets came from.
     pub(crate) fn origin(&self, dataset: usize) -> Origin {
         let plan = &self.datasets[dataset];
+        let width = plan.first.width_if_unnamed();
         match (&plan.source, &self.experiment.study) {
             (DataSource::File(file), _) => {
                 let id = plan.first.id_column.clone();
-                Origin::Table { id, missing: file.missing, format: file.format.clone() }
+                Origin::Table { id, missing: file.missing, format: file.format.clone(), width }
             }
             (DataSource::StudyTable(cohort, table), Some(study)) => {
                 let is_file = |value: &Value| {
@@ -70,9 +78,12 @@ impl Plan {
                     fitted: cohort.fitted(),
                 })
             }
-            _ => {
-                Origin::Table { id: Some("id".to_owned()), missing: Missing::Drop, format: Format::default() }
-            }
+            _ => Origin::Table {
+                id: Some("id".to_owned()),
+                missing: Missing::Drop,
+                format: Format::default(),
+                width,
+            },
         }
     }
 }
@@ -87,11 +98,21 @@ impl Origin {
         registry: &Registry,
     ) -> Result<Dataset> {
         match self {
-            Self::Table { id, missing, format } => {
+            Self::Table { id, missing, format, width } => {
                 let source = records.source(*missing)?;
-                records.in_either_format(format, |format| {
-                    FileSource { format, ..source.clone() }.load_again(names, categories, id.as_deref())
-                })
+                let read = |format| {
+                    FileSource { format, ..source.clone() }.load_again(
+                        names,
+                        categories,
+                        id.as_deref(),
+                        *width,
+                    )
+                };
+                // A pipe cannot be read again.
+                match source.path.is_file() {
+                    true => records.in_both_formats(format, read),
+                    false => read(records.formats(format).0),
+                }
             }
             Self::Study(study) => study.read(names, records, registry),
         }
@@ -169,18 +190,48 @@ impl NewRecords {
         })
     }
 
-    /// Reads them as the `fitted` files were written. They may have been saved in another way, so if that
-    /// fails, only the meaning of the cells is kept.
-    fn in_either_format(&self, fitted: &Format, read: impl Fn(Format) -> Result<Dataset>) -> Result<Dataset> {
+    /// How they are written if that is as the `fitted` files were. They may have been saved in another way, so
+    /// the second format, if it differs, keeps only the meaning of the cells.
+    fn formats(&self, fitted: &Format) -> (Format, Option<Format>) {
         let [same, other] = [fitted, &fitted.of_cells()].map(|base| {
-            let [mut keys, given] =
-                [base, &self.format].map(|it| json!(it).as_object().cloned().unwrap_or_default());
+            let [mut keys, given] = [base, &self.format].map(keys_of);
             overlay(&mut keys, given);
             serde_json::from_value::<Format>(keys.into()).expect("these are the keys of formats")
         });
-        let differs = same != other;
-        read(same).or_else(|fault| if differs { read(other).map_err(|_| fault) } else { Err(fault) })
+        let other = (other != same).then_some(other);
+        (same, other)
     }
+
+    /// Reads them in the first of their [formats](Self::formats) that works.
+    fn in_either_format(&self, fitted: &Format, read: impl Fn(Format) -> Result<Dataset>) -> Result<Dataset> {
+        let (same, other) = self.formats(fitted);
+        read(same).or_else(|fault| other.and_then(|other| read(other).ok()).ok_or(fault))
+    }
+
+    /// The same, with a note if both work and disagree, as on whether `1.234` has decimals.
+    fn in_both_formats(&self, fitted: &Format, read: impl Fn(Format) -> Result<Dataset>) -> Result<Dataset> {
+        let (same, Some(other)) = self.formats(fitted) else { return self.in_either_format(fitted, read) };
+        let (mut inherited, kept) = (keys_of(&same), keys_of(&other));
+        inherited.retain(|key, _| !kept.contains_key(key));
+        let (mut dataset, plain) = match (read(same), read(other)) {
+            (Ok(dataset), Ok(plain)) => (dataset, plain),
+            (same, other) => return same.or_else(|fault| other.map_err(|_| fault)),
+        };
+        let bits = |value: &f64| value.to_bits();
+        if !dataset.values.iter().map(bits).eq(plain.values.iter().map(bits)) {
+            let pair =
+                |(key, value): (&String, &Value)| format!("{key}={}", value.to_string().trim_matches('"'));
+            dataset.notes.push(format!(
+                "Read with `{}`, as the old file was. By itself this one reads otherwise, so check that, or give `--format`.",
+                Vec::from_iter(inherited.iter().map(pair)).join("` and `")
+            ));
+        }
+        Ok(dataset)
+    }
+}
+
+fn keys_of(format: &Format) -> Params {
+    json!(format).as_object().cloned().unwrap_or_default()
 }
 
 /// Sets the `given` keys in `settings`. Maps are merged, so that one column can be named without the others.

@@ -180,6 +180,7 @@ fn categories_are_matched_by_name() {
             "1,0\n2,2\n3,\n"
         );
         assert_has(&sandbox.predict(&["out", "new"]).1.stderr, &["In 1 row, `drink`", "`cocoa`"]);
+        assert_eq!(sandbox.placed("way,year,drink\nBUS,3,Tea\nBike,2,MILK\n"), "1,2\n2,1\n");
         sandbox.write("new", format!("drink,way,year\n{}", "tea,foot,1\n".repeat(30)));
         let drift = "`drink` is `tea` in 100.0% of the new rows, against 16.7% of the old";
         assert_has(&sandbox.predict(&["out", "new"]).1.stderr, &[drift]);
@@ -194,6 +195,50 @@ fn the_old_layout_is_tried_first_and_the_meaning_of_cells_always_holds() {
     let sandbox = clustered(&old, flags.as_flattened());
     assert_eq!(sandbox.predict(&["out", "old.csv"]).0, sandbox.read("out/labels.csv"));
     assert_eq!(sandbox.placed("person,spend,visits\na,310.5,12\nb,110,-1\n"), "a,1\nb,\n");
+}
+
+#[test]
+fn an_old_format_does_not_misread_new_rows_in_silence() {
+    let bare =
+        String::from_iter(people().lines().map(|line| format!("{}\n", &line[line.find(',').unwrap() + 1..])));
+    let sandbox = clustered(&format!("Our people\n{bare}"), &["--format", "skip=1"]);
+    assert_eq!(sandbox.placed("visits,spend\n12,310\n52,210\n"), "1,1\n2,2\n");
+
+    let sandbox = clustered(&people().replace(',', ";").replace('.', ","), &["--format", "decimal=comma"]);
+    assert!(!sandbox.predict(&["out", "old.csv"]).1.stderr.contains("otherwise"));
+    sandbox.write("new", "spend,visits\n110,12.125\n");
+    assert_has(&sandbox.predict(&["out", "new"]).1.stderr, &["`decimal=comma`", "reads otherwise"]);
+    let (placed, output) = sandbox.predict(&["out", "new", "--format", "decimal=point"]);
+    assert_eq!(placed, "id,cluster\n1,0\n");
+    assert!(!output.stderr.contains("otherwise"));
+}
+
+#[test]
+fn a_further_column_does_not_shift_those_that_have_no_names() {
+    let cells = |line: &str| format!("{}\n", &line[line.find(',').unwrap() + 1..]);
+    let unnamed = clustered(&String::from_iter(people().lines().skip(1).map(cells)), &[]);
+    let new = "7,310,12.5\n8,210,52.5\n";
+    unnamed.write("new", new).refuses_to_predict(&["out", "new"], &["3 columns", "had 2", "--id"]);
+    for sandbox in [unnamed, clustered(&people(), &[])] {
+        assert_eq!(
+            sandbox.write("new", new).predict(&["out", "new", "--id", "1"]).0,
+            "id,cluster\n7,1\n8,2\n"
+        );
+        sandbox
+            .write("new", "7,310\n8,210\n")
+            .refuses_to_predict(&["out", "new", "--id", "1"], &["in their order"]);
+    }
+}
+
+#[test]
+#[cfg(unix)]
+fn rows_with_no_header_may_come_through_a_pipe() {
+    let sandbox = clustered(&people(), &[]);
+    let mut command = std::process::Command::new("sh");
+    command.args(["-c", "echo 310,12 | \"$0\" predict out /dev/stdin --out piped.csv"]);
+    command.arg(env!("CARGO_BIN_EXE_recluster")).current_dir(sandbox.path(""));
+    assert!(command.output().unwrap().status.success());
+    assert_eq!(sandbox.read("piped.csv"), "id,cluster\n1,1\n");
 }
 
 #[test]

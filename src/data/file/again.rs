@@ -11,17 +11,27 @@ use crate::{Error, Result};
 /// The code of a category that a model does not know.
 const UNSEEN: f64 = -1.0;
 
+impl Dataset {
+    /// How many columns its file had, if its own are known only by their positions there.
+    pub(crate) fn width_if_unnamed(&self) -> Option<usize> {
+        let others = self.id_column.iter().chain(&self.label_column).count() + self.columns_left_out;
+        self.columns.iter().all(|name| is_position(name)).then_some(self.columns.len() + others)
+    }
+}
+
 impl FileSource {
     /// Reads the columns of these `names`, in that order, of which some may have `categories`. Unless `id`
-    /// names another, the identifiers are in the column `fitted_id`.
+    /// names another, the identifiers are in the column `fitted_id`. If the names are only positions, they are
+    /// those in a table of the `fitted_width`.
     pub fn load_again(
         &self,
         names: &[String],
         categories: &[Vec<String>],
         fitted_id: Option<&str>,
+        fitted_width: Option<usize>,
     ) -> Result<Dataset> {
         let mut notes = Vec::new();
-        let (table, columns) = self.locate(names, &mut notes)?;
+        let (table, columns) = self.locate(names, fitted_width, &mut notes)?;
         let id = match (&self.id, fitted_id) {
             (Some(given), _) => Some(table.column(given)?),
             (None, fitted) => table.find(fitted.as_slice()).filter(|id| !columns.contains(id)),
@@ -72,29 +82,61 @@ impl FileSource {
     }
 
     /// The file's table, and where it has each of `names`.
-    fn locate(&self, names: &[String], notes: &mut Vec<String>) -> Result<(Table, Vec<usize>)> {
-        let by_name = |table: Result<Table>| {
-            let table = table?;
-            Ok(fitted_columns(&table, names).map(|columns| (table, columns)))
-        };
+    fn locate(
+        &self,
+        names: &[String],
+        fitted_width: Option<usize>,
+        notes: &mut Vec<String>,
+    ) -> Result<(Table, Vec<usize>)> {
         let table = input::read(&self.path, &self.format);
-        let can_go_by_order = table.as_ref().is_ok_and(|table| goes_by_order(table, names));
-        let fault = match by_name(table) {
-            Ok(Ok(found)) => return Ok(found),
-            Ok(Err(fault)) | Err(fault) => fault,
+        let by_name = |table: &Table| self.by_name(table, names, fitted_width);
+        let fault = match table.as_ref().map(by_name) {
+            Ok(Ok(columns)) => return Ok((table?, columns)),
+            Ok(Err(fault)) => fault,
+            Err(fault) => fault.clone(),
         };
-        // A few rows may be too few to show that names such as `2023` are a header.
-        if self.format.header.is_none()
-            && let Ok(Ok(found)) =
-                by_name(input::read(&self.path, &Format { header: Some(true), ..self.format.clone() }))
-        {
-            return Ok(found);
+        // A few rows may be too few to show that names such as `2023` are a header. And lines that were to be
+        // skipped may hold it, if only the old file had a title.
+        let headed = Format { header: self.format.header.or(Some(true)), ..self.format.clone() };
+        let whole = Format { skip: None, ..self.format.clone() };
+        // A pipe cannot be read again.
+        for format in [headed, whole].iter().filter(|&format| *format != self.format && self.path.is_file()) {
+            if let Ok(table) = input::read(&self.path, format)
+                && table.has_header()
+                && let Ok(columns) = by_name(&table)
+            {
+                return Ok((table, columns));
+            }
         }
-        if !can_go_by_order {
+        let table = table?;
+        let id = self.id.as_deref().map(|id| table.column(id)).transpose()?;
+        let columns = Vec::from_iter((0..table.names().len()).filter(|&column| Some(column) != id));
+        let has_other_names =
+            names.iter().all(|name| is_position(name)) && !table.names().iter().any(|name| is_position(name));
+        if columns.len() != names.len() || table.has_header() && !has_other_names {
             return Err(fault);
         }
         notes.push("With no names to match, the columns are taken in the order of the model's.".to_owned());
-        Ok((input::read(&self.path, &self.format)?, (0..names.len()).collect()))
+        Ok((table, columns))
+    }
+
+    /// As [`fitted_columns`]. Names that are only positions do not hold once a column has been added.
+    fn by_name(&self, table: &Table, names: &[String], fitted_width: Option<usize>) -> Result<Vec<usize>> {
+        let (columns, width) = (fitted_columns(table, names)?, table.names().len());
+        let id = self.id.as_deref().and_then(|id| table.column(id).ok());
+        let fault = match (fitted_width, id) {
+            _ if table.has_header() => return Ok(columns),
+            (Some(old), _) if width > old => {
+                format!("the table has {width} columns, and the old one had {old}")
+            }
+            (_, Some(id)) if columns.contains(&id) => {
+                format!("`--id` names column {}, which the groups were found in", id + 1)
+            }
+            _ => return Ok(columns),
+        };
+        Err(Error::new(fault).in_file(table.path()).help(
+            "with no names to match, give it only the model's columns, in their order, and any that `--id` names",
+        ))
     }
 }
 
@@ -103,7 +145,14 @@ impl FileSource {
 fn recode(table: &Table, column: usize, known: &[String], notes: &mut Vec<String>) -> Vec<f64> {
     const MOST_NAMED: usize = 5;
     let Coded { names, codes } = Coded::read(table, column);
-    let found = Vec::from_iter(names.iter().map(|name| known.binary_search(name).ok()));
+    // Where the old rows had a word in two letter cases, those are two categories, and a third is neither.
+    let mut lowered = HashMap::default();
+    for (code, name) in known.iter().enumerate() {
+        lowered.entry(name.to_lowercase()).and_modify(|only| *only = None).or_insert(Some(code));
+    }
+    let in_any_case = |name: &str| *lowered.get(&name.to_lowercase())?;
+    let found =
+        Vec::from_iter(names.iter().map(|name| known.binary_search(name).ok().or_else(|| in_any_case(name))));
     let unseen = Vec::from_iter(names.iter().zip(&found).filter(|(_, found)| found.is_none()));
     if !unseen.is_empty() {
         let rows = codes.iter().flatten().filter(|&&code| found[code as usize].is_none()).count();
@@ -120,11 +169,9 @@ fn recode(table: &Table, column: usize, known: &[String], notes: &mut Vec<String
     codes.into_iter().map(|own| own.map_or(f64::NAN, code)).collect()
 }
 
-/// Whether the columns can only be matched by their order: one side has no names, and they are as many.
-fn goes_by_order(table: &Table, names: &[String]) -> bool {
-    let is_number = |name: &String| name.strip_prefix("column").is_some_and(|it| it.parse::<usize>().is_ok());
-    let has_other_names = names.iter().all(is_number) && !table.names().iter().any(is_number);
-    table.names().len() == names.len() && (!table.has_header() || has_other_names)
+/// Whether this is a `name` that a column gets when its file gives it none.
+fn is_position(name: &str) -> bool {
+    name.strip_prefix("column").is_some_and(|it| it.parse::<usize>().is_ok())
 }
 
 /// Where `table` has each of a model's columns, in any letter case. No column serves for two.
