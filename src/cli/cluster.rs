@@ -76,6 +76,7 @@ impl Cluster {
     pub fn execute(self, registry: &Registry) -> Result<Exit> {
         let usual = match &self.table {
             TableArgs { distances: true, .. } => "pam",
+            _ if settings::params(&self.set)?.get("distance").is_some_and(|it| it == "gower") => "pam",
             TableArgs { categories: Some(_), .. } => "kprototypes",
             _ => "kmeans",
         };

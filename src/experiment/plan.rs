@@ -15,6 +15,7 @@ use super::datasets::{Loader, name_of, wrong_kind};
 use super::forms::add_unique;
 use super::names::takes;
 use super::place::At;
+use super::spec::AlgorithmSpec;
 use super::{
     AlgorithmInfo, Claim, DatasetInfo, DatasetPlan, Experiment, Needs, Outline, Registry, Source, algorithms,
     names, needs, references, units,
@@ -269,8 +270,12 @@ fn plan_datasets(
         specs.extend(expanded.is_err().then(|| spec.clone()));
         for mut spec in expanded.unwrap_or_default() {
             let name = name_of(&spec).unwrap_or_default();
-            let mut own = variants.iter().filter(|(entry, _)| experiment.algorithms[*entry].runs_on(&name));
-            let takes_categories = own.all(|(_, it)| it.algorithm.takes(&InputKind::Mixed(vec![true])));
+            // `random` takes anything, but it never looks at the rows, and so is no reason to read categories.
+            let has_say = |spec: &AlgorithmSpec| spec.runs_on(&name) && spec.uses != "random";
+            let mut own =
+                variants.iter().filter(|(entry, _)| has_say(&experiment.algorithms[*entry])).peekable();
+            let takes_categories =
+                own.peek().is_some() && own.all(|(_, it)| it.algorithm.takes(&InputKind::Mixed(vec![true])));
             match loader.plan(&mut spec, takes_categories, checker, at) {
                 Ok(points) => planned.extend(points),
                 Err(fault) => faults.push(fault),

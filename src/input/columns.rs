@@ -53,4 +53,6 @@ pub struct Tally {
     pub has_zero_dash: bool,
     /// Whether the numbers were read with a decimal comma.
     pub has_decimal_comma: bool,
+    /// Whether the numbers are all written as `true` and `false`.
+    pub is_boolean: bool,
 }

@@ -34,8 +34,9 @@ pub struct NumberColumn<'a> {
     pub has_zero_dash: bool,
     /// See [`Format::zero_dash`].
     zero_dash: Option<bool>,
-    /// How many of the numbers are written as `true` or `false`.
-    booleans: usize,
+    /// How many of the numbers are written as `true` or `false`, and the first of them.
+    pub booleans: usize,
+    first_boolean: Option<Example>,
     /// How many of the numbers stand in brackets with no currency, and the first of them.
     bracketed: usize,
     first_bracketed: Option<Example>,
@@ -177,6 +178,7 @@ impl<'a> NumberColumn<'a> {
         }
         if let Some(value) = boolean(text) {
             (self.numbers, self.booleans) = (self.numbers + 1, self.booleans + 1);
+            Example::keep(&mut self.first_boolean, row, text);
             return value.into();
         }
         let number = Formatted::new(text);
@@ -235,6 +237,7 @@ impl<'a> NumberColumn<'a> {
         self.has_zero_dash |= later.has_zero_dash;
         Example::merge(&mut self.dash, later.dash);
         self.booleans += later.booleans;
+        Example::merge(&mut self.first_boolean, later.first_boolean);
         self.bracketed += later.bracketed;
         Example::merge(&mut self.first_bracketed, later.first_bracketed);
         self.has_bare |= later.has_bare;
@@ -254,10 +257,12 @@ impl<'a> NumberColumn<'a> {
         }
     }
 
-    /// Beside other words and no digits, `true` and `false` are two answers among several.
+    /// Beside other words, `true` and `false` are two answers among several. Among numbers they are slips.
     pub fn take_booleans_for_text(&mut self) {
-        if self.strays > 0 && self.booleans == self.numbers {
-            self.strays += std::mem::take(&mut self.numbers);
+        if self.strays > 0 || self.booleans < self.numbers {
+            let booleans = std::mem::take(&mut self.booleans);
+            (self.numbers, self.strays) = (self.numbers - booleans, self.strays + booleans);
+            Example::merge(&mut self.stray, self.first_boolean.take());
         }
     }
 

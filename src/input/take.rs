@@ -277,6 +277,7 @@ impl Table {
             is_coded: read.is_coded(),
             has_zero_dash: read.has_zero_dash,
             has_units: read.has_units(),
+            is_boolean: read.booleans > 0,
             has_decimal_comma: read.mark == Decimal::Comma
                 && (read.needs[1].is_some() || read.ambiguous.is_some()),
         }

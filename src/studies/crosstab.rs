@@ -1,7 +1,7 @@
 //! The groups against columns that were not clustered on, such as sex and major.
 //!
 //! The tables may be shared. So a group that is too small to describe is in no cell and in no total, and a value
-//! that few rows have is never named, nor counted on its own.
+//! that few rows have is never named, nor counted on its own. Nor are a few rows that have none.
 
 use std::collections::BTreeMap;
 
@@ -72,7 +72,7 @@ struct Crosstab<'a> {
     values: Vec<Line>,
     /// The line of the values that are too rare to name.
     pool: Option<Line>,
-    /// The lines of the rows with no value.
+    /// The lines of the rows with no value, unless they are so few as to be in the pool.
     gaps: Vec<Line>,
     sizes: Line,
 }
@@ -97,7 +97,8 @@ impl<'a> Crosstab<'a> {
             values = in_order(numbers, values, members.len());
         }
         [&mut values, &mut gaps].into_iter().for_each(|lines| lines.retain(|line| line.total() > 0));
-        let pool = pool_the_rare(&mut values, fewest, members.len());
+        let few_gaps = Vec::from_iter(gaps.extract_if(.., |line| line.total() < fewest));
+        let pool = pool_the_rare(&mut values, few_gaps, fewest, members.len());
         Self {
             column: &descriptor.name,
             groups: members.keys().copied().collect(),
@@ -166,7 +167,7 @@ impl<'a> Crosstab<'a> {
         let rows = counted(counts.iter().flatten().sum(), "row");
         let rough = if is_rough { " Many cells are small, so p is only rough." } else { "" };
         let test = format!(
-            "{verdict}: over the {rows} with a value, χ² is {chi_squared:.1} on {} of freedom, p is {}, and Cramér's V \
+            "{verdict}: over {rows}, χ² is {chi_squared:.1} on {} of freedom, p is {}, and Cramér's V \
             is {v:.2} on a scale from 0 to 1.{rough}",
             counted(df, "degree"),
             format_p(p)
@@ -225,18 +226,19 @@ fn in_order(numbers: &[f64], lines: Vec<Line>, groups: usize) -> Vec<Line> {
     bounds.windows(2).map(band).collect()
 }
 
-/// Takes the rare values out of `lines`, and returns their sum. If even that is rare, the rarest of the other values
-/// joins it, or the pool would show which groups those few rows are in.
-fn pool_the_rare(lines: &mut Vec<Line>, fewest: usize, groups: usize) -> Option<Line> {
+/// Takes the rare values out of `lines`, and returns their sum with the `few_gaps`. If even that is rare, the rarest of
+/// the other values joins it, or the pool would show which groups those few rows are in.
+fn pool_the_rare(lines: &mut Vec<Line>, few_gaps: Vec<Line>, fewest: usize, groups: usize) -> Option<Line> {
     let mut totals = Vec::from_iter(lines.iter().map(Line::total));
     totals.sort_unstable_by(|a, b| b.cmp(a));
     let least = totals.get(MOST_NAMED).map_or(fewest, |total| fewest.max(total + 1));
-    let rare = Vec::from_iter(lines.extract_if(.., |line| line.total() < least));
-    let pool = (!rare.is_empty()).then(|| Line::sum("(rare values)".to_owned(), &rare, groups))?;
+    let what = if few_gaps.is_empty() { "rare" } else { "rare or missing" };
+    let rare = Vec::from_iter(lines.extract_if(.., |line| line.total() < least).chain(few_gaps));
+    let pool = (!rare.is_empty()).then(|| Line::sum(format!("({what} values)"), &rare, groups))?;
     match (0..lines.len()).min_by_key(|&line| lines[line].total()) {
         Some(rarest) if pool.total() < fewest => {
             let cover = lines.remove(rarest);
-            Some(Line::sum(format!("{}, or a rare value", cover.name), [&cover, &pool], groups))
+            Some(Line::sum(format!("{}, or a {what} value", cover.name), [&cover, &pool], groups))
         }
         _ => Some(pool),
     }
@@ -275,9 +277,9 @@ mod tests {
 
     #[test]
     fn a_small_group_is_in_no_cell_and_no_total() {
-        let shown = [(0, "F", 24), (0, "M", 4), (0, "", 2), (1, "F", 6), (1, "M", 22)];
+        let shown = [(0, "F", 24), (0, "M", 4), (0, "", 5), (1, "F", 6), (1, "M", 22)];
         let with = |value| section(&[&shown[..], &[(2, value, 4), (-1, value, 9)]].concat());
-        assert_eq!(counts(&with("F")), ["F|24|6|30", "M|4|22|26", "(missing)|2|0|2", "all rows|30|28|58"]);
+        assert_eq!(counts(&with("F")), ["F|24|6|30", "M|4|22|26", "(missing)|5|0|5", "all rows|33|28|61"]);
         assert_eq!(with("F"), with("M"));
         assert!(with("F").text.concat().contains("the 14 rows in no group"));
     }
@@ -292,6 +294,14 @@ mod tests {
         assert!(!format!("{lone:?}{several:?}").contains("Sanskrit"));
         assert!(section(&[(0, "F", 1), (0, "M", 9), (1, "M", 9)]).exhibits.is_empty());
         assert!(section(&[(0, "F", 2), (1, "M", 2)]).exhibits.is_empty());
+    }
+
+    #[test]
+    fn the_group_of_a_lone_row_with_no_value_is_not_given_away() {
+        let common = [(0, "F", 20), (1, "F", 6), (0, "M", 8), (1, "M", 9)];
+        let with = |gap, other| section(&[&common[..], &[(gap, "", 1), (other, "M", 1)]].concat());
+        assert_eq!(counts(&with(0, 1))[1], "M, or a rare or missing value|9|10|19");
+        assert_eq!(with(0, 1), with(1, 0));
     }
 
     #[test]

@@ -72,7 +72,7 @@ fn kprototypes_and_gowers_distance_conform() {
 #[test]
 fn groups_are_described_by_columns_that_are_not_clustered_on() {
     let sandbox = Sandbox::new();
-    let years = (2..60).map(|row| format!("p{row},{}\n", 2020 + row % 2)).collect::<String>();
+    let years = (6..60).map(|row| format!("p{row},{}\n", 2020 + row % 2)).collect::<String>();
     sandbox.write("people.csv", people()).write("years.csv", format!("name,year\n{years}"));
     sandbox.ok(&[
         "cluster",
@@ -89,7 +89,31 @@ fn groups_are_described_by_columns_that_are_not_clustered_on() {
     // Each group is 24 to 6, and each expected count 15, so χ² is 4 · 81 / 15 and V is √(21.6 / 60).
     assert_has(&sandbox.read("out/report.html"), &["χ² is 21.6", "V is 0.60"]);
     let years = sandbox.rows("out/tables/by-year-counts.csv");
-    assert_eq!(Vec::from_iter(years.iter().map(|line| number(line, "together"))), [29.0, 29.0, 2.0, 60.0]);
+    assert_eq!(Vec::from_iter(years.iter().map(|line| number(line, "together"))), [27.0, 27.0, 6.0, 60.0]);
     sandbox.ok(&["run", "out/experiment.yaml", "--out", "again"]);
     assert_eq!(sandbox.rows("again/tables/by-year-counts.csv"), years);
+}
+
+#[test]
+fn the_random_baseline_alone_gets_only_the_measurements() {
+    let sandbox = Sandbox::new();
+    let yaml = "datasets: [{file: people.csv}]\nalgorithms: [use: random]\nmetrics: [sse]\n";
+    assert_has(&sandbox.write("people.csv", people()).run(yaml, "out").stderr, &["Left out as text"]);
+}
+
+#[test]
+fn cluster_picks_an_algorithm_for_categories_or_says_what_to_write() {
+    let sandbox = Sandbox::new();
+    let answers = "law,red,True\nlaw,red,False\nart,blue,True\nart,blue,False\n".repeat(10);
+    sandbox.write("answers.csv", format!("major,colour,member\n{answers}"));
+    let cluster = |status, more: &[&str]| {
+        sandbox.exits(status, &[&["cluster", "answers.csv", "-k", "2", "--json"], more].concat())
+    };
+    assert_has(&cluster(0, &["--out", "modes"]).stdout, &["kprototypes"]);
+    // Parting the majors costs 20 differences, and parting the members 40.
+    let groups = Vec::from_iter(sandbox.rows("modes/labels.csv").iter().map(|row| number(row, "cluster")));
+    assert!(groups[0] == groups[1] && groups[1] != groups[2]);
+    assert_has(&cluster(0, &["--set", "distance=gower", "--out", "gower"]).stdout, &["pam"]);
+    let ward = cluster(2, &["--algorithm", "hierarchical", "--set", "distance=gower"]);
+    assert_has(&ward.stderr, &["--set linkage=average"]);
 }

@@ -116,7 +116,7 @@ impl Algorithm for Hierarchical {
             let choice =
                 format!("`linkage: {:?}` does not work with `distance: {:?}`", self.linkage, self.distance);
             return Err(Error::new(format!("{}, since it rests on means and squares", choice.to_lowercase()))
-                .help("use the distance euclidean or mahalanobis, or the linkage single, complete, average or weighted"));
+                .help("set `linkage: average` or pass `--set linkage=average`; single, complete and weighted work too"));
         }
         Ok(())
     }

@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use super::labels::{canonical, is_unlabelled};
+use super::labels::{canonical, is_unlabelled, spelt_alike};
 use crate::input::{Declared, Table, boolean, is_date, time_of_day};
 
 /// A column with more values than this holds categories only if the file or the user says so.
@@ -67,6 +67,14 @@ impl Coded {
         };
         (2 * filled >= table.rows() && repeats && (is_declared || look_like_categories())).then_some(coded)
     }
+}
+
+/// A note on a `column` whose categories have `names` that may be slips for each other. It quotes none, since notes
+/// go into the report and a slip is often one row's own.
+pub(super) fn likely_slip(column: &str, names: &[String]) -> Option<String> {
+    spelt_alike(names).map(|_| {
+        format!("`{column}` has values that differ only in letter case, width or a full stop. They are kept apart.")
+    })
 }
 
 /// The one name of a category that programs spell in several ways, as `1` and `1.0`, or `TRUE` and `true`.

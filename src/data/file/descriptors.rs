@@ -3,13 +3,14 @@
 
 use std::borrow::Cow;
 use std::collections::HashMap;
+use std::path::Path;
 
 use super::FileSource;
-use super::categories::Coded;
-use super::join::as_resaved;
+use super::categories::{Coded, likely_slip};
+use super::join::{as_resaved, counts_lines, is_index};
 use super::names::{IdName, id_name};
 use crate::exhibit::from_spreadsheet_text;
-use crate::input::{self, Cells, Table, Wanted, counted, excerpt};
+use crate::input::{self, Cells, Format, Table, Wanted, column_named, counted, excerpt};
 use crate::{Error, Result};
 
 /// A column by which groups are described.
@@ -68,13 +69,14 @@ impl FileSource {
         ids: Option<(&str, &Cells)>,
         notes: &mut Vec<String>,
     ) -> Result<Vec<Descriptor>> {
-        let other = self.join.as_ref().map(|path| input::read(path, &self.join_format)).transpose();
+        let other = self.join.as_ref().map(|path| self.joined_table(path)).transpose();
         let other = other.map_err(|error| match error.brief().contains("--format") {
             true => error.help("for the joined file, those are `join_format` and `--join-format`"),
             false => error,
         })?;
-        let joined =
-            other.as_ref().map(|other| join(other, ids, notes).map(|rows| (other, rows))).transpose()?;
+        let by_index = ids.and_then(|(name, _)| table.find(&[name])).is_some_and(|id| is_index(table, id));
+        let joined = other.as_ref().map(|other| join(other, ids, by_index, notes).map(|rows| (other, rows)));
+        let joined = joined.transpose()?;
         let mut descriptors: Vec<Descriptor> = Vec::new();
         for name in &self.describe_by {
             let descriptor = match (table.column(name), &joined) {
@@ -89,30 +91,61 @@ impl FileSource {
                 }
             };
             if descriptors.iter().all(|earlier| earlier.name != descriptor.name) {
+                notes.extend(likely_slip(&descriptor.name, &descriptor.values));
                 descriptors.push(descriptor);
             }
         }
         Ok(descriptors)
     }
+
+    /// The joined file. A table of text may show no sign of its header, but a first line that names a column of
+    /// `describe_by` is one.
+    fn joined_table(&self, path: &Path) -> Result<Table> {
+        let table = input::read(path, &self.join_format)?;
+        let is_in_first_row = |name: &String| column_named(&table.row(0), name).is_some();
+        if self.join_format.header.is_none()
+            && !table.has_header()
+            && self.describe_by.iter().any(is_in_first_row)
+        {
+            return input::read(path, &Format { header: Some(true), ..self.join_format.clone() });
+        }
+        Ok(table)
+    }
 }
 
-/// The row of `other` for each of the data's identifiers, if it has one.
-fn join(other: &Table, ids: Option<(&str, &Cells)>, notes: &mut Vec<String>) -> Result<Vec<Option<usize>>> {
+/// The row of `other` for each of the data's identifiers, if it has one. The data goes `by_index` if those are a data
+/// frame's row names.
+fn join(
+    other: &Table,
+    ids: Option<(&str, &Cells)>,
+    by_index: bool,
+    notes: &mut Vec<String>,
+) -> Result<Vec<Option<usize>>> {
     let Some((name, ids)) = ids else {
         let error =
             Error::new("the data has no identifiers by which to join this file").in_file(other.path());
         return Err(error.help("name their column with `id` or `--id`"));
     };
+    // pandas and R number the lines of whatever they write, and such numbers would match small identifiers.
+    let is_numbered =
+        other.has_header() && other.names().len() > 1 && is_index(other, 0) && counts_lines(&other.text(0));
+    let first = usize::from(is_numbered && !by_index);
     // Of columns that may hold the identifiers, the first that matches the most does.
-    let may_identify = |&column: &usize| column == 0 || id_name(&other.names()[column]) != IdName::No;
-    let candidates = match other.find(&[name]).filter(|&column| other.is_named(column)) {
+    let is_named_so = |column: usize| id_name(&other.names()[column]) != IdName::No;
+    let may_identify = |&column: &usize| column == first || is_named_so(column);
+    let namesake = other.find(&[name]).filter(|&column| other.is_named(column));
+    let candidates = match namesake {
         Some(column) => vec![column],
-        None => (0..other.names().len()).filter(may_identify).collect(),
+        None => (first..other.names().len()).filter(may_identify).collect(),
     };
     let matchings = candidates.into_iter().rev().map(|column| Matching::new(other, column, ids));
     let Matching { column, rows, repeated } =
         matchings.max_by_key(Matching::found).expect("the first column is a candidate");
     let found = rows.iter().flatten().count();
+    if first > 0 && namesake.is_none() && !is_named_so(column) && (found == 0 || repeated.is_some()) {
+        let error = other.fault(0, 0, "may number the lines, or hold the data's identifiers");
+        return Err(error.help(format!("head the column of identifiers `{name}`, as in the data")));
+    }
     if found == 0 {
         let error = other.fault(0, column, &format!("has none of the identifiers in the data's `{name}`"));
         return Err(error.help("give the two columns of identifiers one name, and spell them alike"));

@@ -31,11 +31,25 @@ impl FileSource {
         if columns.len() != table.rows() {
             let shape = format!("{} and {}", counted(table.rows(), "row"), counted(columns.len(), "column"));
             let error = Error::new(format!("a matrix of distances must be square, but this has {shape}"));
-            return Err(error
-                .in_file(table.path())
-                .help("if it is a table of measurements, leave out `distances`"));
+            return Err(error.in_file(table.path()).help(match table.rows().min(columns.len()) {
+                1 => "if it lists the pairs, as scipy's `pdist` does, save its `squareform`",
+                _ => "if it is a table of measurements, leave out `distances`",
+            }));
         }
         let mut values = table.take(Wanted { numbers: &columns, ..Wanted::default() })?.numbers;
+        // Without its first line, which is blank in a lower triangle, a matrix looks like a smaller one with names.
+        let are_distances = |first: Vec<f64>| {
+            values.first().is_some_and(|it| it.is_nan()) || first.iter().any(|it| it.fract() > 0.0)
+        };
+        if self.id.is_none()
+            && id.is_some()
+            && !table.has_header()
+            && table.numbers(0).is_ok_and(are_distances)
+        {
+            return Err(table.fault(0, 0, "may hold names, or the distances of a matrix that lacks a line").help(
+                "write every line, with the 0 of its diagonal, or if these are names, set `id: 1` or pass `--id 1`",
+            ));
+        }
         check_and_mirror(&mut values, &|row, column, complaint| {
             table.fault(row, columns[column], complaint)
         })?;
@@ -88,7 +102,12 @@ impl FileSource {
         let has_header = 2 * first_line.iter().filter(|cell| input::is_word(cell)).count() > first_line.len()
             || rows == columns && !is_number(&first_line[0])
             || rows == columns + 1 && first_line.iter().all(|name| !name.contains(['.', ',']));
-        if has_header { read(true) } else { Ok(bare) }
+        if !has_header {
+            return Ok(bare);
+        }
+        // Each table holds the file's whole text.
+        drop(bare);
+        read(true)
     }
 }
 

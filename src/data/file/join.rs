@@ -103,8 +103,7 @@ impl LabelTargets<'_> {
         let own = || self.ids.into_iter().flat_map(|(_, ids)| ids.iter());
         let is_id = if is_index(table, column) {
             // pandas and R number the lines of whatever they write, which says nothing of the records.
-            let counts_lines =
-                (0..2).any(|first| cells.iter().zip(first..).all(|(it, n)| it.parse() == Ok(n)));
+            let counts_lines = counts_lines(&cells);
             if counts_lines
                 && !cells.iter().eq(own())
                 && self.find_all(table, column, &cells).is_ok()
@@ -178,8 +177,13 @@ impl LabelTargets<'_> {
 }
 
 /// Whether a column is headed as a data frame's row numbers are.
-fn is_index(table: &Table, column: usize) -> bool {
+pub(super) fn is_index(table: &Table, column: usize) -> bool {
     !table.is_named(column) || table.find(&["Unnamed: 0", "index", "row"]) == Some(column)
+}
+
+/// Whether some `cells` count up from 0 or from 1.
+pub(super) fn counts_lines(cells: &Text) -> bool {
+    (0..2).any(|first| cells.iter().zip(first..).all(|(it, n)| it.parse() == Ok(n)))
 }
 
 /// An identifier as a spreadsheet would save it again: `007` and `7.0` both become `7`.

@@ -161,16 +161,21 @@ pub(super) fn likely_slip(truth: &Truth) -> Option<String> {
     let mut sizes = vec![0_usize; truth.classes.len()];
     truth.labels.iter().filter(|&&label| label >= 0).for_each(|&label| sizes[label as usize] += 1);
     let words = || truth.classes.iter().zip(&sizes).filter(|(class, _)| class.parse::<f64>().is_err());
-    let mut seen = HashMap::new();
-    for (class, _) in words() {
-        let narrowed: String = class.chars().map(|c| to_ascii(c).unwrap_or(c)).collect();
-        if let Some(other) = seen.insert(narrowed.trim_end_matches('.').to_lowercase(), class) {
-            return Some(format!("`{}` and `{}` are read as two classes.", excerpt(other), excerpt(class)));
-        }
+    if let Some([first, second]) = spelt_alike(&truth.classes) {
+        return Some(format!("`{}` and `{}` are read as two classes.", excerpt(first), excerpt(second)));
     }
     let (lone, _) =
         words().find(|&(_, &size)| size == 1).filter(|_| truth.labels.len() >= 5 * sizes.len())?;
     Some(format!("The class `{}` has only one row.", excerpt(lone)))
+}
+
+/// The first two words among `names` that differ only in letter case, in width or in a full stop.
+pub(super) fn spelt_alike(names: &[String]) -> Option<[&String; 2]> {
+    let mut seen = HashMap::new();
+    names.iter().filter(|name| name.parse::<f64>().is_err()).find_map(|name| {
+        let narrowed: String = name.chars().map(|c| to_ascii(c).unwrap_or(c)).collect();
+        seen.insert(narrowed.trim_end_matches('.').to_lowercase(), name).map(|first| [first, name])
+    })
 }
 
 /// `truth` without the `dropped` rows, and without any class that only they had.

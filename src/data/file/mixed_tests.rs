@@ -142,3 +142,58 @@ fn a_second_file_is_joined_by_identifier() {
     refused(joined("id,sex\n1,M\n2,F\n"), &["none of the identifiers"]);
     refused(joined("id,sx\n7,M\n8,F\n"), &["`sex`"]);
 }
+
+#[test]
+fn the_line_numbers_of_a_joined_data_frame_are_no_identifiers() {
+    let sexes = |data: &str, other: &str| {
+        let other = file(other);
+        let source = FileSource {
+            describe_by: names("sex"),
+            join: Some(other.path().into()),
+            ..FileSource::default()
+        };
+        load(data, source).map(|mut data| data.descriptors.remove(0).entries)
+    };
+    let (data, [female, male]) = ("id,x\n1,1.5\n2,2.5\n3,3.5\n", [0, 1].map(Entry::Value));
+    assert_eq!(sexes(data, ",matric,sex\n1,3,M\n2,1,F\n3,2,F\n").unwrap(), [female, female, male]);
+    refused(sexes(data, ",sex\n1,M\n2,F\n3,F\n"), &["may number the lines", "`id`"]);
+    let frame = ",x,y\n0,1.5,2.5\n1,2.5,0.5\n2,3.5,1.5\n";
+    assert_eq!(sexes(frame, ",sex\n0,M\n1,F\n2,F\n").unwrap(), [male, female, female]);
+}
+
+#[test]
+fn a_matrix_that_lacks_its_first_line_is_not_read_as_a_smaller_one() {
+    refused(matrix(",,,\n3,,,\n4,2,,\n20,19,21,\n"), &["lacks a line"]);
+    refused(matrix("3.5,0,2,19\n4.5,2,0,21\n20.5,19,21,0\n"), &["lacks a line"]);
+    assert_eq!(matrix("70,0,1.5,2\n31,1.5,0,4\n55,2,4,0\n").unwrap().records.id(1), "31");
+    refused(matrix("1.5\n2.5\n3.5\n"), &["squareform"]);
+}
+
+#[test]
+fn true_and_false_weigh_as_yes_and_no_do_among_categories() {
+    let text = "on,x\nTrue,1.5\nFalse,2.5\nTrue,3.5\n";
+    let [booleans, words] = [text, &text.replace("True", "Yes").replace("False", "No")]
+        .map(|text| load(text, with(Categories::Evident)).unwrap());
+    assert_eq!((booleans.kind, booleans.values), (words.kind, words.values));
+    assert!(load(text, FileSource::default()).unwrap().notes.concat().contains("as 1 and 0 in `on`"));
+    refused(
+        load("on,size\nTrue,S\nFalse,S\nTrue,L\n", FileSource::default()),
+        &[ONLY_CATEGORIES, "`columns`"],
+    );
+}
+
+#[test]
+fn true_among_numbers_is_a_slip() {
+    refused(load("x,y\n1.5,170\n2.5,TRUE\n3.5,182\n", FileSource::default()), &["`TRUE`", ":3"]);
+}
+
+#[test]
+fn categories_that_differ_only_in_case_are_noted_but_not_quoted() {
+    let text = "x,major\n1.5,law\n2.5,Law\n3.5,art\n4.5,law\n";
+    for source in
+        [with(Categories::Evident), FileSource { describe_by: names("major"), ..FileSource::default() }]
+    {
+        let notes = load(text, source).unwrap().notes.concat();
+        assert!(notes.contains("`major` has values that differ only") && !notes.contains("Law"), "{notes}");
+    }
+}

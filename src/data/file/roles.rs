@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::categories::Coded;
+use super::categories::{Coded, likely_slip};
 use super::evidence::{Evidence, Role};
 use super::ids::are_distinct;
 use super::labels::is_unlabelled;
@@ -91,7 +91,8 @@ impl Roles {
         let as_categories = |at: usize, is_given: bool| {
             let column = candidates[at];
             let may_hold_some = matches!(evidence.role(at), Role::Text | Role::Classes)
-                || table.declared(column) == Some(Declared::Grades);
+                || table.declared(column) == Some(Declared::Grades)
+                || numbers.tallies[at].is_boolean && roles[at] == Role::Measurement;
             let read =
                 || if is_given { Some(Coded::read(table, column)) } else { Coded::if_evident(table, column) };
             Some((at, may_hold_some.then(read)??))
@@ -100,19 +101,25 @@ impl Roles {
         let mut categories = BTreeMap::from_iter(named.map(|&at| (at, Coded::read(table, candidates[at]))));
         if asked.finds_categories {
             categories.extend(eligible.iter().filter_map(|&at| as_categories(at, at < given)));
-            categories.keys().for_each(|&at| roles[at] = Role::Categories);
         }
-        let measured = Vec::from_iter(eligible.iter().copied().filter(|&at| roles[at] == Role::Measurement));
-        let is_used = |&at: &usize| matches!(roles[at], Role::Measurement | Role::Categories);
-        let used = Vec::from_iter(eligible.iter().copied().filter(is_used));
         let is_text = |&at: &usize| at < given && numbers.tallies[at].values == 0;
+        let mut measurements = eligible.iter().filter(|&&at| roles[at] == Role::Measurement);
         if categories.is_empty()
-            && measured.iter().all(is_text)
+            && measurements.all(|at| is_text(at) || numbers.tallies[*at].is_boolean)
             && eligible.iter().any(|&at| numbers.tallies[at].strays > 0 && as_categories(at, false).is_some())
         {
             let error = Error::new(ONLY_CATEGORIES).in_file(table.path());
-            return Err(error.help("use `kprototypes` or `distance: gower`, or name them in `categories`"));
+            return Err(error.help(match eligible.iter().any(|&at| numbers.tallies[at].is_boolean) {
+                true => {
+                    "use `kprototypes` or `distance: gower`, or name those of True and False in `columns`"
+                }
+                false => "use `kprototypes` or `distance: gower`, or name them in `categories`",
+            }));
         }
+        categories.keys().for_each(|&at| roles[at] = Role::Categories);
+        let measured = Vec::from_iter(eligible.iter().copied().filter(|&at| roles[at] == Role::Measurement));
+        let is_used = |&at: &usize| matches!(roles[at], Role::Measurement | Role::Categories);
+        let used = Vec::from_iter(eligible.iter().copied().filter(is_used));
         check_measurements(table, candidates, numbers, &measured, asked.columns.is_none())?;
         if let Some((&at, _)) = categories.iter().find(|(_, coded)| coded.names.is_empty()) {
             return Err(empty_column(table, candidates[at]));
@@ -130,6 +137,11 @@ impl Roles {
             (!columns.is_empty()).then(|| format!("{what}: {}.", listed(table, columns)))
         };
         notes.extend(say("Read as categories", &Vec::from_iter(categories.keys().map(|&at| candidates[at]))));
+        notes.extend(
+            categories
+                .iter()
+                .filter_map(|(&at, coded)| likely_slip(&table.names()[candidates[at]], &coded.names)),
+        );
         notes.extend(say("Kept to describe the groups, and not clustered on", &asked.describing));
         notes.extend(left_out_notes(table, &open, asked.finds_categories));
         if id.is_none() && open.iter().any(|&(_, role)| role == Role::Identifier) {
@@ -146,6 +158,7 @@ impl Roles {
             );
             (!columns.is_empty()).then(|| format!("Read {spelling} in {}.", listed(table, &columns)))
         };
+        notes.extend(spelling("True and False as 1 and 0", |tally| tally.is_boolean));
         notes.extend(spelling("decimal commas", |tally| tally.has_decimal_comma));
         notes.extend(spelling("the accounting format's `-` as 0", |tally| tally.has_zero_dash));
         Ok(Self { used, categories, id, label, notes })
