@@ -122,6 +122,11 @@ def with_outliers(rng: np.random.Generator, rows: int, columns: int) -> Any:
     return cloud
 
 
+def count_and_cost(rng: np.random.Generator, rows: int, columns: int) -> Any:
+    counts = rng.poisson(rng.uniform(2, 30), (rows, 1))
+    return np.hstack([counts, counts * rng.uniform(1, 5, columns) + rng.normal(0, 0.3, (rows, columns))])
+
+
 CLOUDS: dict[str, Draw] = {
     "normal": lambda rng, n, d: rng.normal(size=(n, d)),
     "correlated": lambda rng, n, d: correlated(rng, n, max(d, 2), 0.97),
@@ -135,6 +140,7 @@ CLOUDS: dict[str, Draw] = {
         np.round(3 + 1.1 * correlated(rng, n, d, rng.choice([0, 0.7]))), 1, 5
     ),
     "Poisson": lambda rng, n, d: rng.poisson(1.5, (n, d)),
+    "a count and its cost": count_and_cost,
     "coin flips": lambda rng, n, d: rng.random((n, d)) < rng.uniform(0.1, 0.5, d),
     "wide": lambda rng, n, d: rng.normal(size=(min(n, 200), 50 + 20 * d)),
     "with outliers": with_outliers,

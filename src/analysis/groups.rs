@@ -36,7 +36,9 @@ impl Described<'_> {
     }
 
     fn is_shown(&self, group: usize) -> bool {
-        self.found.sizes[group] >= self.found.fewest_shown
+        let GroupsFound { sizes, portraits, fewest_shown, .. } = self.found;
+        let has_center = portraits.centers.get(group).is_some_and(|center| !center.is_empty());
+        sizes[group] >= *fewest_shown && (has_center || portraits.means.is_empty())
     }
 
     /// For a column of categories, the commonest in each group.
@@ -92,7 +94,7 @@ impl Described<'_> {
         };
         match offsets.is_empty() {
             _ if !self.is_shown(group) => "too few rows to describe".to_owned(),
-            _ if portraits.means.is_empty() || self.found.sizes == [self.found.rows()] => String::new(),
+            _ if portraits.means.is_empty() || portraits.centers[group] == portraits.means => String::new(),
             true => "near the mean in every column".to_owned(),
             false => listed(offsets.iter().take(MOST_TRAITS).map(words)),
         }
@@ -125,6 +127,9 @@ impl Described<'_> {
             table.notes.push(format!(
                 "Fewer than {fewest_shown} rows would give away their records. So they are no part of the last line, and their centre is only in {file}."
             ));
+        }
+        if self.found.outliers.is_some() && self.found.picture.rows_per_dot > 1 {
+            table.notes.push("Outliers are in none of these means.".to_owned());
         }
         if self.columns.len() > MOST_COLUMNS {
             let count = self.columns.len();
@@ -200,7 +205,7 @@ impl Described<'_> {
             heading.caption.push_str(" Outliers are left out.");
         }
         let sets = Vec::from_iter((0..self.found.sizes.len() as i32).chain([-1]).filter_map(set));
-        (!sets.is_empty()).then(|| Figure { heading, panels: vec![Panel::new(x, y, Chart::Scatter(sets))] })
+        (dots.len() > 1).then(|| Figure { heading, panels: vec![Panel::new(x, y, Chart::Scatter(sets))] })
     }
 }
 

@@ -31,6 +31,9 @@ pub fn sentence(choice: &KChoice) -> String {
         Some(Ground::Valleys) => {
             format!("Over {range}, {found} at k = {best}, but k = {k} is the most groups that valleys part.")
         }
+        Some(Ground::Fewer) => format!(
+            "Over {range}, {found} at k = {best}, but most of those groups run into each other. Up to 10, it peaks at k = {k}."
+        ),
         Some(Ground::Segments) => format!(
             "No valley parts the rows, but they look like a mixture. The silhouette of k-means picks {k} segments."
         ),

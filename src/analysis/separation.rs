@@ -38,7 +38,7 @@ fn outliers(found: &OutliersFound, columns: &[String]) -> String {
     let fate = match found.are_set_aside {
         true => format!("{they} {are} set aside: in no group or score, and -1 in labels.csv."),
         false => format!(
-            "{they} {are} kept, and can sway the scaling and take a group. `--outliers set-aside` prevents that."
+            "{they} {are} kept, and can sway the scaling and take a group. Setting `outliers` (`--outliers`) to `set-aside` prevents that."
         ),
     };
     format!("{subject}, far beyond all others in {}. {fate}", some_of(&names, MOST_NAMED))
@@ -100,9 +100,10 @@ fn shuffled(structure: &Structure) -> String {
 
 fn stability(structure: &Structure) -> Option<String> {
     let Summary { mean, min, n, .. } = structure.silhouette.and(Summary::of(&structure.stability))?;
+    // The word goes by the figure as it is printed.
     let word = match mean {
-        0.8.. => "stable",
-        0.6.. => "only fairly stable",
+        0.795.. => "stable",
+        0.595.. => "only fairly stable",
         _ => "unstable",
     };
     Some(format!(

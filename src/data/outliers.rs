@@ -83,13 +83,15 @@ struct Ends {
     /// Negated, so that both rise.
     low: Vec<f64>,
     high: Vec<f64>,
+    most: usize,
 }
 
 impl Ends {
-    /// The `most` values at each end that may be outliers, after the last that may not.
+    /// Those of a column in which the `most` values at each end may be outliers together. Twice as many are kept,
+    /// since those may hide others behind them.
     fn of(points: Points, column: usize, most: usize) -> Option<Self> {
         let mut values = Vec::from_iter(points.rows().map(|row| row[column]).filter(|it| !it.is_nan()));
-        let first = Some(values.len()).filter(|&len| len >= FEWEST_ROWS.max(4 * most))? - most - 1;
+        let first = Some(values.len()).filter(|&len| len >= FEWEST_ROWS.max(5 * most))? - 2 * most - 1;
         let mut highest_and_negate = || {
             values.select_nth_unstable_by(first, f64::total_cmp);
             let mut highest = values[first..].to_vec();
@@ -97,22 +99,21 @@ impl Ends {
             values.iter_mut().for_each(|value| *value = -*value);
             highest
         };
-        let (high, low) = (highest_and_negate(), highest_and_negate());
-        // A column that is nearly all one value, such as a rare flag, has no range to measure by.
-        let (range, size) = (high[0] + low[0], high[0].abs());
-        (range > 1e-12 * size).then_some(Self { low, high })
+        Some(Self { high: highest_and_negate(), low: highest_and_negate(), most })
     }
 
+    /// The fences at so many `widths` of the rest beyond it.
     fn fence(&self, widths: f64) -> Fence {
-        let before_gap = |own: &[f64], other: &[f64]| {
-            let fence =
-                |pair: &[f64]| Some(pair[0] + widths * (pair[0] + other[0])).filter(|&it| pair[1] > it);
-            own.windows(2).find_map(fence)
+        let side = |own: &[f64], other: &[f64]| {
+            let before_gap = |at: usize| {
+                // Where the rest are all one value, a step of 1 is a rare flag and no outlier.
+                let range = Some(own[at] + other[self.most]).filter(|&range| range > 1e-12 * own[at].abs());
+                Some((at, own[at] + widths * range.unwrap_or(1.0))).filter(|&(_, fence)| own[at + 1] > fence)
+            };
+            let (last, fence) = (self.most..2 * self.most).find_map(before_gap)?;
+            Some((last - self.most..last).find_map(before_gap).map_or(fence, |(_, nearer)| nearer))
         };
-        Fence {
-            low: before_gap(&self.low, &self.high).map(|negated| -negated),
-            high: before_gap(&self.high, &self.low),
-        }
+        Fence { low: side(&self.low, &self.high).map(|negated| -negated), high: side(&self.high, &self.low) }
     }
 }
 
@@ -174,6 +175,17 @@ mod tests {
         assert_eq!(outliers(&table(1, &Vec::from_iter((0..5).map(|row| (row, 0, 1e4))))), [0; 0]);
         let flag = Vec::from_iter((0..100).map(|row| (row, 1, f64::from(row == 50))));
         assert_eq!(outliers(&table(2, &flag)), [0; 0]);
+    }
+
+    #[test]
+    fn slips_are_found_behind_others_and_among_zeros() {
+        let slips = [1e3, 2e3, 1e5, 1e6, 1e7];
+        assert_eq!(
+            outliers(&table(1, &Vec::from_iter((0..5).map(|row| (row, 0, slips[row]))))),
+            [0, 1, 2, 3, 4]
+        );
+        let zeros = (0..100).map(|row| (row, 1, if row == 50 { 98765.5 } else { 0.0 }));
+        assert_eq!(outliers(&table(2, &Vec::from_iter(zeros))), [50]);
     }
 
     #[test]

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use super::Picture;
 use super::job::Job;
-use super::portraits::{Members, Portraits};
+use super::portraits::{LEFT_OUT, Members, Portraits};
 use super::structure::MOST_JUDGED;
 use super::{Files, Structure, model_file};
 use crate::Result;
@@ -87,9 +87,16 @@ pub(super) fn describe(
         medians.fill(&mut filled);
         values = filled.into();
     }
-    let members = Members::new(dataset, Points::of(&values), &all, &sizes);
     let (plan, folder) = (job.dataset(), folder_of(job));
-    let profile = plan.profile(&Groups { labels: &all, centers: members.centers.view(), diagnostics })?;
+    let kept = (!plan.sets_outliers_aside()).then(|| dataset.outlying()).flatten();
+    let kept_rows = kept.as_ref().map_or(&[][..], |kept| &kept.rows);
+    // A mean with an outlier in it gives that row away. Generated rows are nobody's.
+    let mut usual = all.clone();
+    kept_rows.iter().filter(|_| job.rows_per_dot() > 1).for_each(|&row| usual[row] = LEFT_OUT);
+    let [members, shown] =
+        [&all, &usual].map(|labels| Members::new(dataset, Points::of(&values), labels, sizes.len()));
+    let profile =
+        plan.profile(&Groups { labels: &all, centers: shown.centers.view(), averaged: &usual, diagnostics })?;
     let mut files = vec![(format!("{folder}labels.csv"), labels_csv(dataset, &all))];
     files.extend(members.centers_csv().map(|bytes| (format!("{folder}centers.csv"), bytes)));
     files.extend(model_file::of(job, predictor, labels, &all, &folder));
@@ -99,21 +106,14 @@ pub(super) fn describe(
         (&job.prepared.parts[0].rows, job.plan.seed(job.case, job.repeat).derive("structure"));
     let placed = job.prepared.coordinates(MOST_JUDGED, seed, &job.deadline)?;
     let trained: Vec<i32> = training.iter().map(|&row| all[row]).collect();
-    let kept = (!plan.sets_outliers_aside()).then(|| dataset.outlying()).flatten();
     let outliers = match (&dataset.fences, &kept) {
         (Some(fences), _) => Some(OutliersFound::new(dataset.outliers.len(), fences, true)),
         (None, kept) => kept.as_ref().map(|kept| OutliersFound::new(kept.rows.len(), &kept.fences, false)),
     };
     let found = GroupsFound {
         noise: all.len() - sizes.iter().sum::<usize>(),
-        portraits: members.portraits(plan.fewest_shown()),
-        picture: picture(
-            job,
-            Points::of(&values),
-            &all,
-            &placed,
-            &kept.map_or(Vec::new(), |kept| kept.rows),
-        )?,
+        portraits: shown.portraits(plan.fewest_shown()),
+        picture: picture(job, Points::of(&values), &all, &placed, kept_rows)?,
         outliers,
         structure: Structure::examine(job, k, &trained, &placed, seed)?,
         fewest_shown: plan.fewest_shown(),

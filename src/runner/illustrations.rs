@@ -13,11 +13,12 @@ use crate::numeric::{Deadline, Kernel, Points, Reduction, column_means};
 /// The most leaves that a dendrogram shows.
 const LEAVES: usize = 30;
 
-/// The figures of a `model` of these `points`. A dot stands for at least `rows_per_dot` of them.
+/// The figures of a `model` of these `points`. A dot stands for at least `rows_per_dot` of them, and a
+/// dendrogram's leaf for `fewest_in_leaf`.
 pub(super) fn of(
     model: &Model,
     points: Points,
-    rows_per_dot: usize,
+    [rows_per_dot, fewest_in_leaf]: [usize; 2],
     deadline: &Deadline,
 ) -> Result<Vec<Exhibit>> {
     if model.dendrogram.is_none() && model.components.is_none() {
@@ -25,7 +26,8 @@ pub(super) fn of(
     }
     let mut labels = model.labels.clone();
     number_by_size(&mut labels);
-    let mut figures = Vec::from_iter(model.dendrogram.as_ref().and_then(|tree| dendrogram(tree, &labels)));
+    let mut figures =
+        Vec::from_iter(model.dendrogram.as_ref().and_then(|tree| dendrogram(tree, &labels, fewest_in_leaf)));
     if let Some(components) = &model.components {
         // A kernel of degree 1 is plain PCA, and needs no more memory than the fit did, however many the columns.
         let centered = &points.view() - &ndarray::aview1(&column_means(points));
@@ -41,9 +43,11 @@ pub(super) fn of(
 }
 
 /// The last merges, if there are any, with the cut that gave the `labels`.
-fn dendrogram(tree: &Dendrogram, labels: &[i32]) -> Option<Figure> {
+fn dendrogram(tree: &Dendrogram, labels: &[i32], fewest_in_leaf: usize) -> Option<Figure> {
     let k = labels.iter().max().map_or(0, |&last| (last + 1) as usize).max(1);
-    let count = Some(tree.distinct_rows.min(LEAVES)).filter(|&count| count > 1)?;
+    let has_full_leaves =
+        |&count: &usize| number_by_size(&mut tree.cut(count)).last() >= Some(&fewest_in_leaf);
+    let count = (2..=tree.distinct_rows.min(LEAVES)).rev().find(has_full_leaves)?;
     let leaf_of = tree.cut(count);
     // As (cluster, number of rows) for each leaf.
     let mut leaves = vec![(0, 0); count];
@@ -147,7 +151,7 @@ mod tests {
                 1,
             )
             .unwrap();
-            dendrogram(fit.model().dendrogram.as_ref().unwrap(), fit.labels()).unwrap().panels.remove(0)
+            dendrogram(fit.model().dendrogram.as_ref().unwrap(), fit.labels(), 1).unwrap().panels.remove(0)
         };
         let small = panel(&matrix(vec![0.0, 10.0, 1.0, 10.0], 1));
         let merges = vec![Merge { left: 0, right: 2, height: 1.0 }, Merge { left: 3, right: 1, height: 9.0 }];

@@ -3,6 +3,7 @@
 use sysinfo::{ProcessRefreshKind, ProcessesToUpdate, System};
 
 use crate::experiment::Plan;
+use crate::structure::MOST_K_AT_FIRST;
 
 /// What a plan's runs need and may have, in bytes.
 pub struct Memory {
@@ -47,7 +48,7 @@ impl Memory {
 fn need(plan: &Plan, case: usize) -> usize {
     let (own, info) = (&plan.outline.cases[case], plan.outline.dataset(case));
     let (dataset, rows, columns) = (&plan.datasets[own.dataset], info.train_rows(), info.columns.len());
-    let k = own.k.iter().map(|k| k.given().or(dataset.k_max).unwrap_or(10)).max().unwrap_or(0);
+    let k = own.k.iter().map(|k| k.given().or(dataset.k_max).unwrap_or(MOST_K_AT_FIRST)).max().unwrap_or(0);
     let prepared = info.rows.saturating_mul(columns + 2).saturating_mul(size_of::<f64>());
     let reducing = dataset.reduce.as_ref().map_or(0, |reduce| reduce.memory(rows, columns));
     let fitted_columns = dataset.reduce.as_ref().map_or(columns, |reduce| reduce.components);

@@ -136,14 +136,19 @@ impl<'a> Job<'a> {
         context.observe(|| &model.labels);
 
         let (evaluations, best_so_far) = (context.evaluations, context.best_so_far().to_vec());
+        // A lone leaf and its height are one row's. That matters where the report describes groups of people.
+        let fewest_in_leaf = if self.plan.described.contains(&self.case) { self.rows_per_dot() } else { 1 };
         let details = Details {
             traces: traced.iter().map(|metric| metric.name.to_owned()).zip(traces).collect(),
             best_so_far,
             diagnostics: model.diagnostics.drain(..).filter(|(_, value)| value.is_finite()).collect(),
             exhibits: match self.repeat {
-                1 => {
-                    illustrations::of(&model, self.prepared.working(0), self.rows_per_dot(), &self.deadline)?
-                }
+                1 => illustrations::of(
+                    &model,
+                    self.prepared.working(0),
+                    [self.rows_per_dot(), fewest_in_leaf],
+                    &self.deadline,
+                )?,
                 _ => Vec::new(),
             },
             ..Details::default()

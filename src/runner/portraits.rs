@@ -5,7 +5,10 @@ use serde::{Deserialize, Serialize};
 
 use crate::data::{Dataset, InputKind, means_and_deviations};
 use crate::exhibit::{csv_bytes, csv_number};
-use crate::numeric::{ClusterSums, Points, argmax};
+use crate::numeric::{ClusterSums, NOISE, Points, argmax};
+
+/// The label of a row that is in no mean, not even that of all rows.
+pub(super) const LEFT_OUT: i32 = NOISE - 1;
 
 /// The groups' columns, as far as a report may show them.
 ///
@@ -49,20 +52,16 @@ pub(super) struct Members<'a> {
     dataset: &'a Dataset,
     values: Points<'a>,
     labels: &'a [i32],
-    sizes: &'a [usize],
+    sizes: Vec<usize>,
     /// Each group's mean in each column.
     pub centers: Array2<f64>,
 }
 
 impl<'a> Members<'a> {
-    pub fn new(dataset: &'a Dataset, values: Points<'a>, labels: &'a [i32], sizes: &'a [usize]) -> Self {
-        Self {
-            dataset,
-            values,
-            labels,
-            sizes,
-            centers: ClusterSums::new(values, labels, sizes.len()).means(),
-        }
+    /// Rows whose label is [`LEFT_OUT`] count nowhere.
+    pub fn new(dataset: &'a Dataset, values: Points<'a>, labels: &'a [i32], groups: usize) -> Self {
+        let sums = ClusterSums::new(values, labels, groups);
+        Self { dataset, values, labels, sizes: sums.sizes().to_vec(), centers: sums.means() }
     }
 
     /// Whether the columns say anything of a row. Those of a matrix of distances are only the other rows.
@@ -72,8 +71,12 @@ impl<'a> Members<'a> {
 
     /// The portraits of the groups that have the `fewest` rows or more.
     pub fn portraits(&self, fewest: usize) -> Portraits {
-        let noise = self.labels.len() - self.sizes.iter().sum::<usize>();
-        let is_shown = |&row: &usize| self.sizes.get(self.labels[row] as usize).unwrap_or(&noise) >= &fewest;
+        let noise = self.labels.iter().filter(|&&label| label == NOISE).count();
+        let is_shown = |&row: &usize| match self.labels[row] {
+            LEFT_OUT => false,
+            NOISE => noise >= fewest,
+            group => self.sizes[group as usize] >= fewest,
+        };
         let shown = Vec::from_iter((0..self.labels.len()).filter(is_shown));
         if shown.is_empty() || !self.has_columns() {
             return Portraits { centers: vec![Vec::new(); self.sizes.len()], ..Portraits::default() };
@@ -97,7 +100,7 @@ impl<'a> Members<'a> {
             CategoryColumn { column, modes: self.modes(column).into_iter().enumerate().map(mode).collect() }
         };
         Portraits {
-            centers: Points::of(&self.centers).rows().zip(self.sizes).map(center).collect(),
+            centers: Points::of(&self.centers).rows().zip(&self.sizes).map(center).collect(),
             means,
             deviations,
             categories: self.categorical().map(of_column).collect(),

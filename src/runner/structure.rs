@@ -24,8 +24,6 @@ const MOST_REFITTED: usize = 10_000;
 /// The most rows for the silhouette, and for trying other algorithms.
 const MOST_SCORED: usize = 5000;
 
-/// A valley's floor below which no other algorithm is tried.
-const NEARLY_EMPTY: f64 = 0.2;
 /// The purity below which groups mix those of another algorithm.
 const PURE: f64 = 0.9;
 
@@ -78,8 +76,7 @@ impl Structure {
         };
         let resamples = if silhouette.is_some() { RESAMPLES } else { 0 };
         let stability = parallel::map_ranges(resamples, 1, usize::MAX, |at| agreement(seed.nth(at.start)));
-        let is_beyond_doubt = separation.clarity == Clarity::Clear && separation.floor < Some(NEARLY_EMPTY);
-        let may_improve = !is_beyond_doubt && *kind == InputKind::Rows;
+        let may_improve = !separation.is_beyond_doubt() && *kind == InputKind::Rows;
         let mut better = may_improve.then(|| better_algorithm(job, placed, k, seed)).flatten();
         if separation.clarity == Clarity::Clear {
             // A line through the hole of a ring crosses a valley too. Groups that mix other, clear ones are not clear.

@@ -94,8 +94,9 @@ impl<'a> Borders<'a> {
         if own.len() >= ROWS_PER_COLUMN * columns || between.iter().all(|&step| step == 0.0) {
             return (valley, do_overlap);
         }
+        let (of_tight, _) = self.along(&self.toward_tight_columns([a, b], &between), [a, b], &own);
         let (unswayed, _) = self.along(&self.turned(&own, between), [a, b], &own);
-        (valley.discounted(columns - 1).surer(unswayed), do_overlap)
+        (valley.surer(of_tight).discounted(columns - 1).surer(unswayed), do_overlap)
     }
 
     /// The same along an `axis` from the first centre. `own` are the rows of both groups.
@@ -123,7 +124,26 @@ impl<'a> Borders<'a> {
         let mut is_counted = Vec::from_iter((0..near.len()).map(|row| off_axis(row) <= radius));
         own.iter().for_each(|&row| is_counted[row] = true);
         let rows = (0..near.len()).filter(|&row| is_counted[row]);
-        (Valley::between_0_and_1(rows.map(|row| (along(row) - start) / (end - start)).collect()), overlap)
+        let relative = |place: f64| (place - start) / (end - start);
+        // A valley that runs through one of the groups does not part it from the other.
+        let within =
+            relative(lower_quantile(&mut places[0], 0.75))..=relative(quantile(&mut places[1], 0.25));
+        (Valley::between_0_and_1(rows.map(|row| relative(along(row))).collect(), within), overlap)
+    }
+
+    /// An `axis` with each column weighed by how little two `groups` vary in it, as in diagonal discriminant analysis.
+    /// The centres of small groups differ by chance in a column of noise, and the line between them then tilts.
+    fn toward_tight_columns(&self, groups: [usize; 2], axis: &Array1<f64>) -> Array1<f64> {
+        let mut scatter = Array1::<f64>::zeros(axis.len());
+        for (group, &row) in
+            groups.iter().flat_map(|&group| self.members[group].iter().map(move |row| (group, row)))
+        {
+            let offsets = &aview1(self.points.row(row)) - &self.centers.row(group);
+            scatter += &(&offsets * &offsets);
+        }
+        // A column in which neither varies at all must not take the whole weight.
+        let least = 0.01 * scatter.iter().sum::<f64>() / axis.len() as f64;
+        if least > 0.0 { axis * &scatter.mapv(|own| least / (own + least)) } else { axis.clone() }
     }
 
     /// An `axis` turned toward the first principal component of some `rows`, by a few steps of power iteration.

@@ -10,20 +10,19 @@ use super::separation::are_all_apart;
 use super::sweep::{MOST_RESTARTED, sweep};
 use super::{Clarity, Coordinates, Separation, cloud, gap};
 use crate::Result;
+use crate::algorithms::Kmeans;
 use crate::metrics::{Clustering, Metric};
 use crate::numeric::{ClusterSums, Deadline, Points, Seed, argmax, parallel};
 
-const RESTARTS: usize = 10;
-
 /// The largest k that is tried at first, and the largest to which the search is extended.
-const MOST_AT_FIRST: usize = 100;
+pub const MOST_K_AT_FIRST: usize = 100;
 const MOST_EVER: usize = 400;
 
 /// A cut that leaves one group more than this share of the rows has only cut off a tail.
 const WHOLE: f64 = 0.9;
 
 /// A silhouette with this share of the peak is nearly as good.
-const NEARLY: f64 = 0.75;
+const NEARLY: f64 = 0.7;
 
 /// A number of clusters, or the rule that chooses it.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize, JsonSchema)]
@@ -85,6 +84,8 @@ pub struct KChoice {
 pub enum Ground {
     /// Valleys part all the groups at another k.
     Valleys,
+    /// Most of the many groups at the peak run into each other, so the best of the first few k is taken.
+    Fewer,
     /// There is no valley, but the rows look like a mixture, so they are cut into a few segments.
     Segments,
     /// There is no sign of more than one group.
@@ -152,14 +153,22 @@ impl Rule {
         match self {
             Self::Elbow => MOST_RESTARTED.min(rows),
             Self::Gap => MOST_RESTARTED.min(rows / 2),
-            _ => rows.isqrt().clamp(MOST_RESTARTED, MOST_AT_FIRST).min(rows / 2),
+            _ => rows.isqrt().clamp(MOST_RESTARTED, MOST_K_AT_FIRST).min(rows / 2),
         }
     }
 
+    /// Its fit at each of the first few k.
+    fn kmeans(self) -> Kmeans {
+        // Groups with valleys between them are found in a few iterations. Only a cloud takes hundreds.
+        let max_iter = if self == Self::Auto { 15 } else { Kmeans::default().max_iter };
+        Kmeans { restarts: 10, max_iter, ..Kmeans::default() }
+    }
+
     /// The rows in its silhouettes, whose cost grows with their square.
-    fn silhouette_rows(self) -> usize {
+    fn silhouette_rows(self, columns: usize) -> usize {
         match self {
-            Self::Auto => 2000,
+            Self::Auto if columns <= 8 => 2000,
+            Self::Auto => 1000,
             Self::Elbow | Self::Silhouette => 5000,
             Self::Ch | Self::Gap | Self::Bic => 0,
         }
@@ -194,14 +203,18 @@ impl KChoice {
         seed: Seed,
         deadline: Deadline,
     ) -> Result<Self> {
-        let points = Points::of(if rule == Rule::Auto { &rows.spread } else { &rows.exact });
+        // The fits are of the rows as they are, as the one that follows will be. `auto` judges them with ties spread.
+        let exact = Points::of(&rows.exact);
+        let points = if rule == Rule::Auto { Points::of(&rows.spread) } else { exact };
         let mut last = k_max.unwrap_or(rule.first_k_max(points.len())).clamp(1, points.len());
         let (mut fits, mut scores) = (Vec::new(), Vec::new());
         loop {
             let ks = fits.len() + 1..=last;
-            let found = sweep(points, ks.clone(), RESTARTS, seed, deadline)?;
+            let found = sweep(exact, ks.clone(), &rule.kmeans(), seed, deadline)?;
             let scored = parallel::map_ranges(found.len(), 1, 1000 * points.values().len(), |at| {
-                deadline.check().and_then(|()| KScore::of(points, &found[at.start], rule.silhouette_rows()))
+                deadline.check().and_then(|()| {
+                    KScore::of(points, &found[at.start], rule.silhouette_rows(points.columns()))
+                })
             });
             let mut scored: Vec<KScore> = scored.into_iter().collect::<Result<_>>()?;
             if rule == Rule::Gap {
@@ -225,7 +238,7 @@ impl KChoice {
             Self { rule, k: rule.best(&scores), ground: None, scores, rows: points.len(), centers: None };
         if rule == Rule::Auto {
             (choice.k, choice.ground) = choice.by_valleys(points, &fits, &deadline)?;
-            choice.centers = Some(ClusterSums::new(points, &fits[choice.k - 1], choice.k).means());
+            choice.centers = Some(ClusterSums::new(exact, &fits[choice.k - 1], choice.k).means());
         }
         Ok(choice)
     }
@@ -248,15 +261,17 @@ impl KChoice {
             // The silhouette favours a coarse cut wherever some groups are much further apart than others. It
             // favours a fine one where groups are oblong, as a column of noise makes them.
             let are_sliced = 2 * k <= self.k && parts <= k && silhouette(k) >= NEARLY * silhouette(self.k);
-            if k > self.k || are_sliced {
+            if k > self.k || are_sliced && Separation::of(points, &fits[k - 1], k).is_beyond_doubt() {
                 return Ok((k, Some(Ground::Valleys)));
             }
         }
-        // Small groups cannot show a sure valley, so likely ones around most of them will do.
-        if clarity != Clarity::None || parts > (self.k / 2).max(1) {
-            return Ok((self.k, None));
-        }
         let few = Rule::Silhouette.best(&self.scores[..fits.len().min(MOST_RESTARTED)]);
+        // Small groups cannot show a sure valley, so likely ones around most of them will do.
+        if parts > (self.k / 2).max(1) {
+            return Ok((self.k, None));
+        } else if clarity != Clarity::None {
+            return Ok((few, (few != self.k).then_some(Ground::Fewer)));
+        }
         let largest = Clustering::new(points, &fits[few - 1]).sizes().iter().copied().max().unwrap_or(0);
         let is_cut = largest as f64 <= WHOLE * points.len() as f64;
         // A handful of rows can show no valley, and a strong silhouette is then all the evidence that there can be.

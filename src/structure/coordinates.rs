@@ -6,7 +6,7 @@ use ndarray::Array2;
 use rand::RngExt;
 
 use crate::Result;
-use crate::data::{Input, Scale};
+use crate::data::{Input, Scale, means_and_deviations};
 use crate::numeric::{Deadline, Points, Reduction, Rng, Seed, ascending, column_means, parallel, sample};
 
 /// The most rows of a matrix of distances that are placed, and the most axes that they get.
@@ -43,6 +43,7 @@ impl Coordinates {
         let columns =
             parallel::map_ranges(exact.ncols(), 1, steps, |at| Ties::new(exact.column(at.start).to_vec()));
         let (mut spread, mut twins) = (exact.clone(), BTreeMap::new());
+        let mut offsets = vec![Vec::new(); columns.len()];
         for (at, ties) in columns.iter().enumerate() {
             // A column's draws depend on its ranks and not on its place, and still differ from those of its twin.
             let ranks: [u8; 32] = blake3::hash(bytemuck::cast_slice(&ties.ranks)).into();
@@ -56,8 +57,14 @@ impl Coordinates {
                     spread[[row, at]] = start + width * rng.random::<f64>();
                 }
             } else {
-                let offsets = ties.offsets(&mut rng);
-                spread.column_mut(at).iter_mut().zip(offsets).for_each(|(value, offset)| *value += offset);
+                offsets[at] = ties.offsets(&mut rng);
+            }
+        }
+        let measured = Vec::from_iter((0..columns.len()).filter(|&at| !offsets[at].is_empty()));
+        for (at, lead) in leads(Points::of(&exact), &columns, measured) {
+            for (row, value) in spread.column_mut(at).iter_mut().enumerate() {
+                let own = offsets[at][row];
+                *value += lead.map_or(own, |it| it.slope * offsets[it.column][row] + it.unexplained * own);
             }
         }
         Ok(Self { rows, exact, spread })
@@ -69,6 +76,45 @@ impl Coordinates {
         let [exact, spread] = [&self.exact, &self.spread].map(|rows| reduction.project(Points::of(rows)));
         Self { exact, spread, ..self }
     }
+}
+
+/// A column of grades or counts that another follows closely.
+#[derive(Clone, Copy)]
+struct Lead {
+    column: usize,
+    /// How far the other moves with it.
+    slope: f64,
+    /// The share of the other's standard deviation that it leaves.
+    unexplained: f64,
+}
+
+/// Each of the `measured` columns, with any that it follows. Age and year of birth, or a count and its cost, lie on a
+/// line in steps. Unless their rows are spread along that line, every step is a valley.
+fn leads(points: Points, ties: &[Ties], mut measured: Vec<usize>) -> Vec<(usize, Option<Lead>)> {
+    const MOST_ROWS: usize = 500;
+    const CLOSE: f64 = 0.85;
+    // Two or three values on which several columns agree are groups.
+    let has_steps = |column: usize| (4..=points.len() / 2).contains(&ties[column].values.len());
+    let few = points.slice(0..points.len().min(MOST_ROWS));
+    let (means, deviations) = means_and_deviations(few);
+    let standardised =
+        |at: usize| Vec::from_iter(few.rows().map(|row| (row[at] - means[at]) / deviations[at]));
+    let mut leaders: Vec<(usize, Vec<f64>)> = Vec::new();
+    measured.sort_by_key(|&column| (ties[column].values.len(), &ties[column].ranks));
+    let with_lead = |at: usize| {
+        let own = standardised(at);
+        let lead = leaders.iter().find_map(|&(column, ref theirs)| {
+            let correlation = own.iter().zip(theirs).map(|(a, b)| a * b).sum::<f64>() / own.len() as f64;
+            let (slope, unexplained) = (
+                correlation * deviations[at] / deviations[column],
+                (1.0 - correlation * correlation).max(0.0).sqrt(),
+            );
+            (correlation.abs() >= CLOSE).then_some(Lead { column, slope, unexplained })
+        });
+        leaders.extend((lead.is_none() && has_steps(at)).then_some((at, own)));
+        (at, lead)
+    };
+    measured.into_iter().map(with_lead).collect()
 }
 
 /// A column's distinct values.

@@ -9,6 +9,7 @@ use rand::RngExt;
 use super::choice::KScore;
 use super::sweep::sweep;
 use crate::Result;
+use crate::algorithms::Kmeans;
 use crate::data::column_ranges;
 use crate::numeric::{Deadline, Points, Reduction, Seed, parallel};
 use crate::stats::Summary;
@@ -31,7 +32,13 @@ pub fn expected(
         let mut rng = seed.rng();
         let draw = |(_, column): (usize, usize)| (ranges[column].1 - ranges[column].0) * rng.random::<f64>();
         let rows = Array2::from_shape_fn(turned.dim(), draw);
-        let fits = sweep(Points::of(&rows), ks.clone(), RESTARTS, seed, deadline)?;
+        let fits = sweep(
+            Points::of(&rows),
+            ks.clone(),
+            &Kmeans { restarts: RESTARTS, ..Kmeans::default() },
+            seed,
+            deadline,
+        )?;
         fits.iter().map(|labels| Ok(KScore::of(Points::of(&rows), labels, 0)?.log_sse())).collect()
     });
     let logs: Vec<Vec<f64>> = logs.into_iter().collect::<Result<_>>()?;

@@ -15,6 +15,6 @@ mod sweep;
 mod tests;
 mod valley;
 
-pub use choice::{Ground, K, KChoice, KScore, Rule};
+pub use choice::{Ground, K, KChoice, KScore, MOST_K_AT_FIRST, Rule};
 pub use coordinates::Coordinates;
 pub use separation::{Clarity, Separation};

@@ -21,6 +21,9 @@ const CLEAR_SHARE: f64 = 0.75;
 /// Their typical valley falls at least to this share of the lower peak.
 const CLEAR_FLOOR: f64 = 0.5;
 
+/// A floor below which a valley is nearly empty.
+const NEARLY_EMPTY: f64 = 0.15;
+
 /// How clearly the rows fall into groups.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
@@ -60,6 +63,11 @@ struct Border {
 }
 
 impl Separation {
+    /// Whether the groups are clear, with next to nothing between them.
+    pub fn is_beyond_doubt(&self) -> bool {
+        self.clarity == Clarity::Clear && self.floor < Some(NEARLY_EMPTY)
+    }
+
     /// Judges the groups that `labels` gives some `points` in a random order. They count from 0 to below `k`.
     pub fn of(points: Points, labels: &[i32], k: usize) -> Self {
         let groups = Borders::new(points, labels, k);
@@ -69,7 +77,9 @@ impl Separation {
             Border { smaller, larger, valley: valley_between(&groups, smaller, larger) }
         });
         let parts_at = |z: f64| parts(&groups, &judged, &borders, z, k);
-        let (parts, is_surely_parted) = (parts_at(LIKELY), parts_at(SURE).len() > 1);
+        let parts = parts_at(LIKELY);
+        // Two likely valleys are rarer by chance than one sure one.
+        let is_surely_parted = parts.len() > 2 || parts_at(SURE).len() > 1;
         let rows_apart: usize = parts.iter().filter(|it| it.len() == 1).map(|it| groups.size(it[0])).sum();
         let with_valley = borders.iter().filter(|border| border.valley.z >= LIKELY);
         let mut floors = Vec::from_iter(with_valley.map(|border| border.valley.floor));

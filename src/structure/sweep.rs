@@ -14,11 +14,11 @@ pub const MOST_RESTARTED: usize = 10;
 /// The iterations after a merge. Only the centres near it have far to go.
 const ITERATIONS: usize = 5;
 
-/// The labels of a fit at each of `ks`, in order.
+/// The labels of a fit at each of `ks`, in order. The first few are by `kmeans`.
 pub fn sweep(
     points: Points,
     ks: RangeInclusive<usize>,
-    restarts: usize,
+    kmeans: &Kmeans,
     seed: Seed,
     deadline: Deadline,
 ) -> Result<Vec<Vec<i32>>> {
@@ -28,13 +28,12 @@ pub fn sweep(
         context
     };
     let (first, last) = ks.into_inner();
-    let (few, kmeans) =
-        (Vec::from_iter(first..=last.min(MOST_RESTARTED)), Kmeans { restarts, ..Kmeans::default() });
+    let few = Vec::from_iter(first..=last.min(MOST_RESTARTED));
     // A rough cost of one k, from which `map_ranges` decides whether threads pay.
-    let steps = 100 * restarts * points.values().len();
+    let steps = 100 * kmeans.restarts * points.values().len();
     let restarted = || {
         parallel::map_ranges(few.len(), 1, steps, |at| {
-            algorithms::fit(&kmeans, points, &mut context(few[at.start])).map(|model| model.labels)
+            algorithms::fit(kmeans, points, &mut context(few[at.start])).map(|model| model.labels)
         })
     };
     let many = first.max(MOST_RESTARTED + 1)..=last;

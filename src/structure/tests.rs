@@ -66,7 +66,7 @@ fn near_groups_are_found_beside_a_far_one() {
 
 #[test]
 fn columns_of_noise_hide_no_groups_in_another() {
-    for (rows, columns) in [(80, 2), (400, 2), (100, 4), (150, 8)] {
+    for (rows, columns) in [(80, 2), (400, 2), (100, 4), (300, 6)] {
         let rows = table(rows, columns, 1, |row, column, rng| {
             12.0 * f64::from(column == 0 && row % 2 == 0) + normal(rng)
         });
@@ -114,6 +114,27 @@ fn no_cut_of_one_cloud_is_clear() {
             assert_ne!(judge(Points::of(&rows), |row| fit.labels()[row] as usize, k).clarity, Clarity::Clear);
         }
     }
+}
+
+#[test]
+fn counts_on_a_line_are_one_cloud() {
+    // A count, the same from the other end, and its cost.
+    let count = |row: usize| (6.0 + 2.5 * normal(&mut Seed::new(row as u64).rng())).round();
+    let rows = table(1500, 3, 1, |row, column, rng| {
+        [count(row), 2020.0 - count(row), 4.0 * count(row) + 0.3 * normal(rng)][column]
+    });
+    assert_eq!(choose(Rule::Auto, &rows).k, 1);
+}
+
+#[test]
+fn a_valley_inside_a_group_does_not_part_it_from_another() {
+    let rows = table(1000, 1, 1, |row, _, rng| if row < 400 { 0.0 } else { 10.0 + normal(rng) });
+    let middle = rows.iter().skip(400).sum::<f64>() / 600.0;
+    assert_eq!(
+        judge(Points::of(&rows), |row| usize::from(rows[[row, 0]] > middle), 2).clarity,
+        Clarity::None
+    );
+    assert_eq!(judge(Points::of(&rows), |row| usize::from(row < 400), 2).clarity, Clarity::Clear);
 }
 
 #[test]

@@ -4,6 +4,8 @@
 //! between the two places is compared with a window around each. Unlike Hartigan's dip, this keeps its power when
 //! one group is far smaller than the other.
 
+use std::ops::RangeInclusive;
+
 /// The half-widths of the windows around the two places, which are 1 apart.
 const HALF_WIDTHS: [f64; 8] = [1.0 / 64.0, 1.0 / 32.0, 0.0625, 0.09375, 0.140625, 0.1875, 0.28125, 0.375];
 
@@ -33,8 +35,8 @@ struct Window {
 impl Valley {
     pub const NONE: Self = Self { z: 0.0, floor: 1.0 };
 
-    /// The surest valley between 0 and 1 among these `positions`.
-    pub fn between_0_and_1(mut positions: Vec<f64>) -> Self {
+    /// The surest valley between 0 and 1 among these `positions`. Its floor must lie `within` a stretch.
+    pub fn between_0_and_1(mut positions: Vec<f64>, within: RangeInclusive<f64>) -> Self {
         positions.retain(|position| (-0.5..1.5).contains(position));
         positions.sort_unstable_by(f64::total_cmp);
         let below = |edge: f64| positions.partition_point(|&position| position < edge);
@@ -44,6 +46,9 @@ impl Valley {
         let mut surest = Self::NONE;
         for (from, to) in (1..STEPS).flat_map(|from| (from + 2..STEPS).map(move |to| (from, to))) {
             let [from, to] = [from, to].map(|step| step as f64 / STEPS as f64);
+            if !within.contains(&from) || !within.contains(&to) {
+                continue;
+            }
             let middle = window(from, to);
             let against = |peaks: &[Window], room: f64| {
                 let clear_of_middle = peaks.iter().filter(|peak| peak.width / 2.0 <= room);
@@ -89,7 +94,7 @@ mod tests {
     fn two_spikes_have_the_valley_that_hand_arithmetic_gives() {
         // The best windows are 1/32 wide around each spike and 14/16 between them. Each of the lower spike's six
         // rows would fall in its own window with a chance of 1 in 1 + 0.9 × 28.
-        let valley = Valley::between_0_and_1([vec![0.0; 6], vec![1.0; 500]].concat());
+        let valley = Valley::between_0_and_1([vec![0.0; 6], vec![1.0; 500]].concat(), 0.0..=1.0);
         assert!((valley.z - (2.0 * 6.0 * libm::log(26.2)).sqrt()).abs() < 1e-12);
         assert_eq!(valley.floor, 0.0);
     }
@@ -98,7 +103,7 @@ mod tests {
     fn a_flat_or_falling_density_has_none() {
         for power in [1.0, 2.0, 5.0] {
             let positions = (0..10_000).map(|row| 2.0 * libm::pow(f64::from(row) / 1e4, power) - 0.5);
-            assert_eq!(Valley::between_0_and_1(positions.collect()), Valley::NONE);
+            assert_eq!(Valley::between_0_and_1(positions.collect(), 0.0..=1.0), Valley::NONE);
         }
     }
 }

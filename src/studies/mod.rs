@@ -138,6 +138,8 @@ pub struct Groups<'a> {
     pub labels: &'a [i32],
     /// The mean of each group, in the table's own units.
     pub centers: ArrayView2<'a, f64>,
+    /// The labels by which those means were taken. An outlier is in none, and has a negative one here.
+    pub averaged: &'a [i32],
     /// The fit's diagnostics, such as the weights of the views.
     pub diagnostics: &'a indexmap::IndexMap<String, f64>,
 }

@@ -31,7 +31,7 @@ fn save(value: &mut Value, folders: &mut Vec<Scratch>) {
 /// What `cohort` makes of these groups of its first table.
 pub fn profile(cohort: &dyn Cohort, labels: &[i32]) -> Output {
     let centers = Array2::zeros((0, 0));
-    let groups = Groups { labels, centers: centers.view(), diagnostics: &IndexMap::new() };
+    let groups = Groups { labels, averaged: labels, centers: centers.view(), diagnostics: &IndexMap::new() };
     cohort.profile(cohort.tables()[0].name, &groups).unwrap()
 }
 

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use recluster::numeric::{Seed, normal};
 use serde_json::{Value, json};
 
-use crate::support::{Sandbox, assert_has};
+use crate::support::{Sandbox, assert_has, number};
 
 /// Lines of `id,x,y`: `rows` normal ones around each of `centers`.
 fn lines(centers: &[(f64, f64)], rows: usize) -> Vec<String> {
@@ -98,6 +98,19 @@ fn no_file_that_may_be_shared_gives_a_record_away() {
     let details: Value = serde_json::from_str(&sandbox.read("out/details.json")).unwrap();
     let dots = details["runs"][0][2]["groups"]["picture"]["dots"].as_array().unwrap();
     assert!(dots.len() == 20 && dots.iter().all(|dot| (15.0..40.0).contains(&dot[0].as_f64().unwrap())));
+}
+
+#[test]
+fn an_outlier_that_is_kept_is_in_no_mean_that_is_shown() {
+    let (sandbox, mut rows) = (Sandbox::new(), lines(&[(20.0, 50.0), (120.0, 50.0)], 30));
+    rows.push("odd,20,90".to_owned());
+    let found =
+        said(sandbox.write("pay.csv", table(&rows)), "pay.csv", "out", &["--k", "2", "--scale", "none"]);
+    assert_eq!([&found["sizes"], &found["outliers"]], [&json!([31, 30]), &json!(1)]);
+    let y = |line: &String| line.rsplit(',').next().unwrap().parse::<f64>().unwrap();
+    let usual = rows[..60].iter().step_by(2).map(y).sum::<f64>() / 30.0;
+    assert!((number(&sandbox.rows("out/tables/centers.csv")[0], "y") - usual).abs() < 1e-9);
+    assert!((number(&sandbox.rows("out/centers.csv")[0], "y") - (30.0 * usual + 90.0) / 31.0).abs() < 1e-9);
 }
 
 #[test]

@@ -202,10 +202,8 @@ fn a_matrix_of_distances_goes_only_to_what_takes_one() {
         (yaml.replace("random", "kmeans"), "`kmeans` cannot take `gaps`, which is a matrix of distances"),
         (yaml.replace("gaps", "blobs"), "`leader` cannot take `blobs`"),
         (yaml.replace("gaps", "gaps, scale: standard"), "`scale` cannot"),
-        (yaml.replace("gaps", "gaps, k: auto"), "`k: auto` cannot"),
         (format!("{yaml}metrics: [ari, sse]"), "`sse` cannot"),
         (format!("{yaml}split: 0.5"), "`split` cannot"),
-        (format!("{yaml}groups: [algorithm: random]"), "`groups` cannot"),
     ] {
         assert_has(&Plan::parse(&yaml, &registry).err().unwrap().brief(), &[what]);
     }

@@ -107,7 +107,7 @@ def bisecting(data: Points, use: str = "bisecting-kmeans") -> Row:
 
 
 def elbow(module: str, trial: Trial) -> float:
-    """As `k: auto` does: ten starts at each k up to 10, with three indices, and then the fit."""
+    """As `k: elbow` does: ten starts at each k up to 10, with three indices, and then the fit."""
     from sklearn.metrics import calinski_harabasz_score, silhouette_score
 
     points, kmeans = (
@@ -128,8 +128,8 @@ def elbow(module: str, trial: Trial) -> float:
 def choosing_k(data: Points) -> Row:
     """No column of timings.csv holds the choice of k, so our whole process is timed."""
     experiment = {
-        "algorithms": [{"use": "kmeans", "with": {"k": "auto", "restarts": 10}}],
+        "algorithms": [{"use": "kmeans", "with": {"k": "elbow", "restarts": 10}}],
         "metrics": ["sse"],
     }
     peers: dict[str, Peer] = {name: partial(elbow, module) for name, module in MODULES.items()}
-    return Row(f"k: auto {data}", data, experiment, peers, clock="our process", tolerance=0.02)
+    return Row(f"k: elbow {data}", data, experiment, peers, clock="our process", tolerance=0.02)

@@ -41,21 +41,24 @@ fn members<'a>(groups: &Groups<'a>) -> impl Iterator<Item = (usize, usize)> + 'a
 
 fn descriptions(table: &FeatureTable, groups: &Groups, sizes: &[usize], settings: &Campus) -> Table {
     let (columns, values) = (&table.dataset.columns, &table.dataset.values);
+    let mut averaged = vec![0; sizes.len()];
+    groups.averaged.iter().filter(|&&group| group >= 0).for_each(|&group| averaged[group as usize] += 1);
     // With a group that is not shown among them, its centre would follow from the averages by subtraction.
     let is_counted =
-        |&row: &usize| sizes.get(groups.labels[row] as usize).is_some_and(|&size| size >= FEWEST_SHOWN);
+        |&row: &usize| averaged.get(groups.averaged[row] as usize).is_some_and(|&size| size >= FEWEST_SHOWN);
     let counted = Vec::from_iter((0..values.nrows()).filter(is_counted));
     let summary =
         |column: usize| Summary::of(&Vec::from_iter(counted.iter().map(|&row| values[[row, column]])));
     let everyone: Vec<_> = (0..columns.len()).filter_map(summary).collect();
     let rows = groups.centers.rows().into_iter().zip(sizes).enumerate().map(|(group, (center, &size))| {
-        let is_shown = size >= FEWEST_SHOWN;
+        let is_shown = averaged[group] >= FEWEST_SHOWN;
         let deviations = columns.iter().zip(center).zip(&everyone);
         let deviations: Vec<_> =
             deviations.map(|((column, &value), all)| Deviation::new(column, value, all)).collect();
         let mut row = vec![format!("Group {group}").into(), size.into()];
         row.extend(center.iter().map(|&value| Cell::from(is_shown.then_some(value))));
         row.push(match is_shown {
+            true if counted.len() == averaged[group] => "No other group is large enough to compare.".into(),
             true => describe(&deviations, settings).into(),
             false => "Too few students to describe.".into(),
         });

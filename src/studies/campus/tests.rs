@@ -253,7 +253,15 @@ fn profiled(cohort: &dyn Cohort) -> Output {
     };
     let centers = ndarray::stack![Axis(0), center(0), center(1), center(2)];
     cohort
-        .profile("dfm", &Groups { labels: &labels, centers: centers.view(), diagnostics: &IndexMap::new() })
+        .profile(
+            "dfm",
+            &Groups {
+                labels: &labels,
+                averaged: &labels,
+                centers: centers.view(),
+                diagnostics: &IndexMap::new(),
+            },
+        )
         .unwrap()
 }
 
