@@ -35,7 +35,7 @@ pub fn sentence(choice: &KChoice) -> String {
             "Over {range}, {found} at k = {best}, but most of those groups run into each other. Up to 10, it peaks at k = {k}."
         ),
         Some(Ground::Segments) => format!(
-            "No valley parts the rows, but they look like a mixture. The silhouette of k-means picks {k} segments."
+            "Over {range}, no valley parts the groups at the silhouette's peak. The rows do look like a mixture, so they are cut into the best number of segments up to 10, which is {k}."
         ),
         Some(Ground::OneCloud) => format!(
             "Over {range}, k-means finds no sign of more than one group. To cut the rows into segments anyway, give a k, or `elbow`."

@@ -83,20 +83,25 @@ impl<'a> Borders<'a> {
 
     /// The valley along the line between two groups, and whether they overlap along it, as two moons do.
     ///
-    /// With few rows for each column, any partition of noise looks parted along that line, since it was chosen to.
-    /// The valley is then discounted by the line's freedom, and the rows' first principal component is tried too,
-    /// which no label sways.
+    /// Where that line leaves doubt, one that favours the columns in which the groups are tight is tried too. With few
+    /// rows for each column, any partition of noise looks parted along a line that was fitted to it. So a valley is
+    /// discounted by that freedom, and the rows' first principal component is tried, which no label sways.
     pub fn along_line(&self, a: usize, b: usize) -> (Valley, bool) {
         const ROWS_PER_COLUMN: usize = 20;
+        const NO_DOUBT: f64 = 6.0;
         let own = [&self.members[a][..], &self.members[b]].concat();
         let (between, columns) = (&self.centers.row(b) - &self.centers.row(a), self.points.columns());
-        let (valley, do_overlap) = self.along(&between, [a, b], &own);
-        if own.len() >= ROWS_PER_COLUMN * columns || between.iter().all(|&step| step == 0.0) {
-            return (valley, do_overlap);
+        let along = |axis: &Array1<f64>| self.along(axis, [a, b], &own);
+        let ((valley, do_overlap), are_few) = (along(&between), own.len() < ROWS_PER_COLUMN * columns);
+        let mut valley = valley.discounted(if are_few { columns - 1 } else { 0 });
+        if valley.z < NO_DOUBT && columns > 1 && between.iter().any(|&step| step != 0.0) {
+            valley =
+                valley.surer(along(&self.toward_tight_columns([a, b], &between)).0.discounted(columns - 1));
+            if are_few {
+                valley = valley.surer(along(&self.turned(&own, between)).0);
+            }
         }
-        let (of_tight, _) = self.along(&self.toward_tight_columns([a, b], &between), [a, b], &own);
-        let (unswayed, _) = self.along(&self.turned(&own, between), [a, b], &own);
-        (valley.surer(of_tight).discounted(columns - 1).surer(unswayed), do_overlap)
+        (valley, do_overlap)
     }
 
     /// The same along an `axis` from the first centre. `own` are the rows of both groups.
@@ -138,8 +143,9 @@ impl<'a> Borders<'a> {
         for (group, &row) in
             groups.iter().flat_map(|&group| self.members[group].iter().map(move |row| (group, row)))
         {
-            let offsets = &aview1(self.points.row(row)) - &self.centers.row(group);
-            scatter += &(&offsets * &offsets);
+            let offsets =
+                self.points.row(row).iter().zip(self.centers.row(group)).map(|(value, mean)| value - mean);
+            scatter.iter_mut().zip(offsets).for_each(|(sum, offset)| *sum += offset * offset);
         }
         // A column in which neither varies at all must not take the whole weight.
         let least = 0.01 * scatter.iter().sum::<f64>() / axis.len() as f64;

@@ -237,7 +237,7 @@ impl KChoice {
         let mut choice =
             Self { rule, k: rule.best(&scores), ground: None, scores, rows: points.len(), centers: None };
         if rule == Rule::Auto {
-            (choice.k, choice.ground) = choice.by_valleys(points, &fits, &deadline)?;
+            (choice.k, choice.ground) = choice.by_valleys(rows, &fits, &deadline)?;
             choice.centers = Some(ClusterSums::new(exact, &fits[choice.k - 1], choice.k).means());
         }
         Ok(choice)
@@ -246,10 +246,11 @@ impl KChoice {
     /// What becomes of the silhouette's peak, once the valleys between the groups of `fits` are known.
     fn by_valleys(
         &self,
-        points: Points,
+        rows: &Coordinates,
         fits: &[Vec<i32>],
         deadline: &Deadline,
     ) -> Result<(usize, Option<Ground>)> {
+        let points = Points::of(&rows.spread);
         let are_apart = parallel::map_ranges(fits.len(), 1, 64 * points.values().len(), |at| {
             deadline.check().map(|()| at.start > 0 && are_all_apart(points, &fits[at.start], at.end))
         });
@@ -278,7 +279,7 @@ impl KChoice {
         let is_evident = points.len() < 50 && silhouette(few) >= 0.7;
         Ok(match is_cut {
             true if is_evident && few == self.k => (few, None),
-            true if is_evident || cloud::looks_mixed(points, deadline)? => (few, Some(Ground::Segments)),
+            true if is_evident || cloud::looks_mixed(rows, deadline)? => (few, Some(Ground::Segments)),
             _ => (1, Some(Ground::OneCloud)),
         })
     }

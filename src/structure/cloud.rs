@@ -8,6 +8,7 @@ use std::ops::RangeInclusive;
 
 use ndarray::Array2;
 
+use super::Coordinates;
 use crate::Result;
 use crate::numeric::{Deadline, Points, Reduction, ascending};
 
@@ -19,11 +20,18 @@ const COMPONENTS: usize = 3;
 const MOST_SKEWNESS: f64 = 3.0;
 const USUAL_KURTOSIS: RangeInclusive<f64> = -2.0..=4.0;
 
-/// Whether `points`, in a random order and with no ties, depart from one cloud.
-pub fn looks_mixed(points: Points, deadline: &Deadline) -> Result<bool> {
+/// Whether some `rows` depart from one cloud.
+pub fn looks_mixed(rows: &Coordinates, deadline: &Deadline) -> Result<bool> {
+    let (points, has_categories) = (Points::of(&rows.spread), rows.has_categories);
     let scores = normal_scores(points.slice(0..points.len().min(MOST_ROWS)));
     let reduction = Reduction::pca(Points::of(&scores), COMPONENTS.min(scores.ncols()), deadline)?;
     let rows = scores.nrows() as f64;
+    // Categories lie on no scale along which one cloud could stretch, so any association among them is a mixture.
+    // Independent columns give the first component no more than this share (Marchenko and Pastur, 1967), or a little.
+    let (columns, edge) = (scores.ncols() as f64, 1.0 + (scores.ncols() as f64 / rows).sqrt());
+    if has_categories && reduction.contributions()[0] > 1.1 * edge * edge / columns {
+        return Ok(true);
+    }
     let standardised = |(column, _): (ndarray::ArrayView1<f64>, f64)| {
         let deviation = (column.iter().map(|value| value * value).sum::<f64>() / rows).sqrt();
         Vec::from_iter(column.iter().map(|value| value / deviation))

@@ -22,6 +22,8 @@ pub struct Coordinates {
     /// The same with each tied value spread over the step to the next. Answers from 1 to 5 would otherwise have a
     /// valley between any two grades.
     pub spread: Array2<f64>,
+    /// Whether some columns hold categories.
+    pub has_categories: bool,
 }
 
 impl Coordinates {
@@ -67,7 +69,7 @@ impl Coordinates {
                 *value += lead.map_or(own, |it| it.slope * offsets[it.column][row] + it.unexplained * own);
             }
         }
-        Ok(Self { rows, exact, spread })
+        Ok(Self { rows, exact, spread, has_categories: !is_categorical.is_empty() })
     }
 
     /// The same rows on the components of a `reduction` of their columns.
