@@ -49,9 +49,9 @@ study:
     frequency: purchases
     surplus: last-balance
     k:
-      dfm: auto
-      living: auto
-      meals: auto
+      dfm: elbow
+      living: elbow
+      meals: elbow
     generate:
       students: 4341
       other_cards: 0.87
@@ -170,7 +170,7 @@ algorithms:
     tol: 0.0
 - name: elbow
   use: kmeans
-  k: auto
+  k: elbow
   with:
     init: kmeans++
     restarts: 1

@@ -81,6 +81,14 @@ algorithms:
   datasets:
   - balance-scale
   - large
+- name: kprototypes
+  use: kprototypes
+  with:
+    restarts: 10
+    max_iter: 300
+  datasets:
+  - blobs
+  - medium
 - name: pam
   use: pam
   with:
