@@ -106,9 +106,9 @@ impl Ends {
     fn fence(&self, widths: f64) -> Fence {
         let side = |own: &[f64], other: &[f64]| {
             let before_gap = |at: usize| {
-                // Where the rest are all one value, a step of 1 is a rare flag and no outlier.
+                // Where the rest are all one value, a small step is a rare flag or count, and no outlier.
                 let range = Some(own[at] + other[self.most]).filter(|&range| range > 1e-12 * own[at].abs());
-                Some((at, own[at] + widths * range.unwrap_or(1.0))).filter(|&(_, fence)| own[at + 1] > fence)
+                Some((at, own[at] + widths * range.unwrap_or(10.0))).filter(|&(_, fence)| own[at + 1] > fence)
             };
             let (last, fence) = (self.most..2 * self.most).find_map(before_gap)?;
             Some((last - self.most..last).find_map(before_gap).map_or(fence, |(_, nearer)| nearer))
@@ -173,7 +173,7 @@ mod tests {
     #[test]
     fn five_far_rows_are_a_group_and_a_rare_flag_is_no_outlier() {
         assert_eq!(outliers(&table(1, &Vec::from_iter((0..5).map(|row| (row, 0, 1e4))))), [0; 0]);
-        let flag = Vec::from_iter((0..100).map(|row| (row, 1, f64::from(row == 50))));
+        let flag = Vec::from_iter((0..100).map(|row| (row, 1, 2.0 * f64::from(row == 50))));
         assert_eq!(outliers(&table(2, &flag)), [0; 0]);
     }
 

@@ -22,16 +22,17 @@ const USUAL_KURTOSIS: RangeInclusive<f64> = -2.0..=4.0;
 
 /// Whether some `rows` depart from one cloud.
 pub fn looks_mixed(rows: &Coordinates, deadline: &Deadline) -> Result<bool> {
-    let (points, has_categories) = (Points::of(&rows.spread), rows.has_categories);
+    let points = Points::of(&rows.spread);
     let scores = normal_scores(points.slice(0..points.len().min(MOST_ROWS)));
+    // Categories lie on no scale along which one cloud could stretch, so any association among them is a mixture.
+    if rows.categorical.len() > 1 {
+        let categories = Points::of(&scores).select_columns(&rows.categorical);
+        if are_associated(Points::of(&categories), deadline)? {
+            return Ok(true);
+        }
+    }
     let reduction = Reduction::pca(Points::of(&scores), COMPONENTS.min(scores.ncols()), deadline)?;
     let rows = scores.nrows() as f64;
-    // Categories lie on no scale along which one cloud could stretch, so any association among them is a mixture.
-    // Independent columns give the first component no more than this share (Marchenko and Pastur, 1967), or a little.
-    let (columns, edge) = (scores.ncols() as f64, 1.0 + (scores.ncols() as f64 / rows).sqrt());
-    if has_categories && reduction.contributions()[0] > 1.1 * edge * edge / columns {
-        return Ok(true);
-    }
     let standardised = |(column, _): (ndarray::ArrayView1<f64>, f64)| {
         let deviation = (column.iter().map(|value| value * value).sum::<f64>() / rows).sqrt();
         Vec::from_iter(column.iter().map(|value| value / deviation))
@@ -41,6 +42,14 @@ pub fn looks_mixed(rows: &Coordinates, deadline: &Deadline) -> Result<bool> {
     let is_unusual =
         |[skewness, kurtosis]: [f64; 2]| skewness > MOST_SKEWNESS || !USUAL_KURTOSIS.contains(&kurtosis);
     Ok(!components.is_empty() && is_unusual(mardia(&components)))
+}
+
+/// Whether the first principal component holds clearly more than independent columns would give it (Marchenko and
+/// Pastur, 1967).
+fn are_associated(scores: Points, deadline: &Deadline) -> Result<bool> {
+    let columns = scores.columns() as f64;
+    let edge = 1.0 + (columns / scores.len() as f64).sqrt();
+    Ok(Reduction::pca(scores, 1, deadline)?.contributions()[0] > 1.1 * edge * edge / columns)
 }
 
 fn normal_scores(points: Points) -> Array2<f64> {

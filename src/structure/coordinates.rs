@@ -22,8 +22,8 @@ pub struct Coordinates {
     /// The same with each tied value spread over the step to the next. Answers from 1 to 5 would otherwise have a
     /// valley between any two grades.
     pub spread: Array2<f64>,
-    /// Whether some columns hold categories.
-    pub has_categories: bool,
+    /// The columns that hold categories.
+    pub categorical: Vec<usize>,
 }
 
 impl Coordinates {
@@ -69,7 +69,8 @@ impl Coordinates {
                 *value += lead.map_or(own, |it| it.slope * offsets[it.column][row] + it.unexplained * own);
             }
         }
-        Ok(Self { rows, exact, spread, has_categories: !is_categorical.is_empty() })
+        let categorical = (0..is_categorical.len()).filter(|&at| is_categorical[at]).collect();
+        Ok(Self { rows, exact, spread, categorical })
     }
 
     /// The same rows on the components of a `reduction` of their columns.
@@ -95,8 +96,9 @@ struct Lead {
 fn leads(points: Points, ties: &[Ties], mut measured: Vec<usize>) -> Vec<(usize, Option<Lead>)> {
     const MOST_ROWS: usize = 500;
     const CLOSE: f64 = 0.85;
-    // Two or three values on which several columns agree are groups.
+    // Two or three values on which columns agree are groups. So are up to six tiers that a finer column bunches in.
     let has_steps = |column: usize| (4..=points.len() / 2).contains(&ties[column].values.len());
+    let may_follow = |at: usize, leader: usize| ties[leader].values.len() > 6 || ties[at].values.len() <= 7;
     let few = points.slice(0..points.len().min(MOST_ROWS));
     let (means, deviations) = means_and_deviations(few);
     let standardised =
@@ -105,14 +107,15 @@ fn leads(points: Points, ties: &[Ties], mut measured: Vec<usize>) -> Vec<(usize,
     measured.sort_by_key(|&column| (ties[column].values.len(), &ties[column].ranks));
     let with_lead = |at: usize| {
         let own = standardised(at);
-        let lead = leaders.iter().find_map(|&(column, ref theirs)| {
-            let correlation = own.iter().zip(theirs).map(|(a, b)| a * b).sum::<f64>() / own.len() as f64;
-            let (slope, unexplained) = (
-                correlation * deviations[at] / deviations[column],
-                (1.0 - correlation * correlation).max(0.0).sqrt(),
-            );
-            (correlation.abs() >= CLOSE).then_some(Lead { column, slope, unexplained })
-        });
+        let lead =
+            leaders.iter().filter(|leader| may_follow(at, leader.0)).find_map(|&(column, ref theirs)| {
+                let correlation = own.iter().zip(theirs).map(|(a, b)| a * b).sum::<f64>() / own.len() as f64;
+                let (slope, unexplained) = (
+                    correlation * deviations[at] / deviations[column],
+                    (1.0 - correlation * correlation).max(0.0).sqrt(),
+                );
+                (correlation.abs() >= CLOSE).then_some(Lead { column, slope, unexplained })
+            });
         leaders.extend((lead.is_none() && has_steps(at)).then_some((at, own)));
         (at, lead)
     };

@@ -131,6 +131,15 @@ fn counts_on_a_line_are_one_cloud() {
 }
 
 #[test]
+fn a_column_of_tiers_hides_no_groups() {
+    let rows = table(400, 3, 1, |row, column, rng| {
+        (row % 4) as f64 + if column > 0 { 0.05 * normal(rng) } else { 0.0 }
+    });
+    assert_eq!(choose(Rule::Auto, &rows).k, 4);
+    assert_eq!(judge(Points::of(&rows), |row| row % 4, 4).clarity, Clarity::Clear);
+}
+
+#[test]
 fn a_valley_inside_a_group_does_not_part_it_from_another() {
     let rows = table(1000, 1, 1, |row, _, rng| if row < 400 { 0.0 } else { 10.0 + normal(rng) });
     let middle = rows.iter().skip(400).sum::<f64>() / 600.0;

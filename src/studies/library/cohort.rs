@@ -102,8 +102,9 @@ impl Cohort for Readership {
         let count = groups.labels.iter().max().map_or(0, |&last| (last + 1) as usize);
         let mut reader_groups: Vec<Group> =
             (0..count).map(|group| Group { name: format!("Group {group}"), readers: Vec::new() }).collect();
+        // An outlier in these means and not in the centres would follow from their difference.
         for (&reader, &label) in
-            self.members[position].iter().zip(groups.labels).filter(|&(_, &label)| label >= 0)
+            self.members[position].iter().zip(groups.averaged).filter(|&(_, &label)| label >= 0)
         {
             reader_groups[label as usize].readers.push(reader);
         }
