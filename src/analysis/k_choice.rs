@@ -80,7 +80,8 @@ pub fn exhibits(choice: &KChoice, heading: impl Fn(&str, &str, &str) -> Heading)
         "BIC" => "CH, and lower for the BIC".to_owned(),
         name => format!("CH and the {name}"),
     };
-    let caption = format!("k-means at each k, on {} rows. Higher is better for {better}.", choice.rows);
+    let ties = if choice.rule == Rule::Auto { ", scored with tied values spread out" } else { "" };
+    let caption = format!("k-means at each k, on {} rows{ties}. Higher is better for {better}.", choice.rows);
     let figure = Figure {
         heading: heading("choosing-k", "Choosing k", &caption),
         panels: indices.iter().map(panel).collect(),
